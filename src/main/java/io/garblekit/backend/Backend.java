@@ -1,0 +1,71 @@
+package io.garblekit.backend;
+
+import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.jni.InstructionSet;
+import io.garblekit.kernel.jni.NativeKernel;
+import io.garblekit.kernel.jni.NativeLibrary;
+import io.garblekit.kernel.portable.PortableKernel;
+import io.garblekit.security.InvalidInputException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
+
+/** Which kernels to use. Parties with different back ends compute together. */
+public enum Backend {
+    /** Native where it loads and passes its self-test; otherwise portable, with one warning. */
+    AUTO,
+    /** Native, or an error. */
+    NATIVE,
+    PORTABLE;
+
+    /** What loading found: the native kernel if it can be used, and in words why or why not. */
+    public record Diagnosis(Optional<Kernel> nativeKernel, String reason) {}
+
+    public Kernel kernel() {
+        return switch (this) {
+            case AUTO -> Automatic.KERNEL;
+            case PORTABLE -> new PortableKernel();
+            case NATIVE ->
+                diagnose()
+                        .nativeKernel()
+                        .orElseThrow(() -> new InvalidInputException("the native back end was asked for, but "
+                                + diagnose().reason()));
+        };
+    }
+
+    public static Diagnosis diagnose() {
+        return Probe.DIAGNOSIS;
+    }
+
+    private static final class Probe {
+        static final Diagnosis DIAGNOSIS = probe();
+
+        private static Diagnosis probe() {
+            try {
+                Set<InstructionSet> features = NativeLibrary.load();
+                Kernel kernel = new NativeKernel(features);
+                Optional<String> fault = SelfTest.firstFault(kernel);
+                if (fault.isPresent()) {
+                    return new Diagnosis(Optional.empty(), "the native library failed its self-test of " + fault.get());
+                }
+                String found =
+                        features.stream().map(InstructionSet::description).collect(Collectors.joining("; "));
+                return new Diagnosis(
+                        Optional.of(kernel), "the native library passed its self-test; the processor has " + found);
+            } catch (NativeLibrary.UnavailableException e) {
+                return new Diagnosis(Optional.empty(), String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    private static final class Automatic {
+        static final Kernel KERNEL = diagnose().nativeKernel().orElseGet(() -> {
+            LoggerFactory.getLogger(Backend.class)
+                    .warn(
+                            "Using the much slower portable kernels: {}",
+                            diagnose().reason());
+            return new PortableKernel();
+        });
+    }
+}

@@ -1,0 +1,86 @@
+package io.garblekit.backend;
+
+import io.garblekit.circuit.CircuitBuilder;
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.circuit.Port;
+import io.garblekit.circuit.Wires;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.portable.PortableKernel;
+import io.garblekit.memory.Buffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** Runs every operation of a kernel beside the portable one, which rests on the JDK's own AES and SHA-256. */
+final class SelfTest {
+    private static final int ROW_BYTES = 80;
+    private static final int BYTES = 128 * ROW_BYTES;
+
+    private final Kernel candidate;
+    private final Kernel reference = new PortableKernel();
+    private final Buffer data = Buffer.allocate(BYTES);
+    private final Buffer key = data.slice(0, Buffer.BLOCK);
+    private final Buffer expected = Buffer.allocate(BYTES);
+    private final Buffer actual = Buffer.allocate(BYTES);
+    private final List<String> faults = new ArrayList<>();
+
+    private SelfTest(Kernel candidate) {
+        this.candidate = candidate;
+        for (int at = 0; at < BYTES; at += Long.BYTES) {
+            data.putLong(at, Long.rotateLeft((at + 1) * 0x9e3779b97f4a7c15L, at / Long.BYTES));
+        }
+    }
+
+    /** The first operation on which the kernels differ. */
+    static Optional<String> firstFault(Kernel candidate) {
+        SelfTest test = new SelfTest(candidate);
+        test.compareLoops();
+        test.compareGates(1);
+        test.compareGates(Kernel.LANES);
+        return test.faults.stream().findFirst();
+    }
+
+    private void compareLoops() {
+        byte[] prefix = data.slice(0, Kernel.PREFIX_BYTES).toArray();
+        Buffer row = data.slice(0, ROW_BYTES);
+        compare("AES-CTR", (kernel, out) -> kernel.aesCtr(key, 1, 2, out.slice(0, 600)));
+        compare("SHA-256", (kernel, out) -> kernel.sha256(prefix, 1, 2, row, out.slice(0, 5 * Kernel.DIGEST_BYTES)));
+        compare("the OT hash", (kernel, out) -> kernel.hashRows(key, row, 1, key, out.slice(0, 2 * ROW_BYTES)));
+        compare("transposition", (kernel, out) -> kernel.transpose(data, 128, out));
+        compare("GF(2^128) sums", (kernel, out) -> kernel.gf128Sums(data.item(1, ROW_BYTES), row, out.item(0, 16)));
+        compare("XOR", (kernel, out) -> kernel.xor(out.item(1, ROW_BYTES), row));
+        compare("selection", (kernel, out) -> kernel.xorWhere(out, row, key, 128));
+    }
+
+    private void compareGates(int copies) {
+        CircuitBuilder builder = new CircuitBuilder();
+        Wires in = builder.input("in", 5, Port.Format.NUMBER_LSB_FIRST);
+        builder.output("out", in.xor(in.reverse()).and(in.isZero()), Port.Format.NUMBER_LSB_FIRST);
+        CompiledCircuit circuit = builder.build().compiled();
+        Buffer keys = data.item(1, copies * Buffer.BLOCK);
+        Buffer labels = Buffer.allocate(circuit.slots() * keys.size());
+        for (boolean garbling : List.of(true, false)) {
+            compare(garbling ? "garbling" : "evaluation", (kernel, out) -> {
+                labels.copyFrom(data.item(1, labels.size()));
+                circuit.forEachSegment(segment -> {
+                    if (garbling) {
+                        kernel.garble(segment, labels, keys, 7, out, 0);
+                    } else {
+                        kernel.evaluate(segment, labels, keys, 7, out, 0);
+                    }
+                });
+                Buffer outputs = labels.slice(circuit.firstOutputSlot() * keys.size(), in.width() * keys.size());
+                out.put(BYTES - outputs.size(), outputs, 0, outputs.size());
+            });
+        }
+    }
+
+    private void compare(String operation, BiConsumer<Kernel, Buffer> run) {
+        run.accept(reference, expected.copyFrom(data));
+        run.accept(candidate, actual.copyFrom(data));
+        if (!actual.contentEquals(expected)) {
+            faults.add(operation);
+        }
+    }
+}

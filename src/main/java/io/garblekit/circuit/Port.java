@@ -1,0 +1,87 @@
+package io.garblekit.circuit;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A named input or output of a circuit, and how ordinary values map to its wires. */
+public record Port(String name, int width, Format format) {
+    /** The most wires that all inputs of a circuit, or all its outputs, may have together. */
+    public static final int MAX_WIDTH = 1 << 22;
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0,63}");
+
+    public enum Format {
+        /** Bytes in order, each with its highest bit first. */
+        BYTES,
+        /** An unsigned number whose first wire is its lowest bit. */
+        NUMBER_LSB_FIRST,
+        /** An unsigned number whose first wire is its highest bit. */
+        NUMBER_MSB_FIRST
+    }
+
+    public Port {
+        if (!NAME.matcher(name).matches()) {
+            throw new InvalidInputException(
+                    "'" + name + "' cannot name a value: use a letter, then up to 63 letters, digits, _ or -");
+        }
+        if (width < 0 || width > MAX_WIDTH) {
+            throw new InvalidInputException(name + " has " + width + " bits; the limit is " + MAX_WIDTH);
+        }
+        if (format == Format.BYTES && width % 8 != 0) {
+            throw new InvalidInputException(name + " has " + width + " bits, which is not a whole number of bytes");
+        }
+    }
+
+    public static int totalWidth(List<Port> ports) {
+        return ports.stream().mapToInt(Port::width).sum();
+    }
+
+    /** The wires for a byte string of exactly this port's size. A number is read big-endian. */
+    public Bits fromBytes(byte[] bytes) {
+        int expected = Bits.bytesFor(width);
+        if (bytes.length != expected) {
+            throw new InvalidInputException(name + " takes " + expected + " bytes, but was given " + bytes.length);
+        }
+        if (width % 8 != 0 && (bytes[0] & 0xff) >>> (width % 8) != 0) {
+            throw tooLarge();
+        }
+        return Bits.of(width, wire -> bytes[expected - 1 - significance(wire) / 8] >>> (significance(wire) % 8));
+    }
+
+    public Bits fromNumber(BigInteger number) {
+        if (number.signum() < 0) {
+            throw new InvalidInputException(name + " is unsigned, but was given a negative number");
+        }
+        if (number.bitLength() > width) {
+            throw tooLarge();
+        }
+        return Bits.of(width, wire -> number.testBit(significance(wire)) ? 1 : 0);
+    }
+
+    /** Checks bits that are already in wire order. */
+    public Bits fromBits(Bits bits) {
+        if (bits.length() != width) {
+            throw new InvalidInputException(name + " takes " + width + " bits, but was given " + bits.length());
+        }
+        return bits;
+    }
+
+    public byte[] toBytes(Bits wires) {
+        byte[] bytes = new byte[Bits.bytesFor(width)];
+        for (int wire = 0; wire < width; wire++) {
+            bytes[bytes.length - 1 - significance(wire) / 8] |= (byte) (wires.get(wire) << (significance(wire) % 8));
+        }
+        return bytes;
+    }
+
+    private int significance(int wire) {
+        return format == Format.NUMBER_LSB_FIRST ? wire : width - 1 - wire;
+    }
+
+    private InvalidInputException tooLarge() {
+        return new InvalidInputException(name + " was given a number that does not fit in its " + width + " bits");
+    }
+}

@@ -1,0 +1,121 @@
+package io.garblekit.circuit.bristol;
+
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The non-blank lines of a circuit file as words, without comments, and errors that name the line. */
+final class Lines {
+    private static final int MAX_LINE_CHARS = 1 << 25;
+    private static final int MAX_QUOTED_CHARS = 24;
+
+    /** A line's number, from 1, and its words. */
+    record Line(int number, List<String> words) {}
+
+    private final Reader text;
+    private final String source;
+    private final char[] buffer = new char[1 << 16];
+    private int position;
+    private int limit;
+    private int number;
+    private boolean afterCarriageReturn;
+
+    Lines(Reader text, String source) {
+        this.text = text;
+        this.source = source;
+    }
+
+    /** The next line that has words, or null at the end. */
+    @Nullable
+    Line next() throws IOException {
+        while (fill()) {
+            List<String> words = readLine();
+            if (!words.isEmpty()) {
+                return new Line(number, words);
+            }
+        }
+        return null;
+    }
+
+    InvalidInputException error(Line line, String cause) {
+        return new InvalidInputException(source + ", line " + line.number() + ": " + cause);
+    }
+
+    InvalidInputException error(String cause) {
+        return new InvalidInputException(source + ": " + cause);
+    }
+
+    /** Word {@code index} as a number from 0 to {@code max}. */
+    int number(Line line, int index, String meaning, int max) {
+        String word = line.words().get(index);
+        if (!isNumber(word)) {
+            throw error(line, "expected " + meaning + ", but found " + quote(word));
+        }
+        if (word.length() > 10 || Long.parseLong(word) > max) {
+            throw error(line, meaning + " is " + quote(word) + ", but may be at most " + max);
+        }
+        return Integer.parseInt(word);
+    }
+
+    static boolean isNumber(String word) {
+        for (int i = 0; i < word.length(); i++) {
+            if (word.charAt(i) < '0' || word.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static String quote(String word) {
+        String shown = word.length() > MAX_QUOTED_CHARS ? word.substring(0, MAX_QUOTED_CHARS) + "..." : word;
+        return "'" + PeerException.printable(shown) + "'";
+    }
+
+    private List<String> readLine() throws IOException {
+        List<String> words = new ArrayList<>();
+        StringBuilder word = new StringBuilder();
+        boolean inComment = false;
+        number++;
+        for (int length = 0; fill(); length++) {
+            char c = buffer[position++];
+            boolean secondHalfOfCrLf = afterCarriageReturn && c == '\n';
+            afterCarriageReturn = c == '\r';
+            if (secondHalfOfCrLf) {
+                continue;
+            }
+            if (c == '\r' || c == '\n') {
+                break;
+            }
+            if (length == MAX_LINE_CHARS) {
+                throw error(new Line(number, words), "the line is longer than " + MAX_LINE_CHARS + " characters");
+            }
+            inComment |= c == '#';
+            if (inComment || Character.isWhitespace(c) || Character.isSpaceChar(c)) {
+                endWord(word, words);
+            } else {
+                word.append(c);
+            }
+        }
+        endWord(word, words);
+        return words;
+    }
+
+    private static void endWord(StringBuilder word, List<String> words) {
+        if (!word.isEmpty()) {
+            words.add(word.toString());
+            word.setLength(0);
+        }
+    }
+
+    private boolean fill() throws IOException {
+        if (position == limit) {
+            position = 0;
+            limit = Math.max(0, text.read(buffer));
+        }
+        return position < limit;
+    }
+}

@@ -1,0 +1,86 @@
+package io.garblekit.kernel.jni;
+
+import io.garblekit.circuit.Segment;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Buffer;
+import java.util.Set;
+
+/** The C++ kernels, on a chosen set of processor features. */
+public final class NativeKernel implements Kernel {
+    private final String name;
+    private final int features;
+
+    /** The features must include AES-NI and be among those that {@link NativeLibrary#load} returned. */
+    public NativeKernel(Set<InstructionSet> instructionSets) {
+        this.features = instructionSets.stream().mapToInt(set -> set.flag).sum();
+        if (instructionSets.contains(InstructionSet.VAES512)) {
+            this.name = "native-vaes512";
+        } else {
+            this.name = instructionSets.contains(InstructionSet.VAES) ? "native-vaes" : "native-aesni";
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public void garble(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        check(Natives.runSegment(
+                features, true, segment.code(), labels.nio(), keys.nio(), firstGroup, tables.nio(), offset));
+    }
+
+    @Override
+    public void evaluate(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        check(Natives.runSegment(
+                features, false, segment.code(), labels.nio(), keys.nio(), firstGroup, tables.nio(), offset));
+    }
+
+    @Override
+    public void aesCtr(Buffer keys, long nonce, long counter, Buffer data) {
+        check(Natives.aesCtr(features, keys.nio(), nonce, counter, data.nio()));
+    }
+
+    @Override
+    public void sha256(byte[] prefix, long firstIndex, long indexStep, Buffer messages, Buffer digests) {
+        check(Natives.sha256(features, prefix, firstIndex, indexStep, messages.nio(), digests.nio()));
+    }
+
+    @Override
+    public void hashRows(Buffer key, Buffer rows, long firstIndex, Buffer bits, Buffer out) {
+        check(Natives.hashRows(features, key.nio(), rows.nio(), firstIndex, bits.nio(), out.nio()));
+    }
+
+    @Override
+    public void transpose(Buffer matrix, int rows, Buffer transposed) {
+        check(Natives.transpose(features, matrix.nio(), rows, transposed.nio()));
+    }
+
+    @Override
+    public void gf128Sums(Buffer matrix, Buffer coefficients, Buffer sums) {
+        check(Natives.gf128Sums(features, matrix.nio(), coefficients.nio(), sums.nio()));
+    }
+
+    @Override
+    public void xor(Buffer target, Buffer source) {
+        check(Natives.xor(features, target.nio(), source.nio()));
+    }
+
+    @Override
+    public void xorWhere(Buffer target, Buffer source, Buffer bits, int items) {
+        check(Natives.xorWhere(features, target.nio(), source.nio(), bits.nio(), items));
+    }
+
+    @Override
+    public String toString() {
+        return name + ((features & InstructionSet.SHA_NI.flag) != 0 ? " with SHA-NI" : "");
+    }
+
+    private static void check(boolean accepted) {
+        if (!accepted) {
+            throw new IllegalArgumentException(
+                    "the buffers' sizes do not fit each other, or the processor lacks a chosen feature");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.garblekit.memory;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Lends zeroed buffers until it is closed, and then wipes them all. For one thread at a time. */
+public final class Arena implements AutoCloseable {
+    private static final int CHUNK = 64 * 1024;
+
+    private final BufferPool pool;
+    private final Deque<Chunk> chunks = new ArrayDeque<>();
+
+    Arena(BufferPool pool) {
+        this.pool = pool;
+    }
+
+    public Buffer take(int size) {
+        Chunk chunk = chunks.peekLast();
+        if (chunk == null || size > chunk.memory.size() - chunk.used) {
+            chunk = new Chunk(pool.acquire(Math.max(size, CHUNK)));
+            if (size < CHUNK) {
+                chunks.addLast(chunk);
+            } else {
+                chunks.addFirst(chunk);
+            }
+        }
+        Buffer taken = chunk.memory.slice(chunk.used, size);
+        chunk.used = Math.min(chunk.memory.size(), (chunk.used + size + Buffer.ALIGNMENT - 1) & -Buffer.ALIGNMENT);
+        return taken;
+    }
+
+    public Buffer take(int items, int itemSize) {
+        return take(Math.multiplyExact(items, itemSize));
+    }
+
+    public Buffer blocks(int count) {
+        return take(count, Buffer.BLOCK);
+    }
+
+    public Buffer copyOf(Buffer source) {
+        return take(source.size()).copyFrom(source);
+    }
+
+    public Buffer copyOf(byte[] bytes) {
+        return take(bytes.length).put(0, bytes);
+    }
+
+    /** The bits, packed as {@link Bits#writeTo} does. */
+    public Buffer copyOf(Bits bits) {
+        return bits.writeTo(take(Bits.bytesFor(bits.length())));
+    }
+
+    @Override
+    public void close() {
+        for (Chunk chunk : chunks) {
+            pool.release(chunk.memory, chunk.used);
+        }
+        chunks.clear();
+    }
+
+    private static final class Chunk {
+        final Buffer memory;
+        int used;
+
+        Chunk(Buffer memory) {
+            this.memory = memory;
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package io.garblekit.memory;
+
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable string of bits. Packed, bit i is bit {@code i % 8} of byte {@code i / 8}. A bit is an int, 0 or 1, so
+ * that callers compute with it and need not branch. {@link #toString} does not show the bits.
+ */
+public final class Bits {
+    private final byte[] packed;
+    private final int length;
+
+    private Bits(byte[] packed, int length) {
+        this.packed = packed;
+        this.length = length;
+        if (length % 8 != 0) {
+            packed[packed.length - 1] &= (byte) ((1 << (length % 8)) - 1);
+        }
+    }
+
+    public static int bytesFor(int bits) {
+        return (bits + 7) >>> 3;
+    }
+
+    public static Bits zeros(int length) {
+        return new Bits(new byte[bytesFor(length)], length);
+    }
+
+    public static Bits ones(int length) {
+        byte[] packed = new byte[bytesFor(length)];
+        Arrays.fill(packed, (byte) 0xff);
+        return new Bits(packed, length);
+    }
+
+    public static Bits random(int length, SecureRandom random) {
+        byte[] packed = new byte[bytesFor(length)];
+        random.nextBytes(packed);
+        return new Bits(packed, length);
+    }
+
+    /** Bit i is the lowest bit of {@code bitAt(i)}. */
+    public static Bits of(int length, IntUnaryOperator bitAt) {
+        byte[] packed = new byte[bytesFor(length)];
+        for (int i = 0; i < length; i++) {
+            packed[i >>> 3] |= (byte) ((bitAt.applyAsInt(i) & 1) << (i & 7));
+        }
+        return new Bits(packed, length);
+    }
+
+    /** The first {@code length} bits of a packed buffer. */
+    public static Bits read(Buffer packed, int length) {
+        return new Bits(packed.slice(0, bytesFor(length)).toArray(), length);
+    }
+
+    public static Bits concat(List<Bits> parts) {
+        int length = parts.stream().mapToInt(Bits::length).reduce(0, Math::addExact);
+        byte[] packed = new byte[bytesFor(length)];
+        int at = 0;
+        for (Bits part : parts) {
+            for (int i = 0; i < part.packed.length; i++) {
+                int shifted = (part.packed[i] & 0xff) << (at & 7);
+                int index = (at >>> 3) + i;
+                packed[index] |= (byte) shifted;
+                if (index + 1 < packed.length) {
+                    packed[index + 1] |= (byte) (shifted >>> 8);
+                }
+            }
+            at += part.length;
+        }
+        return new Bits(packed, length);
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public int get(int index) {
+        Objects.checkIndex(index, length);
+        return (packed[index >>> 3] >>> (index & 7)) & 1;
+    }
+
+    public Bits slice(int from, int count) {
+        Objects.checkFromIndexSize(from, count, length);
+        if (from % 8 == 0) {
+            return new Bits(Arrays.copyOfRange(packed, from / 8, from / 8 + bytesFor(count)), count);
+        }
+        return of(count, i -> get(from + i));
+    }
+
+    public Bits append(Bits tail) {
+        return concat(List.of(this, tail));
+    }
+
+    public Bits xor(Bits other) {
+        return maskedSum(other, -1, -1);
+    }
+
+    /** These bits if the mask is all ones, and {@code other} if it is zero, without a branch. */
+    public Bits ifSetElse(long mask, Bits other) {
+        return maskedSum(other, (int) mask, (int) ~mask);
+    }
+
+    private Bits maskedSum(Bits other, int ownMask, int otherMask) {
+        if (other.length != length) {
+            throw new IllegalArgumentException("lengths differ: " + length + " and " + other.length + " bits");
+        }
+        byte[] sum = new byte[packed.length];
+        for (int i = 0; i < sum.length; i++) {
+            sum[i] = (byte) ((packed[i] & ownMask) ^ (other.packed[i] & otherMask));
+        }
+        return new Bits(sum, length);
+    }
+
+    /** Packs the bits into the start of the buffer, and returns it. */
+    public Buffer writeTo(Buffer target) {
+        return target.put(0, packed);
+    }
+
+    /** Compares in a time that depends on the lengths alone. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Bits bits && length == bits.length && MessageDigest.isEqual(packed, bits.packed);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(packed);
+    }
+
+    @Override
+    public String toString() {
+        return "Bits[" + length + "]";
+    }
+}

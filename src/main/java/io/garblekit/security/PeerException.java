@@ -1,0 +1,24 @@
+package io.garblekit.security;
+
+/** The peer is unreachable, unauthenticated, silent, gone, or on another job. */
+public final class PeerException extends GarblekitException {
+
+    public PeerException(String message) {
+        super(message, null);
+    }
+
+    public PeerException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    /** Restores the thread's interrupt flag and describes the abandoned wait. */
+    public static PeerException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new PeerException("interrupted while waiting for the peer", cause);
+    }
+
+    /** Makes text from the peer safe for a message or a log: printable ASCII only. */
+    public static String printable(String fromPeer) {
+        return fromPeer.replaceAll("[^ -~]", "?");
+    }
+}

@@ -1,0 +1,38 @@
+# Maven runs this after javac, and passes JAVA_HOME, JNI_HEADERS, CLASSES and STRICT.
+cmake_minimum_required(VERSION 3.16)
+project(garblekit LANGUAGES C CXX)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
+  message(WARNING "The native kernels need Linux on x86-64. This build will use portable Java.")
+  return()
+endif()
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The library uses no C++ runtime, so it does not depend on the libstdc++ of the build machine.
+set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
+
+add_library(garblekit SHARED
+  bridge.cpp cpu.cpp sha256.cpp sha256_ni.cpp isa_aesni.cpp isa_vaes.cpp isa_vaes512.cpp)
+target_include_directories(garblekit SYSTEM PRIVATE
+  "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux" "${JNI_HEADERS}")
+target_compile_options(garblekit PRIVATE
+  -fno-exceptions -fno-rtti -fstack-protector-strong
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wmissing-declarations
+  $<$<BOOL:${STRICT}>:-Werror>)
+target_link_options(garblekit PRIVATE -Wl,-z,defs,-z,relro,-z,now,-z,noexecstack)
+set_target_properties(garblekit PROPERTIES
+  LINKER_LANGUAGE C
+  CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY "${CLASSES}/io/garblekit/kernel/jni/linux-x86_64")
+
+# Only these files may use more than baseline x86-64; cpu.cpp decides at run time which are called.
+set(AESNI -msse4.1 -maes -mpclmul)
+set(VAES ${AESNI} -mavx2 -mvaes -mvpclmulqdq)
+set(VAES512 ${VAES} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+set_source_files_properties(isa_aesni.cpp PROPERTIES COMPILE_OPTIONS "${AESNI}")
+set_source_files_properties(isa_vaes.cpp PROPERTIES COMPILE_OPTIONS "${VAES}")
+set_source_files_properties(isa_vaes512.cpp PROPERTIES COMPILE_OPTIONS "${VAES512}")
+set_source_files_properties(sha256_ni.cpp PROPERTIES COMPILE_OPTIONS "-msse4.1;-msha")

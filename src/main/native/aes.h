@@ -1,0 +1,142 @@
+// AES-128 on vectors: key expansion, counter mode, and the tweakable hash of OT extension.
+#pragma once
+
+#include "vector.h"
+
+namespace garblekit {
+
+constexpr size_t kRounds = 10;
+
+// Expands N vectors of keys side by side. AESENCLAST stands in for the slow AESKEYGENASSIST: when all four
+// columns are equal, ShiftRows does nothing and the instruction is SubWord plus the round constant.
+template <class V, size_t N>
+GK_INLINE void expand_keys(typename V::Words (&schedule)[kRounds + 1][N]) {
+    constexpr uint64_t kRoundConstants[kRounds] = {1, 2, 4, 8, 16, 32, 64, 128, 27, 54};
+    const auto rotated_last_word = repeat<V>(0x0c0f0e0d0c0f0e0d, 0x0c0f0e0d0c0f0e0d);
+    const auto second_word_upwards = repeat<V>(0x0706050407060504, ~uint64_t{0});
+    GK_UNROLL
+    for (size_t round = 0; round < kRounds; round++) {
+        const uint64_t constant = kRoundConstants[round] * 0x100000001;
+        GK_UNROLL
+        for (size_t i = 0; i < N; i++) {
+            auto key = schedule[round][i];
+            const auto mixed = V::aes_last(V::shuffle(key, rotated_last_word), repeat<V>(constant, constant));
+            key ^= key << 32;
+            schedule[round + 1][i] = key ^ V::shuffle(key, second_word_upwards) ^ mixed;
+        }
+    }
+}
+
+template <class V, size_t N, class RoundKey>
+GK_INLINE void encrypt(typename V::Words (&blocks)[N], RoundKey round_key) {
+    GK_UNROLL
+    for (size_t round = 0; round <= kRounds; round++) {
+        const auto key = round_key(round);
+        GK_UNROLL
+        for (auto& block : blocks) {
+            block = round == 0 ? block ^ key : round < kRounds ? V::aes(block, key) : V::aes_last(block, key);
+        }
+    }
+}
+
+// One key in every block of the vector.
+template <class V>
+class Cipher {
+   public:
+    explicit Cipher(const uint8_t* key) {
+        schedule_[0][0] = V::broadcast(load_block(key));
+        expand_keys<V>(schedule_);
+    }
+    Cipher(const Cipher&) = delete;
+    Cipher& operator=(const Cipher&) = delete;
+    ~Cipher() { wipe(schedule_); }
+
+    template <size_t N>
+    GK_INLINE void apply(typename V::Words (&blocks)[N]) const {
+        encrypt<V>(blocks, [this](size_t round) { return schedule_[round][0]; });
+    }
+
+   private:
+    typename V::Words schedule_[kRounds + 1][1];
+};
+
+template <class V>
+void aes_ctr(const uint8_t* key, uint64_t nonce, uint64_t counter, uint8_t* data, size_t length) {
+    using Words = typename V::Words;
+    constexpr size_t kInFlight = 8;
+    const Cipher<V> cipher(key);
+    const auto big_endian = repeat<V>(0x08090a0b0c0d0e0f, 0x0001020304050607);
+    auto next = gather<V>([&](size_t i) { return make_block(counter + i, nonce); });
+    const auto fill = [&](Words(&stream)[kInFlight]) {
+        GK_UNROLL
+        for (auto& blocks : stream) {
+            blocks = V::shuffle(next, big_endian);
+            next += repeat<V>(V::kBlocks, 0);
+        }
+        cipher.apply(stream);
+    };
+    while (length >= kInFlight * sizeof(Words)) {
+        Words stream[kInFlight];
+        fill(stream);
+        GK_UNROLL
+        for (const auto& blocks : stream) {
+            store<V>(data, load<V>(data) ^ blocks);
+            data += sizeof(Words);
+        }
+        length -= sizeof stream;
+    }
+    if (length > 0) {
+        Words tail[kInFlight];
+        fill(tail);
+        for (size_t i = 0; i < length; i++) {
+            data[i] ^= reinterpret_cast<const uint8_t*>(tail)[i];
+        }
+        wipe(tail);
+    }
+}
+
+// out ^= π(π(row) ⊕ tweak) ⊕ π(row), the tweakable hash of Guo, Katz, Wang and Yu (2020).
+template <class V>
+void hash_rows(const RowHash& job) {
+    using Words = typename V::Words;
+    constexpr size_t kInFlight = 4;
+    const Cipher<V> pi(job.key);
+    for (size_t first = 0; first < job.count; first += kInFlight * V::kBlocks) {
+        // Positions past the end repeat the last row and are not stored.
+        const auto row_at = [&](size_t vector, size_t block) {
+            const size_t row = first + vector * V::kBlocks + block;
+            return row < job.count ? row : job.count - 1;
+        };
+        Words inner[kInFlight];
+        Words tweaks[kInFlight];
+        GK_UNROLL
+        for (size_t v = 0; v < kInFlight; v++) {
+            inner[v] = gather<V>([&](size_t i) { return load_block(job.rows + row_at(v, i) * kBlock); });
+            tweaks[v] = gather<V>([&](size_t i) {
+                const size_t row = row_at(v, i);
+                return make_block((uint64_t{job.bits[row / 8]} >> (row % 8)) & 1, job.first_index + row);
+            });
+        }
+        pi.apply(inner);
+        for (size_t column = 0; column < job.blocks_per_row; column++) {
+            Words outer[kInFlight];
+            GK_UNROLL
+            for (size_t v = 0; v < kInFlight; v++) {
+                outer[v] = inner[v] ^ tweaks[v] ^ repeat<V>(2 * column, 0);
+            }
+            pi.apply(outer);
+            GK_UNROLL
+            for (size_t v = 0; v < kInFlight; v++) {
+                scatter<V>(outer[v] ^ inner[v], [&](size_t i, __m128i pad) {
+                    const size_t row = first + v * V::kBlocks + i;
+                    if (row < job.count) {
+                        uint8_t* out = job.out + (row * job.blocks_per_row + column) * kBlock;
+                        store_block(out, load_block(out) ^ pad);
+                    }
+                });
+            }
+        }
+    }
+}
+
+}  // namespace garblekit

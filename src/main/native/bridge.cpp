@@ -1,0 +1,245 @@
+// The JNI entries. Each derives its sizes from the capacities of its buffers, checks them, and returns false
+// instead of touching memory outside. The Java side turns false into an exception.
+#include <jni.h>
+
+#include "cpu.h"
+#include "io_garblekit_kernel_jni_Natives.h"
+#include "kernels.h"
+#include "sha256.h"
+
+namespace {
+
+using garblekit::kBlock;
+using garblekit::Kernels;
+
+// Written once, while the library loads.
+int supported_features = 0;
+
+struct Span {
+    uint8_t* data;
+    size_t size;
+};
+
+// Collects the arguments of one call and whether all of them are sound.
+class Call {
+   public:
+    Call(JNIEnv* env, jint features) : env_(env), features_(features) {
+        require((features & garblekit::kAesni) != 0 && (features & ~supported_features) == 0);
+    }
+
+    Span span(jobject buffer) {
+        const jlong capacity = buffer == nullptr ? -1 : env_->GetDirectBufferCapacity(buffer);
+        void* address = capacity < 0 ? nullptr : env_->GetDirectBufferAddress(buffer);
+        if (!require(address != nullptr)) {
+            return {nullptr, 0};
+        }
+        return {static_cast<uint8_t*>(address), static_cast<size_t>(capacity)};
+    }
+
+    size_t count(jint value) { return require(value >= 0) ? static_cast<size_t>(value) : 0; }
+
+    // The size of each of `parts` equal parts, which must be a multiple of `unit`.
+    size_t part_size(Span whole, size_t parts, size_t unit) {
+        const size_t size = parts == 0 ? 0 : whole.size / parts;
+        require(size * parts == whole.size && size % unit == 0);
+        return size;
+    }
+
+    size_t items(Span whole, size_t item_size) {
+        require(whole.size % item_size == 0);
+        return whole.size / item_size;
+    }
+
+    bool require(bool condition) {
+        sound_ = sound_ && condition;
+        return sound_;
+    }
+
+    // Runs the loop only if every check has held.
+    template <class F>
+    jboolean run(F loop) const {
+        if (sound_) {
+            loop();
+        }
+        return sound_ ? JNI_TRUE : JNI_FALSE;
+    }
+
+    const Kernels& kernels() const {
+        if ((features_ & garblekit::kVaes512) != 0) {
+            return garblekit::kVaes512Kernels;
+        }
+        return (features_ & garblekit::kVaes) != 0 ? garblekit::kVaesKernels : garblekit::kAesniKernels;
+    }
+
+   private:
+    JNIEnv* env_;
+    jint features_;
+    bool sound_ = true;
+};
+
+}  // namespace
+
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* /*vm*/, void* /*reserved*/) {
+    supported_features = garblekit::detect_features();
+    return JNI_VERSION_1_8;
+}
+
+JNIEXPORT jint JNICALL Java_io_garblekit_kernel_jni_Natives_interfaceVersion(JNIEnv* /*env*/, jclass /*type*/) {
+    return io_garblekit_kernel_jni_Natives_INTERFACE_VERSION;
+}
+
+JNIEXPORT jint JNICALL Java_io_garblekit_kernel_jni_Natives_features(JNIEnv* /*env*/, jclass /*type*/) {
+    return supported_features;
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_runSegment(JNIEnv* env, jclass /*type*/, jint features,
+                                                                           jboolean garbling, jobject code_buffer,
+                                                                           jobject label_buffer, jobject key_buffer,
+                                                                           jlong first_key, jobject table_buffer,
+                                                                           jint table_offset) {
+    Call call(env, features);
+    const Span code = call.span(code_buffer);
+    const Span labels = call.span(label_buffer);
+    const Span keys = call.span(key_buffer);
+    const Span tables = call.span(table_buffer);
+    const size_t words = call.items(code, sizeof(uint32_t));
+    const size_t copies = call.items(keys, kBlock);
+    const size_t slots = call.part_size(labels, copies, kBlock) / kBlock;
+    const size_t stride = call.part_size(tables, copies, 1);
+    const size_t offset = call.count(table_offset);
+    call.require(copies == 1 || copies == garblekit::kLanes);
+    if (!call.require(slots >= garblekit::kReservedSlots && offset <= stride)) {
+        return JNI_FALSE;
+    }
+    // Gates that overwrote their own code would get past its check.
+    const auto apart = [&](Span other) {
+        const auto code_start = reinterpret_cast<uintptr_t>(code.data);
+        const auto other_start = reinterpret_cast<uintptr_t>(other.data);
+        return code_start + code.size <= other_start || other_start + other.size <= code_start;
+    };
+    if (!apart(labels) || !apart(tables)) {
+        return JNI_FALSE;
+    }
+    const garblekit::GateRun run{code.data,
+                                 words,
+                                 copies,
+                                 labels.data,
+                                 slots,
+                                 keys.data,
+                                 static_cast<uint64_t>(first_key),
+                                 tables.data + offset,
+                                 stride,
+                                 (stride - offset) / garblekit::kTableBytes};
+    const auto loop = garbling != JNI_FALSE ? call.kernels().garble : call.kernels().evaluate;
+    return loop(run) ? JNI_TRUE : JNI_FALSE;
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_aesCtr(JNIEnv* env, jclass /*type*/, jint features,
+                                                                       jobject key_buffer, jlong nonce, jlong counter,
+                                                                       jobject data_buffer) {
+    Call call(env, features);
+    const Span keys = call.span(key_buffer);
+    const Span data = call.span(data_buffer);
+    const size_t rows = call.items(keys, kBlock);
+    const size_t row_bytes = call.part_size(data, rows, 1);
+    return call.run([&] {
+        for (size_t row = 0; row < rows; row++) {
+            call.kernels().aes_ctr(keys.data + row * kBlock, static_cast<uint64_t>(nonce),
+                                   static_cast<uint64_t>(counter), data.data + row * row_bytes, row_bytes);
+        }
+    });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_sha256(JNIEnv* env, jclass /*type*/, jint features,
+                                                                       jbyteArray prefix_array, jlong first_index,
+                                                                       jlong index_step, jobject message_buffer,
+                                                                       jobject digest_buffer) {
+    Call call(env, features);
+    const Span messages = call.span(message_buffer);
+    const Span digests = call.span(digest_buffer);
+    const size_t count = call.items(digests, garblekit::kDigest);
+    const size_t message_bytes = call.part_size(messages, count, 1);
+    call.require(prefix_array != nullptr && env->GetArrayLength(prefix_array) == garblekit::kShaBlock);
+    return call.run([&] {
+        uint8_t prefix[garblekit::kShaBlock];
+        env->GetByteArrayRegion(prefix_array, 0, sizeof prefix, reinterpret_cast<jbyte*>(prefix));
+        const bool sha_ni = (features & garblekit::kShaNi) != 0;
+        garblekit::sha256_batch({prefix, static_cast<uint64_t>(first_index), static_cast<uint64_t>(index_step),
+                                 messages.data, message_bytes, count, digests.data},
+                                sha_ni ? garblekit::compress_sha_ni : garblekit::compress_plain);
+    });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_hashRows(JNIEnv* env, jclass /*type*/, jint features,
+                                                                         jobject key_buffer, jobject row_buffer,
+                                                                         jlong first_index, jobject bit_buffer,
+                                                                         jobject out_buffer) {
+    Call call(env, features);
+    const Span key = call.span(key_buffer);
+    const Span rows = call.span(row_buffer);
+    const Span bits = call.span(bit_buffer);
+    const Span out = call.span(out_buffer);
+    const size_t count = call.items(rows, kBlock);
+    const size_t blocks_per_row = call.part_size(out, count, kBlock) / kBlock;
+    call.require(key.size == kBlock && count <= 8 * bits.size);
+    return call.run([&] {
+        call.kernels().hash_rows(
+            {key.data, rows.data, count, static_cast<uint64_t>(first_index), bits.data, out.data, blocks_per_row});
+    });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_transpose(JNIEnv* env, jclass /*type*/, jint features,
+                                                                          jobject in_buffer, jint row_count,
+                                                                          jobject out_buffer) {
+    Call call(env, features);
+    const Span in = call.span(in_buffer);
+    const Span out = call.span(out_buffer);
+    const size_t rows = call.count(row_count);
+    const size_t row_bytes = call.part_size(in, rows, kBlock);
+    call.require(rows % 128 == 0 && out.size == in.size);
+    return call.run([&] { call.kernels().transpose(in.data, rows, row_bytes, out.data); });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_gf128Sums(JNIEnv* env, jclass /*type*/, jint features,
+                                                                          jobject matrix_buffer,
+                                                                          jobject coefficient_buffer,
+                                                                          jobject sum_buffer) {
+    Call call(env, features);
+    const Span matrix = call.span(matrix_buffer);
+    const Span coefficients = call.span(coefficient_buffer);
+    const Span sums = call.span(sum_buffer);
+    const size_t rows = call.items(sums, kBlock);
+    const size_t blocks = call.items(coefficients, kBlock);
+    call.require(matrix.size == rows * coefficients.size);
+    return call.run([&] {
+        for (size_t row = 0; row < rows; row++) {
+            call.kernels().gf128_sum(matrix.data + row * coefficients.size, coefficients.data, blocks,
+                                     sums.data + row * kBlock);
+        }
+    });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xor(JNIEnv* env, jclass /*type*/, jint features,
+                                                                    jobject target_buffer, jobject source_buffer) {
+    Call call(env, features);
+    const Span target = call.span(target_buffer);
+    const Span source = call.span(source_buffer);
+    call.require(target.size == source.size);
+    return call.run([&] { call.kernels().xor_into(target.data, source.data, target.size); });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xorWhere(JNIEnv* env, jclass /*type*/, jint features,
+                                                                         jobject target_buffer, jobject source_buffer,
+                                                                         jobject bit_buffer, jint item_count) {
+    Call call(env, features);
+    const Span target = call.span(target_buffer);
+    const Span source = call.span(source_buffer);
+    const Span bits = call.span(bit_buffer);
+    const size_t items = call.count(item_count);
+    const size_t item_bytes = call.part_size(target, items, kBlock);
+    const bool one_each = source.size == target.size;
+    call.require(items <= 8 * bits.size && (items == 0 || one_each || source.size == item_bytes));
+    return call.run([&] {
+        call.kernels().xor_where(target.data, source.data, one_each ? item_bytes : 0, bits.data, items, item_bytes);
+    });
+}

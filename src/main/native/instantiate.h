@@ -1,0 +1,14 @@
+#pragma once
+
+#include "linear.h"
+#include "segment.h"
+
+namespace garblekit {
+
+template <class V>
+constexpr Kernels instantiate() noexcept {
+    return {run_segment<V, true>, run_segment<V, false>, aes_ctr<V>,  hash_rows<V>,
+            transpose<V>,         gf128_sum<V>,          xor_into<V>, xor_where<V>};
+}
+
+}  // namespace garblekit

@@ -1,0 +1,100 @@
+// Linear algebra over GF(2) and GF(2^128).
+#pragma once
+
+#include "vector.h"
+
+namespace garblekit {
+
+template <class V>
+void xor_into(uint8_t* target, const uint8_t* source, size_t length) {
+    size_t at = 0;
+    for (; at + sizeof(typename V::Words) <= length; at += sizeof(typename V::Words)) {
+        store<V>(target + at, load<V>(target + at) ^ load<V>(source + at));
+    }
+    for (; at < length; at++) {
+        target[at] ^= source[at];
+    }
+}
+
+template <class V>
+void xor_where(uint8_t* target, const uint8_t* source, size_t source_stride, const uint8_t* bits, size_t items,
+               size_t item_bytes) {
+    for (size_t item = 0; item < items; item++, target += item_bytes, source += source_stride) {
+        uint64_t mask = -((uint64_t{bits[item / 8]} >> (item % 8)) & 1);
+        // Hides from the optimiser that the mask has two values, so that it cannot branch on the secret bit.
+        __asm__("" : "+r"(mask));
+        size_t at = 0;
+        for (; at + sizeof(typename V::Words) <= item_bytes; at += sizeof(typename V::Words)) {
+            store<V>(target + at, load<V>(target + at) ^ (load<V>(source + at) & mask));
+        }
+        for (; at < item_bytes; at += kBlock) {
+            store_block(target + at, load_block(target + at) ^ (load_block(source + at) & make_block(mask, mask)));
+        }
+    }
+}
+
+// Transposes V::kBlocks squares of 128 by 128 bits at once, by swapping ever smaller off-diagonal quarters.
+template <class V>
+GK_INLINE void transpose_squares(typename V::Words (&rows)[128]) {
+    for (size_t row = 0; row < 64; row++) {
+        const auto moved = (V::swap_halves(rows[row]) ^ rows[row + 64]) & repeat<V>(0, ~uint64_t{0});
+        rows[row] ^= V::swap_halves(moved);
+        rows[row + 64] ^= moved;
+    }
+    uint64_t mask = 0xffffffff;
+    GK_UNROLL
+    for (size_t size = 32; size > 0; size /= 2, mask ^= mask << size) {
+        for (size_t pair = 0; pair < 64; pair++) {
+            const size_t row = pair / size * 2 * size + pair % size;
+            const auto moved = ((rows[row] >> size) ^ rows[row + size]) & mask;
+            rows[row] ^= moved << size;
+            rows[row + size] ^= moved;
+        }
+    }
+}
+
+template <class V>
+void transpose(const uint8_t* in, size_t rows, size_t row_bytes, uint8_t* out) {
+    typename V::Words squares[128];
+    const size_t out_row_bytes = rows / 8;
+    for (size_t top = 0; top < rows; top += 128) {
+        for (size_t left = 0; left < row_bytes; left += sizeof squares[0]) {
+            for (size_t row = 0; row < 128; row++) {
+                squares[row] = load_part<V>(in + (top + row) * row_bytes + left, row_bytes - left);
+            }
+            transpose_squares<V>(squares);
+            for (size_t row = 0; row < 128; row++) {
+                scatter<V>(squares[row], [&](size_t square, __m128i block) {
+                    const size_t column = left + square * kBlock;
+                    if (column < row_bytes) {
+                        store_block(out + (column * 8 + row) * out_row_bytes + top / 8, block);
+                    }
+                });
+            }
+        }
+    }
+    wipe(squares);
+}
+
+// sum += Σ row[j]·coefficients[j] modulo x^128 + x^7 + x^2 + x + 1, reduced once at the end.
+template <class V>
+void gf128_sum(const uint8_t* row, const uint8_t* coefficients, size_t blocks, uint8_t* sum) {
+    typename V::Words low{};
+    typename V::Words middle{};
+    typename V::Words high{};
+    const size_t length = blocks * kBlock;
+    for (size_t at = 0; at < length; at += sizeof low) {
+        const auto a = load_part<V>(row + at, length - at);
+        const auto b = load_part<V>(coefficients + at, length - at);
+        low ^= V::template multiply<0x00>(a, b);
+        middle ^= V::template multiply<0x01>(a, b) ^ V::template multiply<0x10>(a, b);
+        high ^= V::template multiply<0x11>(a, b);
+    }
+    const auto polynomial = repeat<V>(0, 0x87);
+    const auto upper_half = repeat<V>(~uint64_t{0}, 0);
+    middle ^= V::template multiply<0x01>(high, polynomial) ^ (V::swap_halves(high) & upper_half);
+    low ^= V::template multiply<0x01>(middle, polynomial) ^ (V::swap_halves(middle) & upper_half);
+    scatter<V>(low, [&](size_t /*square*/, __m128i part) { store_block(sum, load_block(sum) ^ part); });
+}
+
+}  // namespace garblekit

@@ -1,0 +1,220 @@
+// Runs a compiled segment; Segment.java defines the code. With one copy the blocks of a vector are different
+// gates, and with kLanes copies they are different copies of one gate. The results are the same.
+#pragma once
+
+#include "half_gates.h"
+
+namespace garblekit {
+
+template <class V, size_t Copies, bool Garbling>
+class SegmentRunner {
+    using Words = typename V::Words;
+    static constexpr size_t kGroup = 4;  // AND gates under one AES key
+    static constexpr size_t kXorWords = 3;
+    static constexpr size_t kAndWords = 4;
+    static constexpr size_t kKeyVectors = 4;  // expanded together, ahead of the gates that need them
+    static constexpr size_t kKeysAhead = kKeyVectors * V::kBlocks / Copies;
+    static constexpr size_t kGatesPerVector = Copies == 1 ? V::kBlocks : 1;
+    // As many vectors as keep eight AES computations in flight, within one group.
+    static constexpr size_t kWanted = Garbling ? 2 : 4;
+    static constexpr size_t kVectors = kGroup / kGatesPerVector < kWanted ? kGroup / kGatesPerVector : kWanted;
+
+   public:
+    explicit SegmentRunner(const GateRun& run) : run_(run), next_key_(run.first_key) {}
+
+    bool execute() {
+        const uint8_t* code = run_.code;
+        size_t words_left = run_.code_words;
+        size_t tables_done = 0;
+        while (words_left >= 2) {
+            const size_t xors = word(code, 0);
+            const size_t ands = word(code, 1);
+            const size_t words = xors * kXorWords + (ands + kGroup - 1) / kGroup * kGroup * kAndWords;
+            code += 2 * sizeof(uint32_t);
+            words_left -= 2;
+            if (words > words_left || ands > run_.table_gates - tables_done || !within_labels(code, words)) {
+                return false;
+            }
+            run_xors(code, xors);
+            run_ands(code + xors * kXorWords * sizeof(uint32_t), ands, run_.tables + tables_done * kTableBytes);
+            code += words * sizeof(uint32_t);
+            words_left -= words;
+            tables_done += ands;
+        }
+        return words_left == 0;
+    }
+
+   private:
+    static GK_INLINE uint32_t word(const uint8_t* code, size_t index) {
+        uint32_t value = 0;
+        std::memcpy(&value, code + index * sizeof value, sizeof value);
+        return value;
+    }
+
+    static GK_INLINE uint8_t* label(uint8_t* labels, const uint8_t* code, size_t index) {
+        return labels + size_t{word(code, index)} * Copies;
+    }
+
+    // One vectorised pass over a level, which also brings its code into the cache.
+    bool within_labels(const uint8_t* code, size_t words) const {
+        uint32_t highest = 0;
+        for (size_t i = 0; i < words; i++) {
+            const uint32_t offset = word(code, i);
+            highest = offset > highest ? offset : highest;
+        }
+        return highest <= (run_.slots - 1) * kBlock;
+    }
+
+    void run_xors(const uint8_t* code, size_t count) const {
+        uint8_t* const labels = run_.labels;
+        _Pragma("GCC unroll 4") for (size_t gate = 0; gate < count; gate++) {
+            const uint8_t* a = label(labels, code, gate * kXorWords);
+            const uint8_t* b = label(labels, code, gate * kXorWords + 1);
+            uint8_t* out = label(labels, code, gate * kXorWords + 2);
+            if constexpr (Copies == 1) {
+                store_block(out, load_block(a) ^ load_block(b));
+            } else {
+                GK_UNROLL
+                for (size_t at = 0; at < Copies * kBlock; at += sizeof(Words)) {
+                    store<V>(out + at, load<V>(a + at) ^ load<V>(b + at));
+                }
+            }
+        }
+    }
+
+    void run_ands(const uint8_t* code, size_t count, uint8_t* tables) {
+        constexpr size_t kGroupBytes = kGroup * kTableBytes;
+        for (; count >= kGroup; count -= kGroup) {
+            run_group(code, tables, run_.table_stride);
+            code += kGroup * kAndWords * sizeof(uint32_t);
+            tables += kGroupBytes;
+        }
+        if (count == 0) {
+            return;
+        }
+        // The padding gates of a short group have no tables.
+        uint8_t padded[Copies][kGroupBytes] = {};
+        for (size_t copy = 0; !Garbling && copy < Copies; copy++) {
+            std::memcpy(padded[copy], tables + copy * run_.table_stride, count * kTableBytes);
+        }
+        run_group(code, &padded[0][0], kGroupBytes);
+        for (size_t copy = 0; Garbling && copy < Copies; copy++) {
+            std::memcpy(tables + copy * run_.table_stride, padded[copy], count * kTableBytes);
+        }
+    }
+
+    // Block k·Copies + c of each round is the key of copy c for the k-th group from here.
+    void expand_next_keys() {
+        GK_UNROLL
+        for (size_t v = 0; v < kKeyVectors; v++) {
+            schedule_[0][v] = gather<V>([&](size_t i) {
+                const size_t block = v * V::kBlocks + i;
+                return load_block(run_.hash_keys + block % Copies * kBlock) ^ make_block(0, next_key_ + block / Copies);
+            });
+        }
+        expand_keys<V>(schedule_);
+        next_key_ += kKeysAhead;
+        keys_used_ = 0;
+    }
+
+    GK_INLINE void run_group(const uint8_t* code, uint8_t* tables, size_t table_stride) {
+        if (keys_used_ == kKeysAhead) {
+            expand_next_keys();
+        }
+        const uint8_t* keys = reinterpret_cast<const uint8_t*>(schedule_) + keys_used_++ * Copies * kBlock;
+        for (size_t copy = 0; copy < Copies; copy += V::kBlocks) {
+            GK_UNROLL
+            for (size_t gate = 0; gate < kGroup; gate += kVectors * kGatesPerVector) {
+                run_vectors(code, gate, run_.labels + copy * kBlock, keys + copy * kBlock, tables + copy * table_stride,
+                            table_stride);
+            }
+        }
+    }
+
+    // A value that is the same for all gates of a copy.
+    static GK_INLINE Words per_copy(const uint8_t* from) {
+        if constexpr (Copies == 1) {
+            return V::broadcast(load_block(from));
+        } else {
+            return load<V>(from);
+        }
+    }
+
+    // The labels whose address address_of(gate) gives, for the vector that starts at this gate.
+    template <class F>
+    static GK_INLINE Words per_gate(size_t gate, F address_of) {
+        if constexpr (Copies == 1) {
+            return gather<V>([&](size_t i) { return load_block(address_of(gate + i)); });
+        } else {
+            return load<V>(address_of(gate));
+        }
+    }
+
+    // Bits 0 and 1 of a gate's fourth word negate its operands. The garbler adds the label of that constant,
+    // zero or Δ, and the evaluator has nothing to do. The word is part of the public circuit.
+    static GK_INLINE Words operand(uint8_t* labels, const uint8_t* code, size_t gate, size_t side) {
+        auto value = per_gate(gate, [&](size_t g) { return label(labels, code, g * kAndWords + side); });
+        if constexpr (Garbling) {
+            value ^= per_gate(gate, [&](size_t g) {
+                return labels + ((word(code, g * kAndWords + 3) >> side) & 1) * Copies * kBlock;
+            });
+        }
+        return value;
+    }
+
+    static GK_INLINE void run_vectors(const uint8_t* code, size_t first_gate, uint8_t* labels, const uint8_t* keys,
+                                      uint8_t* tables, size_t table_stride) {
+        const size_t block_stride = Copies == 1 ? kTableBytes : table_stride;
+        const auto round_key = [&](size_t round) { return per_copy(keys + round * kKeyVectors * sizeof(Words)); };
+        AndGates<V, kVectors> gates;
+        GK_UNROLL
+        for (size_t v = 0; v < kVectors; v++) {
+            const size_t gate = first_gate + v * kGatesPerVector;
+            gates.a[v] = operand(labels, code, gate, 0);
+            gates.b[v] = operand(labels, code, gate, 1);
+            gates.position[v] = gather<V>([&](size_t i) { return make_block(0, 2 * (gate + i % kGatesPerVector)); });
+            if constexpr (!Garbling) {
+                const uint8_t* table = tables + gate * kTableBytes;
+                gates.generator_half[v] = gather<V>([&](size_t i) { return load_block(table + i * block_stride); });
+                gates.evaluator_half[v] =
+                    gather<V>([&](size_t i) { return load_block(table + i * block_stride + kBlock); });
+            }
+        }
+        if constexpr (Garbling) {
+            garble_ands(gates, per_copy(labels + Copies * kBlock), round_key);
+        } else {
+            evaluate_ands(gates, round_key);
+        }
+        GK_UNROLL
+        for (size_t v = 0; v < kVectors; v++) {
+            const size_t gate = first_gate + v * kGatesPerVector;
+            if constexpr (Garbling) {
+                uint8_t* table = tables + gate * kTableBytes;
+                scatter<V>(gates.generator_half[v],
+                           [&](size_t i, __m128i half) { store_block(table + i * block_stride, half); });
+                scatter<V>(gates.evaluator_half[v],
+                           [&](size_t i, __m128i half) { store_block(table + i * block_stride + kBlock, half); });
+            }
+            if constexpr (Copies == 1) {
+                scatter<V>(gates.out[v], [&](size_t i, __m128i out) {
+                    store_block(label(labels, code, (gate + i) * kAndWords + 2), out);
+                });
+            } else {
+                store<V>(label(labels, code, gate * kAndWords + 2), gates.out[v]);
+            }
+        }
+    }
+
+    Words schedule_[kRounds + 1][kKeyVectors] = {};
+    const GateRun run_;
+    uint64_t next_key_;
+    size_t keys_used_ = kKeysAhead;
+};
+
+template <class V, bool Garbling>
+bool run_segment(const GateRun& run) {
+    return run.copies == 1 ? SegmentRunner<V, 1, Garbling>(run).execute()
+                           : SegmentRunner<V, kLanes, Garbling>(run).execute();
+}
+
+}  // namespace garblekit

@@ -1,0 +1,85 @@
+// What all vector widths share. Each isa_*.cpp defines a type V of V::kBlocks 128-bit blocks, in an unnamed
+// namespace, and everything here is a template of V, so that no function is shared between instruction sets.
+#pragma once
+
+#include <immintrin.h>
+
+#include <cstring>
+
+#include "kernels.h"
+
+#define GK_INLINE inline __attribute__((always_inline))
+#define GK_UNROLL _Pragma("GCC unroll 16")
+
+namespace garblekit {
+
+GK_INLINE __m128i load_block(const uint8_t* from) {
+    return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+}
+
+GK_INLINE void store_block(uint8_t* to, __m128i block) {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), block);
+}
+
+GK_INLINE __m128i make_block(uint64_t high, uint64_t low) {
+    return _mm_set_epi64x(static_cast<int64_t>(high), static_cast<int64_t>(low));
+}
+
+template <class V>
+GK_INLINE typename V::Words load(const uint8_t* from) {
+    typename V::Words value;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+}
+
+template <class V>
+GK_INLINE void store(uint8_t* to, typename V::Words value) {
+    std::memcpy(to, &value, sizeof value);
+}
+
+// Loads up to one vector; the missing bytes are zero.
+template <class V>
+GK_INLINE typename V::Words load_part(const uint8_t* from, size_t length) {
+    if (length >= sizeof(typename V::Words)) {
+        return load<V>(from);
+    }
+    typename V::Words value{};
+    std::memcpy(&value, from, length);
+    return value;
+}
+
+// The vector whose block i is block_at(i).
+template <class V, class F>
+GK_INLINE typename V::Words gather(F block_at) {
+    __m128i blocks[V::kBlocks];
+    GK_UNROLL
+    for (size_t i = 0; i < V::kBlocks; i++) {
+        blocks[i] = block_at(i);
+    }
+    return V::join(blocks);
+}
+
+// Hands block i of the vector to take(i, block).
+template <class V, class F>
+GK_INLINE void scatter(typename V::Words value, F take) {
+    __m128i blocks[V::kBlocks];
+    V::split(value, blocks);
+    GK_UNROLL
+    for (size_t i = 0; i < V::kBlocks; i++) {
+        take(i, blocks[i]);
+    }
+}
+
+template <class V>
+GK_INLINE typename V::Words repeat(uint64_t high, uint64_t low) {
+    return V::broadcast(make_block(high, low));
+}
+
+// Zeroes a local secret in a way that the optimiser keeps.
+template <class T>
+GK_INLINE void wipe(T& secret) {
+    std::memset(&secret, 0, sizeof secret);
+    __asm__ volatile("" : : "r"(&secret) : "memory");
+}
+
+}  // namespace garblekit
