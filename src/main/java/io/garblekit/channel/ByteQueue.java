@@ -1,0 +1,66 @@
+package io.garblekit.channel;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.BufferPool;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Received bytes that wait to be read, in pooled pages that are wiped once read. Not thread-safe. */
+final class ByteQueue {
+    private static final int PAGE = 64 * 1024;
+
+    private final BufferPool pool;
+    private final Deque<Buffer> pages = new ArrayDeque<>();
+    private int readAt;
+    private int writeAt = PAGE;
+    private int size;
+
+    ByteQueue(BufferPool pool) {
+        this.pool = pool;
+    }
+
+    int size() {
+        return size;
+    }
+
+    void add(ByteBuffer bytes) {
+        size += bytes.remaining();
+        for (int from = bytes.position(); from < bytes.limit(); ) {
+            if (writeAt == PAGE) {
+                pages.addLast(pool.acquire(PAGE));
+                writeAt = 0;
+            }
+            int length = Math.min(PAGE - writeAt, bytes.limit() - from);
+            pages.getLast().nio().put(writeAt, bytes, from, length);
+            writeAt += length;
+            from += length;
+        }
+    }
+
+    void remove(Buffer target, int offset, int count) {
+        size -= count;
+        for (int done = 0; done < count; ) {
+            int length = Math.min(PAGE - readAt, count - done);
+            target.put(offset + done, pages.getFirst(), readAt, length);
+            readAt += length;
+            done += length;
+            if (readAt == PAGE) {
+                pool.release(pages.removeFirst(), PAGE);
+                readAt = 0;
+            }
+        }
+        if (size == 0) {
+            clear();
+        }
+    }
+
+    void clear() {
+        while (!pages.isEmpty()) {
+            pool.release(pages.removeFirst(), pages.isEmpty() ? writeAt : PAGE);
+        }
+        readAt = 0;
+        writeAt = PAGE;
+        size = 0;
+    }
+}

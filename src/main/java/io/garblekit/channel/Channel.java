@@ -1,0 +1,39 @@
+package io.garblekit.channel;
+
+import io.garblekit.memory.Buffer;
+
+/**
+ * An ordered, two-way stream of messages. Every wait has a deadline and every queue a limit. One thread may send while
+ * another receives; further threads use substreams.
+ *
+ * <p>A silent or vanished peer is a {@link PeerException}. A message of another step or length than the receiver
+ * expects is a {@link CheatingException}. Either ends the whole connection.
+ */
+public interface Channel extends AutoCloseable {
+    int SUBSTREAMS = 64;
+
+    /** Sends a copy of the message. Waits while the peer has too much of this substream unread. */
+    void send(String step, Buffer message);
+
+    /** Fills the buffer with the next message, which must be of this step and exactly this size, and returns it. */
+    Buffer receive(String step, Buffer message);
+
+    /**
+     * Runs code whose small messages on this substream may travel together. They leave when the code ends or receives.
+     * It must not wait for the peer on any other substream.
+     */
+    void coalesce(Runnable sends);
+
+    /** A substream of the same connection, with its own order and flow control. Number 0 is the first channel. */
+    Channel substream(int number);
+
+    /** What the whole connection has carried since this was last called. */
+    Traffic takeTraffic();
+
+    /** Ends the connection, and tells the peer a reason, which must not depend on any secret. */
+    void abort(String publicReason);
+
+    /** Ends the connection once all that was sent has arrived, or the timeout has passed. */
+    @Override
+    void close();
+}

@@ -1,0 +1,235 @@
+package io.garblekit.channel;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.BufferPool;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.GarblekitException;
+import io.garblekit.security.PeerException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Substreams with flow control and deadlines over one {@link Transport}. The transport's thread only ever queues bytes
+ * that it has credit for, so it never blocks, and both sides can send at once.
+ */
+public final class Connection {
+    /** A peer could grant credit and still not read, so what waits in the transport has a limit of its own. */
+    private static final int MAX_UNWRITTEN = 4 << 20;
+
+    private static final Duration ABORT_LINGER = Duration.ofSeconds(1);
+
+    final BufferPool pool = new BufferPool();
+    final ReentrantLock lock = new ReentrantLock();
+    final String peer;
+
+    private final Transport transport;
+    private final Duration timeout;
+    private final List<Substream> substreams;
+    private final FrameReader reader = new FrameReader(new Inbound());
+    private final Condition written = lock.newCondition();
+    private final CountDownLatch transportClosed = new CountDownLatch(1);
+    private final AtomicBoolean closing = new AtomicBoolean();
+
+    // Guarded by the lock.
+    private @Nullable GarblekitException end;
+    private long lastProgress = System.nanoTime();
+    private int unwritten;
+    private long bytesSent;
+    private int flights;
+    private boolean lastWasSend;
+
+    public Connection(Transport transport, String peer, Duration timeout) {
+        this.transport = transport;
+        this.peer = peer;
+        this.timeout = timeout;
+        this.substreams = IntStream.range(0, Channel.SUBSTREAMS)
+                .mapToObj(number -> new Substream(this, number))
+                .toList();
+    }
+
+    public Channel channel() {
+        return substream(0);
+    }
+
+    /** For the transport: bytes from the peer, in order. */
+    public void onBytes(ByteBuffer bytes) {
+        try {
+            synchronized (reader) {
+                reader.read(bytes);
+            }
+        } catch (CheatingException e) {
+            fail(e);
+            transport.close();
+        }
+    }
+
+    /** For the transport: it is closed, for this reason. */
+    public void onClosed(String reason) {
+        fail(new PeerException("the connection to " + peer + " was lost (" + reason + ")"));
+        transportClosed.countDown();
+    }
+
+    public boolean isOpen() {
+        lock.lock();
+        try {
+            return end == null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    Substream substream(int number) {
+        return substreams.get(number);
+    }
+
+    /** Ends the connection unless it has ended already. What has arrived can still be read. */
+    void fail(GarblekitException reason) {
+        locked(() -> {
+            if (end == null) {
+                end = reason;
+                written.signalAll();
+                substreams.forEach(Substream::wake);
+            }
+        });
+    }
+
+    void locked(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Waits, holding the lock. The deadline counts from the last progress on any substream, since a peer with fewer
+     * threads serves them in turn. Only a finished wait is progress, so trickling bytes does not extend it.
+     */
+    void await(Condition change, BooleanSupplier ready, String step) {
+        long start = System.nanoTime();
+        while (!ready.getAsBoolean()) {
+            requireOpen(step);
+            long now = System.nanoTime();
+            long left = timeout.toNanos() - Math.min(now - start, now - lastProgress);
+            if (left <= 0) {
+                fail(new PeerException(peer + " was silent for " + Durations.format(timeout)));
+                continue;
+            }
+            try {
+                change.awaitNanos(left);
+            } catch (InterruptedException e) {
+                throw PeerException.interrupted(e);
+            }
+        }
+        lastProgress = System.nanoTime();
+    }
+
+    void requireOpen(String step) {
+        if (end instanceof CheatingException) {
+            throw new CheatingException(String.valueOf(end.getMessage()));
+        }
+        if (end != null) {
+            throw new PeerException("at the step '" + step + "', " + end.getMessage());
+        }
+    }
+
+    void awaitRoom(String step) {
+        await(written, () -> unwritten < MAX_UNWRITTEN, step);
+    }
+
+    /** Holding the lock, notes a message in this direction. */
+    void countFlight(boolean sending) {
+        if (flights == 0 || sending != lastWasSend) {
+            flights++;
+        }
+        lastWasSend = sending;
+    }
+
+    /** Sends a frame from the pool, whose payload is in place. The caller must not hold the lock. */
+    void write(Frame header, Buffer frame) {
+        int length = Frame.HEADER + header.payloadBytes();
+        header.writeTo(frame);
+        locked(() -> {
+            unwritten += length;
+            bytesSent += length;
+        });
+        transport.write(frame.slice(0, length), () -> {
+            pool.release(frame, length);
+            locked(() -> {
+                unwritten -= length;
+                written.signalAll();
+            });
+        });
+    }
+
+    Traffic takeTraffic() {
+        lock.lock();
+        try {
+            Traffic traffic = new Traffic(bytesSent, flights);
+            bytesSent = 0;
+            flights = 0;
+            return traffic;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The peer closes the transport when it reads our last frame. Closing first could discard data in flight. */
+    void close(String reason) {
+        if (closing.getAndSet(true)) {
+            return;
+        }
+        boolean orderly = isOpen() && reason.isEmpty();
+        fail(new PeerException("the connection to " + peer + " is closed"));
+        locked(() -> substreams.forEach(Substream::discardUnread));
+
+        byte[] text = PeerException.printable(reason).getBytes(US_ASCII);
+        text = Arrays.copyOf(text, Math.min(text.length, Frame.MAX_REASON));
+        write(
+                new Frame(Frame.END, 0, text.length),
+                pool.acquire(Frame.HEADER + text.length).put(Frame.HEADER, text));
+        try {
+            Duration linger = orderly || timeout.compareTo(ABORT_LINGER) < 0 ? timeout : ABORT_LINGER;
+            transportClosed.await(linger.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            transport.close();
+        }
+    }
+
+    private final class Inbound implements FrameReader.Handler {
+        @Override
+        public void onData(int substream, ByteBuffer bytes) {
+            locked(() -> {
+                if (end == null) {
+                    substream(substream).onData(bytes);
+                }
+            });
+        }
+
+        @Override
+        public void onCredit(int substream, int amount) {
+            locked(() -> substream(substream).onCredit(amount));
+        }
+
+        @Override
+        public void onEnd(String reason) {
+            fail(new PeerException(peer + (reason.isEmpty() ? " closed the connection" : " gave up: " + reason)));
+            transport.close();
+        }
+    }
+}

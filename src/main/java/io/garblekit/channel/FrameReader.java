@@ -1,0 +1,86 @@
+package io.garblekit.channel;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.PeerException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/** Parses the peer's bytes as they come, in pieces of any size. It allocates nothing on the peer's word. */
+final class FrameReader {
+    /** The methods throw {@link CheatingException} if the peer breaks flow control. */
+    interface Handler {
+        void onData(int substream, ByteBuffer bytes);
+
+        void onCredit(int substream, int amount);
+
+        void onEnd(String reason);
+    }
+
+    private final Handler handler;
+    private final ByteBuffer header = ByteBuffer.allocate(Frame.HEADER).order(ByteOrder.LITTLE_ENDIAN);
+    private final StringBuilder reason = new StringBuilder();
+    private @Nullable Frame frame;
+    private int payloadLeft;
+    private boolean ended;
+
+    FrameReader(Handler handler) {
+        this.handler = handler;
+    }
+
+    /** After the last frame, or one that breaks the rules, all further bytes are ignored. */
+    void read(ByteBuffer bytes) {
+        try {
+            readFrames(bytes);
+        } catch (CheatingException e) {
+            ended = true;
+            throw e;
+        }
+    }
+
+    private void readFrames(ByteBuffer bytes) {
+        while (bytes.hasRemaining() && !ended) {
+            if (frame == null) {
+                readHeaderByte(bytes.get());
+            } else {
+                readPayload(frame, bytes);
+            }
+            if (frame != null && payloadLeft == 0) {
+                finish(frame);
+            }
+        }
+    }
+
+    private void readHeaderByte(byte next) {
+        if (!header.put(next).hasRemaining()) {
+            Frame parsed = Frame.parse(header.clear());
+            CheatingException.unless(parsed.isWellFormed(), "the peer sent a malformed frame");
+            frame = parsed;
+            payloadLeft = parsed.payloadBytes();
+        }
+    }
+
+    private void readPayload(Frame current, ByteBuffer bytes) {
+        int length = Math.min(payloadLeft, bytes.remaining());
+        ByteBuffer piece = bytes.slice(bytes.position(), length);
+        bytes.position(bytes.position() + length);
+        payloadLeft -= length;
+        if (current.type() == Frame.DATA) {
+            handler.onData(current.substream(), piece);
+        } else {
+            reason.append(ISO_8859_1.decode(piece));
+        }
+    }
+
+    private void finish(Frame complete) {
+        frame = null;
+        if (complete.type() == Frame.CREDIT) {
+            handler.onCredit(complete.substream(), complete.value());
+        } else if (complete.type() == Frame.END) {
+            ended = true;
+            handler.onEnd(PeerException.printable(reason.toString()));
+        }
+    }
+}

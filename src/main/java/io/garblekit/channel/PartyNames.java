@@ -1,0 +1,21 @@
+package io.garblekit.channel;
+
+import io.garblekit.security.InvalidInputException;
+import java.util.regex.Pattern;
+
+/** The names that parties may have: safe in a file name, a certificate, a log and a fixed field on the wire. */
+public final class PartyNames {
+    public static final int MAX_LENGTH = 64;
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0," + (MAX_LENGTH - 1) + "}");
+
+    private PartyNames() {}
+
+    public static String require(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new InvalidInputException(
+                    "'" + name + "' cannot name a party: use a letter, then up to 63 letters, digits, _ or -");
+        }
+        return name;
+    }
+}

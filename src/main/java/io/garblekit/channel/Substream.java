@@ -1,0 +1,212 @@
+package io.garblekit.channel;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.security.CheatingException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.locks.Condition;
+import org.jspecify.annotations.Nullable;
+
+/** One numbered byte stream of a connection, carrying messages: the step's hash code, the length, and the bytes. */
+final class Substream implements Channel {
+    private static final int MESSAGE_HEADER = 8;
+    private static final int FIRST_WINDOW = 8 << 20;
+    private static final int OTHER_WINDOW = 1 << 20;
+
+    private final Connection connection;
+    private final int number;
+    private final int window;
+
+    // Guarded by the connection's lock.
+    private final Condition arrived;
+    private final Condition credited;
+    private final ByteQueue unread;
+    private int awaited;
+    private int mayReceive;
+    private int maySend;
+
+    // The receiving thread's.
+    private @Nullable Buffer header;
+    private int creditOwed;
+
+    // The sending thread's.
+    private @Nullable Buffer frame;
+    private int frameEnd;
+    private volatile @Nullable Thread coalescing;
+
+    Substream(Connection connection, int number) {
+        this.connection = connection;
+        this.number = number;
+        this.window = number == 0 ? FIRST_WINDOW : OTHER_WINDOW;
+        this.arrived = connection.lock.newCondition();
+        this.credited = connection.lock.newCondition();
+        this.unread = new ByteQueue(connection.pool);
+        this.mayReceive = window;
+        this.maySend = window;
+    }
+
+    @Override
+    public void send(String step, Buffer message) {
+        connection.locked(() -> {
+            connection.requireOpen(step);
+            connection.countFlight(true);
+        });
+        Buffer start = frameWithRoom(MESSAGE_HEADER, step);
+        start.putInt(frameEnd, step.hashCode());
+        start.putInt(frameEnd + Integer.BYTES, message.size());
+        frameEnd += MESSAGE_HEADER;
+        for (int done = 0; done < message.size(); ) {
+            Buffer target = frameWithRoom(1, step);
+            int length = Math.min(message.size() - done, Frame.MAX_BYTES - frameEnd);
+            target.put(frameEnd, message, done, length);
+            frameEnd += length;
+            done += length;
+        }
+        if (!isCoalescing()) {
+            flush(step);
+        }
+    }
+
+    @Override
+    public Buffer receive(String step, Buffer message) {
+        if (isCoalescing()) {
+            flush(step);
+        }
+        if (header == null) {
+            header = Buffer.allocate(MESSAGE_HEADER);
+        }
+        read(header, step);
+        connection.locked(() -> connection.countFlight(false));
+        if (header.getInt(0) != step.hashCode()) {
+            throw deviation(connection.peer + " sent another message where '" + step + "' was due");
+        }
+        if (header.getInt(Integer.BYTES) != message.size()) {
+            throw deviation(connection.peer + " sent " + Integer.toUnsignedString(header.getInt(Integer.BYTES))
+                    + " bytes for '" + step + "', which has " + message.size());
+        }
+        read(message, step);
+        return message;
+    }
+
+    @Override
+    public void coalesce(Runnable sends) {
+        Thread outer = coalescing;
+        coalescing = Thread.currentThread();
+        try {
+            sends.run();
+            flush("sending");
+        } finally {
+            coalescing = outer;
+            discardUnsent();
+        }
+    }
+
+    @Override
+    public Channel substream(int other) {
+        return connection.substream(other);
+    }
+
+    @Override
+    public Traffic takeTraffic() {
+        return connection.takeTraffic();
+    }
+
+    @Override
+    public void abort(String publicReason) {
+        connection.close(publicReason.isEmpty() ? "no reason given" : publicReason);
+    }
+
+    @Override
+    public void close() {
+        connection.close("");
+    }
+
+    void onData(ByteBuffer bytes) {
+        CheatingException.unless(bytes.remaining() <= mayReceive, "the peer sent more than flow control allows");
+        mayReceive -= bytes.remaining();
+        unread.add(bytes);
+        if (unread.size() >= awaited) {
+            arrived.signal();
+        }
+    }
+
+    void onCredit(int amount) {
+        CheatingException.unless(amount <= window - maySend, "the peer acknowledged more than was sent");
+        maySend += amount;
+        credited.signal();
+    }
+
+    void wake() {
+        arrived.signalAll();
+        credited.signalAll();
+    }
+
+    void discardUnread() {
+        unread.clear();
+    }
+
+    private boolean isCoalescing() {
+        return Thread.currentThread().equals(coalescing);
+    }
+
+    private Buffer frameWithRoom(int bytes, String step) {
+        if (frameEnd + bytes > Frame.MAX_BYTES) {
+            flush(step);
+        }
+        if (frame == null) {
+            frame = connection.pool.acquire(Frame.MAX_BYTES);
+            frameEnd = Frame.HEADER;
+        }
+        return frame;
+    }
+
+    private void flush(String step) {
+        Buffer full = frame;
+        if (full == null) {
+            return;
+        }
+        int length = frameEnd - Frame.HEADER;
+        try {
+            connection.locked(() -> {
+                connection.await(credited, () -> maySend >= length, step);
+                connection.awaitRoom(step);
+                maySend -= length;
+            });
+            frame = null;
+            connection.write(new Frame(Frame.DATA, number, length), full);
+        } finally {
+            discardUnsent();
+        }
+    }
+
+    private void discardUnsent() {
+        if (frame != null) {
+            connection.pool.release(frame, frameEnd);
+            frame = null;
+        }
+    }
+
+    private void read(Buffer target, String step) {
+        for (int done = 0; done < target.size(); done += Frame.MAX_BYTES) {
+            int offset = done;
+            int length = Math.min(Frame.MAX_BYTES, target.size() - done);
+            connection.locked(() -> {
+                awaited = length;
+                connection.await(arrived, () -> unread.size() >= length, step);
+                unread.remove(target, offset, length);
+            });
+            creditOwed += length;
+            if (creditOwed >= window / 4) {
+                connection.locked(() -> mayReceive += creditOwed);
+                connection.write(new Frame(Frame.CREDIT, number, creditOwed), connection.pool.acquire(Frame.HEADER));
+                creditOwed = 0;
+            }
+        }
+    }
+
+    private CheatingException deviation(String message) {
+        CheatingException failure = new CheatingException(message);
+        connection.fail(failure);
+        connection.locked(this::discardUnread);
+        return failure;
+    }
+}

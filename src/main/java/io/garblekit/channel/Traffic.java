@@ -1,0 +1,9 @@
+package io.garblekit.channel;
+
+/**
+ * Counts for one side of a connection.
+ *
+ * @param bytesSent with framing, before TLS
+ * @param flights runs of messages in one direction
+ */
+public record Traffic(long bytesSent, int flights) {}

@@ -1,0 +1,194 @@
+package io.garblekit.channel.netty;
+
+import io.garblekit.channel.Connection;
+import io.garblekit.channel.Durations;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.concurrent.ScheduledFuture;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Accepts connections from known peers, any number from each. Anyone else is turned away without disturbing the wait,
+ * and is mentioned only if the wait runs out.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a refused socket to close.
+final class Listener {
+    /** Beyond this the oldest goes, so that idle strangers cannot fill the places. */
+    private static final int MAX_UNGREETED = 128;
+
+    private static final int MAX_UNCLAIMED_PER_PEER = 64;
+    private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+
+    private final Endpoint endpoint;
+    /** The event loop's alone. */
+    private final Deque<SocketChannel> ungreeted = new ArrayDeque<>();
+
+    // Guarded by this.
+    private final Map<String, Deque<Connection>> unclaimed = new HashMap<>();
+    private InetSocketAddress address;
+    private String lastRefusal = "";
+    private boolean closed;
+
+    private Listener(Endpoint endpoint, InetSocketAddress address) {
+        this.endpoint = endpoint;
+        this.address = address;
+    }
+
+    static Listener bind(Endpoint endpoint, EventLoopGroup loop, InetSocketAddress address) {
+        Listener listener = new Listener(endpoint, address);
+        InetSocketAddress resolved = Endpoint.resolve(address);
+        String cannot = endpoint.self() + " cannot listen on " + Endpoint.describe(address) + ": ";
+        if (resolved.isUnresolved()) {
+            throw new InvalidInputException(cannot + "the host name is unknown");
+        }
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loop)
+                .channel(NioServerSocketChannel.class)
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel socket) {
+                        listener.admit(socket);
+                    }
+                })
+                .bind(resolved)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new InvalidInputException(cannot + Endpoint.describe(bound.cause()), bound.cause());
+        }
+        synchronized (listener) {
+            listener.address = (InetSocketAddress) bound.channel().localAddress();
+        }
+        bound.channel().closeFuture().addListener(unused -> listener.onClosed());
+        return listener;
+    }
+
+    synchronized InetSocketAddress address() {
+        return address;
+    }
+
+    synchronized Connection accept(String peer) throws InterruptedException {
+        long deadline = System.nanoTime() + endpoint.timeout().toNanos();
+        while (!closed) {
+            Connection connection = liveConnectionsFrom(peer).poll();
+            if (connection != null) {
+                return connection;
+            }
+            long left = deadline - System.nanoTime();
+            if (left <= 0) {
+                throw new PeerException(peer + " did not connect to " + Endpoint.describe(address) + " within "
+                        + Durations.format(endpoint.timeout()) + ". Start it, or raise the timeout" + lastRefusal);
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        throw new PeerException("the network was closed while waiting for " + peer);
+    }
+
+    private void admit(SocketChannel socket) {
+        if (ungreeted.size() == MAX_UNGREETED) {
+            ungreeted.removeFirst().close();
+        }
+        ungreeted.addLast(socket);
+        Runnable expire = () -> {
+            if (ungreeted.contains(socket)) {
+                socket.close();
+            }
+        };
+        ScheduledFuture<?> expiry =
+                socket.eventLoop().schedule(expire, endpoint.timeout().toNanos(), TimeUnit.NANOSECONDS);
+        socket.closeFuture().addListener(unused -> {
+            expiry.cancel(false);
+            ungreeted.remove(socket);
+        });
+        endpoint.setUp(socket, false, new Reception(Endpoint.describe(socket.remoteAddress())));
+    }
+
+    /** A peer that gave up and started again leaves a dead connection behind. */
+    private Deque<Connection> liveConnectionsFrom(String peer) {
+        Deque<Connection> connections = unclaimed.computeIfAbsent(peer, unused -> new ArrayDeque<>());
+        connections.removeIf(connection -> !connection.isOpen());
+        return connections;
+    }
+
+    private synchronized boolean hasRoomFor(String peer) {
+        return liveConnectionsFrom(peer).size() < MAX_UNCLAIMED_PER_PEER;
+    }
+
+    private synchronized void offer(String peer, Connection connection) {
+        liveConnectionsFrom(peer).add(connection);
+        notifyAll();
+    }
+
+    private synchronized void noteRefusal(String remote, String reason) {
+        LOG.debug("Turned away {}: {}", remote, reason);
+        lastRefusal = ". A connection from " + remote + " was turned away: " + reason;
+    }
+
+    private synchronized void onClosed() {
+        closed = true;
+        notifyAll();
+    }
+
+    private final class Reception extends Greeter {
+        private final String remote;
+
+        Reception(String remote) {
+            this.remote = remote;
+        }
+
+        @Override
+        void onGreeting(SocketChannel socket, Greeting greeting) {
+            String peer = greeting.from();
+            Optional<String> objection = objectionTo(socket, greeting);
+            if (objection.isPresent()) {
+                noteRefusal(remote, objection.get());
+                socket.writeAndFlush(answer("").toBytes()).addListener(ChannelFutureListener.CLOSE);
+            } else if (!hasRoomFor(peer)) {
+                // Without an answer the dialler tries again.
+                socket.close();
+            } else {
+                ungreeted.remove(socket);
+                socket.writeAndFlush(answer(peer).toBytes());
+                offer(peer, establish(socket, peer, endpoint.timeout()));
+            }
+        }
+
+        @Override
+        void onFailure(SocketChannel socket, Throwable cause) {
+            noteRefusal(remote, Endpoint.describe(cause));
+        }
+
+        private Optional<String> objectionTo(SocketChannel socket, Greeting greeting) {
+            Endpoint.Peer known = endpoint.peers().get(greeting.from());
+            if (greeting.version() != Greeting.VERSION) {
+                return Optional.of("it speaks transport version " + greeting.version());
+            }
+            if (known == null || known.address() != null || !greeting.to().equals(endpoint.self())) {
+                return Optional.of("it calls itself " + greeting.from() + " and asks for " + greeting.to());
+            }
+            return endpoint.authenticates(socket, greeting.from())
+                    ? Optional.empty()
+                    : Optional.of("it calls itself " + greeting.from() + ", but has another party's certificate");
+        }
+
+        private Greeting answer(String to) {
+            return new Greeting(Greeting.VERSION, endpoint.self(), to);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.garblekit.channel.netty;
+
+import io.garblekit.channel.Connection;
+import io.garblekit.channel.Transport;
+import io.garblekit.memory.Buffer;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.SocketChannel;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+
+/** Carries a connection's frames over a greeted socket. Netty writes straight from the frames' memory. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write or close shows as the socket going inactive.
+final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> implements Transport {
+    private final SocketChannel socket;
+    private final Connection connection;
+
+    SocketTransport(SocketChannel socket, String peer, Duration timeout) {
+        this.socket = socket;
+        this.connection = new Connection(this, peer, timeout);
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    @Override
+    public void write(Buffer frame, Runnable done) {
+        if (!socket.isOpen()) {
+            done.run();
+            return;
+        }
+        socket.writeAndFlush(
+                Unpooled.wrappedBuffer(frame.nio()), socket.newPromise().addListener(write -> {
+                    done.run();
+                    if (!write.isSuccess()) {
+                        socket.close();
+                    }
+                }));
+    }
+
+    @Override
+    public void close() {
+        if (socket.isOpen()) {
+            socket.close();
+        }
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
+        for (ByteBuffer piece : bytes.nioBuffers()) {
+            connection.onBytes(piece);
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        connection.onClosed("the peer hung up or died");
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        connection.onClosed(Endpoint.describe(cause));
+        context.close();
+    }
+}

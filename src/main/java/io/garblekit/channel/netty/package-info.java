@@ -1,0 +1,5 @@
+/** Channels over TCP, with Netty. */
+@NullMarked
+package io.garblekit.channel.netty;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package io.garblekit.cutandchoose;
+
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.CircuitBuilder;
+import io.garblekit.circuit.Port;
+import io.garblekit.circuit.Wire;
+import io.garblekit.circuit.Wires;
+import io.garblekit.primitive.BchCode;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The systematic generator [I | P] of a shortened BCH code: the input is u ⊕ P·r for the encoding (u, r). Every non-empty
+ * sum of rows has at least the code's distance as its weight, so fewer probed bits than that reveal nothing. A long input
+ * is cut into blocks, which keeps the work linear and the circuit small.
+ */
+public final class BchEncoding implements ProbeResistantEncoding {
+    private static final int BLOCK_BITS = 4096;
+    private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
+
+    private final Circuit decoder;
+
+    public BchEncoding(int inputBits, int distance) {
+        Map<Integer, Circuit> bySize = new HashMap<>();
+        List<Circuit> blocks = new ArrayList<>();
+        for (int done = 0; done < inputBits; done += BLOCK_BITS) {
+            blocks.add(bySize.computeIfAbsent(Math.min(BLOCK_BITS, inputBits - done), bits -> block(bits, distance)));
+        }
+        this.decoder = blocks.size() == 1 ? blocks.get(0) : sideBySide(blocks);
+    }
+
+    @Override
+    public int inputBits() {
+        return decoder.compiled().outputBits();
+    }
+
+    @Override
+    public int encodedBits() {
+        return decoder.compiled().inputBits();
+    }
+
+    @Override
+    public Circuit decoder() {
+        return decoder;
+    }
+
+    private static Circuit sideBySide(List<Circuit> blocks) {
+        CircuitBuilder builder = new CircuitBuilder();
+        List<Wires> decoded = new ArrayList<>();
+        for (Circuit block : blocks) {
+            Wires encoded =
+                    builder.input("block" + decoded.size(), block.compiled().inputBits(), FORMAT);
+            decoded.add(builder.call(block, encoded));
+        }
+        builder.output("decoded", Wires.concat(decoded), FORMAT);
+        return builder.build();
+    }
+
+    /**
+     * Sums each row in short runs of columns. The builder shares equal gates, so each run's few possible sums are
+     * computed once for all rows: the method of the four Russians.
+     */
+    private static Circuit block(int bits, int distance) {
+        BchCode code = BchCode.of(bits, distance);
+        List<BigInteger> rows = code.parityRows();
+        int run = Math.max(1, Math.min(8, Integer.SIZE - Integer.numberOfLeadingZeros(bits) - 3));
+        CircuitBuilder builder = new CircuitBuilder();
+        Wires u = builder.input("u", bits, FORMAT);
+        Wires r = builder.input("r", code.parityBits(), FORMAT);
+        Wires decoded = Wires.of(bits, row -> {
+            Wire sum = u.get(row);
+            for (int first = 0; first < r.width(); first += run) {
+                Wire part = builder.constant(false);
+                for (int column = first; column < Math.min(first + run, r.width()); column++) {
+                    part = rows.get(row).testBit(column) ? part.xor(r.get(column)) : part;
+                }
+                sum = sum.xor(part);
+            }
+            return sum;
+        });
+        builder.output("decoded", decoded, FORMAT);
+        return builder.build();
+    }
+}

@@ -1,0 +1,16 @@
+package io.garblekit.cutandchoose;
+
+import io.garblekit.circuit.Circuit;
+
+/**
+ * A linear map from encoded bits onto an input, such that a few bits of a uniform encoding say nothing about the input
+ * (Lindell and Pinkas, 2007). A garbler that spoils OTs to learn enough bits is almost surely caught.
+ */
+public interface ProbeResistantEncoding {
+    int inputBits();
+
+    int encodedBits();
+
+    /** The map, as a circuit of XOR gates alone. */
+    Circuit decoder();
+}

@@ -1,0 +1,45 @@
+package io.garblekit.garbling;
+
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Prg;
+import java.util.List;
+
+/**
+ * A garbling scheme with free XOR. The same seed gives the same bytes on every kernel, and whether a copy is garbled
+ * alone or among others. Results live in the given arena.
+ */
+public interface GarblingScheme {
+    /** The stream of the generator that {@link #keys} uses up. */
+    int KEY_STREAM = 0;
+
+    /** The keys for fewer input bits are the start of those for more. */
+    GarblingKeys keys(Prg seeded, int inputBits, Arena arena);
+
+    /** Garbles one copy under each of the keys, and returns their output labels. */
+    List<WireLabels> garble(CompiledCircuit circuit, List<GarblingKeys> copies, TableStream sink, Arena arena);
+
+    /** The label of each value. */
+    Buffer encode(WireLabels wires, Bits values, Arena arena);
+
+    /** Returns each copy's output labels. Wrong tables or labels give garbage, never a failure. */
+    List<Buffer> evaluate(CompiledCircuit circuit, List<GarbledInput> copies, TableStream source, Arena arena);
+
+    /** What {@link #decode} needs. It reveals the outputs, but nothing of the labels that the evaluator lacks. */
+    Bits decoding(WireLabels outputs);
+
+    Bits decode(Buffer outputLabels, Bits decoding);
+
+    /** Whether these are the tables and the decoding that the keys give for this circuit. */
+    boolean verify(CompiledCircuit circuit, GarblingKeys keys, TableStream source, Bits decoding);
+
+    /** The labels of {@code first}, and after them the labels of its complement. */
+    default Buffer encodeBoth(WireLabels wires, Bits first, Arena arena) {
+        Buffer pair = arena.blocks(2 * wires.count());
+        pair.part(0, 2).copyFrom(encode(wires, first, arena));
+        pair.part(1, 2).copyFrom(encode(wires, first.xor(Bits.ones(first.length())), arena));
+        return pair;
+    }
+}

@@ -1,0 +1,15 @@
+package io.garblekit.garbling;
+
+import io.garblekit.memory.Buffer;
+
+/** Both labels of some wires: the label of 0 for each, and the offset Δ that turns it into the label of 1. Secret. */
+public record WireLabels(Buffer zeros, Buffer delta) {
+
+    public int count() {
+        return zeros.size() / Buffer.BLOCK;
+    }
+
+    public WireLabels slice(int firstWire, int count) {
+        return new WireLabels(zeros.slice(firstWire * Buffer.BLOCK, count * Buffer.BLOCK), delta);
+    }
+}

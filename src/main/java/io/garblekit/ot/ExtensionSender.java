@@ -1,0 +1,74 @@
+package io.garblekit.ot;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.CheatingException;
+
+/** The sender in IKNP and KOS. With secret s and the receiver's choices x, its column i is q_i = t_i ⊕ s_i·x. */
+final class ExtensionSender implements OtSender {
+    private final Channel channel;
+    private final Toolkit toolkit;
+    private final Seeds seeds;
+    private final Buffer secret;
+
+    ExtensionSender(Channel channel, Toolkit toolkit, Seeds seeds, Buffer secret) {
+        this.channel = channel;
+        this.toolkit = toolkit;
+        this.seeds = seeds;
+        this.secret = secret;
+    }
+
+    @Override
+    public SenderBatch extend(int count) {
+        Matrix matrix = seeds.next(count);
+        try (Arena arena = toolkit.arena()) {
+            seeds.use(() -> fill(matrix, arena));
+            return new SenderBatch(toolkit, matrix, matrix.keep(secret));
+        } catch (RuntimeException e) {
+            matrix.close();
+            throw e;
+        }
+    }
+
+    private void fill(Matrix matrix, Arena arena) {
+        Kernel kernel = toolkit.kernel();
+        // Drawn now so that one pass over the columns will do, but kept secret until all have arrived.
+        Buffer challenge = arena.blocks(1).randomize(toolkit.random());
+        Buffer coefficients = matrix.isChecked() ? matrix.coefficients(challenge, arena) : null;
+        Buffer sums = arena.blocks(Seeds.COLUMNS);
+        Buffer scratch = matrix.chunkScratch(arena);
+        for (Matrix.Chunk chunk : matrix.chunks()) {
+            Buffer corrections = channel.receive(Matrix.COLUMNS_STEP, chunk.cells());
+            Buffer q = scratch.slice(0, corrections.size());
+            q.wipe();
+            kernel.xorWhere(q, corrections, secret, Seeds.COLUMNS);
+            matrix.addStreams(seeds.keys(), chunk, q);
+            if (coefficients != null) {
+                kernel.gf128Sums(q, chunk.of(coefficients), sums);
+            }
+            kernel.transpose(q, Seeds.COLUMNS, chunk.cells());
+        }
+        if (matrix.isChecked()) {
+            checkColumns(challenge, sums, arena);
+        }
+    }
+
+    /** Every column must satisfy q̃_i = t̃_i ⊕ s_i·x̃. */
+    private void checkColumns(Buffer challenge, Buffer sums, Arena arena) {
+        channel.send(Matrix.CHALLENGE_STEP, challenge);
+        Cursor answer = channel.receive(Matrix.SUMS_STEP, arena.blocks(1 + Seeds.COLUMNS))
+                .cursor();
+        toolkit.kernel().xorWhere(sums, answer.next(Buffer.BLOCK), secret, Seeds.COLUMNS);
+        CheatingException.unless(
+                sums.contentEquals(answer.rest()), "the OT extension's columns hold inconsistent choices");
+    }
+
+    @Override
+    public void close() {
+        seeds.close();
+    }
+}

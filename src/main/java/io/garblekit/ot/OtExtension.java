@@ -1,0 +1,24 @@
+package io.garblekit.ot;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.SemiHonest;
+
+/**
+ * Any number of OTs from 128 base OTs.
+ *
+ * @param <L> whom it is secure against
+ */
+public interface OtExtension<L extends SemiHonest> {
+    /** The most OTs of one call to {@code extend}. */
+    int MAX_BATCH = 1 << 24;
+
+    /** Parties compare this before they start. */
+    String name();
+
+    /** Runs the base OTs with a peer that calls {@link #receiver}. */
+    OtSender sender(Channel channel, Toolkit toolkit, Domain domain);
+
+    OtReceiver receiver(Channel channel, Toolkit toolkit, Domain domain);
+}

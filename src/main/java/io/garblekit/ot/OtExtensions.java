@@ -1,0 +1,47 @@
+package io.garblekit.ot;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.memory.Bits;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.Malicious;
+import io.garblekit.security.SemiHonest;
+
+/** The OT extensions that come with garblekit. */
+public final class OtExtensions {
+    private OtExtensions() {}
+
+    /** Keller, Orsini and Scholl (2015) with the revised, column-wise check, on Masny–Rindal base OTs. */
+    public static OtExtension<Malicious> kos() {
+        return kos(MasnyRindalOt.onP256());
+    }
+
+    public static OtExtension<Malicious> kos(BaseOt<Malicious> base) {
+        return new Builtin<>("kos", base, true);
+    }
+
+    /** Ishai, Kilian, Nissim and Petrank (2003): the same without the check, so a cheating receiver breaks it. */
+    public static OtExtension<SemiHonest> iknp() {
+        return new Builtin<>("iknp", MasnyRindalOt.onP256(), false);
+    }
+
+    private record Builtin<L extends SemiHonest>(String name, BaseOt<? extends L> base, boolean checked)
+            implements OtExtension<L> {
+
+        // The roles swap: the extension's sender receives the base OTs.
+        @Override
+        public OtSender sender(Channel channel, Toolkit toolkit, Domain domain) {
+            Bits secret = Bits.random(Seeds.COLUMNS, toolkit.random());
+            Seeds seeds = new Seeds(toolkit, domain, 1, checked);
+            seeds.use(() -> base.receive(channel, toolkit, domain, secret, seeds.keys()));
+            return new ExtensionSender(channel, toolkit, seeds, seeds.keep(secret));
+        }
+
+        @Override
+        public OtReceiver receiver(Channel channel, Toolkit toolkit, Domain domain) {
+            Seeds seeds = new Seeds(toolkit, domain, 2, checked);
+            seeds.use(() -> base.send(channel, toolkit, domain, seeds.keys()));
+            return new ExtensionReceiver(channel, toolkit, seeds);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.garblekit.ot;
+
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+
+/** The base OTs' keys of one side, and how far their streams are used. No counter is ever used twice. */
+final class Seeds implements AutoCloseable {
+    static final int COLUMNS = 128;
+
+    private final Toolkit toolkit;
+    private final Domain domain;
+    private final boolean checked;
+    private final Arena arena;
+    private final Buffer keys;
+    private long blocksUsed;
+    private boolean closed;
+
+    Seeds(Toolkit toolkit, Domain domain, int keysPerColumn, boolean checked) {
+        this.toolkit = toolkit;
+        this.domain = domain;
+        this.checked = checked;
+        this.arena = toolkit.arena();
+        this.keys = arena.blocks(keysPerColumn * COLUMNS);
+    }
+
+    Buffer keys() {
+        return keys;
+    }
+
+    /** Keeps the bits with the keys, to be wiped with them. */
+    Buffer keep(Bits secret) {
+        return arena.copyOf(secret);
+    }
+
+    /** Sets aside the streams for so many OTs. */
+    synchronized Matrix next(int count) {
+        requireOpen();
+        if (count < 0 || count > OtExtension.MAX_BATCH) {
+            throw new IllegalArgumentException("one batch holds at most " + OtExtension.MAX_BATCH + " OTs");
+        }
+        Matrix matrix = new Matrix(toolkit, domain, blocksUsed, count, checked);
+        blocksUsed += matrix.blocks();
+        return matrix;
+    }
+
+    /** Runs a step of the protocol, and destroys the keys if it fails in any way. */
+    synchronized void use(Runnable step) {
+        requireOpen();
+        boolean succeeded = false;
+        try {
+            step.run();
+            succeeded = true;
+        } finally {
+            if (!succeeded) {
+                close();
+            }
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        arena.close();
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("these OT seeds were destroyed; start again from fresh base OTs");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.garblekit.primitive;
+
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.util.Optional;
+
+/**
+ * A group of prime order in which Diffie–Hellman is hard, written additively. Multiplications treat their scalars as
+ * secret.
+ *
+ * @param <E> the type of its elements
+ */
+public interface Group<E> {
+    E generator();
+
+    /** Uniform and not zero. */
+    BigInteger randomScalar(SecureRandom random);
+
+    E multiply(E element, BigInteger scalar);
+
+    /** As {@link #multiply}, but quicker when the same element comes many times. */
+    E multiplyFixed(E element, BigInteger scalar);
+
+    E add(E a, E b);
+
+    E subtract(E a, E b);
+
+    /** An element whose logarithm nobody knows. The time may depend on the message. */
+    E hashToGroup(byte[] message);
+
+    boolean isIdentity(E element);
+
+    int encodedBytes();
+
+    /** Encodes any element but the identity. */
+    byte[] encode(E element);
+
+    /** Empty unless the bytes are the one encoding of an element other than the identity. */
+    Optional<E> decode(byte[] encoding);
+}

@@ -1,0 +1,46 @@
+package io.garblekit.primitive;
+
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Buffer;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** SHA-256, with batches in the kernel. */
+public final class Sha256 implements Hash {
+    private final Kernel kernel;
+
+    public Sha256(Kernel kernel) {
+        this.kernel = kernel;
+    }
+
+    @Override
+    public byte[] digest(Domain domain, byte[]... parts) {
+        return ofParts(domain.prefix(Domain.Use.PARTS), parts);
+    }
+
+    @Override
+    public void digestEach(Domain domain, Buffer messages, Buffer digests) {
+        kernel.sha256(domain.prefix(Domain.Use.BATCH), 0, 1, messages, digests);
+    }
+
+    @Override
+    public void digestAlike(Domain domain, Buffer messages, Buffer digests) {
+        kernel.sha256(domain.prefix(Domain.Use.BATCH), 0, 0, messages, digests);
+    }
+
+    static byte[] ofParts(byte[] prefix, byte[]... parts) {
+        MessageDigest sha256;
+        try {
+            sha256 = MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+        sha256.update(prefix);
+        for (byte[] part : parts) {
+            sha256.update(ByteBuffer.allocate(Integer.BYTES).putInt(part.length).array());
+            sha256.update(part);
+        }
+        return sha256.digest();
+    }
+}

@@ -1,0 +1,63 @@
+package io.garblekit.primitive;
+
+import io.garblekit.backend.Backend;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.BufferPool;
+import java.security.SecureRandom;
+
+/** What every building block of one party works with: a kernel, memory and randomness. Thread-safe. */
+public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
+
+    /** On the fastest kernel that works here. */
+    public static Toolkit create() {
+        return create(Backend.AUTO);
+    }
+
+    public static Toolkit create(Backend backend) {
+        return new Toolkit(backend.kernel(), new BufferPool(), new SecureRandom());
+    }
+
+    public Arena arena() {
+        return pool.arena();
+    }
+
+    public Hash hash() {
+        return new Sha256(kernel);
+    }
+
+    public Prg prg(Domain domain, Buffer seed, Arena arena) {
+        return new AesCtrPrg(kernel, domain, seed, arena);
+    }
+
+    /** Many random bytes at the price of few: a fresh key from the {@link SecureRandom}, expanded by AES-CTR. */
+    public Buffer randomBytes(int length, Arena arena) {
+        Buffer bytes = arena.take(length);
+        Buffer keyAndNonce = arena.blocks(2).randomize(random);
+        kernel.aesCtr(keyAndNonce.part(0, 2), keyAndNonce.getLong(Buffer.BLOCK), 0, bytes);
+        return bytes;
+    }
+
+    /** Returns the target. */
+    public Buffer xor(Buffer target, Buffer source) {
+        kernel.xor(target, source);
+        return target;
+    }
+
+    /** {@link Kernel#xorWhere} with one item for each bit. Returns the target. */
+    public Buffer xorWhere(Buffer target, Buffer source, Bits bits) {
+        try (Arena arena = arena()) {
+            kernel.xorWhere(target, source, arena.copyOf(bits), bits.length());
+        }
+        return target;
+    }
+
+    /** For each bit, in constant time, the item from the first half of the pair if it is 0, or else from the second. */
+    public Buffer select(Buffer pair, Bits bits, Arena arena) {
+        Buffer zeros = pair.part(0, 2);
+        Buffer differences = xor(arena.copyOf(pair.part(1, 2)), zeros);
+        return xorWhere(arena.copyOf(zeros), differences, bits);
+    }
+}
