@@ -1,0 +1,75 @@
+package io.garblekit;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.circuit.Port;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Before any secret is used, the parties compare their jobs and derive a fresh domain for all their hashes. */
+final class Handshake {
+    /** Raise it with any change to a message, to a hash's input, or to the order of compiled gates. */
+    static final int WIRE_VERSION = 1;
+
+    static final String STEP = "the handshake";
+
+    private static final int NONCE_BYTES = 32;
+    private static final int TERMS_BYTES = 4096;
+
+    private Handshake() {}
+
+    static Domain run(Job job, int role, Channel channel, Toolkit toolkit) {
+        try (Arena arena = toolkit.arena()) {
+            Buffer own = arena.take(NONCE_BYTES + TERMS_BYTES);
+            Cursor fields = own.cursor();
+            fields.next(NONCE_BYTES).randomize(toolkit.random());
+            termsOf(job, role).writeTo(fields.rest());
+            channel.send(STEP, own);
+
+            Buffer theirs = channel.receive(STEP, arena.take(own.size()));
+            termsOf(job, 1 - role)
+                    .requireSameAs(
+                            theirs.slice(NONCE_BYTES, TERMS_BYTES),
+                            job.parties().get(role),
+                            job.parties().get(1 - role));
+            return Domain.of("garblekit")
+                    .child("garbler", (role == 0 ? own : theirs).toArray())
+                    .child("evaluator", (role == 0 ? theirs : own).toArray());
+        }
+    }
+
+    private static Terms termsOf(Job job, int speaker) {
+        Terms terms = new Terms()
+                .add("wire version", WIRE_VERSION)
+                .add("protocol", job.protocol().name());
+        new TreeMap<>(job.protocol().parameters()).forEach(terms::add);
+        return terms.add("circuit", job.circuit().compiled().digest())
+                .add("roles (the garbler is first)", job.parties())
+                .add("inputs", describe(job, job::inputsOf))
+                .add("outputs", describe(job, job::outputsOf))
+                .add("compiled job", job.wiring().computation().digest())
+                // Our own message, reflected back at us, fails here.
+                .add("who the peer is", job.parties().get(speaker));
+    }
+
+    private static String describe(Job job, Function<String, List<Port>> portsOf) {
+        return job.parties().stream()
+                .flatMap(party -> portsOf.apply(party).stream().map(port -> describe(port, party)))
+                .collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    private static String describe(Port port, String party) {
+        String format = switch (port.format()) {
+            case BYTES -> "bytes";
+            case NUMBER_LSB_FIRST -> "lsb";
+            case NUMBER_MSB_FIRST -> "msb";
+        };
+        return port.name() + "/" + port.width() + "/" + format + " of " + party;
+    }
+}

@@ -1,0 +1,60 @@
+package io.garblekit;
+
+import io.garblekit.circuit.Port;
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.math.BigInteger;
+import java.util.List;
+
+/** What one party learned from one execution. Never shown by {@link #toString}. */
+public final class Outputs {
+    private final List<Port> ports;
+    private final Bits wires;
+
+    /** The wires are those of the ports, in order. */
+    public Outputs(List<Port> ports, Bits wires) {
+        if (wires.length() != Port.totalWidth(ports)) {
+            throw new IllegalArgumentException("the ports have " + Port.totalWidth(ports) + " wires");
+        }
+        this.ports = List.copyOf(ports);
+        this.wires = wires;
+    }
+
+    /** The outputs that this party is owed. Reading any other throws. */
+    public List<Port> ports() {
+        return ports;
+    }
+
+    /** A number comes big-endian. */
+    public byte[] bytes(String name) {
+        return ports.get(indexOf(name)).toBytes(bits(name));
+    }
+
+    public BigInteger number(String name) {
+        return new BigInteger(1, bytes(name));
+    }
+
+    /** The bits in wire order. */
+    public Bits bits(String name) {
+        int index = indexOf(name);
+        return wires.slice(
+                Port.totalWidth(ports.subList(0, index)), ports.get(index).width());
+    }
+
+    @Override
+    public String toString() {
+        return "Outputs" + names();
+    }
+
+    private int indexOf(String name) {
+        int index = names().indexOf(name);
+        if (index < 0) {
+            throw new InvalidInputException("this party is not owed an output '" + name + "'; it is owed " + names());
+        }
+        return index;
+    }
+
+    private List<String> names() {
+        return ports.stream().map(Port::name).toList();
+    }
+}

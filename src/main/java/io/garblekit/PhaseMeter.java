@@ -1,0 +1,45 @@
+package io.garblekit;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.channel.Traffic;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Adds up time, rounds and bytes for each phase, so that protocols need no stopwatches. */
+final class PhaseMeter {
+    static final String SETUP = "setup";
+    static final String OFFLINE = "offline";
+    static final String ONLINE = "online";
+
+    private final Channel channel;
+    private final Map<String, Report.Phase> phases = new LinkedHashMap<>();
+
+    PhaseMeter(Channel channel) {
+        this.channel = channel;
+        Stream.of(SETUP, OFFLINE, ONLINE).forEach(name -> phases.put(name, new Report.Phase(Duration.ZERO, 0, 0)));
+    }
+
+    <T> T measure(String phase, Supplier<T> work) {
+        long start = System.nanoTime();
+        T result = work.get();
+        add(phase, Duration.ofNanos(System.nanoTime() - start), channel.takeTraffic());
+        return result;
+    }
+
+    synchronized Map<String, Report.Phase> phases() {
+        return Collections.unmodifiableMap(new LinkedHashMap<>(phases));
+    }
+
+    private synchronized void add(String phase, Duration time, Traffic traffic) {
+        phases.computeIfPresent(
+                phase,
+                (name, sum) -> new Report.Phase(
+                        sum.time().plus(time),
+                        Math.max(sum.rounds(), traffic.flights()),
+                        sum.bytesSent() + traffic.bytesSent()));
+    }
+}

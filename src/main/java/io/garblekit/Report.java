@@ -1,0 +1,19 @@
+package io.garblekit;
+
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * What one party has done so far.
+ *
+ * @param backend such as {@code native-vaes} or {@code portable}
+ * @param phases {@code setup}, {@code offline} and {@code online}, in that order, as totals over all executions
+ */
+public record Report(String protocol, String backend, long executions, Map<String, Phase> phases) {
+
+    /**
+     * @param rounds the one-way flights of one batch offline, or of one execution online
+     * @param bytesSent by this party, with framing, before TLS
+     */
+    public record Phase(Duration time, int rounds, long bytesSent) {}
+}

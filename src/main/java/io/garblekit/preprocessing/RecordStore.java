@@ -1,0 +1,27 @@
+package io.garblekit.preprocessing;
+
+import java.util.List;
+
+/**
+ * Single-use preprocessing that is shared with one peer. A record used twice gives away the garbler's input, so the
+ * only way to get a published record back is to spend it. Thread-safe.
+ */
+public interface RecordStore extends AutoCloseable {
+    /** Refuses at once, with the estimate, work whose records cannot fit. */
+    void requireRoom(long bytes);
+
+    /** A zeroed record, not yet usable by an execution. */
+    StoredRecord create(long length);
+
+    /** Makes a whole batch usable at once, one record for each execution of the circuit with this digest. */
+    void publish(String circuit, List<StoredRecord> batch);
+
+    int available(String circuit);
+
+    /** Removes the oldest records for good, before the caller can send anything from them. The caller closes them. */
+    List<StoredRecord> spend(String circuit, int count);
+
+    /** Destroys every record, published or not. */
+    @Override
+    void close();
+}

@@ -1,0 +1,15 @@
+package io.garblekit.preprocessing;
+
+import io.garblekit.memory.Buffer;
+
+/** A flat run of bytes of fixed length, which may be larger than any buffer. Threads may use different ranges at once. */
+public interface StoredRecord extends AutoCloseable {
+    void write(long offset, Buffer source);
+
+    /** Fills the target and returns it. */
+    Buffer read(long offset, Buffer target);
+
+    /** Destroys the contents. Any later use throws {@link StoreException}. */
+    @Override
+    void close();
+}

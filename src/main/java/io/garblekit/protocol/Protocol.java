@@ -1,0 +1,25 @@
+package io.garblekit.protocol;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/** A protocol with its settings. Immutable. Get one from {@code Protocols}. */
+public interface Protocol {
+    String name();
+
+    /** One name for each party, in order. The last role learns the output. */
+    List<String> roles();
+
+    /** A cheater succeeds with probability about 2^-bits. Empty if the protocol trusts the parties to follow it. */
+    OptionalInt statisticalSecurity();
+
+    /** The settings on which the parties must agree, by their names in a job file. */
+    Map<String, String> parameters();
+
+    /** What so many executions in one batch will cost. Touches no network. */
+    Plan plan(Computation computation, int executions);
+
+    /** Does the set-up that needs no circuit, such as base OTs. */
+    Session open(Environment environment);
+}

@@ -1,0 +1,25 @@
+package io.garblekit.protocol;
+
+import io.garblekit.memory.Bits;
+import java.util.List;
+
+/**
+ * One party's side of a protocol over one connection, for any circuits. Both parties make the same calls in the same
+ * order. After any exception the caller must close the session and the store, and use neither again.
+ */
+public interface Session extends AutoCloseable {
+    /** Does the work that needs no inputs. */
+    void preprocess(Computation computation, int executions);
+
+    /** How many executions can run without more preprocessing. */
+    int available(Computation computation);
+
+    /** The most executions that one call to {@link #compute} may hold, which bounds its memory. */
+    int batchLimit(Computation computation);
+
+    /** Runs one execution for each input, all in the same rounds. A role without output gets no bits. */
+    List<Bits> compute(Computation computation, List<Bits> inputs);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,175 @@
+package io.garblekit.protocol;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.PeerException;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs numbered tasks on a party's threads. Task i always has the same substream, and tasks start in order, so the
+ * parties agree on the wire and cannot deadlock, whatever their numbers of threads.
+ */
+public final class Workers implements AutoCloseable {
+    public static final int MAX_THREADS = 32;
+
+    /** A task may use its own substream only. */
+    @FunctionalInterface
+    public interface Task {
+        void run(int index, Channel substream);
+    }
+
+    private final Channel channel;
+    private final int threads;
+    private final Progress progress;
+    private final ExecutorService executor;
+
+    public Workers(Channel channel, int threads, Progress progress) {
+        this.channel = channel;
+        this.threads = threads;
+        this.progress = progress;
+        this.executor = Executors.newFixedThreadPool(threads, work -> {
+            Thread thread = new Thread(work, "garblekit-worker");
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    /** Tasks that each take a full set of vector lanes out of so many items. */
+    public static int laneTasks(int items) {
+        return (items + Kernel.LANES - 1) / Kernel.LANES;
+    }
+
+    /** The items of one such task. */
+    public static <T> List<T> laneItems(List<T> items, int task) {
+        return items.subList(task * Kernel.LANES, Math.min(items.size(), (task + 1) * Kernel.LANES));
+    }
+
+    /** As {@link #forEach(int, Task)}, and reports the progress under this name. */
+    public void forEach(String stage, int count, Task task) {
+        AtomicInteger done = new AtomicInteger();
+        forEach(count, (index, substream) -> {
+            task.run(index, substream);
+            progress.update(stage, done.incrementAndGet(), count);
+        });
+    }
+
+    /** Returns when every task has ended. The first failure stops the others, and is thrown once they have stopped. */
+    public void forEach(int count, Task task) {
+        if (threads == 1 || count == 1) {
+            for (int index = 0; index < count; index++) {
+                runOne(index, task);
+            }
+            return;
+        }
+        int helpers = Math.min(threads, count);
+        Round round = new Round(count, helpers, task);
+        for (int i = 0; i < helpers; i++) {
+            executor.execute(round::work);
+        }
+        round.await();
+    }
+
+    @Override
+    public void close() {
+        executor.shutdown();
+    }
+
+    private void runOne(int index, Task task) {
+        Channel substream = channel.substream(1 + index % MAX_THREADS);
+        substream.coalesce(() -> task.run(index, substream));
+    }
+
+    private final class Round {
+        private static final int NO_TASK = -1;
+
+        private final int count;
+        private final Task task;
+        private final Set<Thread> running = new HashSet<>();
+        private final BitSet busySubstreams = new BitSet();
+        private int helpersLeft;
+        private int next;
+        private @Nullable Throwable failure;
+
+        Round(int count, int helpers, Task task) {
+            this.count = count;
+            this.helpersLeft = helpers;
+            this.task = task;
+        }
+
+        void work() {
+            try {
+                for (int index = claimAfter(NO_TASK); index != NO_TASK; index = claimAfter(index)) {
+                    runOne(index, task);
+                }
+            } catch (InterruptedException e) {
+                fail(PeerException.interrupted(e));
+            } catch (RuntimeException | Error e) {
+                fail(e);
+            } finally {
+                leave();
+            }
+        }
+
+        private synchronized int claimAfter(int finished) throws InterruptedException {
+            if (finished == NO_TASK) {
+                running.add(Thread.currentThread());
+            } else {
+                busySubstreams.clear(finished % MAX_THREADS);
+                if ((next - finished) % MAX_THREADS == 0) {
+                    notifyAll();
+                }
+            }
+            while (failure == null && next < count && busySubstreams.get(next % MAX_THREADS)) {
+                wait();
+            }
+            if (failure != null || next == count) {
+                return NO_TASK;
+            }
+            busySubstreams.set(next % MAX_THREADS);
+            return next++;
+        }
+
+        private synchronized void fail(Throwable cause) {
+            // Cheating must not hide behind a lost connection that another thread saw first.
+            if (failure == null || (cause instanceof CheatingException && failure instanceof PeerException)) {
+                failure = cause;
+            }
+            running.forEach(Thread::interrupt);
+        }
+
+        private synchronized void leave() {
+            running.remove(Thread.currentThread());
+            helpersLeft--;
+            notifyAll();
+        }
+
+        synchronized void await() {
+            InterruptedException interruption = null;
+            while (helpersLeft > 0) {
+                try {
+                    wait();
+                } catch (InterruptedException e) {
+                    interruption = e;
+                    fail(new PeerException("interrupted", e));
+                }
+            }
+            if (interruption != null) {
+                Thread.currentThread().interrupt();
+            }
+            if (failure instanceof Error error) {
+                throw error;
+            }
+            if (failure != null) {
+                throw (RuntimeException) failure;
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.garblekit.protocol.lindellriva;
+
+import io.garblekit.commitment.KeyCommitments;
+import io.garblekit.commitment.SplitCommitments;
+import io.garblekit.garbling.GarblingKeys;
+import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.OutputTokens;
+import io.garblekit.garbling.TableStream;
+import io.garblekit.garbling.WireLabels;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Environment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Makes garbled-circuit bundles from seeds (Figure A.2): for the garbler to send, and for the evaluator to compare. */
+final class BundleMaker {
+    /** What remains of a bundle once its tables have gone to the stream. The tokens are secret. */
+    record Bundle(Buffer header, Buffer tokens) {}
+
+    private final Toolkit toolkit;
+    private final GarblingScheme garbling;
+    private final KeyCommitments commitments;
+    private final SplitCommitments masks;
+
+    BundleMaker(Environment environment, Design design) {
+        this.toolkit = environment.toolkit();
+        this.garbling = environment.garbling();
+        this.commitments = new KeyCommitments(toolkit);
+        this.masks = design.masks();
+    }
+
+    /** Garbles copies of one shape together. */
+    List<Bundle> make(List<SeededCopy> copies, TableStream maskedTables, Arena arena) {
+        List<GarblingKeys> keys =
+                copies.stream().map(copy -> copy.keys(garbling)).toList();
+        List<TableMask> tableMasks = copies.stream()
+                .map(copy -> new TableMask(toolkit, copy.copy(), copy.tableKey(), arena))
+                .toList();
+        TableStream masking = (i, offset, chunk) ->
+                maskedTables.transfer(i, offset, tableMasks.get(i).applyToTables(offset, chunk));
+        List<WireLabels> outputs = garbling.garble(copies.get(0).copy().shape().circuit(), keys, masking, arena);
+
+        List<Bundle> bundles = new ArrayList<>();
+        for (int i = 0; i < copies.size(); i++) {
+            Copy copy = copies.get(i).copy();
+            Buffer header = arena.take(copy.shape().headerBytes());
+            commitToInputs(copies.get(i), keys.get(i), header);
+            Shape.Online online = copy.shape().online(header);
+            tableMasks.get(i).applyToDecoding(garbling.decoding(outputs.get(i)).writeTo(online.maskedDecoding()));
+            bundles.add(new Bundle(header, commitToTokens(copy, outputs.get(i), online, arena)));
+        }
+        return bundles;
+    }
+
+    private void commitToInputs(SeededCopy seeded, GarblingKeys keys, Buffer header) {
+        Copy copy = seeded.copy();
+        Shape shape = copy.shape();
+        Shape.Online online = shape.online(header);
+        Shape.Offline offline = shape.offline(header);
+        online.hashKey().copyFrom(keys.hashKey());
+        commitments.commit(copy.seedDomain(), seeded.seed(), offline.seedCommitment());
+        commitments.commit(copy.tableKeyDomain(), seeded.tableKey(), online.tableKeyCommitment());
+        masks.commit(copy.maskDomain(), seeded.splitMask(masks), offline.maskCommitments());
+        commitToLabels(
+                copy.onlineLabelDomain(),
+                keys.inputs().slice(0, shape.onlineBits()),
+                seeded.mask().append(Bits.zeros(shape.encoding().inputBits())),
+                online.labelCommitments());
+        commitToLabels(
+                copy.encodedLabelDomain(),
+                keys.inputs().slice(shape.onlineBits(), shape.encodedBits()),
+                Bits.zeros(shape.encodedBits()),
+                offline.encodedLabelCommitments());
+    }
+
+    private void commitToLabels(Domain domain, WireLabels wires, Bits order, Buffer pair) {
+        try (Arena arena = toolkit.arena()) {
+            Buffer labels = garbling.encodeBoth(wires, order, arena);
+            commitments.commit(domain, labels.part(0, 2), pair.part(0, 2));
+            commitments.commit(domain, labels.part(1, 2), pair.part(1, 2));
+        }
+    }
+
+    private Buffer commitToTokens(Copy copy, WireLabels outputs, Shape.Online online, Arena arena) {
+        if (!copy.shape().hasTokens()) {
+            return arena.take(0);
+        }
+        Buffer tokens = OutputTokens.both(toolkit, copy.tokenDomain(), outputs, arena);
+        commitments.commit(copy.tokenCommitmentDomain(), tokens, online.tokenCommitment());
+        return tokens;
+    }
+}

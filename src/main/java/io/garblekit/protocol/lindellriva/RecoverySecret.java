@@ -1,0 +1,120 @@
+package io.garblekit.protocol.lindellriva;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Hash;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.CheatingException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The secret D that unlocks the recovery circuit. Output wire v's token of 0 encrypts R_v in every circuit, and its token
+ * of 1 encrypts R_v ⊕ D, so two circuits that disagree reveal D. An instance is the evaluator's view of this.
+ */
+final class RecoverySecret {
+    private final Toolkit toolkit;
+    private final Bucket bucket;
+    private final List<Buffer> ciphertexts;
+    private final Buffer hash;
+
+    /** The evaluator's d. {@code found} is all ones if it is D, and zero if it is random. */
+    record Guess(Bits value, long found) {}
+
+    private RecoverySecret(Toolkit toolkit, Bucket bucket, List<Buffer> ciphertexts, Buffer hash) {
+        this.toolkit = toolkit;
+        this.bucket = bucket;
+        this.ciphertexts = ciphertexts;
+        this.hash = hash;
+    }
+
+    /** Every R_v, followed by every R_v ⊕ D. */
+    static Buffer share(Toolkit toolkit, Buffer secret, int wires, Arena arena) {
+        return pairOf(toolkit, toolkit.randomBytes(wires * Buffer.BLOCK, arena), secret, arena);
+    }
+
+    static Buffer hash(Toolkit toolkit, Bucket bucket, Buffer secret, Arena arena) {
+        Buffer hash = arena.take(Hash.BYTES);
+        toolkit.hash().digestAlike(bucket.secretDomain(), secret, hash);
+        return hash;
+    }
+
+    static RecoverySecret receive(Toolkit toolkit, Bucket bucket, Channel stream, Arena arena) {
+        List<Buffer> ciphertexts = bucket.main().stream()
+                .map(copy -> stream.receive(
+                        Steps.CIPHERTEXTS, arena.take(copy.shape().tokenBytes())))
+                .toList();
+        return new RecoverySecret(
+                toolkit, bucket, ciphertexts, stream.receive(Steps.SECRET_HASH, arena.take(Hash.BYTES)));
+    }
+
+    /**
+     * Tries every wire of every pair of circuits, since a disagreement may be garbage. The work is the same whatever the
+     * circuits gave. Wires that agree give zero, and a zero D is refused when it is opened.
+     */
+    Guess search(List<Bits> outputs, List<Buffer> tokens) {
+        try (Arena arena = toolkit.arena()) {
+            List<Buffer> shares = IntStream.range(0, outputs.size())
+                    .mapToObj(
+                            i -> toolkit.xor(toolkit.select(ciphertexts.get(i), outputs.get(i), arena), tokens.get(i)))
+                    .toList();
+            int wires = outputs.get(0).length();
+            Domain domain = bucket.secretDomain();
+            Buffer candidates = arena.blocks(wires);
+            Buffer hashes = arena.take(wires, Hash.BYTES);
+            Buffer guess = arena.blocks(1).randomize(toolkit.random());
+            long found = 0;
+            for (int a = 0; a < shares.size(); a++) {
+                for (int b = 0; b < a; b++) {
+                    toolkit.hash()
+                            .digestAlike(
+                                    domain, toolkit.xor(candidates.copyFrom(shares.get(a)), shares.get(b)), hashes);
+                    found |= keepMatches(candidates, hashes, outputs.get(a).xor(outputs.get(b)), guess);
+                }
+            }
+            return new Guess(Bits.read(guess, Design.SECRET_BITS), found);
+        }
+    }
+
+    private long keepMatches(Buffer candidates, Buffer hashes, Bits disagree, Buffer guess) {
+        long found = 0;
+        for (int wire = 0; wire < disagree.length(); wire++) {
+            long match = hashes.equalityMask(wire * Hash.BYTES, hash) & -disagree.get(wire);
+            for (int half = 0; half < Buffer.BLOCK; half += Long.BYTES) {
+                long kept = guess.getLong(half);
+                guess.putLong(half, kept ^ (match & (kept ^ candidates.getLong(wire * Buffer.BLOCK + half))));
+            }
+            found |= match;
+        }
+        return found;
+    }
+
+    /** Compares the opened D and tokens with the hash and with all ciphertexts. It ignores what evaluation gave. */
+    void verify(Buffer secret, List<Buffer> openedTokens) {
+        try (Arena arena = toolkit.arena()) {
+            CheatingException.unless(!secret.contentEquals(arena.blocks(1)), "the garbler's D is zero");
+            CheatingException.unless(
+                    hash(toolkit, bucket, secret, arena).contentEquals(hash),
+                    "the garbler's D does not match its hash");
+            Buffer first = toolkit.xor(arena.copyOf(ciphertexts.get(0)), openedTokens.get(0));
+            Buffer expected = pairOf(toolkit, first.part(0, 2), secret, arena);
+            Buffer shares = arena.take(expected.size());
+            for (int i = 0; i < ciphertexts.size(); i++) {
+                CheatingException.unless(
+                        toolkit.xor(shares.copyFrom(ciphertexts.get(i)), openedTokens.get(i))
+                                .contentEquals(expected),
+                        "the output tokens do not encrypt shares of D");
+            }
+        }
+    }
+
+    private static Buffer pairOf(Toolkit toolkit, Buffer zeroShares, Buffer secret, Arena arena) {
+        Buffer pair = arena.take(2 * zeroShares.size());
+        pair.part(0, 2).copyFrom(zeroShares);
+        toolkit.xorWhere(pair.part(1, 2).copyFrom(zeroShares), secret, Bits.ones(zeroShares.size() / Buffer.BLOCK));
+        return pair;
+    }
+}

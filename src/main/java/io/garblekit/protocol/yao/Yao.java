@@ -1,0 +1,96 @@
+package io.garblekit.protocol.yao;
+
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.garbling.TableStream;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.ot.OtExtension;
+import io.garblekit.ot.OtExtensions;
+import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.Session;
+import io.garblekit.security.SemiHonest;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * Yao's protocol, secure against semi-honest parties only. The tables are streamed, so memory follows the live wires and
+ * not the gates. It has no offline phase, and an execution takes two messages.
+ */
+public final class Yao implements Protocol {
+    static final int GARBLER = 0;
+    static final int EVALUATOR = 1;
+    static final String HASH_KEY = "the gate hash's key";
+    static final String GARBLERS_LABELS = "the garbler's labels";
+    static final String TABLES = "garbled tables";
+    static final String DECODING = "decoding bits";
+
+    private static final int MAX_BATCH = 1024;
+    private static final int MAX_BATCH_BITS = 1 << 20;
+
+    private final OtExtension<? extends SemiHonest> ot;
+
+    public Yao() {
+        this(OtExtensions.iknp());
+    }
+
+    private Yao(OtExtension<? extends SemiHonest> ot) {
+        this.ot = ot;
+    }
+
+    public Yao withOt(OtExtension<? extends SemiHonest> extension) {
+        return new Yao(extension);
+    }
+
+    @Override
+    public String name() {
+        return "yao";
+    }
+
+    @Override
+    public List<String> roles() {
+        return List.of("garbler", "evaluator");
+    }
+
+    @Override
+    public OptionalInt statisticalSecurity() {
+        return OptionalInt.empty();
+    }
+
+    @Override
+    public Map<String, String> parameters() {
+        return Map.of("ot", ot.name());
+    }
+
+    @Override
+    public Plan plan(Computation computation, int executions) {
+        CompiledCircuit circuit = computation.circuit().compiled();
+        long transfers = computation.inputBits(EVALUATOR);
+        long fromGarbler = circuit.ands() * Kernel.TABLE_BYTES
+                + (1 + computation.inputBits(GARBLER) + 2 * transfers) * Buffer.BLOCK
+                + Bits.bytesFor(circuit.outputBits());
+        long memory = Kernel.LANES * (circuit.slots() + 6L * circuit.inputBits()) * Buffer.BLOCK
+                + Kernel.LANES * 2L * TableStream.CHUNK
+                + Math.min(executions, batchLimit(computation)) * transfers * Buffer.BLOCK;
+        Plan.Cost online = new Plan.Cost(2, List.of(executions * fromGarbler, executions * transfers * Buffer.BLOCK));
+        return new Plan(Map.of(), Map.of(), Map.of("online", online), List.of(memory, memory), List.of(0L, 0L));
+    }
+
+    @Override
+    public Session open(Environment environment) {
+        Domain domain = environment.domain().child("yao OT");
+        return environment.role() == GARBLER
+                ? new YaoGarbler(environment, ot.sender(environment.channel(), environment.toolkit(), domain))
+                : new YaoEvaluator(environment, ot.receiver(environment.channel(), environment.toolkit(), domain));
+    }
+
+    static int batchLimit(Computation computation) {
+        int bits = computation.circuit().compiled().inputBits() + computation.outputBits();
+        return Math.max(1, Math.min(MAX_BATCH, MAX_BATCH_BITS / Math.max(1, bits)));
+    }
+}

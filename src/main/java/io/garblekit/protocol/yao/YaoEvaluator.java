@@ -1,0 +1,75 @@
+package io.garblekit.protocol.yao;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.garbling.GarbledInput;
+import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.TableStream;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.ot.OtReceiver;
+import io.garblekit.ot.ReceiverBatch;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Workers;
+import java.util.ArrayList;
+import java.util.List;
+
+final class YaoEvaluator extends YaoSession {
+    private final Environment environment;
+    private final OtReceiver ot;
+
+    YaoEvaluator(Environment environment, OtReceiver ot) {
+        this.environment = environment;
+        this.ot = ot;
+    }
+
+    @Override
+    public List<Bits> compute(Computation computation, List<Bits> inputs) {
+        Bits[] outputs = new Bits[inputs.size()];
+        try (ReceiverBatch transfers = ot.extend(Bits.concat(inputs))) {
+            environment.workers().forEach(Workers.laneTasks(inputs.size()), (task, channel) -> {
+                try (Arena arena = environment.toolkit().arena()) {
+                    int first = task * Kernel.LANES;
+                    List<GarbledInput> copies = new ArrayList<>();
+                    while (copies.size() < Workers.laneItems(inputs, task).size()) {
+                        copies.add(receiveInputs(channel, computation, transfers, first + copies.size(), arena));
+                    }
+                    List<Bits> results = evaluate(channel, computation, copies, arena);
+                    System.arraycopy(results.toArray(Bits[]::new), 0, outputs, first, results.size());
+                }
+            });
+        }
+        return List.of(outputs);
+    }
+
+    private static GarbledInput receiveInputs(
+            Channel channel, Computation computation, ReceiverBatch transfers, int execution, Arena arena) {
+        int theirBits = computation.inputBits(Yao.GARBLER);
+        int ownBits = computation.inputBits(Yao.EVALUATOR);
+        Buffer hashKey = channel.receive(Yao.HASH_KEY, arena.blocks(1));
+        Buffer labels = arena.blocks(theirBits + ownBits);
+        Cursor fields = labels.cursor();
+        channel.receive(Yao.GARBLERS_LABELS, fields.next(theirBits * Buffer.BLOCK));
+        fields.rest().copyFrom(transfers.receive(channel, execution * ownBits, ownBits, 1, arena));
+        return new GarbledInput(hashKey, labels);
+    }
+
+    private List<Bits> evaluate(Channel channel, Computation computation, List<GarbledInput> copies, Arena arena) {
+        GarblingScheme garbling = environment.garbling();
+        TableStream source = (copy, offset, chunk) -> channel.receive(Yao.TABLES, chunk);
+        List<Bits> outputs = new ArrayList<>();
+        for (Buffer labels : garbling.evaluate(computation.circuit().compiled(), copies, source, arena)) {
+            Buffer decoding = channel.receive(Yao.DECODING, arena.take(Bits.bytesFor(computation.outputBits())));
+            outputs.add(garbling.decode(labels, Bits.read(decoding, computation.outputBits())));
+        }
+        return outputs;
+    }
+
+    @Override
+    public void close() {
+        ot.close();
+    }
+}

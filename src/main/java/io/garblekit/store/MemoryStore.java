@@ -1,0 +1,160 @@
+package io.garblekit.store;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.StoreException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+
+/** Keeps records in pages of off-heap memory. The pages of a closed record are wiped and serve the next. */
+public final class MemoryStore implements RecordStore {
+    private static final int PAGE = 8 * 1024;
+    private static final int FIRST_SLAB_PAGES = 64;
+    private static final int LARGEST_SLAB_PAGES = 4096;
+
+    private final LongSupplier roomInJvm;
+    private final Deque<Buffer> freePages = new ArrayDeque<>();
+    private final Set<PagedRecord> open = new HashSet<>();
+    private final Map<String, Deque<StoredRecord>> published = new HashMap<>();
+    private int slabPages = FIRST_SLAB_PAGES;
+
+    public MemoryStore() {
+        this(DirectMemory::room);
+    }
+
+    MemoryStore(LongSupplier roomInJvm) {
+        this.roomInJvm = roomInJvm;
+    }
+
+    @Override
+    public synchronized void requireRoom(long bytes) {
+        long more = bytes - (long) freePages.size() * PAGE;
+        // Asking the JVM is slow the first time, and small batches always fit.
+        if (more > (long) LARGEST_SLAB_PAGES * PAGE && more > roomInJvm.getAsLong()) {
+            throw new InvalidInputException(String.format(
+                    Locale.ROOT,
+                    "this batch needs about %,d MB of memory, and the JVM has %,d MB left. Prepare fewer executions at a"
+                            + " time, or raise -XX:MaxDirectMemorySize",
+                    more / 1_000_000,
+                    roomInJvm.getAsLong() / 1_000_000));
+        }
+    }
+
+    @Override
+    public synchronized StoredRecord create(long length) {
+        Buffer[] pages = new Buffer[Math.toIntExact((length + PAGE - 1) / PAGE)];
+        Arrays.setAll(pages, unused -> takePage());
+        PagedRecord record = new PagedRecord(pages, length);
+        open.add(record);
+        return record;
+    }
+
+    @Override
+    public synchronized void publish(String circuit, List<StoredRecord> batch) {
+        queueOf(circuit).addAll(batch);
+    }
+
+    @Override
+    public synchronized int available(String circuit) {
+        return queueOf(circuit).size();
+    }
+
+    @Override
+    public synchronized List<StoredRecord> spend(String circuit, int count) {
+        Deque<StoredRecord> queue = queueOf(circuit);
+        if (count > queue.size()) {
+            throw new StoreException(count + " executions were asked for, but only " + queue.size() + " are prepared");
+        }
+        return Stream.generate(queue::removeFirst).limit(count).toList();
+    }
+
+    @Override
+    public synchronized void close() {
+        List.copyOf(open).forEach(PagedRecord::close);
+        published.clear();
+        freePages.clear();
+    }
+
+    private Deque<StoredRecord> queueOf(String circuit) {
+        return published.computeIfAbsent(circuit, unused -> new ArrayDeque<>());
+    }
+
+    private Buffer takePage() {
+        if (freePages.isEmpty()) {
+            Buffer slab = Buffer.allocate(slabPages * PAGE);
+            for (int page = slabPages - 1; page >= 0; page--) {
+                freePages.addLast(slab.item(page, PAGE));
+            }
+            slabPages = Math.min(2 * slabPages, LARGEST_SLAB_PAGES);
+        }
+        return freePages.removeLast();
+    }
+
+    private synchronized void takeBack(PagedRecord record) {
+        open.remove(record);
+        for (int page = record.pages.length - 1; page >= 0; page--) {
+            freePages.addLast(record.pages[page]);
+        }
+    }
+
+    private final class PagedRecord implements StoredRecord {
+        private final Buffer[] pages;
+        private final long length;
+        private final AtomicBoolean closed = new AtomicBoolean();
+
+        PagedRecord(Buffer[] pages, long length) {
+            this.pages = pages;
+            this.length = length;
+        }
+
+        @Override
+        public void write(long offset, Buffer source) {
+            copy(offset, source, true);
+        }
+
+        @Override
+        public Buffer read(long offset, Buffer target) {
+            copy(offset, target, false);
+            return target;
+        }
+
+        @Override
+        public void close() {
+            if (!closed.getAndSet(true)) {
+                Arrays.stream(pages).forEach(Buffer::wipe);
+                takeBack(this);
+            }
+        }
+
+        private void copy(long offset, Buffer buffer, boolean writing) {
+            if (closed.get()) {
+                throw new StoreException("this preprocessing has been spent");
+            }
+            Objects.checkFromIndexSize(offset, buffer.size(), length);
+            for (int done = 0; done < buffer.size(); ) {
+                Buffer page = pages[(int) ((offset + done) / PAGE)];
+                int within = (int) ((offset + done) % PAGE);
+                int count = Math.min(PAGE - within, buffer.size() - done);
+                if (writing) {
+                    page.put(within, buffer, done, count);
+                } else {
+                    buffer.put(done, page, within, count);
+                }
+                done += count;
+            }
+        }
+    }
+}
