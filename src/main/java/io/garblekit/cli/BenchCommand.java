@@ -1,0 +1,112 @@
+package io.garblekit.cli;
+
+import io.garblekit.Job;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.InvalidInputException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "bench",
+        description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
+final class BenchCommand implements Runnable {
+    private static final List<String> ALL = List.of("garbling", "ot", "yao", "lindell-riva");
+
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "NAME", description = "garbling, ot, yao or lindell-riva (all of them).")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--executions", paramLabel = "N", description = "The batch of each protocol run (1024).")
+    private int executions = 1024;
+
+    @Option(names = "--runs", paramLabel = "N", description = "How many runs a median is of (5).")
+    private int runs = 5;
+
+    @Option(names = "--json", description = "Prints one JSON object.")
+    private boolean json;
+
+    @Mixin
+    private final JobOptions jobOptions = new JobOptions();
+
+    BenchCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        if (runs < 1 || executions < 1 || !ALL.containsAll(names)) {
+            throw new InvalidInputException(
+                    "bench takes any of " + String.join(", ", ALL) + ", and at least one run and execution");
+        }
+        Settings settings = jobOptions.settings(null).withDefault("transport", "plaintext");
+        Job job = JobConfig.job(settings);
+        Toolkit toolkit = Toolkit.create(JobConfig.options(settings).backend());
+        terminal.err()
+                .println(Terminal.format(
+                        "%s, %,d AND gates, medians of %d; protocols run %,d executions over loopback, %s TLS",
+                        toolkit.kernel().name(),
+                        job.circuit().compiled().ands(),
+                        runs,
+                        executions,
+                        new NetworkConfig(settings).usesTls() ? "with" : "without"));
+
+        Map<String, Object> results = new LinkedHashMap<>();
+        for (String name : selection(job)) {
+            Benchmark benchmark = switch (name) {
+                case "garbling" -> new GarblingBenchmark(toolkit, job.circuit().compiled());
+                case "ot" -> new OtBenchmark(toolkit);
+                default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions);
+            };
+            medians(name, benchmark).forEach((figure, value) -> {
+                results.put(figure.name(), new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
+                if (!json) {
+                    terminal.out().println(Terminal.format("%-36s %10.3f %s", figure.name(), value, figure.unit()));
+                }
+            });
+        }
+        if (json) {
+            terminal.printJson(new TreeMap<>(Map.of("backend", toolkit.kernel().name(), "results", results)));
+        }
+    }
+
+    private List<String> selection(Job job) {
+        if (!names.isEmpty()) {
+            return names;
+        }
+        return jobOptions.namesProtocol() ? List.of(job.protocol().name()) : ALL;
+    }
+
+    private Map<Benchmark.Figure, Double> medians(String name, Benchmark benchmark) {
+        Map<Benchmark.Figure, List<Double>> samples = new LinkedHashMap<>();
+        try (ProgressBar progress = new ProgressBar(terminal)) {
+            benchmark.runOnce();
+            for (int run = 0; run < runs; run++) {
+                // The last run's off-heap memory goes only when its owners are collected.
+                System.gc();
+                progress.update(name, run + 1L, runs + 1L);
+                benchmark
+                        .runOnce()
+                        .forEach((figure, value) -> samples.computeIfAbsent(figure, unused -> new ArrayList<>())
+                                .add(value));
+            }
+        }
+        Map<Benchmark.Figure, Double> medians = new LinkedHashMap<>();
+        samples.forEach((figure, values) -> {
+            Collections.sort(values);
+            medians.put(figure, (values.get((runs - 1) / 2) + values.get(runs / 2)) / 2);
+        });
+        return medians;
+    }
+}

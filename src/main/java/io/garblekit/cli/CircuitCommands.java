@@ -1,0 +1,187 @@
+package io.garblekit.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.garblekit.Outputs;
+import io.garblekit.Values;
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.Port;
+import io.garblekit.circuit.bristol.BristolWriter;
+import io.garblekit.circuit.library.Circuits;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "circuit", description = "Lists, describes, evaluates and converts circuits, in the clear.")
+final class CircuitCommands {
+    private CircuitCommands() {}
+
+    static CommandLine create(Terminal terminal) {
+        return new CommandLine(new CircuitCommands())
+                .addSubcommand(new ListAll(terminal))
+                .addSubcommand(new Info(terminal))
+                .addSubcommand(new Eval(terminal))
+                .addSubcommand(new Convert(terminal));
+    }
+
+    static final class Source {
+        @Parameters(index = "0", paramLabel = "C", description = "A built-in circuit, or a Bristol file.")
+        private String circuit;
+
+        @Option(
+                names = "--bit-order",
+                paramLabel = "lsb|msb",
+                description = "Which bit of a file's value is its first wire.")
+        private String bitOrder = "lsb";
+
+        Circuit load() {
+            return JobConfig.circuit(Settings.forParties(List.of())
+                    .with("circuit", circuit, "circuit")
+                    .with("bit-order", bitOrder, "--bit-order"));
+        }
+    }
+
+    @Command(name = "list", description = "Lists the built-in circuits.")
+    static final class ListAll implements Runnable {
+        private final Terminal terminal;
+
+        @Option(names = "--json", description = "Prints one JSON object.")
+        private boolean json;
+
+        ListAll(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void run() {
+            Map<String, String> descriptions = new LinkedHashMap<>();
+            Circuits.catalogue().forEach(entry -> descriptions.put(entry.name(), entry.description()));
+            if (json) {
+                terminal.printJson(Map.of("circuits", descriptions));
+            } else {
+                descriptions.forEach((name, text) -> terminal.out().println(Terminal.format("%-14s %s", name, text)));
+            }
+        }
+    }
+
+    @Command(name = "info", description = "Shows a circuit's values and its gates, as compiled.")
+    static final class Info implements Runnable {
+        private final Terminal terminal;
+
+        @Mixin
+        private final Source source = new Source();
+
+        @Option(names = "--json", description = "Prints one JSON object.")
+        private boolean json;
+
+        Info(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void run() {
+            Circuit circuit = source.load();
+            Map<String, Object> facts = new LinkedHashMap<>();
+            facts.put("inputs", json ? widths(circuit.inputs()) : describe(circuit.inputs()));
+            facts.put("outputs", json ? widths(circuit.outputs()) : describe(circuit.outputs()));
+            facts.put("ands", circuit.compiled().ands());
+            facts.put("xors", circuit.compiled().xors());
+            facts.put("slots", circuit.compiled().slots());
+            facts.put("digest", circuit.compiled().digest());
+            if (json) {
+                terminal.printJson(facts);
+            } else {
+                facts.forEach((name, value) -> terminal.out().println(Terminal.format("%-8s %s", name, value)));
+            }
+        }
+
+        private static Map<String, Integer> widths(List<Port> ports) {
+            Map<String, Integer> widths = new LinkedHashMap<>();
+            ports.forEach(port -> widths.put(port.name(), port.width()));
+            return widths;
+        }
+
+        private static String describe(List<Port> ports) {
+            return ports.stream()
+                    .map(port -> port.name() + " ("
+                            + (port.format() == Port.Format.BYTES
+                                    ? port.width() / 8 + " bytes)"
+                                    : port.width() + "-bit number)"))
+                    .collect(Collectors.joining(", "));
+        }
+    }
+
+    @Command(name = "eval", description = "Computes a circuit's outputs in the clear.")
+    static final class Eval implements Runnable {
+        private final Terminal terminal;
+
+        @Mixin
+        private final Source source = new Source();
+
+        @Mixin
+        private final ValueOptions valueOptions = new ValueOptions();
+
+        Eval(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void run() {
+            Circuit circuit = source.load();
+            Values inputs = ValueOptions.valuesOf(valueOptions.read(circuit, terminal), name -> true);
+            Bits wires = circuit.evaluate(inputs.toWires(circuit.inputs(), "the circuit"));
+            Map<String, String> outputs = valueOptions.format(new Outputs(circuit.outputs(), wires));
+            if (valueOptions.json()) {
+                terminal.printJson(Map.of("outputs", outputs));
+            } else {
+                outputs.forEach((name, text) -> terminal.out().println(name + " = " + text));
+            }
+        }
+    }
+
+    @Command(name = "convert", description = "Writes a circuit as Bristol Fashion, with its wires in the same order.")
+    static final class Convert implements Runnable {
+        private final Terminal terminal;
+
+        @Mixin
+        private final Source source = new Source();
+
+        @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "A new file (standard output).")
+        private @Nullable Path target;
+
+        Convert(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void run() {
+            StringWriter text = new StringWriter();
+            try {
+                BristolWriter.write(source.load(), text);
+                if (target == null) {
+                    terminal.out().print(text);
+                } else {
+                    Files.writeString(target, text.getBuffer(), StandardOpenOption.CREATE_NEW);
+                }
+            } catch (IOException e) {
+                throw InvalidInputException.cannot("write", requireNonNull(target), e);
+            }
+        }
+    }
+}

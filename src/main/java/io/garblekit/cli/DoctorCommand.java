@@ -1,0 +1,42 @@
+package io.garblekit.cli;
+
+import io.garblekit.backend.Backend;
+import io.garblekit.config.JobConfig;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "doctor", description = "Says which back end is in use, and why.")
+final class DoctorCommand implements Runnable {
+    private final Terminal terminal;
+
+    @Option(names = "--json", description = "Prints one JSON object.")
+    private boolean json;
+
+    @Mixin
+    private final JobOptions jobOptions = new JobOptions();
+
+    DoctorCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        Backend backend = JobConfig.options(jobOptions.settings(null)).backend();
+        String reason = Backend.diagnose().reason();
+        Map<String, Object> facts = new LinkedHashMap<>();
+        facts.put("version", Main.Version.number());
+        facts.put("backend", backend.kernel().name());
+        facts.put("reason", backend == Backend.PORTABLE ? "it was asked for; " + reason : reason);
+        facts.put("java", System.getProperty("java.vm.name") + " " + Runtime.version());
+        facts.put("platform", System.getProperty("os.name") + " " + System.getProperty("os.arch"));
+        facts.put("processors", Runtime.getRuntime().availableProcessors());
+        if (json) {
+            terminal.printJson(facts);
+        } else {
+            facts.forEach((name, value) -> terminal.out().println(Terminal.format("%-11s %s", name, value)));
+        }
+    }
+}

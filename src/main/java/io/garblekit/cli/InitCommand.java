@@ -1,0 +1,49 @@
+package io.garblekit.cli;
+
+import io.garblekit.Job;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.config.TrialFolder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "init", description = "Writes a job file, and each party's key and certificate, for a trial.")
+final class InitCommand implements Runnable {
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "DIR", description = "The folder to write in.")
+    private Path folder;
+
+    @Option(names = "--port", paramLabel = "BASE", description = "Party i listens on BASE+i (7400).")
+    private int basePort = 7400;
+
+    @Option(names = "--parties", split = ",", paramLabel = "NAME", description = "The parties' names (alice,bob).")
+    private List<String> parties = new ArrayList<>();
+
+    @Mixin
+    private final JobOptions jobOptions = new JobOptions();
+
+    InitCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        Path jobFile = TrialFolder.write(folder, jobOptions.settingsFor(parties), basePort);
+        Job job = JobConfig.job(Settings.read(jobFile));
+        terminal.out().println(jobFile);
+        terminal.err().println("Start each party in a terminal of its own:");
+        for (String party : job.parties()) {
+            String inputs = job.inputsOf(party).stream()
+                    .map(input -> " --input " + input.name() + "=...")
+                    .collect(Collectors.joining());
+            terminal.err().println("  ./garblekit run " + jobFile + " --party " + party + inputs);
+        }
+    }
+}

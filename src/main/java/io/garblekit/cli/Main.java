@@ -1,0 +1,116 @@
+package io.garblekit.cli;
+
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import io.garblekit.security.StoreException;
+import java.util.Objects;
+import java.util.Set;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: parses the command line, and turns failures into one line and an exit status. */
+@Command(
+        name = "garblekit",
+        description = "Secure two-party computation with garbled circuits.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        usageHelpWidth = 100,
+        footer = {
+            "%nExit status: 0 done; 2 bad usage, input, circuit or job file; 3 peer unreachable,",
+            "unauthenticated, silent or on another job; 4 cheating detected; 5 no preprocessing."
+        })
+public final class Main {
+    private static final int INTERNAL_ERROR = 1;
+    private static final int BAD_INPUT = 2;
+    private static final int PEER_FAILURE = 3;
+    private static final int CHEATING = 4;
+    private static final int STORE_FAILURE = 5;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(Terminal.system(), arguments));
+    }
+
+    static int run(Terminal terminal, String... arguments) {
+        CommandLine commands = new CommandLine(new Main())
+                .addSubcommand(new LocalCommand(terminal))
+                .addSubcommand(new InitCommand(terminal))
+                .addSubcommand(new KeygenCommand(terminal))
+                .addSubcommand(new RunCommand(terminal))
+                .addSubcommand(new PlanCommand(terminal))
+                .addSubcommand(CircuitCommands.create(terminal))
+                .addSubcommand(new BenchCommand(terminal))
+                .addSubcommand(new DoctorCommand(terminal))
+                // An @ marks a secret's file, which picocli must not read as more arguments.
+                .setExpandAtFiles(false)
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setParameterExceptionHandler((failure, unused) -> complain(terminal, usageError(failure), BAD_INPUT))
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(terminal, failure));
+        try {
+            int status = commands.execute(arguments);
+            return status == 0 && terminal.out().checkError()
+                    ? complain(terminal, "cannot write to standard output", BAD_INPUT)
+                    : status;
+        } catch (OutOfMemoryError e) {
+            return report(terminal, e);
+        }
+    }
+
+    private static int report(Terminal terminal, Throwable failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof InvalidInputException) {
+            return complain(terminal, message, BAD_INPUT);
+        } else if (failure instanceof PeerException) {
+            return complain(terminal, message, PEER_FAILURE);
+        } else if (failure instanceof CheatingException) {
+            return complain(terminal, "cheating detected: " + message + ". Do not retry with this peer", CHEATING);
+        } else if (failure instanceof StoreException) {
+            return complain(terminal, message, STORE_FAILURE);
+        } else if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
+            return complain(terminal, "out of memory; run fewer executions, or raise -Xmx in JAVA_OPTS", BAD_INPUT);
+        }
+        LoggerFactory.getLogger(Main.class).debug("Internal error", failure);
+        return complain(terminal, "internal error: " + failure, INTERNAL_ERROR);
+    }
+
+    /** A stray argument may be a secret, so only the names of unknown options are repeated. */
+    private static String usageError(ParameterException failure) {
+        String help = "; see `" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help`";
+        if (!(failure instanceof UnmatchedArgumentException unmatched)) {
+            return String.valueOf(failure.getMessage()).replaceAll("(found '[^'=]*=)[^']*", "$1...") + help;
+        }
+        String first = unmatched.getUnmatched().isEmpty()
+                ? ""
+                : unmatched.getUnmatched().get(0);
+        if (first.startsWith("-")) {
+            return "unknown option " + first.split("=", -1)[0] + help;
+        }
+        Set<String> commands = failure.getCommandLine().getSubcommands().keySet();
+        return (commands.isEmpty() ? "too many arguments" : "unknown command; use " + String.join(", ", commands))
+                + help;
+    }
+
+    private static int complain(Terminal terminal, String message, int status) {
+        terminal.err().println("garblekit: " + message.replaceAll("\\p{Cntrl}", " "));
+        return status;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        static String number() {
+            return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
+        }
+
+        @Override
+        public String[] getVersion() {
+            return new String[] {"garblekit " + number()};
+        }
+    }
+}

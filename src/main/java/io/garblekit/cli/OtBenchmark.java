@@ -1,0 +1,85 @@
+package io.garblekit.cli;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.channel.Network;
+import io.garblekit.channel.netty.NettyNetwork;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.ot.OtExtensions;
+import io.garblekit.ot.OtReceiver;
+import io.garblekit.ot.OtSender;
+import io.garblekit.ot.ReceiverBatch;
+import io.garblekit.ot.SenderBatch;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Malicious random OTs between two threads, over loopback without TLS, after the base OTs. */
+final class OtBenchmark implements Benchmark {
+    private static final int BATCH = 1 << 18;
+    private static final int BATCHES = 64;
+    private static final List<String> NAMES = List.of("sender", "receiver");
+    private static final Domain DOMAIN = Domain.of("bench");
+
+    private final Toolkit toolkit;
+
+    OtBenchmark(Toolkit toolkit) {
+        this.toolkit = toolkit;
+    }
+
+    @Override
+    public Map<Figure, Double> runOnce() {
+        Settings settings = Settings.forParties(NAMES).with("transport", "plaintext", "bench");
+        List<NettyNetwork> networks = new NetworkConfig(settings).startOnLoopback(NAMES);
+        Bits choices = Bits.random(BATCH, toolkit.random());
+        ExecutorService thread = Executors.newSingleThreadExecutor();
+        try (Arena arena = toolkit.arena();
+                Channel channel = networks.get(1).connect(NAMES.get(1), NAMES.get(0))) {
+            Buffer lastPairs = arena.blocks(2 * BATCH);
+            CompletableFuture<Void> sender = CompletableFuture.runAsync(() -> send(networks.get(0), lastPairs), thread);
+            try (OtReceiver receiver = OtExtensions.kos().receiver(channel, toolkit, DOMAIN)) {
+                Buffer last = arena.blocks(BATCH);
+                long start = System.nanoTime();
+                for (int i = 0; i < BATCHES; i++) {
+                    try (ReceiverBatch batch = receiver.extend(choices);
+                            Arena scratch = toolkit.arena()) {
+                        keepIfLast(i, batch.random(0, BATCH, scratch), last);
+                    }
+                }
+                sender.join();
+                double rate = 1e3 * BATCH * BATCHES / (double) (System.nanoTime() - start);
+                Benchmark.requireCorrect(
+                        toolkit.select(lastPairs, choices, arena).contentEquals(last));
+                return Map.of(new Figure("malicious random OT", "M OT/s"), rate);
+            }
+        } finally {
+            thread.shutdown();
+            networks.forEach(NettyNetwork::close);
+        }
+    }
+
+    private void send(Network network, Buffer lastPairs) {
+        try (Channel channel = network.connect(NAMES.get(0), NAMES.get(1));
+                OtSender sender = OtExtensions.kos().sender(channel, toolkit, DOMAIN)) {
+            for (int i = 0; i < BATCHES; i++) {
+                try (SenderBatch batch = sender.extend(BATCH);
+                        Arena scratch = toolkit.arena()) {
+                    keepIfLast(i, batch.random(0, BATCH, scratch), lastPairs);
+                }
+            }
+        }
+    }
+
+    private static void keepIfLast(int batch, Buffer messages, Buffer kept) {
+        if (batch == BATCHES - 1) {
+            kept.copyFrom(messages);
+        }
+    }
+}

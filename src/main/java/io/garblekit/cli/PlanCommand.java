@@ -1,0 +1,112 @@
+package io.garblekit.cli;
+
+import io.garblekit.Job;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.protocol.Plan;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "plan",
+        description = "Shows a job's parameters, bound, traffic, rounds, memory and storage. No network.")
+final class PlanCommand implements Runnable {
+    private final Terminal terminal;
+
+    @Parameters(arity = "0..1", paramLabel = "JOB", description = "A job file.")
+    private @Nullable Path jobFile;
+
+    @Option(names = "--executions", paramLabel = "N", description = "How many executions are prepared together (1).")
+    private int executions = 1;
+
+    @Option(names = "--json", description = "Prints one JSON object.")
+    private boolean json;
+
+    @Mixin
+    private final JobOptions jobOptions = new JobOptions();
+
+    PlanCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        Settings settings = jobOptions.settings(jobFile);
+        Job job = JobConfig.job(settings);
+        JobConfig.options(settings);
+        new NetworkConfig(settings);
+        Plan plan = job.plan(executions);
+        if (json) {
+            terminal.printJson(toJson(job, plan));
+        } else {
+            print(job, plan);
+        }
+    }
+
+    private void print(Job job, Plan plan) {
+        row("protocol", job.protocol().name());
+        row("executions", executions);
+        OptionalInt security = job.protocol().statisticalSecurity();
+        row(
+                "secure against",
+                security.isPresent()
+                        ? "a malicious party, with statistical security " + security.getAsInt()
+                        : "a semi-honest party only");
+        plan.parameters().forEach(this::row);
+        plan.risks().forEach((name, log2) -> row("bound " + name.replace('-', ' '), Terminal.format("2^%.2f", log2)));
+        plan.phases().forEach((name, cost) -> {
+            double each = cost.bytesSent().stream().mapToLong(Long::longValue).sum() / (double) executions;
+            row(
+                    name,
+                    cost.rounds() + " rounds, " + Terminal.bytes(each) + " per execution; sent by "
+                            + inWords(job, cost.bytesSent()));
+        });
+        row("memory", inWords(job, plan.memoryBytes()) + ", besides the JVM");
+        row("storage", inWords(job, plan.storageBytes()));
+    }
+
+    private Map<String, Object> toJson(Job job, Plan plan) {
+        Map<String, Object> phases = new LinkedHashMap<>();
+        plan.phases()
+                .forEach((name, cost) -> phases.put(
+                        name, new TreeMap<>(Map.of("rounds", cost.rounds(), "bytes", byParty(job, cost.bytesSent())))));
+        Map<String, Object> object = new LinkedHashMap<>();
+        object.put("protocol", job.protocol().name());
+        object.put("executions", executions);
+        job.protocol().statisticalSecurity().ifPresent(bits -> object.put("security", bits));
+        object.put("parameters", plan.parameters());
+        object.put("log2-bound", plan.risks());
+        object.put("phases", phases);
+        object.put("memory", byParty(job, plan.memoryBytes()));
+        object.put("storage", byParty(job, plan.storageBytes()));
+        return object;
+    }
+
+    private void row(String name, Object value) {
+        terminal.out().println(Terminal.format("%-20s %s", name, value));
+    }
+
+    private static String inWords(Job job, List<Long> bytes) {
+        return byParty(job, bytes).entrySet().stream()
+                .map(party ->
+                        party.getKey() + " " + Terminal.bytes(party.getValue().doubleValue()))
+                .collect(Collectors.joining(", "));
+    }
+
+    private static Map<String, Long> byParty(Job job, List<Long> byRole) {
+        Map<String, Long> values = new LinkedHashMap<>();
+        job.parties().forEach(party -> values.put(party, byRole.get(values.size())));
+        return values;
+    }
+}

@@ -1,0 +1,67 @@
+package io.garblekit.cli;
+
+import io.garblekit.Job;
+import io.garblekit.Outputs;
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.Port;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.memory.Bits;
+import io.garblekit.protocol.Progress;
+import java.security.SecureRandom;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A whole batch on random inputs, with both parties in this JVM, as `local` runs it. */
+final class ProtocolBenchmark implements Benchmark {
+    private final Settings settings;
+    private final Job job;
+    private final int executions;
+
+    ProtocolBenchmark(Settings settings, int executions) {
+        this.settings = settings;
+        this.job = JobConfig.job(settings);
+        this.executions = executions;
+    }
+
+    @Override
+    public Map<Figure, Double> runOnce() {
+        SecureRandom random = new SecureRandom();
+        Circuit circuit = job.circuit();
+        Map<String, Bits> inputs = new LinkedHashMap<>();
+        circuit.inputs().forEach(input -> inputs.put(input.name(), Bits.random(input.width(), random)));
+        List<Executions.Result> results = new Executions(job, JobConfig.options(settings), executions)
+                .runAll(new NetworkConfig(settings), inputs, Progress.NONE);
+
+        Outputs expected = new Outputs(circuit.outputs(), circuit.evaluate(Bits.concat(List.copyOf(inputs.values()))));
+        for (Executions.Result result : results) {
+            for (Port output : result.outputs().ports()) {
+                Benchmark.requireCorrect(result.outputs().bits(output.name()).equals(expected.bits(output.name())));
+            }
+        }
+        return figures(new RunSummary(results));
+    }
+
+    private Map<Figure, Double> figures(RunSummary summary) {
+        String name = job.protocol().name();
+        Map<Figure, Double> figures = new LinkedHashMap<>();
+        figures.put(new Figure(name + ", set-up", "ms"), summary.millis("setup"));
+        Set<String> phases = job.plan(executions).phases().keySet();
+        for (String phase : phases) {
+            double bytes = summary.bytes(phase).values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
+            figures.put(new Figure(name + ", " + phase, "ms per execution"), summary.millis(phase) / executions);
+            figures.put(new Figure(name + ", " + phase + " traffic", "kB per execution"), bytes / 1e3 / executions);
+        }
+        if (phases.size() > 1) {
+            double total = phases.stream().mapToDouble(summary::millis).sum();
+            figures.put(
+                    new Figure(name + ", " + String.join(" plus ", phases), "ms per execution"), total / executions);
+        }
+        return figures;
+    }
+}

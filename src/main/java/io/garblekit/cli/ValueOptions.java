@@ -1,0 +1,112 @@
+package io.garblekit.cli;
+
+import io.garblekit.Outputs;
+import io.garblekit.Values;
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.Port;
+import io.garblekit.circuit.TextFiles;
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The flags that give inputs and choose how outputs are printed. */
+final class ValueOptions {
+    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z][\\w-]*=.*", Pattern.DOTALL);
+    private static final int MAX_FILE_BYTES = 4 * Port.MAX_WIDTH;
+
+    @Option(
+            names = "--input",
+            paramLabel = "NAME=VALUE",
+            parameterConsumer = Assignments.class,
+            description =
+                    "Bytes in hex; a number in decimal or 0x...; bits:0110... in wire order; or @FILE or @- to read it.")
+    private List<String> assignments = new ArrayList<>();
+
+    @Option(names = "--bits", description = "Prints outputs as bits, in wire order.")
+    private boolean bits;
+
+    @Option(names = "--json", description = "Prints one JSON object.")
+    private boolean json;
+
+    boolean json() {
+        return json;
+    }
+
+    /** The wires of each input that was given. */
+    Map<String, Bits> read(Circuit circuit, Terminal terminal) {
+        if (assignments.stream()
+                        .filter(assignment -> assignment.endsWith("=@-"))
+                        .count()
+                > 1) {
+            throw new InvalidInputException("only one input can come from standard input");
+        }
+        Map<String, Bits> inputs = new LinkedHashMap<>();
+        for (String assignment : assignments) {
+            String[] parts = assignment.split("=", 2);
+            Port port = circuit.input(parts[0]);
+            String text = parts[1].startsWith("@") ? load(parts[1].substring(1), terminal) : parts[1];
+            if (inputs.put(port.name(), ValueText.parse(port, text)) != null) {
+                throw new InvalidInputException("the input " + port.name() + " is given twice");
+            }
+        }
+        return inputs;
+    }
+
+    static Values valuesOf(Map<String, Bits> inputs, Predicate<String> wanted) {
+        Values values = Values.none();
+        for (Map.Entry<String, Bits> input : inputs.entrySet()) {
+            values = wanted.test(input.getKey()) ? values.and(input.getKey(), input.getValue()) : values;
+        }
+        return values;
+    }
+
+    Map<String, String> format(Outputs outputs) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (Port port : outputs.ports()) {
+            Bits wires = outputs.bits(port.name());
+            texts.put(port.name(), bits ? ValueText.formatBits(wires) : ValueText.format(port, wires));
+        }
+        return texts;
+    }
+
+    private static String load(String file, Terminal terminal) {
+        Path path = Path.of(file);
+        try (InputStream in = file.equals("-") ? terminal.in() : Files.newInputStream(path)) {
+            return TextFiles.read(in, MAX_FILE_BYTES);
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("read the input from", path, e);
+        }
+    }
+
+    /** Takes every NAME=VALUE that follows the flag, and never quotes one in an error. */
+    static final class Assignments implements IParameterConsumer {
+        @Override
+        @SuppressWarnings("JdkObsolete") // picocli's signature
+        public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
+            List<String> taken = option.getValue();
+            int before = taken.size();
+            while (!arguments.isEmpty() && ASSIGNMENT.matcher(arguments.peek()).matches()) {
+                taken.add(arguments.pop());
+            }
+            if (taken.size() == before) {
+                throw new ParameterException(
+                        command.commandLine(), "--input takes NAME=VALUE, without spaces around the =");
+            }
+        }
+    }
+}

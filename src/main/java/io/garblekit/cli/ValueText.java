@@ -1,0 +1,81 @@
+package io.garblekit.cli;
+
+import io.garblekit.circuit.Port;
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.math.BigInteger;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Values as people type and read them. They are secrets, so no error quotes one. */
+final class ValueText {
+    private static final String BITS = "bits:";
+    private static final String HEX = "0x";
+    private static final int WIDEST_DECIMAL_OUTPUT = 64;
+    private static final int MAX_DECIMAL_DIGITS = 100_000;
+
+    private ValueText() {}
+
+    static Bits parse(Port port, String written) {
+        String text = written.strip().toLowerCase(Locale.ROOT);
+        // Dumps of bytes and bits come wrapped and grouped.
+        String joined = text.replaceAll("\\s", "");
+        if (text.startsWith(BITS)) {
+            String digits = joined.substring(BITS.length());
+            require(digits.matches("[01]*"), port, "may have only 0 and 1 after bits:");
+            return port.fromBits(Bits.of(digits.length(), i -> digits.charAt(i) - '0'));
+        }
+        if (port.format() == Port.Format.BYTES) {
+            String digits = joined.startsWith(HEX) ? joined.substring(HEX.length()) : joined;
+            require(digits.matches("[0-9a-f]*"), port, "takes bytes in hex, but has another character");
+            require(
+                    digits.length() == port.width() / 4,
+                    port,
+                    "takes " + port.width() / 8 + " bytes (" + port.width() / 4 + " hex digits), but was given "
+                            + digits.length() + " digits");
+            return port.fromBytes(HexFormat.of().parseHex(digits));
+        }
+        return port.fromNumber(
+                text.startsWith(HEX) ? parseHex(port, joined.substring(HEX.length())) : parseDecimal(port, text));
+    }
+
+    /** Bytes in hex; numbers in decimal up to 64 bits, and wider ones in hex after 0x. */
+    static String format(Port port, Bits wires) {
+        byte[] bytes = port.toBytes(wires);
+        if (port.format() == Port.Format.BYTES) {
+            return HexFormat.of().formatHex(bytes);
+        }
+        return port.width() <= WIDEST_DECIMAL_OUTPUT
+                ? new BigInteger(1, bytes).toString()
+                : HEX + HexFormat.of().formatHex(bytes);
+    }
+
+    static String formatBits(Bits wires) {
+        return IntStream.range(0, wires.length())
+                .mapToObj(i -> Integer.toString(wires.get(i)))
+                .collect(Collectors.joining());
+    }
+
+    private static BigInteger parseHex(Port port, String digits) {
+        require(digits.matches("[0-9a-f]+"), port, "may have only hex digits after 0x");
+        return new BigInteger(1, HexFormat.of().parseHex(digits.length() % 2 == 0 ? digits : "0" + digits));
+    }
+
+    private static BigInteger parseDecimal(Port port, String text) {
+        require(text.matches("-?[0-9]+"), port, "takes a number: decimal digits, or hex digits after 0x");
+        require(
+                !text.matches("0.+"),
+                port,
+                "starts with 0, so it may be hex or binary: write 0x or bits: before it, or drop the zeros");
+        require(text.length() <= MAX_DECIMAL_DIGITS, port, "is too long for decimal; write it in hex after 0x");
+        return new BigInteger(text);
+    }
+
+    private static void require(boolean held, Port port, String otherwise) {
+        if (!held) {
+            throw new InvalidInputException("the input " + port.name() + " " + otherwise);
+        }
+    }
+}

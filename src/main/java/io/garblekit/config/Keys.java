@@ -1,0 +1,62 @@
+package io.garblekit.config;
+
+import io.garblekit.security.InvalidInputException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The keys that a job may have. */
+final class Keys {
+    private static final String ANY = "NAME";
+    private static final List<String> KNOWN = List.of(
+            "protocol",
+            "circuit",
+            "bit-order",
+            "garbler",
+            "security",
+            "bound",
+            "bucket",
+            "search",
+            "transport",
+            "timeout",
+            "threads",
+            "backend",
+            "inputs.NAME",
+            "outputs.NAME",
+            "parties.NAME.address",
+            "parties.NAME.certificate",
+            "parties.NAME.bind",
+            "parties.NAME.listen");
+
+    private Keys() {}
+
+    static void requireKnown(Setting setting) {
+        String[] parts = setting.key().split("\\.", -1);
+        String name = parts.length > 1 ? parts[1] : ANY;
+        List<String> candidates =
+                KNOWN.stream().map(key -> key.replace(ANY, name)).toList();
+        if (!candidates.contains(setting.key())) {
+            String nearest = Collections.min(candidates, Comparator.comparingInt(key -> distance(key, setting.key())));
+            throw new InvalidInputException(
+                    setting.origin() + ": unknown key '" + setting.key() + "'; did you mean '" + nearest + "'?");
+        }
+    }
+
+    /** Edit distance, except that what either text has beyond its match costs half, to favour a shared start. */
+    private static int distance(String a, String b) {
+        int[] row = IntStream.rangeClosed(0, b.length()).map(j -> 2 * j).toArray();
+        for (int i = 1; i <= a.length(); i++) {
+            int diagonal = row[0];
+            row[0] = 2 * i;
+            for (int j = 1; j <= b.length(); j++) {
+                int replaced = diagonal + (a.charAt(i - 1) == Character.toLowerCase(b.charAt(j - 1)) ? 0 : 2);
+                diagonal = row[j];
+                int skipA = row[j] + (j == b.length() ? 1 : 2);
+                int skipB = row[j - 1] + (i == a.length() ? 1 : 2);
+                row[j] = Math.min(replaced, Math.min(skipA, skipB));
+            }
+        }
+        return row[b.length()];
+    }
+}

@@ -1,0 +1,78 @@
+package io.garblekit.config;
+
+import io.garblekit.security.InvalidInputException;
+import java.net.InetSocketAddress;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One key's value, as text.
+ *
+ * @param origin where it was written, for error messages
+ * @param folder what a relative path in it starts from
+ */
+record Setting(String key, String value, String origin, Path folder) {
+
+    /** Adds the key and its origin to any complaint about the value. */
+    <T> T as(Function<String, T> reader) {
+        try {
+            return reader.apply(value);
+        } catch (InvalidInputException e) {
+            throw new InvalidInputException(origin + ": " + key + ": " + e.getMessage(), e);
+        } catch (InvalidPathException e) {
+            throw new InvalidInputException(origin + ": " + key + ": this is not a possible file name", e);
+        }
+    }
+
+    Path asPath() {
+        return as(folder::resolve);
+    }
+
+    <T> T asInteger(IntFunction<T> reader) {
+        return as(text -> {
+            if (!text.matches("-?\\d{1,9}")) {
+                throw new InvalidInputException("expected a whole number, but found '" + text + "'");
+            }
+            return reader.apply(Integer.parseInt(text));
+        });
+    }
+
+    <T> T asOneOf(Map<String, T> choices) {
+        return as(text -> {
+            T choice = choices.get(text);
+            if (choice == null) {
+                throw new InvalidInputException(
+                        "'" + text + "' is not one of " + String.join(", ", new TreeSet<>(choices.keySet())));
+            }
+            return choice;
+        });
+    }
+
+    List<String> asList() {
+        return Arrays.stream(value.split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    InetSocketAddress asAddress() {
+        return as(text -> {
+            Matcher parts =
+                    Pattern.compile("(?:\\[([^\\]]+)]|([^\\s:/]+)):(\\d{1,5})").matcher(text);
+            int port = parts.matches() ? Integer.parseInt(parts.group(3)) : 0;
+            if (port < 1 || port > 65535) {
+                throw new InvalidInputException(
+                        "expected HOST:PORT with a port from 1 to 65535, but found '" + text + "'");
+            }
+            return InetSocketAddress.createUnresolved(parts.group(1) != null ? parts.group(1) : parts.group(2), port);
+        });
+    }
+}

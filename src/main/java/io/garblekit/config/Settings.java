@@ -1,0 +1,100 @@
+package io.garblekit.config;
+
+import io.garblekit.channel.PartyNames;
+import io.garblekit.security.InvalidInputException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A job file's keys under the command line's overrides. Every key is known; values are checked when they are used. */
+public final class Settings {
+    private static final List<String> DEFAULT_PARTIES = List.of("alice", "bob");
+
+    private final Map<String, Setting> byKey;
+    private final List<String> parties;
+    private final Set<String> sectionsInFile;
+
+    private Settings(Map<String, Setting> byKey, List<String> parties, Set<String> sectionsInFile) {
+        this.byKey = byKey;
+        this.parties = parties.isEmpty()
+                ? DEFAULT_PARTIES
+                : parties.stream().map(PartyNames::require).toList();
+        this.sectionsInFile = sectionsInFile;
+    }
+
+    /** Without a job file. With no names, the parties are alice and bob. */
+    public static Settings forParties(List<String> parties) {
+        return new Settings(Map.of(), parties, Set.of());
+    }
+
+    public static Settings read(Path jobFile) {
+        JobFile file = JobFile.read(jobFile);
+        Set<String> sections = file.settings().stream()
+                .map(setting -> setting.key().split("\\.", -1)[0])
+                .collect(Collectors.toSet());
+        Settings settings = new Settings(Map.of(), file.parties(), sections);
+        for (Setting setting : file.settings()) {
+            settings = settings.with(setting);
+        }
+        return settings;
+    }
+
+    /** Overrides a key. {@code origin} is the flag that gave it. */
+    public Settings with(String key, String value, String origin) {
+        return with(new Setting(key.strip(), value.strip(), origin, Path.of("")));
+    }
+
+    public Settings withDefault(String key, String value) {
+        return byKey.containsKey(key) ? this : with(key, value, "the default");
+    }
+
+    /** In the order of the job file. */
+    public List<String> parties() {
+        return parties;
+    }
+
+    Optional<Setting> get(String key) {
+        return Optional.ofNullable(byKey.get(key));
+    }
+
+    Collection<Setting> all() {
+        return byKey.values();
+    }
+
+    /** The keys such as {@code inputs.NAME}, by name. */
+    Map<String, Setting> section(String section) {
+        Map<String, Setting> settings = new LinkedHashMap<>();
+        byKey.forEach((key, setting) -> {
+            if (key.startsWith(section + ".")) {
+                settings.put(key.substring(section.length() + 1), setting);
+            }
+        });
+        return settings;
+    }
+
+    boolean fileHas(String section) {
+        return sectionsInFile.contains(section);
+    }
+
+    String requireParty(String name) {
+        if (!parties.contains(name)) {
+            throw new InvalidInputException("'" + name + "' is not a party; the job has " + String.join(", ", parties));
+        }
+        return name;
+    }
+
+    private Settings with(Setting setting) {
+        Keys.requireKnown(setting);
+        if (setting.key().startsWith("parties.")) {
+            setting.as(unused -> requireParty(setting.key().split("\\.", -1)[1]));
+        }
+        Map<String, Setting> more = new LinkedHashMap<>(byKey);
+        more.put(setting.key(), setting);
+        return new Settings(more, parties, sectionsInFile);
+    }
+}

@@ -1,0 +1,100 @@
+package io.garblekit.config;
+
+import io.garblekit.Job;
+import io.garblekit.channel.Durations;
+import io.garblekit.channel.Network;
+import io.garblekit.channel.tls.Credentials;
+import io.garblekit.channel.tls.PemFiles;
+import io.garblekit.circuit.Port;
+import io.garblekit.security.InvalidInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Writes a job file, and every party's key and certificate, for a trial on one machine. */
+public final class TrialFolder {
+    private static final Duration VALIDITY = Duration.ofDays(365);
+
+    private TrialFolder() {}
+
+    /** Party i listens on {@code basePort + i}. Never overwrites. Returns the job file. */
+    public static Path write(Path folder, Settings given, int basePort) {
+        Job job = JobConfig.job(given);
+        Settings settings = complete(given, job, basePort);
+        JobConfig.options(settings);
+        new NetworkConfig(settings);
+
+        Path jobFile = folder.resolve("job.toml");
+        List<Path> files = new ArrayList<>(List.of(jobFile));
+        settings.parties().forEach(party -> files.addAll(List.of(keyOf(folder, party), certificateOf(folder, party))));
+        PemFiles.requireAbsent(files);
+        try {
+            Files.createDirectories(folder);
+            String text = render(settings, folder);
+            for (String party : settings.parties()) {
+                Credentials.generate(party, VALIDITY).write(keyOf(folder, party), certificateOf(folder, party));
+            }
+            return Files.writeString(jobFile, text, StandardOpenOption.CREATE_NEW);
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("write the trial in", folder, e);
+        }
+    }
+
+    public static Path keyOf(Path folder, String party) {
+        return folder.resolve(party + ".key");
+    }
+
+    public static Path certificateOf(Path folder, String party) {
+        return folder.resolve(party + ".crt");
+    }
+
+    /** Spells out the defaults, so that the file shows what can be changed. */
+    private static Settings complete(Settings given, Job job, int basePort) {
+        Settings settings = given.withDefault("protocol", job.protocol().name())
+                .withDefault("transport", "tls")
+                .withDefault("timeout", Durations.format(Network.DEFAULT_TIMEOUT));
+        int port = basePort;
+        for (String party : given.parties()) {
+            if (port < 1 || port > 65535) {
+                throw new InvalidInputException("--port must leave every party a port from 1 to 65535");
+            }
+            settings = settings.withDefault("parties." + party + ".address", "127.0.0.1:" + port++)
+                    .withDefault("parties." + party + ".certificate", party + ".crt");
+            for (Port input : job.inputsOf(party)) {
+                settings = settings.withDefault("inputs." + input.name(), party);
+            }
+            for (Port output : job.outputsOf(party)) {
+                settings = settings.withDefault("outputs." + output.name(), party);
+            }
+        }
+        return settings;
+    }
+
+    private static String render(Settings settings, Path folder) throws IOException {
+        StringBuilder text = new StringBuilder("# The same file for all parties. It holds no secret.\n");
+        for (Setting setting : settings.all()) {
+            boolean isFile = setting.key().equals("circuit")
+                    && JobConfig.builtIn(setting.value()).isEmpty();
+            if (isFile) {
+                text.append(JobFile.line(
+                        "circuit",
+                        folder.toRealPath()
+                                .relativize(setting.asPath().toRealPath())
+                                .toString()));
+            } else if (!setting.key().contains(".")) {
+                text.append(JobFile.line(setting.key(), setting.value()));
+            }
+        }
+        Stream<String> parties = settings.parties().stream().map(party -> "parties." + party);
+        Stream.concat(Stream.of("inputs", "outputs"), parties).forEach(section -> {
+            text.append("\n[").append(section).append("]\n");
+            settings.section(section).forEach((name, setting) -> text.append(JobFile.line(name, setting.value())));
+        });
+        return text.toString();
+    }
+}
