@@ -1,4 +1,4 @@
-// The JNI entries. Each derives its sizes from the capacities of its buffers, checks them, and returns false
+// The JNI entries. Each derives its sizes from those of its buffers, checks them, and returns false
 // instead of touching memory outside. The Java side turns false into an exception.
 #include <jni.h>
 
@@ -14,6 +14,9 @@ using garblekit::Kernels;
 
 // Written once, while the library loads.
 int supported_features = 0;
+jfieldID buffer_memory = nullptr;
+jfieldID buffer_start = nullptr;
+jfieldID buffer_size = nullptr;
 
 struct Span {
     uint8_t* data;
@@ -27,7 +30,19 @@ class Call {
         require((features & garblekit::kAesni) != 0 && (features & ~supported_features) == 0);
     }
 
+    // The range of a Buffer.
     Span span(jobject buffer) {
+        if (!require(buffer != nullptr)) {
+            return {nullptr, 0};
+        }
+        const Span whole = direct_span(env_->GetObjectField(buffer, buffer_memory));
+        const size_t start = count(env_->GetIntField(buffer, buffer_start));
+        const size_t size = count(env_->GetIntField(buffer, buffer_size));
+        return require(start + size <= whole.size) ? Span{whole.data + start, size} : Span{nullptr, 0};
+    }
+
+    // All of a direct ByteBuffer.
+    Span direct_span(jobject buffer) {
         const jlong capacity = buffer == nullptr ? -1 : env_->GetDirectBufferCapacity(buffer);
         void* address = capacity < 0 ? nullptr : env_->GetDirectBufferAddress(buffer);
         if (!require(address != nullptr)) {
@@ -79,7 +94,18 @@ class Call {
 
 }  // namespace
 
-JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* /*vm*/, void* /*reserved*/) {
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
+    JNIEnv* env = nullptr;
+    if (vm->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_8) != JNI_OK) {
+        return JNI_ERR;
+    }
+    jclass buffer = env->FindClass("io/garblekit/memory/Buffer");
+    buffer_memory = buffer == nullptr ? nullptr : env->GetFieldID(buffer, "memory", "Ljava/nio/ByteBuffer;");
+    buffer_start = buffer_memory == nullptr ? nullptr : env->GetFieldID(buffer, "start", "I");
+    buffer_size = buffer_start == nullptr ? nullptr : env->GetFieldID(buffer, "size", "I");
+    if (buffer_size == nullptr) {
+        return JNI_ERR;
+    }
     supported_features = garblekit::detect_features();
     return JNI_VERSION_1_8;
 }
@@ -98,7 +124,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_runSegment(JNIEn
                                                                            jlong first_key, jobject table_buffer,
                                                                            jint table_offset) {
     Call call(env, features);
-    const Span code = call.span(code_buffer);
+    const Span code = call.direct_span(code_buffer);
     const Span labels = call.span(label_buffer);
     const Span keys = call.span(key_buffer);
     const Span tables = call.span(table_buffer);

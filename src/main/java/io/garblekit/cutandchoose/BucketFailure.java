@@ -31,6 +31,29 @@ public enum BucketFailure {
         return (best + (bound == Bound.BATCH ? StrictMath.log(sizes.executions()) : 0)) / LN_2;
     }
 
+    /**
+     * As {@link #log2Chance(CutSizes, Bound)}, for a cheater who has other attacks too, which succeed with probability
+     * {@code otherChance} together. They help only if its bad circuits escape the check, so the chances add up to less
+     * than their sum.
+     */
+    public double log2Chance(CutSizes sizes, Bound bound, double otherChance) {
+        double buckets = bound == Bound.BATCH ? sizes.executions() : 1;
+        double best = otherChance;
+        // Steps of one part in 4096 are too fine to miss anything of a curve this smooth.
+        for (int bad = badNeeded(sizes.bucket()); bad <= sizes.evaluated(); bad += 1 + bad / 4096) {
+            double escapes = StrictMath.exp(lnEscapes(sizes, bad));
+            if (escapes * (buckets + otherChance) < best) {
+                break;
+            }
+            best = Math.max(best, buckets * StrictMath.exp(lnChance(sizes, bad)) + escapes * otherChance);
+        }
+        return StrictMath.log(best) / LN_2;
+    }
+
+    private static double lnEscapes(CutSizes sizes, int bad) {
+        return Binomials.ln(sizes.evaluated(), bad) - Binomials.ln(sizes.circuits(), bad);
+    }
+
     private int badNeeded(int bucket) {
         return this == ALL_BAD ? bucket : (bucket + 1) / 2;
     }
@@ -38,7 +61,7 @@ public enum BucketFailure {
     private double lnChance(CutSizes sizes, int bad) {
         int evaluated = sizes.evaluated();
         int bucket = sizes.bucket();
-        double escapes = Binomials.ln(evaluated, bad) - Binomials.ln(sizes.circuits(), bad);
+        double escapes = lnEscapes(sizes, bad);
         if (this == HALF_BAD_BY_LEMMA) {
             return escapes + (bucket - 1) * LN_2 + badNeeded(bucket) * StrictMath.log((double) bad / evaluated);
         }

@@ -16,16 +16,25 @@ public final class Buffer {
     static final int ALIGNMENT = 64;
     private static final byte[] ZEROS = new byte[16 * 1024];
 
+    // bridge.cpp reads these three by name. Slices share the one ByteBuffer: slicing that is slow to run and to
+    // compile.
     private final ByteBuffer memory;
+    private final int start;
+    private final int size;
 
-    private Buffer(ByteBuffer memory) {
-        this.memory = memory.order(ByteOrder.LITTLE_ENDIAN);
+    private Buffer(ByteBuffer memory, int start, int size) {
+        this.memory = memory;
+        this.start = start;
+        this.size = size;
     }
 
     /** Zeroed memory that starts on a cache line. For repeated use, an {@link Arena} is much cheaper. */
     public static Buffer allocate(int size) {
-        ByteBuffer padded = ByteBuffer.allocateDirect(Math.addExact(size, ALIGNMENT));
-        return new Buffer(padded.slice(ALIGNMENT - padded.alignmentOffset(0, ALIGNMENT), size));
+        if (size < 0 || size > Integer.MAX_VALUE - ALIGNMENT) {
+            throw new IllegalArgumentException("a buffer cannot have " + size + " bytes");
+        }
+        ByteBuffer padded = ByteBuffer.allocateDirect(size + ALIGNMENT).order(ByteOrder.LITTLE_ENDIAN);
+        return new Buffer(padded, ALIGNMENT - padded.alignmentOffset(0, ALIGNMENT), size);
     }
 
     public static Buffer copyOf(byte[] bytes) {
@@ -33,11 +42,11 @@ public final class Buffer {
     }
 
     public int size() {
-        return memory.capacity();
+        return size;
     }
 
     public Buffer slice(int offset, int length) {
-        return new Buffer(memory.slice(offset, length));
+        return new Buffer(memory, at(offset, length), length);
     }
 
     /** Item {@code index} of an array of items of {@code itemSize} bytes. */
@@ -55,37 +64,37 @@ public final class Buffer {
     }
 
     public byte getByte(int offset) {
-        return memory.get(offset);
+        return memory.get(at(offset, 1));
     }
 
     public int getInt(int offset) {
-        return memory.getInt(offset);
+        return memory.getInt(at(offset, Integer.BYTES));
     }
 
     public long getLong(int offset) {
-        return memory.getLong(offset);
+        return memory.getLong(at(offset, Long.BYTES));
     }
 
     public void putByte(int offset, int value) {
-        memory.put(offset, (byte) value);
+        memory.put(at(offset, 1), (byte) value);
     }
 
     public void putInt(int offset, int value) {
-        memory.putInt(offset, value);
+        memory.putInt(at(offset, Integer.BYTES), value);
     }
 
     public void putLong(int offset, long value) {
-        memory.putLong(offset, value);
+        memory.putLong(at(offset, Long.BYTES), value);
     }
 
     public Buffer put(int offset, byte[] bytes) {
-        memory.put(offset, bytes);
+        memory.put(at(offset, bytes.length), bytes);
         return this;
     }
 
     /** Copies a range of {@code source}, which may overlap the target. */
     public void put(int offset, Buffer source, int sourceOffset, int length) {
-        memory.put(offset, source.memory, sourceOffset, length);
+        memory.put(at(offset, length), source.memory, source.at(sourceOffset, length), length);
     }
 
     /** Copies a buffer of the same size. */
@@ -115,7 +124,7 @@ public final class Buffer {
 
     public byte[] toArray() {
         byte[] bytes = new byte[size()];
-        memory.get(0, bytes);
+        memory.get(start, bytes);
         return bytes;
     }
 
@@ -129,7 +138,7 @@ public final class Buffer {
 
     public void wipe() {
         for (int offset = 0; offset < size(); offset += ZEROS.length) {
-            memory.put(offset, ZEROS, 0, Math.min(ZEROS.length, size() - offset));
+            memory.put(start + offset, ZEROS, 0, Math.min(ZEROS.length, size() - offset));
         }
     }
 
@@ -152,13 +161,25 @@ public final class Buffer {
         return ~((difference | -difference) >> 63);
     }
 
-    /** A fresh direct view of the same memory, for JNI and transports. */
+    /** A fresh direct view of the same memory, for transports. */
     public ByteBuffer nio() {
-        return memory.duplicate();
+        return memory.slice(start, size);
     }
 
     @Override
     public String toString() {
         return "Buffer[" + size() + " bytes]";
+    }
+
+    /** The position in the shared memory of a range of this buffer. */
+    private int at(int offset, int length) {
+        if ((offset | length) < 0 || length > size - offset) {
+            throw outside(offset, length);
+        }
+        return start + offset;
+    }
+
+    private IndexOutOfBoundsException outside(int offset, int length) {
+        return new IndexOutOfBoundsException(length + " bytes at " + offset + " lie outside a buffer of " + size);
     }
 }

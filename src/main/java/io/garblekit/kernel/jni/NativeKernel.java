@@ -27,49 +27,47 @@ public final class NativeKernel implements Kernel {
 
     @Override
     public void garble(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        check(Natives.runSegment(
-                features, true, segment.code(), labels.nio(), keys.nio(), firstGroup, tables.nio(), offset));
+        check(Natives.runSegment(features, true, segment.code(), labels, keys, firstGroup, tables, offset));
     }
 
     @Override
     public void evaluate(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        check(Natives.runSegment(
-                features, false, segment.code(), labels.nio(), keys.nio(), firstGroup, tables.nio(), offset));
+        check(Natives.runSegment(features, false, segment.code(), labels, keys, firstGroup, tables, offset));
     }
 
     @Override
     public void aesCtr(Buffer keys, long nonce, long counter, Buffer data) {
-        check(Natives.aesCtr(features, keys.nio(), nonce, counter, data.nio()));
+        check(Natives.aesCtr(features, keys, nonce, counter, data));
     }
 
     @Override
     public void sha256(byte[] prefix, long firstIndex, long indexStep, Buffer messages, Buffer digests) {
-        check(Natives.sha256(features, prefix, firstIndex, indexStep, messages.nio(), digests.nio()));
+        check(Natives.sha256(features, prefix, firstIndex, indexStep, messages, digests));
     }
 
     @Override
     public void hashRows(Buffer key, Buffer rows, long firstIndex, Buffer bits, Buffer out) {
-        check(Natives.hashRows(features, key.nio(), rows.nio(), firstIndex, bits.nio(), out.nio()));
+        check(Natives.hashRows(features, key, rows, firstIndex, bits, out));
     }
 
     @Override
     public void transpose(Buffer matrix, int rows, Buffer transposed) {
-        check(Natives.transpose(features, matrix.nio(), rows, transposed.nio()));
+        check(Natives.transpose(features, matrix, rows, transposed));
     }
 
     @Override
     public void gf128Sums(Buffer matrix, Buffer coefficients, Buffer sums) {
-        check(Natives.gf128Sums(features, matrix.nio(), coefficients.nio(), sums.nio()));
+        check(Natives.gf128Sums(features, matrix, coefficients, sums));
     }
 
     @Override
     public void xor(Buffer target, Buffer source) {
-        check(Natives.xor(features, target.nio(), source.nio()));
+        check(Natives.xor(features, target, source));
     }
 
     @Override
     public void xorWhere(Buffer target, Buffer source, Buffer bits, int items) {
-        check(Natives.xorWhere(features, target.nio(), source.nio(), bits.nio(), items));
+        check(Natives.xorWhere(features, target, source, bits, items));
     }
 
     @Override

@@ -56,11 +56,7 @@ public final class NativeLibrary {
             return (Natives.features() & InstructionSet.AESNI.flag) == 0
                     ? new UnavailableException("the processor lacks " + InstructionSet.AESNI.description(), null)
                     : null;
-        } catch (IOException
-                | UnsatisfiedLinkError
-                | InvalidPathException
-                | SecurityException
-                | IllegalCallerException e) {
+        } catch (IOException | LinkageError | InvalidPathException | SecurityException | IllegalCallerException e) {
             return new UnavailableException(
                     "the native library cannot be loaded from " + folder + " (" + e + "); if that folder is missing,"
                             + " read-only or mounted noexec, name another with -D" + FOLDER_PROPERTY,

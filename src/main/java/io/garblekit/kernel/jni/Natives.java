@@ -1,5 +1,6 @@
 package io.garblekit.kernel.jni;
 
+import io.garblekit.memory.Buffer;
 import java.nio.ByteBuffer;
 
 /** The entries of bridge.cpp. Each returns false, and touches nothing outside its buffers, if an argument is wrong. */
@@ -17,25 +18,24 @@ final class Natives {
             int features,
             boolean garbling,
             ByteBuffer code,
-            ByteBuffer labels,
-            ByteBuffer hashKeys,
+            Buffer labels,
+            Buffer hashKeys,
             long firstGroup,
-            ByteBuffer tables,
+            Buffer tables,
             int tableOffset);
 
-    static native boolean aesCtr(int features, ByteBuffer keys, long nonce, long counter, ByteBuffer data);
+    static native boolean aesCtr(int features, Buffer keys, long nonce, long counter, Buffer data);
 
     static native boolean sha256(
-            int features, byte[] prefix, long firstIndex, long indexStep, ByteBuffer messages, ByteBuffer digests);
+            int features, byte[] prefix, long firstIndex, long indexStep, Buffer messages, Buffer digests);
 
-    static native boolean hashRows(
-            int features, ByteBuffer key, ByteBuffer rows, long firstIndex, ByteBuffer bits, ByteBuffer out);
+    static native boolean hashRows(int features, Buffer key, Buffer rows, long firstIndex, Buffer bits, Buffer out);
 
-    static native boolean transpose(int features, ByteBuffer matrix, int rows, ByteBuffer transposed);
+    static native boolean transpose(int features, Buffer matrix, int rows, Buffer transposed);
 
-    static native boolean gf128Sums(int features, ByteBuffer matrix, ByteBuffer coefficients, ByteBuffer sums);
+    static native boolean gf128Sums(int features, Buffer matrix, Buffer coefficients, Buffer sums);
 
-    static native boolean xor(int features, ByteBuffer target, ByteBuffer source);
+    static native boolean xor(int features, Buffer target, Buffer source);
 
-    static native boolean xorWhere(int features, ByteBuffer target, ByteBuffer source, ByteBuffer bits, int items);
+    static native boolean xorWhere(int features, Buffer target, Buffer source, Buffer bits, int items);
 }

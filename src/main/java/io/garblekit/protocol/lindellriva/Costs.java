@@ -1,7 +1,6 @@
 package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.cutandchoose.Bound;
-import io.garblekit.cutandchoose.BucketFailure;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Bits;
@@ -37,8 +36,8 @@ final class Costs {
         parameters.put("encoded-input-bits", (long) design.main().encodedBits());
 
         Map<String, Double> risks = new LinkedHashMap<>();
-        risks.put("per-execution", log2Risk(Bound.EXECUTION));
-        risks.put("per-batch", log2Risk(Bound.BATCH));
+        risks.put("per-execution", design.security().log2Risk(sizes, Bound.EXECUTION));
+        risks.put("per-batch", design.security().log2Risk(sizes, Bound.BATCH));
 
         Map<String, Plan.Cost> phases = new LinkedHashMap<>();
         phases.put("offline", offline());
@@ -67,15 +66,6 @@ final class Costs {
         }
         // Executions' records take over the pages of the bundles that they are made from.
         return working + bundleBytes() + claimBytes() + storageBytes(role) / executions;
-    }
-
-    /** The sum of a cheater's four chances; see {@link Security}. */
-    private double log2Risk(Bound bound) {
-        double sum = Math.pow(2, BucketFailure.ALL_BAD.log2Chance(sizes.main(), bound))
-                + Math.pow(2, BucketFailure.HALF_BAD.log2Chance(sizes.recovery(), bound))
-                + Math.pow(2, -design.security().splits())
-                + Math.pow(2, 1 - design.security().probeDistance());
-        return Math.log(sum) / Math.log(2);
     }
 
     private Plan.Cost offline() {

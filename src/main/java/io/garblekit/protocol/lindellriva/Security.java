@@ -10,8 +10,8 @@ import java.util.OptionalInt;
 
 /**
  * The statistical parameters. A cheater has four chances: a main bucket of only bad circuits, a recovery bucket half
- * bad, a false difference proof, and probing the evaluator's input. The first gets the paper's 2^-bits; the other three
- * get a margin, so that the sum exceeds that by at most 3/256.
+ * bad, a false difference proof, and probing the evaluator's input. The last three get a margin, so that
+ * all four together stay within 2^-bits at, or very near, the paper's number of circuits.
  */
 record Security(int bits, Bound bound, Goal goal, OptionalInt bucket) {
     static final int DEFAULT_BITS = 40;
@@ -49,7 +49,20 @@ record Security(int bits, Bound bound, Goal goal, OptionalInt bucket) {
     Sizes sizes(int executions) {
         ParameterSearch main = new ParameterSearch(BucketFailure.ALL_BAD, bits, bound, executions);
         ParameterSearch recovery = new ParameterSearch(BucketFailure.HALF_BAD, bits + MARGIN, bound, executions);
-        return new Sizes(
-                bucket.isPresent() ? main.withBucket(bucket.getAsInt()) : main.best(goal), recovery.best(goal));
+        CutSizes mainSizes = bucket.isPresent() ? main.withBucket(bucket.getAsInt()) : main.best(goal);
+        Sizes sizes = new Sizes(mainSizes, recovery.best(goal));
+        while (log2Risk(sizes, bound) > -bits) {
+            int more = sizes.main().circuits() + 1 + sizes.main().checked() / 4096;
+            sizes = new Sizes(new CutSizes(executions, mainSizes.bucket(), more), sizes.recovery());
+        }
+        return sizes;
+    }
+
+    /** The base-2 logarithm of the chance that a cheater succeeds in any of the four ways. */
+    double log2Risk(Sizes sizes, Bound over) {
+        double others = StrictMath.pow(2, BucketFailure.HALF_BAD.log2Chance(sizes.recovery(), over))
+                + StrictMath.pow(2, -splits())
+                + StrictMath.pow(2, 1 - probeDistance());
+        return BucketFailure.ALL_BAD.log2Chance(sizes.main(), over, others);
     }
 }
