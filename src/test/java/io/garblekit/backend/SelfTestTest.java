@@ -1,0 +1,42 @@
+package io.garblekit.backend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.portable.PortableKernel;
+import io.garblekit.memory.Buffer;
+import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.KernelSpy;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SelfTestTest {
+    @Test
+    void theNativeKernelPassesAndIsChosen() {
+        Fixtures.assumeNative();
+        assertThat(Backend.AUTO.kernel().name()).startsWith("native-");
+        assertThat(Backend.PORTABLE.kernel().name()).isEqualTo("portable");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "aesCtr, 3, AES-CTR",
+        "sha256, 4, SHA-256",
+        "hashRows, 4, the OT hash",
+        "transpose, 2, transposition",
+        "gf128Sums, 2, GF(2^128) sums",
+        "xor, 0, XOR",
+        "xorWhere, 0, selection",
+        "garble, 4, garbling",
+        "evaluate, 1, evaluation"
+    })
+    void aFaultInAnyOperationIsNamed(String operation, int output, String name) {
+        Kernel faulty = KernelSpy.of(new PortableKernel(), (method, arguments) -> {
+            if (method.getName().equals(operation)) {
+                ((Buffer) arguments[output]).wipe();
+            }
+        });
+        assertThat(SelfTest.firstFault(faulty)).contains(name);
+    }
+}

@@ -1,0 +1,55 @@
+package io.garblekit.cutandchoose;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.primitive.BchCode;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BchEncodingTest {
+    @ParameterizedTest
+    @CsvSource({"1, 49", "7, 41", "14, 49", "16, 9"})
+    void everyNonEmptySumOfRowsIsHeavy(int bits, int distance) {
+        List<BigInteger> rows = rowsOf(new BchEncoding(bits, distance));
+        BigInteger sum = BigInteger.ZERO;
+        // A Gray code visits every sum with one XOR each.
+        for (int step = 1; step < 1 << bits; step++) {
+            sum = sum.xor(rows.get(Integer.numberOfTrailingZeros(step)));
+            assertThat(sum.bitCount()).isGreaterThanOrEqualTo(distance);
+        }
+    }
+
+    @Test
+    void theDecoderIsTheCodesGeneratorMatrix() {
+        List<BigInteger> parity = BchCode.of(128, 41).parityRows();
+        assertThat(rowsOf(new BchEncoding(128, 41)))
+                .isEqualTo(IntStream.range(0, 128)
+                        .mapToObj(row -> parity.get(row).shiftLeft(128).setBit(row))
+                        .toList());
+    }
+
+    @Test
+    void aLongInputGoesInBlocksWithFewExtraBitsAndNoAndGate() {
+        ProbeResistantEncoding encoding = new BchEncoding(100_000, 49);
+        assertThat(encoding.inputBits()).isEqualTo(100_000);
+        assertThat(encoding.encodedBits()).isBetween(100_000 + 25 * 200, 108_000);
+        assertThat(encoding.decoder().compiled().ands()).isZero();
+        assertThat(encoding.decoder().compiled().xors()).isLessThan(50 * 100_000);
+    }
+
+    private static List<BigInteger> rowsOf(ProbeResistantEncoding encoding) {
+        BigInteger[] rows = new BigInteger[encoding.inputBits()];
+        Arrays.fill(rows, BigInteger.ZERO);
+        IntStream.range(0, encoding.encodedBits()).forEach(column -> {
+            Bits decoded = encoding.decoder().evaluate(Bits.of(encoding.encodedBits(), i -> i == column ? 1 : 0));
+            Arrays.setAll(rows, row -> decoded.get(row) == 1 ? rows[row].setBit(column) : rows[row]);
+        });
+        return List.of(rows);
+    }
+}

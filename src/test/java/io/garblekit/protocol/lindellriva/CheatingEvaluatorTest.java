@@ -1,0 +1,150 @@
+package io.garblekit.protocol.lindellriva;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.security.PeerException;
+import io.garblekit.testing.Coins;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CheatingEvaluatorTest {
+    private static final String CUT_OPENING = "opening of " + Steps.CUT;
+
+    private final Duel duel = new Duel();
+
+    @Test
+    void anotherCutThanTheCommittedOneOpensNoSeed() {
+        duel.evaluator.tap.flip(CUT_OPENING, 0, -1);
+        duel.run(0).first().assertCaughtCheating("opening of the cut does not match");
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(Steps.SEEDS);
+    }
+
+    @Test
+    void aCutThatListsOneCircuitAsCheckedAndEvaluatedOpensNoSeed() {
+        byte[] circuitZeroEverywhere =
+                new byte[Integer.BYTES * duel.batch.sizes().main().circuits()];
+        duel.evaluator.tap.replace(CUT_OPENING, 0, opening -> List.of(opening.with(circuitZeroEverywhere)));
+        duel.run(0).first().assertCaughtCheating("bytes for 'opening of the cut'");
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(Steps.SEEDS);
+    }
+
+    @Test
+    void anotherChallengeThanTheCommittedOneOpensNoHalf() {
+        duel.evaluator.tap.flip("opening of " + Steps.CHALLENGE, 0, -1);
+        duel.run(0).first().assertCaughtCheating("opening of the challenge does not match");
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(Steps.SPLIT_OPENING);
+    }
+
+    @Test
+    void inconsistentOtColumnsGetNoLabel() {
+        duel.evaluator.tap.edit(
+                "OT extension: columns", 0, columns -> Arrays.fill(columns, 0, columns.length / 2, (byte) 0));
+        duel.run(0).first().assertCaughtCheating("inconsistent choices");
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain("OT messages");
+    }
+
+    @Test
+    void aSpentRecordIsNotAnsweredAgain() {
+        duel.evaluator.tap.edit(Steps.SERIAL, 1, serial -> Arrays.fill(serial, (byte) 0));
+        duel.run(0).first().assertCaughtCheating("spent");
+        assertThat(duel.garbler.messages())
+                .filteredOn(message -> message.contains(Steps.POSITIONS))
+                .hasSize(1);
+    }
+
+    @Test
+    void withoutTheGuessDIsNeverSent() {
+        duel.timeout = Duration.ofSeconds(2);
+        duel.evaluator.tap.fallSilentAt(Steps.GUESS_CORRECTION, 0);
+        assertThat(duel.run(0).first().failure())
+                .isInstanceOf(PeerException.class)
+                .hasMessageContaining(Steps.GUESS_CORRECTION);
+        assertThat(duel.garbler.tap.stepsSent()).contains(Steps.SECRET_HASH).doesNotContain(Steps.SECRET, Steps.TOKENS);
+    }
+
+    /** A guess that is right in all 128 bits is the control. */
+    @ParameterizedTest
+    @CsvSource({"0, 0", "41, 0", "127, 0", "-1, " + Duel.X})
+    void aGuessThatIsOneBitOffGetsOnlyZeros(int wrongBit, int revealed) {
+        byte[] secret = new Coins(7).bytes(16);
+        byte[] guess = secret.clone();
+        if (wrongBit >= 0) {
+            guess[wrongBit / 8] ^= (byte) (1 << (wrongBit % 8));
+        }
+        duel.garbler.beforeOnline = () -> duel.garbler.coins.force(secret);
+        duel.evaluator.beforeOnline = () -> duel.evaluator.coins.force(guess);
+        duel.run(0).second().get();
+        assertThat(duel.evaluator.garbling.decoded.subList(
+                        duel.bucket.main().size(), duel.bucket.chain().size()))
+                .containsOnly(Duel.bits(revealed));
+    }
+
+    @Test
+    void noTwoValuesInTheViewGiveAnEvaluatedCircuitsDelta() {
+        duel.run(Duel.TRIGGERING_Y).second().get();
+        Set<UUID> view = new HashSet<>();
+        duel.evaluator.tap.transcript().forEach(message -> addBlocks(message.bytes(), view));
+        duel.evaluator.garbling.labels.forEach(labels -> addBlocks(labels, view));
+        // The online phase unmasks the tables.
+        duel.garbler.garbling.tables.forEach(tables -> addBlocks(tables, view));
+        view.add(new UUID(0, 0));
+
+        List<UUID> deltas = Stream.concat(duel.bucket.chain().stream(), duel.selection.bucket(1).chain().stream())
+                .map(copy -> blockAt(duel.garbler.garbling.deltas.get(copy.toString()), 0))
+                .toList();
+        assertThat(deltas).noneMatch(delta -> hasPair(view, delta));
+        view.add(xor(blockAt(duel.evaluator.garbling.labels.get(0), 0), deltas.get(0)));
+        assertThat(hasPair(view, deltas.get(0)))
+                .as("one leaked label is noticed")
+                .isTrue();
+    }
+
+    @Test
+    void tablesTravelMaskedAndEachExecutionHasItsOwnD() {
+        duel.run(0).second().get();
+        Set<UUID> tables = new HashSet<>();
+        duel.garbler.garbling.tables.forEach(bytes -> addBlocks(bytes, tables));
+        assertThat(firstBlocks(Steps.TABLES))
+                .hasSize(duel.garbler.garbling.tables.size())
+                .noneMatch(tables::contains);
+        assertThat(firstBlocks(Steps.SECRET)).hasSize(2).doesNotHaveDuplicates();
+    }
+
+    private Stream<UUID> firstBlocks(String step) {
+        return duel.garbler.tap.transcript().stream()
+                .filter(message -> message.step().equals(step))
+                .map(message -> blockAt(message.bytes(), 0));
+    }
+
+    /** A field of odd length shifts what follows it, so blocks are counted from both ends. */
+    private static void addBlocks(byte[] bytes, Set<UUID> blocks) {
+        for (int at = 0; at + 16 <= bytes.length; at += 16) {
+            blocks.add(blockAt(bytes, at));
+            blocks.add(blockAt(bytes, bytes.length - 16 - at));
+        }
+    }
+
+    private static boolean hasPair(Set<UUID> view, UUID delta) {
+        return view.stream().anyMatch(value -> view.contains(xor(value, delta)));
+    }
+
+    private static UUID blockAt(byte[] bytes, int offset) {
+        ByteBuffer block = ByteBuffer.wrap(bytes, offset, 16);
+        return new UUID(block.getLong(), block.getLong());
+    }
+
+    private static UUID xor(UUID a, UUID b) {
+        return new UUID(
+                a.getMostSignificantBits() ^ b.getMostSignificantBits(),
+                a.getLeastSignificantBits() ^ b.getLeastSignificantBits());
+    }
+}

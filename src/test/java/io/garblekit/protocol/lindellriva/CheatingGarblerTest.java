@@ -1,0 +1,298 @@
+package io.garblekit.protocol.lindellriva;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.commitment.KeyCommitments;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.lindellriva.SpiedGarbling.Fault;
+import io.garblekit.security.PeerException;
+import io.garblekit.testing.Outcome;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each strategy runs with an input that triggers its bad circuits, and with one that does not. */
+class CheatingGarblerTest {
+    private static final List<Integer> INPUTS = List.of(Duel.TRIGGERING_Y, Duel.HARMLESS_Y);
+    private static final Duel HONEST = new Duel();
+    private static final int BUCKET = HONEST.bucket.main().size();
+    private static final int CHAIN = HONEST.bucket.chain().size();
+
+    @BeforeAll
+    static void runHonestly() {
+        assertThat(HONEST.run(Duel.TRIGGERING_Y).second().get()).containsOnly(Duel.bits(Duel.X & Duel.TRIGGERING_Y));
+    }
+
+    static Stream<Arguments> caught() {
+        Stream<Arguments> inCheckedCircuits = Stream.<Function<Design, Shape>>of(Design::main, Design::recovery)
+                .map(shape -> shape.apply(HONEST.design))
+                .flatMap(CheatingGarblerTest::inCheckedCircuit);
+        return Stream.concat(inCheckedCircuits, Stream.concat(inconsistentInputs(), falseOpenings()));
+    }
+
+    private static Stream<Arguments> inCheckedCircuit(Shape shape) {
+        List<Copy> checked = HONEST.selection.checked(shape);
+        Copy copy = checked.get(checked.size() - 1);
+        String tables = "tables of checked " + copy;
+        String commitments = "commitments of checked " + copy;
+        return Stream.of(
+                abort("a bad table", tables, duel -> duel.garbler.tap.flip(Steps.TABLES, duel.occurrenceOf(copy), -1)),
+                abort("inverted outputs", commitments, duel -> duel.corrupt(List.of(copy), Fault.INVERTED)),
+                abort("x's labels in the wrong order", commitments, duel -> swapLabelCommitments(duel, copy, 0)),
+                abort(
+                        "public labels in the wrong order",
+                        commitments,
+                        duel -> swapLabelCommitments(duel, copy, Duel.BITS)),
+                abort(
+                        "a bad last split",
+                        commitments,
+                        duel -> duel.editHeader(
+                                copy, header -> flipLast(shape.offline(header).maskCommitments()))),
+                abort(
+                        "a bad OT label commitment",
+                        commitments,
+                        duel -> duel.editHeader(copy, CheatingGarblerTest::flipLast)),
+                abort(
+                        "a false seed",
+                        tables,
+                        duel -> duel.garbler.tap.flip(Steps.SEEDS, shape.hasTokens() ? 0 : 1, -1)));
+    }
+
+    private static Stream<Arguments> inconsistentInputs() {
+        String label = "input label is not the committed one";
+        String difference = "false difference";
+        return Stream.of(
+                abort("another x in one main circuit", label, duel -> duel.sendOtherLabel(BUCKET - 1, 1)),
+                abort(
+                        "another x in all recovery circuits",
+                        label,
+                        duel -> IntStream.range(BUCKET, CHAIN).forEach(link -> duel.sendOtherLabel(link, 1))),
+                abort("another y(2)", label, duel -> duel.sendOtherLabel(0, Duel.BITS)),
+                abort("another D in a recovery circuit", label, duel -> duel.sendOtherLabel(CHAIN - 1, Duel.BITS)),
+                abort("false positions for x", label, duel -> duel.garbler.tap.flip(Steps.POSITIONS, 0, 0)),
+                abort("a false δ between main circuits", difference, duel -> linkToAnotherX(duel, 1)),
+                abort("a false δ between C and C′", difference, duel -> linkToAnotherX(duel, BUCKET)),
+                abort(
+                        "a false δ in the last bucket's last split",
+                        difference,
+                        duel -> duel.garbler.tap.flip(Steps.CLAIM, 2 * (CHAIN - 1) - 1, -1)),
+                abort(
+                        "a false half of a mask",
+                        "opened halves",
+                        duel -> duel.garbler.tap.flip(Steps.SPLIT_OPENING, 0, 0)),
+                abort(
+                        "OT labels spoiled for both choices",
+                        "label from an OT",
+                        duel -> duel.garbler
+                                .tap
+                                .flip("OT messages", 0, 0)
+                                .edit("OT messages", 0, pair -> pair[pair.length / 2] ^= 1)));
+    }
+
+    /** Output bit 0 is 0 for both inputs, and bit 2 is 1. */
+    private static Stream<Arguments> falseOpenings() {
+        String shares = "do not encrypt shares of D";
+        int ones = Duel.BITS * Buffer.BLOCK;
+        return Stream.of(
+                abort(
+                        "a bad R_v for the used bit",
+                        shares,
+                        duel -> duel.garbler.tap.flip(Steps.CIPHERTEXTS, BUCKET - 1, 0)),
+                abort(
+                        "a bad R_v for the unused bit",
+                        shares,
+                        duel -> duel.garbler.tap.flip(Steps.CIPHERTEXTS, 1, ones)),
+                abort(
+                        "another D on one wire of all circuits",
+                        shares,
+                        duel -> IntStream.range(0, BUCKET)
+                                .forEach(i -> duel.garbler.tap.flip(Steps.CIPHERTEXTS, i, ones))),
+                abort(
+                        "a bad H(D)",
+                        "D does not match its hash",
+                        duel -> duel.garbler.tap.flip(Steps.SECRET_HASH, 0, -1)),
+                abort("a bad D", "D does not match its hash", duel -> duel.garbler.tap.flip(Steps.SECRET, 0, 0)),
+                abort(
+                        "D = 0",
+                        "D is zero",
+                        duel -> duel.garbler.beforeOnline = () -> duel.garbler.coins.force(new byte[16])),
+                abort("a bad main mask key", "table key", duel -> duel.garbler.tap.flip(Steps.TABLE_KEY, 0, 0)),
+                abort(
+                        "a bad recovery mask key",
+                        "table key",
+                        duel -> duel.garbler.tap.flip(Steps.TABLE_KEY, CHAIN - 1, 0)),
+                abort(
+                        "a false token under a matching ciphertext",
+                        "tokens do not match",
+                        duel -> duel.garbler.tap.flip(Steps.TOKENS, 0, 0).flip(Steps.CIPHERTEXTS, 0, 0)));
+    }
+
+    @ParameterizedTest(name = "{0}: {1}")
+    @MethodSource("caught")
+    void isCaughtAtTheSamePointForEveryInput(Consumer<Duel> strategy, String check) {
+        Set<List<String>> transcripts = new HashSet<>();
+        for (int y : INPUTS) {
+            Duel duel = new Duel();
+            strategy.accept(duel);
+            // A circuit that misbehaves for one of the inputs must not move the point of failure either.
+            duel.corrupt(duel.bucket.main().subList(0, 1), Fault.OTHER_FUNCTION);
+            duel.run(y).second().assertCaughtCheating(check);
+            transcripts.add(duel.evaluator.messages());
+        }
+        assertThat(transcripts).hasSize(1);
+    }
+
+    static Stream<Named<Consumer<Duel>>> survived() {
+        List<Copy> main = HONEST.bucket.main();
+        List<Copy> recovery = HONEST.bucket.recovery();
+        List<Copy> allButFirst = main.subList(1, BUCKET);
+        List<Copy> minority = recovery.subList(0, recovery.size() / 2);
+        return Stream.of(
+                Named.of("one wrong circuit, first", duel -> duel.corrupt(main.subList(0, 1), Fault.OTHER_FUNCTION)),
+                Named.of(
+                        "one wrong circuit, last",
+                        duel -> duel.corrupt(main.subList(BUCKET - 1, BUCKET), Fault.OTHER_FUNCTION)),
+                Named.of("B−1 wrong circuits", duel -> duel.corrupt(allButFirst, Fault.OTHER_FUNCTION)),
+                Named.of("one of garbage", duel -> duel.corrupt(main.subList(0, 1), Fault.GARBAGE)),
+                Named.of("B−1 of garbage", duel -> duel.corrupt(allButFirst, Fault.GARBAGE)),
+                Named.of(
+                        "garbage first, then one good, then wrong",
+                        duel -> duel.corrupt(main.subList(0, 3), Fault.GARBAGE)
+                                .corrupt(main.subList(4, BUCKET), Fault.OTHER_FUNCTION)),
+                Named.of("a circuit whose commitments give it another x", duel -> {
+                    swapLabelCommitments(duel, main.get(BUCKET - 1), 1);
+                    duel.sendOtherLabel(BUCKET - 1, 1);
+                }),
+                Named.of(
+                        "a lying minority of C′, and wrong main circuits",
+                        duel -> duel.corrupt(minority, Fault.INVERTED).corrupt(allButFirst, Fault.OTHER_FUNCTION)),
+                Named.of(
+                        "a garbage minority of C′, and inverted main circuits",
+                        duel -> duel.corrupt(minority, Fault.GARBAGE).corrupt(allButFirst, Fault.INVERTED)),
+                Named.of("every C′ bad, and good main circuits", duel -> duel.corrupt(recovery, Fault.INVERTED)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("survived")
+    void leavesTheRightOutputWithAnHonestRunsMessagesAndWork(Consumer<Duel> strategy) {
+        for (int y : INPUTS) {
+            Duel duel = new Duel();
+            strategy.accept(duel);
+            assertThat(duel.run(y).second().get()).containsExactly(Duel.bits(Duel.X & y), Duel.bits(Duel.X & y));
+            assertThat(duel.evaluator.messages()).isEqualTo(HONEST.evaluator.messages());
+            assertThat(duel.evaluator.work).isEqualTo(HONEST.evaluator.work);
+        }
+    }
+
+    @Test
+    void disagreeingCircuitsReallyRecoverTheGarblersInput() {
+        for (int y : INPUTS) {
+            Duel duel = new Duel();
+            duel.corrupt(duel.bucket.main().subList(1, BUCKET), Fault.OTHER_FUNCTION)
+                    .run(y)
+                    .second()
+                    .get();
+            List<Bits> decoded = duel.evaluator.garbling.decoded;
+            assertThat(decoded.subList(1, BUCKET)).containsOnly(Duel.bits((Duel.X ^ 2) & y));
+            assertThat(decoded.subList(BUCKET, CHAIN)).containsOnly(Duel.bits(y == Duel.TRIGGERING_Y ? Duel.X : 0));
+        }
+    }
+
+    /** The event that the parameters make rare. It shows that the faults above are real. */
+    @Test
+    void aBucketOfOnlyWrongCircuitsIsWhatItTakes() {
+        Duel duel = new Duel();
+        assertThat(duel.corrupt(duel.bucket.main(), Fault.OTHER_FUNCTION)
+                        .run(Duel.TRIGGERING_Y)
+                        .second()
+                        .get())
+                .containsExactly(Duel.bits((Duel.X ^ 2) & Duel.TRIGGERING_Y), Duel.bits(Duel.X & Duel.TRIGGERING_Y));
+    }
+
+    @Test
+    void whetherASpoiledOtIsNoticedDependsOnTheCoinsAndNotOnTheInput() {
+        Set<Boolean> seen = new HashSet<>();
+        for (int seed = 0; seed < 6; seed++) {
+            Set<Boolean> aborted = new HashSet<>();
+            for (int y : List.of(0, 0xffff)) {
+                Duel duel = new Duel(seed);
+                duel.garbler.tap.flip("OT messages", 0, 0);
+                Outcome<List<Bits>> outcome = duel.run(y).second();
+                aborted.add(outcome.failure() != null);
+                if (outcome.failure() == null) {
+                    assertThat(outcome.get()).containsOnly(Duel.bits(Duel.X & y));
+                } else {
+                    outcome.assertCaughtCheating("label from an OT");
+                }
+            }
+            assertThat(aborted).hasSize(1);
+            seen.addAll(aborted);
+        }
+        assertThat(seen).containsExactlyInAnyOrder(true, false);
+    }
+
+    @Test
+    void theCutStaysClosedUntilTheLastBundleArrives() {
+        Duel duel = new Duel();
+        duel.timeout = Duration.ofSeconds(2);
+        duel.garbler.tap.fallSilentAt(
+                Steps.HEADER,
+                duel.batch.sizes().main().circuits()
+                        + duel.batch.sizes().recovery().circuits()
+                        - 1);
+        assertThat(duel.run(0).second().failure())
+                .isInstanceOf(PeerException.class)
+                .hasMessageContaining(Steps.HEADER);
+        assertThat(duel.evaluator.tap.stepsSent()).doesNotContain("opening of " + Steps.CUT);
+    }
+
+    @Test
+    void theChallengeStaysClosedUntilTheLastClaimArrivesAndAHangUpIsCalledOut() {
+        Duel duel = new Duel();
+        duel.timeout = Duration.ofSeconds(2);
+        duel.garbler.tap.fallSilentAt(Steps.CLAIM, 2 * (CHAIN - 1) - 1);
+        assertThat(duel.run(0).second().failure())
+                .isInstanceOf(PeerException.class)
+                .hasMessageContaining("had seen the cut");
+        assertThat(duel.evaluator.tap.stepsSent())
+                .contains("opening of " + Steps.CUT)
+                .doesNotContain("opening of " + Steps.CHALLENGE);
+    }
+
+    private static Arguments abort(String name, String check, Consumer<Duel> strategy) {
+        return Arguments.of(Named.of(name, strategy), check);
+    }
+
+    /** Claims that the masks differ in x's first bit before this link, and sends the labels that would fit that. */
+    private static void linkToAnotherX(Duel duel, int firstLink) {
+        duel.garbler.tap.flip(Steps.CLAIM, firstLink - 1, 0);
+        IntStream.range(firstLink, CHAIN).forEach(link -> duel.sendOtherLabel(link, 0));
+    }
+
+    private static void swapLabelCommitments(Duel duel, Copy copy, int wire) {
+        duel.editHeader(copy, header -> {
+            Buffer pair = copy.shape().online(header).labelCommitments();
+            Buffer first = pair.part(0, 2).item(wire, KeyCommitments.BYTES);
+            Buffer second = pair.part(1, 2).item(wire, KeyCommitments.BYTES);
+            byte[] kept = first.toArray();
+            first.copyFrom(second);
+            second.put(0, kept);
+        });
+    }
+
+    private static void flipLast(Buffer bytes) {
+        bytes.putByte(bytes.size() - 1, bytes.getByte(bytes.size() - 1) ^ 1);
+    }
+}

@@ -1,0 +1,55 @@
+package io.garblekit.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.security.StoreException;
+import io.garblekit.testing.Coins;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class MemoryStoreTest {
+    private final Coins coins = new Coins(1);
+    private final RecordStore store = new MemoryStore(() -> 100_000_000);
+
+    @Test
+    void aRecordKeepsBytesAcrossPagesAndANewOneIsZero() {
+        Buffer bytes = coins.buffer(30_000);
+        StoredRecord record = store.create(40_000);
+        record.write(9_999, bytes);
+        assertThat(record.read(9_999, Buffer.allocate(30_000)).toArray()).isEqualTo(bytes.toArray());
+        assertThatThrownBy(() -> record.write(10_001, bytes)).isInstanceOf(IndexOutOfBoundsException.class);
+        record.close();
+        assertThat(store.create(40_000).read(0, coins.buffer(40_000)).toArray()).isEqualTo(new byte[40_000]);
+    }
+
+    @Test
+    void aRecordIsSpentOnceAndInOrder() {
+        List<StoredRecord> batch = List.of(store.create(1), store.create(1), store.create(1));
+        store.publish("f", batch);
+        assertThat(store.available("g")).isZero();
+        assertThat(store.spend("f", 2)).isEqualTo(batch.subList(0, 2));
+        assertThatThrownBy(() -> store.spend("f", 2)).isInstanceOf(StoreException.class);
+        assertThat(store.spend("f", 1)).containsExactly(batch.get(2));
+        batch.get(2).close();
+        assertThatThrownBy(() -> batch.get(2).read(0, Buffer.allocate(1))).isInstanceOf(StoreException.class);
+    }
+
+    @Test
+    void closingDestroysEverything() {
+        StoredRecord unpublished = store.create(1);
+        store.publish("f", List.of(store.create(1)));
+        store.close();
+        assertThat(store.available("f")).isZero();
+        assertThatThrownBy(() -> unpublished.read(0, Buffer.allocate(1))).isInstanceOf(StoreException.class);
+    }
+
+    @Test
+    void whatCannotFitIsRefusedWithTheEstimate() {
+        store.requireRoom(90_000_000);
+        assertThatThrownBy(() -> store.requireRoom(2_500_000_000L)).hasMessageContaining("2,500 MB");
+    }
+}

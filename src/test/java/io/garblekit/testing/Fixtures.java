@@ -1,0 +1,74 @@
+package io.garblekit.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.garblekit.backend.Backend;
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.library.Circuits;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
+import java.util.List;
+import javax.crypto.Cipher;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Known answers, and the optional folder of public circuits beside the checkout. */
+public final class Fixtures {
+    // FIPS 197, appendix C.1.
+    public static final String KEY = "000102030405060708090a0b0c0d0e0f";
+    public static final String BLOCK = "00112233445566778899aabbccddeeff";
+    public static final String CIPHERTEXT = "69c4e0d86a7b0430d8cdb78070b4c55a";
+
+    public static final Circuit AES = Circuits.aes128();
+
+    private Fixtures() {}
+
+    public static byte[] hex(String digits) {
+        return HexFormat.of().parseHex(digits);
+    }
+
+    public static byte[] jdkAes(byte[] key, byte[] block) {
+        try {
+            Cipher cipher = Cipher.getInstance("AES/ECB/NoPadding");
+            cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"));
+            return cipher.doFinal(block);
+        } catch (GeneralSecurityException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Skips the test if the file is not there. */
+    public static Path shared(String name) {
+        Path file = Path.of("..", "shared", name).toAbsolutePath().normalize();
+        assumeTrue(Files.exists(file), "needs ../shared/" + name);
+        return file;
+    }
+
+    /** The rows of a shared table, without its heading. */
+    public static List<String[]> sharedRows(String name) throws IOException {
+        return Files.readAllLines(shared(name)).stream()
+                .skip(1)
+                .map(line -> line.split("\t", -1))
+                .toList();
+    }
+
+    /** Skips the test where no native library is built; where one is, it must load. */
+    public static void assumeNative() {
+        assumeTrue(System.getProperty("os.name").equals("Linux")
+                && System.getProperty("os.arch").equals("amd64"));
+        assertThat(Backend.diagnose().nativeKernel())
+                .as(Backend.diagnose().reason())
+                .isPresent();
+    }
+
+    public static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package io.garblekit.testing;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.channel.Network;
+import io.garblekit.channel.Traffic;
+import io.garblekit.memory.Buffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Records one side's messages, and lets a scripted cheater rewrite what that side sends. */
+public final class Wiretap {
+    /** {@code occurrence} counts, from 0, the messages of this step in this direction. */
+    public record Message(boolean sent, String step, int occurrence, byte[] bytes) {
+        public Message with(byte[] other) {
+            return new Message(sent, step, occurrence, other);
+        }
+
+        public String outline() {
+            return (sent ? "> " : "< ") + step + ", " + bytes.length;
+        }
+    }
+
+    private final List<Message> transcript = new ArrayList<>();
+    private final Map<String, Integer> counts = new HashMap<>();
+    private final List<Function<Message, List<Message>>> rules = new CopyOnWriteArrayList<>();
+
+    /** Sends whatever the rule gives in place of each message. */
+    public Wiretap replace(Function<Message, List<Message>> rule) {
+        rules.add(rule);
+        return this;
+    }
+
+    public Wiretap replace(String step, int occurrence, Function<Message, List<Message>> rule) {
+        return replace(message -> message.step().equals(step) && message.occurrence() == occurrence
+                ? rule.apply(message)
+                : List.of(message));
+    }
+
+    public Wiretap edit(String step, int occurrence, Consumer<byte[]> change) {
+        return replace(step, occurrence, message -> {
+            byte[] bytes = message.bytes().clone();
+            change.accept(bytes);
+            return List.of(message.with(bytes));
+        });
+    }
+
+    /** Flips the lowest bit of a byte; a negative offset counts from the end. */
+    public Wiretap flip(String step, int occurrence, int offset) {
+        return edit(step, occurrence, bytes -> bytes[Math.floorMod(offset, bytes.length)] ^= 1);
+    }
+
+    /** Sends nothing from this message on. */
+    public Wiretap fallSilentAt(String step, int occurrence) {
+        AtomicBoolean silent = new AtomicBoolean();
+        return replace(message -> {
+            silent.compareAndSet(false, message.step().equals(step) && message.occurrence() == occurrence);
+            return silent.get() ? List.of() : List.of(message);
+        });
+    }
+
+    /** What the honest code on this side sent and received, before any rewriting. */
+    public synchronized List<Message> transcript() {
+        return List.copyOf(transcript);
+    }
+
+    public List<String> stepsSent() {
+        return transcript().stream()
+                .filter(Message::sent)
+                .map(Message::step)
+                .distinct()
+                .toList();
+    }
+
+    public Channel on(Channel channel) {
+        return new Tapped(channel);
+    }
+
+    public Network on(Network network) {
+        return new Network() {
+            @Override
+            public Channel connect(String self, String peer) {
+                return on(network.connect(self, peer));
+            }
+
+            @Override
+            public void close() {
+                network.close();
+            }
+        };
+    }
+
+    private synchronized Message note(boolean sent, String step, Buffer bytes) {
+        Message message = new Message(sent, step, counts.merge(sent + step, 1, Integer::sum) - 1, bytes.toArray());
+        transcript.add(message);
+        return message;
+    }
+
+    private final class Tapped implements Channel {
+        private final Channel inner;
+
+        Tapped(Channel inner) {
+            this.inner = inner;
+        }
+
+        @Override
+        public void send(String step, Buffer message) {
+            List<Message> outgoing = List.of(note(true, step, message));
+            for (Function<Message, List<Message>> rule : rules) {
+                outgoing = outgoing.stream()
+                        .flatMap(each -> rule.apply(each).stream())
+                        .toList();
+            }
+            outgoing.forEach(each -> inner.send(each.step(), Buffer.copyOf(each.bytes())));
+        }
+
+        @Override
+        public Buffer receive(String step, Buffer message) {
+            note(false, step, inner.receive(step, message));
+            return message;
+        }
+
+        @Override
+        public void coalesce(Runnable sends) {
+            inner.coalesce(sends);
+        }
+
+        @Override
+        public Channel substream(int number) {
+            return new Tapped(inner.substream(number));
+        }
+
+        @Override
+        public Traffic takeTraffic() {
+            return inner.takeTraffic();
+        }
+
+        @Override
+        public void abort(String publicReason) {
+            inner.abort(publicReason);
+        }
+
+        @Override
+        public void close() {
+            inner.close();
+        }
+    }
+}
