@@ -20,21 +20,21 @@ import io.garblekit.security.PeerException;
 import io.garblekit.store.MemoryStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One party's live side of a job. The parties make the same calls in the same order; calls block, and run one at a time.
  *
- * <p>Wrong values are refused before anything is sent, and leave the party usable. Any other failure is final: the
- * connection ends, and all preprocessing and OT seeds shared with the peer are destroyed.
+ * <p>Wrong values, and a batch that cannot fit, are refused before anything is sent, and leave the party usable. Any
+ * other failure is final: the call's outputs are lost, the connection ends, and all preprocessing and OT seeds shared
+ * with the peer are destroyed.
  */
 public final class Party implements AutoCloseable {
     static final String CALL = "the call";
-    static final String SEALED_OUTPUT = "the garbler's sealed output";
 
     private static final String READY = "ready";
     private static final int CALL_BYTES = 160;
@@ -48,7 +48,9 @@ public final class Party implements AutoCloseable {
     private final Workers workers;
     private final PhaseMeter meter;
     private final AtomicLong executions = new AtomicLong();
-    private @Nullable Session session;
+    private final ReentrantLock calling = new ReentrantLock();
+    private volatile @Nullable Session session;
+    private volatile boolean closed;
 
     private Party(Job job, int role, Toolkit toolkit, Channel channel, PartyOptions options) {
         this.job = job;
@@ -64,20 +66,21 @@ public final class Party implements AutoCloseable {
         Toolkit toolkit = Toolkit.create(options.backend());
         Channel channel = network.connect(job.parties().get(role), job.parties().get(1 - role));
         Party party = new Party(job, role, toolkit, channel, options);
-        party.setUp();
+        party.step(PhaseMeter.SETUP, party::setUp);
         return party;
     }
 
     /** Prepares so many more executions, as one batch. Larger batches are cheaper for each execution. */
-    public synchronized void preprocess(int count) {
+    public void preprocess(int count) {
         if (count < 1) {
             throw new InvalidInputException("preprocess needs at least one execution");
         }
-        Session open = requireOpen();
-        step(PhaseMeter.OFFLINE, () -> {
-            agreeOnCall("preprocess", count);
-            open.preprocess(computation, count);
-            return count;
+        exclusively(open -> {
+            open.requireFeasible(computation, count);
+            step(PhaseMeter.OFFLINE, () -> {
+                agreeOnCall("preprocess", count);
+                open.preprocess(computation, count);
+            });
         });
     }
 
@@ -87,31 +90,35 @@ public final class Party implements AutoCloseable {
     }
 
     /** Runs one execution for each of the inputs, many in the same rounds. What is not in stock is prepared as one batch. */
-    public synchronized List<Outputs> computeAll(List<Values> inputs) {
-        Session open = requireOpen();
-        List<Port> ports = job.inputsOf(name());
-        List<Bits> wires =
-                inputs.stream().map(values -> values.toWires(ports, name())).toList();
-        if (wires.size() > open.available(computation)) {
-            preprocess(wires.size() - open.available(computation));
-        }
-        List<Outputs> outputs = new ArrayList<>();
-        while (outputs.size() < wires.size()) {
-            int left = wires.size() - outputs.size();
-            List<Bits> batch =
-                    wires.subList(outputs.size(), outputs.size() + Math.min(left, open.batchLimit(computation)));
-            outputs.addAll(step(PhaseMeter.ONLINE, () -> {
-                agreeOnCall("compute", left);
-                return role == Wiring.GARBLER ? computeAsGarbler(open, batch) : computeAsEvaluator(open, batch);
-            }));
-            executions.addAndGet(batch.size());
-        }
-        return List.copyOf(outputs);
+    public List<Outputs> computeAll(List<Values> inputs) {
+        List<Port> inputPorts = job.inputsOf(name());
+        List<Port> outputPorts = job.outputsOf(name());
+        List<Bits> wires = inputs.stream()
+                .map(values -> values.toWires(inputPorts, name()))
+                .toList();
+        List<Bits> results = new ArrayList<>();
+        exclusively(open -> {
+            if (wires.size() > open.available(computation)) {
+                preprocess(wires.size() - open.available(computation));
+            }
+            while (results.size() < wires.size()) {
+                List<Bits> left = wires.subList(results.size(), wires.size());
+                List<Bits> batch = left.subList(0, Math.min(left.size(), open.batchLimit(computation)));
+                step(PhaseMeter.ONLINE, () -> {
+                    agreeOnCall("compute", left.size());
+                    // Counted first: the peer may get its outputs from an execution that fails for us.
+                    executions.addAndGet(batch.size());
+                    results.addAll(new Delivery(job.wiring(), open, channel, toolkit).compute(role, batch));
+                });
+            }
+        });
+        return results.stream().map(result -> new Outputs(outputPorts, result)).toList();
     }
 
     /** The executions that can run without more preprocessing; {@link Integer#MAX_VALUE} if the protocol needs none. */
-    public synchronized int available() {
-        return session == null ? 0 : session.available(computation);
+    public int available() {
+        Session open = session;
+        return open == null || closed ? 0 : open.available(computation);
     }
 
     public String name() {
@@ -122,95 +129,46 @@ public final class Party implements AutoCloseable {
         return new Report(job.protocol().name(), toolkit.kernel().name(), executions.get(), meter.phases());
     }
 
-    /** Ends the connection and wipes what is left. A call under way on another thread fails. */
+    /** Ends the connection and wipes what is left. A call under way fails, and wipes as it ends. */
     @Override
     public void close() {
+        closed = true;
         channel.close();
-        destroy();
+        destroyIfClosedAndIdle();
     }
 
-    private synchronized void setUp() {
-        step(PhaseMeter.SETUP, () -> {
-            Domain domain = Handshake.run(job, role, channel, toolkit);
-            session = job.protocol()
-                    .open(new Environment(role, channel, domain, toolkit, new HalfGates(toolkit), store, workers));
-            // Without this, the quicker party's next phase would be charged for the other's set-up.
-            channel.send(READY, Buffer.allocate(0));
-            return channel.receive(READY, Buffer.allocate(0));
-        });
-    }
-
-    private List<Outputs> computeAsGarbler(Session open, List<Bits> batch) {
-        Seal seal = job.wiring().seal();
-        List<Bits> keys = Stream.generate(() -> Bits.random(seal.keyBits(), toolkit.random()))
-                .limit(batch.size())
-                .toList();
-        open.compute(
-                computation,
-                IntStream.range(0, batch.size())
-                        .mapToObj(i -> batch.get(i).append(keys.get(i)))
-                        .toList());
-
-        List<Port> ports = job.outputsOf(name());
-        try (Arena arena = toolkit.arena()) {
-            Buffer sealed = arena.take(batch.size(), Bits.bytesFor(seal.sealedBits()));
-            if (sealed.size() > 0) {
-                channel.receive(SEALED_OUTPUT, sealed);
-            }
-            return IntStream.range(0, batch.size())
-                    .mapToObj(i -> seal.open(Bits.read(sealed.part(i, batch.size()), seal.sealedBits()), keys.get(i)))
-                    .map(wires -> new Outputs(ports, wires))
-                    .toList();
-        }
-    }
-
-    private List<Outputs> computeAsEvaluator(Session open, List<Bits> batch) {
-        List<Bits> results = open.compute(computation, batch);
-
-        List<Port> ports = job.outputsOf(name());
-        int ownBits = Port.totalWidth(ports);
-        int sealedBits = job.wiring().seal().sealedBits();
-        if (sealedBits > 0) {
-            try (Arena arena = toolkit.arena()) {
-                Buffer sealed = arena.take(batch.size(), Bits.bytesFor(sealedBits));
-                for (int i = 0; i < batch.size(); i++) {
-                    results.get(i).slice(ownBits, sealedBits).writeTo(sealed.part(i, batch.size()));
-                }
-                channel.send(SEALED_OUTPUT, sealed);
-            }
-        }
-        return results.stream()
-                .map(wires -> new Outputs(ports, wires.slice(0, ownBits)))
-                .toList();
+    private void setUp() {
+        Domain domain = Handshake.run(job, role, channel, toolkit);
+        session = job.protocol()
+                .open(new Environment(role, channel, domain, toolkit, new HalfGates(toolkit), store, workers));
+        // Without this, the quicker party's next phase would be charged for the other's set-up.
+        channel.send(READY, Buffer.allocate(0));
+        channel.receive(READY, Buffer.allocate(0));
     }
 
     /** The evaluator speaks first in every phase, so naming the call costs no round. */
     private void agreeOnCall(String call, int count) {
         Terms terms = new Terms().add("call", call).add("executions", count).add("circuit", computation.digest());
         try (Arena arena = toolkit.arena()) {
+            Buffer message = arena.take(CALL_BYTES);
             if (role == Wiring.EVALUATOR) {
-                channel.send(CALL, terms.writeTo(arena.take(CALL_BYTES)));
+                channel.send(CALL, terms.writeTo(message));
             } else {
                 terms.requireSameAs(
-                        channel.receive(CALL, arena.take(CALL_BYTES)),
-                        name(),
-                        job.parties().get(Wiring.EVALUATOR));
+                        channel.receive(CALL, message), name(), job.parties().get(Wiring.EVALUATOR));
             }
         }
     }
 
-    /** Measures a step, and destroys everything if it fails. What the peer is told never depends on a secret. */
-    private <T> T step(String phase, Supplier<T> work) {
+    /** Measures a step, and ends everything if it fails. What the peer is told never depends on a secret. */
+    private void step(String phase, Runnable work) {
         try {
-            return meter.measure(phase, work);
+            meter.measure(phase, work);
         } catch (Terms.Mismatch e) {
             abort(String.valueOf(e.getMessage()));
             throw new PeerException(String.valueOf(e.getMessage()), e);
         } catch (CheatingException e) {
             abort("a check of our messages failed on its side");
-            throw e;
-        } catch (InvalidInputException e) {
-            abort("it cannot run this batch; see its own error");
             throw e;
         } catch (RuntimeException | Error e) {
             abort("it failed or timed out; see its own error");
@@ -219,23 +177,35 @@ public final class Party implements AutoCloseable {
     }
 
     private void abort(String publicReason) {
+        closed = true;
         channel.abort(publicReason);
-        destroy();
+        destroyIfClosedAndIdle();
     }
 
-    private synchronized void destroy() {
-        if (session != null) {
-            session.close();
-            session = null;
+    private void exclusively(Consumer<Session> call) {
+        calling.lock();
+        try {
+            Session open = session;
+            if (open == null || closed) {
+                throw new IllegalStateException(name() + " is closed, or has failed; its preprocessing is destroyed");
+            }
+            call.accept(open);
+        } finally {
+            calling.unlock();
+            destroyIfClosedAndIdle();
         }
-        store.close();
-        workers.close();
     }
 
-    private Session requireOpen() {
-        if (session == null) {
-            throw new IllegalStateException(name() + " is closed, or has failed; its preprocessing is destroyed");
+    /** Never waits for a running call, which may itself be waiting for the thread that closes. */
+    private void destroyIfClosedAndIdle() {
+        if (closed && !calling.isHeldByCurrentThread() && calling.tryLock()) {
+            try {
+                Optional.ofNullable(session).ifPresent(Session::close);
+                store.close();
+                workers.close();
+            } finally {
+                calling.unlock();
+            }
         }
-        return session;
     }
 }

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Adds up time, rounds and bytes for each phase, so that protocols need no stopwatches. */
@@ -23,11 +22,10 @@ final class PhaseMeter {
         Stream.of(SETUP, OFFLINE, ONLINE).forEach(name -> phases.put(name, new Report.Phase(Duration.ZERO, 0, 0)));
     }
 
-    <T> T measure(String phase, Supplier<T> work) {
+    void measure(String phase, Runnable work) {
         long start = System.nanoTime();
-        T result = work.get();
+        work.run();
         add(phase, Duration.ofNanos(System.nanoTime() - start), channel.takeTraffic());
-        return result;
     }
 
     synchronized Map<String, Report.Phase> phases() {

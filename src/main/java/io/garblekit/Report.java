@@ -7,6 +7,7 @@ import java.util.Map;
  * What one party has done so far.
  *
  * @param backend such as {@code native-vaes} or {@code portable}
+ * @param executions begun, whether they ended or not
  * @param phases {@code setup}, {@code offline} and {@code online}, in that order, as totals over all executions
  */
 public record Report(String protocol, String backend, long executions, Map<String, Phase> phases) {

@@ -72,10 +72,11 @@ public final class Values {
         List<Bits> wires = new ArrayList<>();
         for (Port port : ports) {
             Function<Port, Bits> value = values.get(port.name());
-            if (value == null) {
+            if (value != null) {
+                wires.add(value.apply(port));
+            } else if (port.width() > 0) {
                 throw new InvalidInputException("the input " + port.name() + " of " + giver + " is missing");
             }
-            wires.add(value.apply(port));
         }
         return Bits.concat(wires);
     }

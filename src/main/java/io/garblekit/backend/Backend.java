@@ -63,7 +63,7 @@ public enum Backend {
         static final Kernel KERNEL = diagnose().nativeKernel().orElseGet(() -> {
             LoggerFactory.getLogger(Backend.class)
                     .warn(
-                            "Using the much slower portable kernels: {}",
+                            "Using the portable kernels, which are much slower and not constant-time: {}",
                             diagnose().reason());
             return new PortableKernel();
         });

@@ -25,7 +25,6 @@ final class ByteQueue {
     }
 
     void add(ByteBuffer bytes) {
-        size += bytes.remaining();
         for (int from = bytes.position(); from < bytes.limit(); ) {
             if (writeAt == PAGE) {
                 pages.addLast(pool.acquire(PAGE));
@@ -35,6 +34,7 @@ final class ByteQueue {
             pages.getLast().nio().put(writeAt, bytes, from, length);
             writeAt += length;
             from += length;
+            size += length;
         }
     }
 

@@ -7,7 +7,7 @@ import io.garblekit.memory.Buffer;
  * another receives; further threads use substreams.
  *
  * <p>A silent or vanished peer is a {@link PeerException}. A message of another step or length than the receiver
- * expects is a {@link CheatingException}. Either ends the whole connection.
+ * expects is a {@link CheatingException}. After either, or an interruption, all that is left is to close or abort.
  */
 public interface Channel extends AutoCloseable {
     int SUBSTREAMS = 64;

@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -72,6 +73,9 @@ public final class Connection {
         } catch (CheatingException e) {
             fail(e);
             transport.close();
+        } catch (OutOfMemoryError e) {
+            fail(new PeerException("this side ran out of memory for messages from " + peer, e));
+            transport.close();
         }
     }
 
@@ -88,6 +92,12 @@ public final class Connection {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Ends the connection on this side and wipes what is unread, without waiting for the peer. */
+    public void discard() {
+        fail(new PeerException("the connection to " + peer + " is closed"));
+        locked(() -> substreams.forEach(Substream::discardUnread));
     }
 
     Substream substream(int number) {
@@ -131,6 +141,8 @@ public final class Connection {
             try {
                 change.awaitNanos(left);
             } catch (InterruptedException e) {
+                // Half of a message may be gone, so the streams can never be in step again.
+                fail(new PeerException("the connection to " + peer + " was abandoned"));
                 throw PeerException.interrupted(e);
             }
         }
@@ -142,7 +154,8 @@ public final class Connection {
             throw new CheatingException(String.valueOf(end.getMessage()));
         }
         if (end != null) {
-            throw new PeerException("at the step '" + step + "', " + end.getMessage());
+            throw new PeerException(
+                    "at the step '" + step + "', " + end.getMessage(), Objects.requireNonNullElse(end.getCause(), end));
         }
     }
 
@@ -170,6 +183,8 @@ public final class Connection {
             pool.release(frame, length);
             locked(() -> {
                 unwritten -= length;
+                // A slow link that is still taking our bytes is not a silent peer.
+                lastProgress = System.nanoTime();
                 written.signalAll();
             });
         });
@@ -193,8 +208,7 @@ public final class Connection {
             return;
         }
         boolean orderly = isOpen() && reason.isEmpty();
-        fail(new PeerException("the connection to " + peer + " is closed"));
-        locked(() -> substreams.forEach(Substream::discardUnread));
+        discard();
 
         byte[] text = PeerException.printable(reason).getBytes(US_ASCII);
         text = Arrays.copyOf(text, Math.min(text.length, Frame.MAX_REASON));

@@ -2,6 +2,7 @@ package io.garblekit.channel;
 
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
+import io.garblekit.security.PeerException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,10 @@ final class Substream implements Channel {
         try {
             sends.run();
             flush("sending");
+        } catch (RuntimeException | Error e) {
+            // Messages that the caller took for sent are dropped here.
+            connection.fail(new PeerException("the connection to " + connection.peer + " was abandoned"));
+            throw e;
         } finally {
             coalescing = outer;
             discardUnsent();

@@ -58,7 +58,11 @@ public record Port(String name, int width, Format format) {
         if (number.bitLength() > width) {
             throw tooLarge();
         }
-        return Bits.of(width, wire -> number.testBit(significance(wire)) ? 1 : 0);
+        byte[] shortest = number.toByteArray();
+        byte[] bytes = new byte[Bits.bytesFor(width)];
+        int length = Math.min(shortest.length, bytes.length);
+        System.arraycopy(shortest, shortest.length - length, bytes, bytes.length - length, length);
+        return fromBytes(bytes);
     }
 
     /** Checks bits that are already in wire order. */

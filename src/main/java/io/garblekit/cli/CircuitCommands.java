@@ -51,6 +51,7 @@ final class CircuitCommands {
         private String bitOrder = "lsb";
 
         Circuit load() {
+            ValueOptions.requireNoStrayValue(circuit);
             return JobConfig.circuit(Settings.forParties(List.of())
                     .with("circuit", circuit, "circuit")
                     .with("bit-order", bitOrder, "--bit-order"));

@@ -33,7 +33,11 @@ final class JobOptions {
     }
 
     Settings settings(@Nullable Path jobFile) {
-        return jobFile == null ? settingsFor(List.of()) : applyTo(Settings.read(jobFile));
+        if (jobFile == null) {
+            return settingsFor(List.of());
+        }
+        ValueOptions.requireNoStrayValue(jobFile.toString());
+        return applyTo(Settings.read(jobFile));
     }
 
     /** Without a job file. */

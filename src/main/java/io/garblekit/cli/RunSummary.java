@@ -41,8 +41,8 @@ record RunSummary(List<Executions.Result> results) {
         } else {
             outputs.forEach((party, values) -> values.forEach((name, text) ->
                     terminal.out().println((results.size() > 1 ? party + ": " : "") + name + " = " + text)));
-            printTable(terminal.err());
         }
+        printTable(terminal.err());
     }
 
     private Map<String, Object> toJson(Map<String, Map<String, String>> outputs) {

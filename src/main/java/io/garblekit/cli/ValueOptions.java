@@ -7,9 +7,11 @@ import io.garblekit.circuit.Port;
 import io.garblekit.circuit.TextFiles;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,7 +28,8 @@ import picocli.CommandLine.ParameterException;
 
 /** The flags that give inputs and choose how outputs are printed. */
 final class ValueOptions {
-    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z][\\w-]*=.*", Pattern.DOTALL);
+    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z][\\w-]*=.+", Pattern.DOTALL);
+    private static final Pattern STRAY_VALUE = Pattern.compile("[\\w-]*=.*|(0x|bits:)?\\p{XDigit}+", Pattern.DOTALL);
     private static final int MAX_FILE_BYTES = 4 * Port.MAX_WIDTH;
 
     @Option(
@@ -42,6 +45,14 @@ final class ValueOptions {
 
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
+
+    /** A value that lost its flag would be taken for a file's name, and the error would show it. */
+    static void requireNoStrayValue(String fileName) {
+        if (STRAY_VALUE.matcher(fileName).matches() && !new File(fileName).exists()) {
+            throw new InvalidInputException(
+                    "an argument looks like a value where a file was expected; give each as --input NAME=VALUE");
+        }
+    }
 
     boolean json() {
         return json;
@@ -85,7 +96,13 @@ final class ValueOptions {
     }
 
     private static String load(String file, Terminal terminal) {
-        Path path = Path.of(file);
+        Path path;
+        try {
+            path = Path.of(file);
+        } catch (InvalidPathException e) {
+            throw new InvalidInputException(
+                    "the file name after @ cannot be used in this locale; try LC_ALL=C.UTF-8", e);
+        }
         try (InputStream in = file.equals("-") ? terminal.in() : Files.newInputStream(path)) {
             return TextFiles.read(in, MAX_FILE_BYTES);
         } catch (IOException e) {
@@ -105,7 +122,7 @@ final class ValueOptions {
             }
             if (taken.size() == before) {
                 throw new ParameterException(
-                        command.commandLine(), "--input takes NAME=VALUE, without spaces around the =");
+                        command.commandLine(), "--input takes NAME=VALUE, with a value and no spaces around the =");
             }
         }
     }

@@ -11,7 +11,7 @@ import io.garblekit.security.SemiHonest;
  * @param <L> whom it is secure against
  */
 public interface CoinToss<L extends SemiHonest> {
-    /** One party leads, and the other follows. */
+    /** One party leads, and the other follows. Each toss needs a domain of its own, or it could be replayed in another. */
     byte[] lead(Channel channel, Domain domain, int bytes);
 
     byte[] follow(Channel channel, Domain domain, int bytes);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
@@ -21,7 +22,7 @@ import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 
 /** A TOML job file, flattened to dotted keys, and its parties in the order in which they appear. */
-record JobFile(List<Setting> settings, List<String> parties) {
+record JobFile(List<Setting> settings, List<String> parties, Set<String> sections) {
     private static final int MAX_BYTES = 1 << 20;
     private static final int DEEPEST_KEY = 3;
 
@@ -42,7 +43,8 @@ record JobFile(List<Setting> settings, List<String> parties) {
             throw new InvalidInputException(file + " is empty; a job file needs at least a circuit");
         }
         Object parties = toml.get("parties");
-        return new JobFile(settings, parties instanceof TomlTable table ? keysInOrder(table) : List.of());
+        return new JobFile(
+                settings, parties instanceof TomlTable table ? keysInOrder(table) : List.of(), toml.keySet());
     }
 
     /** One line of a job file. */
@@ -54,10 +56,13 @@ record JobFile(List<Setting> settings, List<String> parties) {
     private static void flatten(TomlTable table, String prefix, int depth, Path file, List<Setting> settings) {
         for (String key : keysInOrder(table)) {
             Object value = requireNonNull(table.get(List.of(key)));
+            String origin = file + ", line " + positionOf(table, key).line();
             if (value instanceof TomlTable inner && depth <= DEEPEST_KEY) {
+                if (inner.isEmpty()) {
+                    Keys.requireKnownTable(prefix + key, origin);
+                }
                 flatten(inner, prefix + key + ".", depth + 1, file, settings);
             } else {
-                String origin = file + ", line " + positionOf(table, key).line();
                 Path folder = Objects.requireNonNullElse(file.getParent(), Path.of(""));
                 settings.add(new Setting(prefix + key, textOf(value, origin + ": " + prefix + key), origin, folder));
             }

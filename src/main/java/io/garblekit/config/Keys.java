@@ -32,14 +32,22 @@ final class Keys {
     private Keys() {}
 
     static void requireKnown(Setting setting) {
-        String[] parts = setting.key().split("\\.", -1);
-        String name = parts.length > 1 ? parts[1] : ANY;
-        List<String> candidates =
-                KNOWN.stream().map(key -> key.replace(ANY, name)).toList();
-        if (!candidates.contains(setting.key())) {
-            String nearest = Collections.min(candidates, Comparator.comparingInt(key -> distance(key, setting.key())));
-            throw new InvalidInputException(
-                    setting.origin() + ": unknown key '" + setting.key() + "'; did you mean '" + nearest + "'?");
+        requireAmong(KNOWN, setting.key(), setting.origin());
+    }
+
+    /** For a table without keys, which would otherwise go unnoticed. */
+    static void requireKnownTable(String name, String origin) {
+        requireAmong(List.of("inputs", "outputs", "parties", "parties.NAME"), name, origin);
+    }
+
+    private static void requireAmong(List<String> known, String key, String origin) {
+        String[] parts = key.split("\\.", -1);
+        List<String> candidates = known.stream()
+                .map(each -> each.replace(ANY, parts.length > 1 ? parts[1] : ANY))
+                .toList();
+        if (!candidates.contains(key)) {
+            String nearest = Collections.min(candidates, Comparator.comparingInt(each -> distance(each, key)));
+            throw new InvalidInputException(origin + ": unknown key '" + key + "'; did you mean '" + nearest + "'?");
         }
     }
 

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A job file's keys under the command line's overrides. Every key is known; values are checked when they are used. */
 public final class Settings {
@@ -34,10 +33,7 @@ public final class Settings {
 
     public static Settings read(Path jobFile) {
         JobFile file = JobFile.read(jobFile);
-        Set<String> sections = file.settings().stream()
-                .map(setting -> setting.key().split("\\.", -1)[0])
-                .collect(Collectors.toSet());
-        Settings settings = new Settings(Map.of(), file.parties(), sections);
+        Settings settings = new Settings(Map.of(), file.parties(), file.sections());
         for (Setting setting : file.settings()) {
             settings = settings.with(setting);
         }

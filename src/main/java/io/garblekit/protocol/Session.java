@@ -5,9 +5,12 @@ import java.util.List;
 
 /**
  * One party's side of a protocol over one connection, for any circuits. Both parties make the same calls in the same
- * order. After any exception the caller must close the session and the store, and use neither again.
+ * order. After an exception from preprocess or compute, the caller must close the session and the store, and use neither again.
  */
 public interface Session extends AutoCloseable {
+    /** Refuses a batch that breaks a limit or cannot fit. It sends nothing, so the session stays usable. */
+    void requireFeasible(Computation computation, int executions);
+
     /** Does the work that needs no inputs. */
     void preprocess(Computation computation, int executions);
 

@@ -2,7 +2,6 @@ package io.garblekit.protocol;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.kernel.Kernel;
-import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -138,8 +137,8 @@ public final class Workers implements AutoCloseable {
         }
 
         private synchronized void fail(Throwable cause) {
-            // Cheating must not hide behind a lost connection that another thread saw first.
-            if (failure == null || (cause instanceof CheatingException && failure instanceof PeerException)) {
+            // A failing task ends the connection, and another thread may report that before the cause.
+            if (failure == null || (failure instanceof PeerException && !(cause instanceof PeerException))) {
                 failure = cause;
             }
             running.forEach(Thread::interrupt);

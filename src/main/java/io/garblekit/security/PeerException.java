@@ -1,7 +1,7 @@
 package io.garblekit.security;
 
 /** The peer is unreachable, unauthenticated, silent, gone, or on another job. */
-public final class PeerException extends GarblekitException {
+public sealed class PeerException extends GarblekitException permits HangUpException {
 
     public PeerException(String message) {
         super(message, null);

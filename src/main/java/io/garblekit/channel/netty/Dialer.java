@@ -1,6 +1,5 @@
 package io.garblekit.channel.netty;
 
-import io.garblekit.channel.Connection;
 import io.garblekit.channel.Durations;
 import io.garblekit.security.PeerException;
 import io.netty.bootstrap.Bootstrap;
@@ -23,6 +22,8 @@ import javax.net.ssl.SSLHandshakeException;
 final class Dialer {
     private static final long FIRST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 250;
+    /** Short, since the kernel's own retries grow too rare to notice a host that has just come up. */
+    private static final int CONNECT_MILLIS = 4000;
 
     private final Endpoint endpoint;
     private final EventLoopGroup loop;
@@ -36,7 +37,7 @@ final class Dialer {
         this.address = address;
     }
 
-    Connection dial() throws InterruptedException {
+    SocketTransport dial() throws InterruptedException {
         long deadline = System.nanoTime() + endpoint.timeout().toNanos();
         String obstacle = "it did not answer";
         for (long pause = FIRST_PAUSE_MILLIS;
@@ -58,7 +59,7 @@ final class Dialer {
                 + obstacle + ". Start " + peer + ", check its address, or raise the timeout");
     }
 
-    private Connection attempt(long deadline) throws InterruptedException, ExecutionException, TimeoutException {
+    private SocketTransport attempt(long deadline) throws InterruptedException, ExecutionException, TimeoutException {
         InetSocketAddress resolved = Endpoint.resolve(address);
         if (resolved.isUnresolved()) {
             throw new ExecutionException(new IOException("its host name is unknown"));
@@ -67,7 +68,7 @@ final class Dialer {
         ChannelFuture connecting = new Bootstrap()
                 .group(loop)
                 .channel(NioSocketChannel.class)
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
                 .handler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel socket) {
@@ -95,7 +96,7 @@ final class Dialer {
     }
 
     private final class Attempt extends Greeter {
-        final CompletableFuture<Connection> outcome = new CompletableFuture<>();
+        final CompletableFuture<SocketTransport> outcome = new CompletableFuture<>();
 
         @Override
         void onGreeting(SocketChannel socket, Greeting greeting) {
@@ -113,7 +114,7 @@ final class Dialer {
         @Override
         void onFailure(SocketChannel socket, Throwable cause) {
             String words = Endpoint.describe(cause);
-            if (words.startsWith("Received fatal alert")) {
+            if (words.contains("Received fatal alert")) {
                 refuse("it refused our certificate (" + words + "); check the one that it pins for " + endpoint.self());
             } else if (cause.getCause() instanceof SSLHandshakeException) {
                 refuse(words);

@@ -8,6 +8,7 @@ import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.flush.FlushConsolidationHandler;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
 import java.net.InetSocketAddress;
 import java.security.cert.CertificateException;
@@ -62,7 +63,7 @@ record Endpoint(
         while (cause.getCause() != null && !(cause instanceof CertificateException)) {
             cause = cause.getCause();
         }
-        if (cause instanceof io.netty.handler.ssl.NotSslRecordException) {
+        if (cause instanceof NotSslRecordException) {
             return "it does not speak TLS";
         }
         String text =

@@ -2,7 +2,6 @@ package io.garblekit.channel.netty;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.garblekit.channel.Connection;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.SocketChannel;
@@ -21,11 +20,11 @@ abstract class Greeter extends ByteToMessageDecoder {
     /** No greeting will come. */
     abstract void onFailure(SocketChannel socket, Throwable cause);
 
-    final Connection establish(SocketChannel socket, String peer, Duration timeout) {
+    final SocketTransport establish(SocketChannel socket, String peer, Duration timeout) {
         SocketTransport transport = new SocketTransport(socket, peer, timeout);
         // Bytes that followed the greeting pass on to the next handler when this one goes.
         socket.pipeline().addLast(transport).remove(this);
-        return transport.connection();
+        return transport;
     }
 
     @Override

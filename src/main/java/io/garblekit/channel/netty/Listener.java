@@ -1,6 +1,5 @@
 package io.garblekit.channel.netty;
 
-import io.garblekit.channel.Connection;
 import io.garblekit.channel.Durations;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
@@ -32,7 +31,7 @@ final class Listener {
     /** Beyond this the oldest goes, so that idle strangers cannot fill the places. */
     private static final int MAX_UNGREETED = 128;
 
-    private static final int MAX_UNCLAIMED_PER_PEER = 64;
+    private static final int MAX_UNCLAIMED_PER_PEER = 16;
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
 
     private final Endpoint endpoint;
@@ -40,7 +39,7 @@ final class Listener {
     private final Deque<SocketChannel> ungreeted = new ArrayDeque<>();
 
     // Guarded by this.
-    private final Map<String, Deque<Connection>> unclaimed = new HashMap<>();
+    private final Map<String, Deque<SocketTransport>> unclaimed = new HashMap<>();
     private InetSocketAddress address;
     private String lastRefusal = "";
     private boolean closed;
@@ -83,10 +82,10 @@ final class Listener {
         return address;
     }
 
-    synchronized Connection accept(String peer) throws InterruptedException {
+    synchronized SocketTransport accept(String peer) throws InterruptedException {
         long deadline = System.nanoTime() + endpoint.timeout().toNanos();
         while (!closed) {
-            Connection connection = liveConnectionsFrom(peer).poll();
+            SocketTransport connection = liveConnectionsFrom(peer).poll();
             if (connection != null) {
                 return connection;
             }
@@ -120,9 +119,9 @@ final class Listener {
     }
 
     /** A peer that gave up and started again leaves a dead connection behind. */
-    private Deque<Connection> liveConnectionsFrom(String peer) {
-        Deque<Connection> connections = unclaimed.computeIfAbsent(peer, unused -> new ArrayDeque<>());
-        connections.removeIf(connection -> !connection.isOpen());
+    private Deque<SocketTransport> liveConnectionsFrom(String peer) {
+        Deque<SocketTransport> connections = unclaimed.computeIfAbsent(peer, unused -> new ArrayDeque<>());
+        connections.removeIf(SocketTransport::discardIfDead);
         return connections;
     }
 
@@ -130,7 +129,7 @@ final class Listener {
         return liveConnectionsFrom(peer).size() < MAX_UNCLAIMED_PER_PEER;
     }
 
-    private synchronized void offer(String peer, Connection connection) {
+    private synchronized void offer(String peer, SocketTransport connection) {
         liveConnectionsFrom(peer).add(connection);
         notifyAll();
     }

@@ -75,8 +75,8 @@ public final class NettyNetwork implements Network {
         try {
             InetSocketAddress address = known.address();
             return address == null
-                    ? requireNonNull(listener).accept(peer).channel()
-                    : new Dialer(endpoint, loop, peer, address).dial().channel();
+                    ? requireNonNull(listener).accept(peer).claim()
+                    : new Dialer(endpoint, loop, peer, address).dial().claim();
         } catch (InterruptedException e) {
             throw PeerException.interrupted(e);
         }

@@ -1,5 +1,6 @@
 package io.garblekit.channel.netty;
 
+import io.garblekit.channel.Channel;
 import io.garblekit.channel.Connection;
 import io.garblekit.channel.Transport;
 import io.garblekit.memory.Buffer;
@@ -14,16 +15,31 @@ import java.time.Duration;
 /** Carries a connection's frames over a greeted socket. Netty writes straight from the frames' memory. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close shows as the socket going inactive.
 final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> implements Transport {
+    /** Until someone claims the connection, the peer may make us hold little more than this. */
+    private static final int UNCLAIMED_BYTES = 64 * 1024;
+
     private final SocketChannel socket;
     private final Connection connection;
+    private long bytesRead;
+    private boolean claimed;
 
     SocketTransport(SocketChannel socket, String peer, Duration timeout) {
         this.socket = socket;
         this.connection = new Connection(this, peer, timeout);
     }
 
-    Connection connection() {
-        return connection;
+    Channel claim() {
+        markClaimed();
+        return connection.channel();
+    }
+
+    /** Wipes the connection if it has ended before anyone claimed it. */
+    boolean discardIfDead() {
+        boolean dead = !connection.isOpen();
+        if (dead) {
+            connection.discard();
+        }
+        return dead;
     }
 
     @Override
@@ -52,6 +68,21 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
         for (ByteBuffer piece : bytes.nioBuffers()) {
             connection.onBytes(piece);
+        }
+        pauseIfUnclaimed(bytes.readableBytes());
+        // The memory goes back to an allocator that the whole JVM shares.
+        bytes.setZero(bytes.readerIndex(), bytes.readableBytes());
+    }
+
+    private synchronized void markClaimed() {
+        claimed = true;
+        socket.config().setAutoRead(true);
+    }
+
+    private synchronized void pauseIfUnclaimed(int newBytes) {
+        bytesRead += newBytes;
+        if (!claimed && bytesRead > UNCLAIMED_BYTES) {
+            socket.config().setAutoRead(false);
         }
     }
 

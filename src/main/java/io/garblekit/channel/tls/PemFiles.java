@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
+import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -103,7 +104,7 @@ public final class PemFiles {
     private static void write(Path file, PemObject pem, FileAttribute<?>... attributes) {
         Set<StandardOpenOption> options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         try (SeekableByteChannel out = Files.newByteChannel(file, options, attributes);
-                PemWriter writer = new PemWriter(java.nio.channels.Channels.newWriter(out, US_ASCII))) {
+                PemWriter writer = new PemWriter(Channels.newWriter(out, US_ASCII))) {
             writer.writeObject(pem);
         } catch (IOException e) {
             throw InvalidInputException.cannot("write", file, e);

@@ -1,5 +1,6 @@
 package io.garblekit.kernel.jni;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Unpacks the library from the jar into a private folder and loads it. */
@@ -72,8 +74,11 @@ public final class NativeLibrary {
             Files.copy(library, file);
             System.load(file.toString());
         } finally {
-            Files.deleteIfExists(file);
-            Files.delete(folder);
+            // A network file system may refuse while the library is mapped, which is no reason to do without it.
+            Stream.of(file, folder)
+                    .map(Path::toFile)
+                    .filter(left -> !left.delete())
+                    .forEach(File::deleteOnExit);
         }
     }
 }

@@ -7,6 +7,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 import io.garblekit.protocol.Plan;
+import io.garblekit.security.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,9 @@ import java.util.function.ToLongBiFunction;
 
 /** The traffic, memory and risks of one batch, from the sizes of its messages and records. */
 final class Costs {
+    private static final long MAX_MESSAGE_BYTES = 3L << 29;
+    private static final double MAX_BATCH_BYTES = 1e15;
+
     private final Design design;
     private final Security.Sizes sizes;
     private final long executions;
@@ -24,6 +28,14 @@ final class Costs {
         this.sizes = sizes;
         this.executions = sizes.executions();
         this.chain = sizes.main().bucket() + sizes.recovery().bucket();
+        if (2L * sizes.main().bucket() * design.main().encodedBits() * Buffer.BLOCK > MAX_MESSAGE_BYTES) {
+            throw new InvalidInputException("buckets of " + sizes.main().bucket()
+                    + " are too large for an input this wide; choose a smaller bucket");
+        }
+        if ((double) sizes.main().circuits() * design.main().tableBytes() > MAX_BATCH_BYTES) {
+            throw new InvalidInputException(
+                    "this batch would take more than a petabyte; use a smaller circuit or fewer executions");
+        }
     }
 
     Plan plan() {
@@ -97,7 +109,7 @@ final class Costs {
     }
 
     private long bundleBytes() {
-        return sum((shape, cut) -> Math.multiplyExact(cut.circuits(), shape.headerBytes() + shape.tableBytes()));
+        return sum((shape, cut) -> cut.circuits() * (shape.headerBytes() + shape.tableBytes()));
     }
 
     private long claimBytes() {

@@ -4,6 +4,7 @@ import io.garblekit.channel.Channel;
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.commitment.SentCommitment;
 import io.garblekit.cutandchoose.Cut;
+import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
@@ -16,6 +17,7 @@ import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.CheatingException;
+import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 import java.util.List;
 
@@ -57,8 +59,11 @@ final class EvaluatorOffline {
             cut.open(channel);
             try {
                 Batch.Selection selection = batch.select(cutSeed);
-                batch.shapes().forEach(shape -> check(selection.checked(shape), shape, arena));
+                Buffer mainSeeds = receiveSeeds(batch.sizes().main(), arena);
+                Buffer recoverySeeds = receiveSeeds(batch.sizes().recovery(), arena);
                 workers.forEach("linking the buckets", batch.executions(), differences::receiveClaims);
+                check(selection, design.main(), mainSeeds);
+                check(selection, design.recovery(), recoverySeeds);
 
                 challenge.open(channel);
                 workers.forEach(
@@ -71,20 +76,23 @@ final class EvaluatorOffline {
                 channel.send(Steps.ACCEPTED, arena.take(0));
                 return records;
             } catch (PeerException e) {
-                throw new PeerException(
-                        e.getMessage() + ". It had seen the cut, and a garbler that is about to be caught"
-                                + " can hang up instead: do not keep retrying",
-                        e);
+                throw new HangUpException(Steps.CUT, e);
             }
         }
     }
 
-    private void check(List<Copy> checked, Shape shape, Arena arena) {
-        Buffer seeds = channel.receive(Steps.SEEDS, arena.take(checked.size(), SeededCopy.SEED_BYTES));
-        workers.forEach("checking " + shape.name() + " circuits", Workers.laneTasks(checked.size()), (task, unused) -> {
+    private Buffer receiveSeeds(CutSizes sizes, Arena arena) {
+        return channel.receive(Steps.SEEDS, arena.take(sizes.checked(), SeededCopy.SEED_BYTES));
+    }
+
+    /** Reports each finished set, so that a long check does not look like silence. */
+    private void check(Batch.Selection selection, Shape shape, Buffer seeds) {
+        List<Copy> checked = selection.checked(shape);
+        workers.forEach("checking " + shape.name() + " circuits", Workers.laneTasks(checked.size()), (task, stream) -> {
             List<Copy> copies = Workers.laneItems(checked, task);
             int first = task * Kernel.LANES * SeededCopy.SEED_BYTES;
             bundles.check(copies, seeds.slice(first, copies.size() * SeededCopy.SEED_BYTES));
+            stream.send(Steps.CHECKED, seeds.slice(0, 0));
         });
     }
 

@@ -34,7 +34,7 @@ final class EvaluatorOnline implements AutoCloseable {
             BucketEvaluator evaluator,
             List<BucketEvaluator.Result> results,
             RecoverySecret secret,
-            long foundSecret,
+            RecoverySecret.Guess d,
             Bits guessCorrection) {}
 
     private EvaluatorOnline(Environment environment, Design design, StoredRecord stored, Bits y) {
@@ -111,7 +111,7 @@ final class EvaluatorOnline implements AutoCloseable {
         // d(2) = d ⊕ E′·d(1)
         Bits d1 = choices.slice(design.main().encodedBits(), design.recovery().encodedBits());
         Bits d2 = d.value().xor(design.recovery().encoding().decoder().evaluate(d1));
-        return new Evaluated(evaluator, results, secret, d.found(), d2);
+        return new Evaluated(evaluator, results, secret, d, d2);
     }
 
     private void sendGuess(Evaluated state, Channel channel) {
@@ -127,7 +127,7 @@ final class EvaluatorOnline implements AutoCloseable {
         Bits recoveredX = majority(
                 state.evaluator().evaluate(bucket.recovery(), bucket.main().size(), correction, stream, arena));
         Bits recoveredOutput = design.computation().circuit().evaluate(recoveredX.append(y));
-        return recoveredOutput.ifSetElse(state.foundSecret(), outputWithValidTokens(state.results(), tokens));
+        return recoveredOutput.ifSetElse(state.d().found(), outputWithValidTokens(state.results(), tokens));
     }
 
     private List<Buffer> receiveTokens(List<BucketEvaluator.Result> results, Channel stream) {

@@ -53,6 +53,7 @@ final class GarblerOffline {
             Batch.Selection selection = batch.select(cut.open(channel, Cut.SEED_BYTES, arena));
             batch.shapes().forEach(shape -> revealSeeds(selection.checked(shape), arena));
             forEachBucket("linking the buckets", selection, this::claimDifferences);
+            batch.shapes().forEach(shape -> awaitChecks(shape, arena.take(0)));
 
             int splits = design.masks().splits();
             Bits w = Bits.read(challenge.open(channel, Bits.bytesFor(splits), arena), splits);
@@ -107,6 +108,13 @@ final class GarblerOffline {
         for (int link = 1; link < masks.size(); link++) {
             stream.send(Steps.CLAIM, design.masks().claim(masks.get(link - 1), masks.get(link), arena));
         }
+    }
+
+    private void awaitChecks(Shape shape, Buffer empty) {
+        workers.forEach(
+                shape.name() + " circuits are being checked",
+                Workers.laneTasks(batch.sizesOf(shape).checked()),
+                (task, stream) -> stream.receive(Steps.CHECKED, empty));
     }
 
     private void openHalves(Bucket bucket, Bits challenge, Channel stream, Arena arena) {

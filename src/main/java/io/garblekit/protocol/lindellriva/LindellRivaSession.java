@@ -29,11 +29,16 @@ final class LindellRivaSession implements Session {
     }
 
     @Override
+    public void requireFeasible(Computation computation, int executions) {
+        environment
+                .store()
+                .requireRoom(new Costs(designOf(computation), sizesFor(executions)).peakBytes(environment.role()));
+    }
+
+    @Override
     public void preprocess(Computation computation, int executions) {
         Domain domain = environment.domain().child(computation.digest(), prepared);
-        Batch batch =
-                new Batch(designOf(computation), sizes.computeIfAbsent(executions, security::sizes), domain, prepared);
-        environment.store().requireRoom(new Costs(batch.design(), batch.sizes()).peakBytes(environment.role()));
+        Batch batch = new Batch(designOf(computation), sizesFor(executions), domain, prepared);
         prepared += executions;
         environment.store().publish(computation.digest(), role.offline(batch));
     }
@@ -62,6 +67,10 @@ final class LindellRivaSession implements Session {
     @Override
     public void close() {
         role.close();
+    }
+
+    private Security.Sizes sizesFor(int executions) {
+        return sizes.computeIfAbsent(executions, security::sizes);
     }
 
     private Design designOf(Computation computation) {

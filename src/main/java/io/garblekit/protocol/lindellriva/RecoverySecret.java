@@ -22,7 +22,12 @@ final class RecoverySecret {
     private final Buffer hash;
 
     /** The evaluator's d. {@code found} is all ones if it is D, and zero if it is random. */
-    record Guess(Bits value, long found) {}
+    record Guess(Bits value, long found) {
+        @Override
+        public String toString() {
+            return "Guess";
+        }
+    }
 
     private RecoverySecret(Toolkit toolkit, Bucket bucket, List<Buffer> ciphertexts, Buffer hash) {
         this.toolkit = toolkit;

@@ -8,6 +8,7 @@ final class Steps {
     static final String HEADER = "a circuit's commitments";
     static final String SEEDS = "the checked circuits' seeds";
     static final String CLAIM = "a difference of masks";
+    static final String CHECKED = "more circuits are checked";
     static final String SPLIT_OPENING = "opened halves of a mask";
     static final String ACCEPTED = "the batch is accepted";
 

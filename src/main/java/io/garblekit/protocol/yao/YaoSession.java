@@ -6,6 +6,9 @@ import io.garblekit.protocol.Session;
 /** What both roles share: there is nothing to prepare. */
 abstract class YaoSession implements Session {
     @Override
+    public final void requireFeasible(Computation computation, int executions) {}
+
+    @Override
     public final void preprocess(Computation computation, int executions) {}
 
     @Override
