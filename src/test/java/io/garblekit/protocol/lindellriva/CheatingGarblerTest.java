@@ -6,6 +6,7 @@ import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.lindellriva.SpiedGarbling.Fault;
+import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Outcome;
 import java.time.Duration;
@@ -264,7 +265,7 @@ class CheatingGarblerTest {
         duel.timeout = Duration.ofSeconds(2);
         duel.garbler.tap.fallSilentAt(Steps.CLAIM, 2 * (CHAIN - 1) - 1);
         assertThat(duel.run(0).second().failure())
-                .isInstanceOf(PeerException.class)
+                .isInstanceOf(HangUpException.class)
                 .hasMessageContaining("had seen the cut");
         assertThat(duel.evaluator.tap.stepsSent())
                 .contains("opening of " + Steps.CUT)

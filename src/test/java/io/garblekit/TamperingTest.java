@@ -1,0 +1,163 @@
+package io.garblekit;
+
+import static io.garblekit.testing.Parties.EVALUATOR;
+import static io.garblekit.testing.Parties.GARBLER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.garblekit.circuit.Circuit;
+import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Parties;
+import io.garblekit.testing.RandomCircuit;
+import io.garblekit.testing.Wiretap;
+import io.garblekit.testing.Wiretap.Message;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Deforms the first message of every step of both protocols, in both directions. */
+class TamperingTest {
+    private static final Circuit CIRCUIT = RandomCircuit.of(4, 8, 8, 80, 8).circuit();
+    private static final Job MALICIOUS = Parties.job(Protocols.lindellRiva(), CIRCUIT, GARBLER, EVALUATOR);
+
+    enum Deformity {
+        TRUNCATED,
+        OVERSIZED,
+        /** The message of the step before, in its place. */
+        REPLAYED,
+        /** The last message from the victim, sent back in its place. */
+        REFLECTED
+    }
+
+    static Stream<Arguments> everyStep() {
+        List<Arguments> cases = new ArrayList<>();
+        for (Job job : List.of(MALICIOUS, Parties.job(Protocols.yao(), CIRCUIT, GARBLER, EVALUATOR))) {
+            Parties honest = oneThreadEach();
+            honest.run(job, TamperingTest::twoExecutions, TamperingTest::twoExecutions)
+                    .first()
+                    .get();
+            for (String cheater : job.parties()) {
+                // Rotating keeps this quick; all four meet the same check in the channel.
+                for (String step : tapOf(honest, cheater).stepsSent()) {
+                    Deformity deformity = Deformity.values()[cases.size() % Deformity.values().length];
+                    cases.add(Arguments.of(job.protocol().name(), cheater, step, deformity, job));
+                }
+            }
+        }
+        assertThat(cases).hasSizeGreaterThan(45);
+        return cases.stream();
+    }
+
+    @ParameterizedTest(name = "{0}: {1} sends {2} {3}")
+    @MethodSource("everyStep")
+    void aDeformedMessageEndsTheRunAndDestroysItsState(
+            String protocol, String cheater, String step, Deformity deformity, Job job) {
+        Parties parties = oneThreadEach();
+        Wiretap tap = tapOf(parties, cheater);
+        tap.replace(step, 0, message -> List.of(deform(message, deformity, tap.transcript())));
+        assertVictimAborts(parties, job, cheater, step);
+    }
+
+    @Test
+    void twoMessagesInTheWrongOrderAreCaught() {
+        Parties parties = oneThreadEach();
+        AtomicReference<Message> held = new AtomicReference<>();
+        parties.garblersTap.replace("input labels", 0, labels -> {
+            held.set(labels);
+            return List.of();
+        });
+        parties.garblersTap.replace("a table key", 0, key -> List.of(key, held.get()));
+        assertVictimAborts(parties, MALICIOUS, GARBLER, "input labels");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "bank, input labels, input label",
+        "bank, a table key, table key",
+        "bank, output tokens, output tokens",
+        "bank, D, D does not match",
+        "bank, a difference of masks, false difference",
+        "shop, the record's number, spent",
+        "shop, the garbler's sealed output, altered"
+    })
+    void aWellFormedMessageReplayedFromAnEarlierOneIsCaught(String cheater, String step, String check) {
+        Parties parties = oneThreadEach();
+        AtomicReference<Message> first = new AtomicReference<>();
+        tapOf(parties, cheater).replace(step, 1, second -> List.of(first.get())).replace(step, 0, message -> {
+            first.set(message);
+            return List.of(message);
+        });
+        assertVictimAborts(parties, MALICIOUS, cheater, check);
+    }
+
+    @Test
+    void aCommitmentReplayedFromAnotherConnectionIsCaught() {
+        Parties earlier = oneThreadEach();
+        earlier.run(MALICIOUS, TamperingTest::twoExecutions, TamperingTest::twoExecutions)
+                .first()
+                .get();
+        Parties parties = oneThreadEach();
+        earlier.evaluatorsTap.transcript().stream()
+                .filter(message -> message.sent()
+                        && (message.step().endsWith("the cut") || message.step().equals(Handshake.STEP)))
+                .forEach(old -> parties.evaluatorsTap.replace(old.step(), 0, fresh -> List.of(old)));
+        assertVictimAborts(parties, MALICIOUS, EVALUATOR, "opening of the cut");
+    }
+
+    private static Message deform(Message message, Deformity deformity, List<Message> transcript) {
+        int length = message.bytes().length;
+        Optional<Message> earlier = transcript.stream()
+                .filter(other -> other.sent() == (deformity == Deformity.REPLAYED)
+                        && !other.step().equals(message.step()))
+                .reduce((older, newer) -> newer);
+        Message oversized = message.with(Arrays.copyOf(message.bytes(), length + 1));
+        return switch (deformity) {
+            case TRUNCATED -> length > 0 ? message.with(Arrays.copyOf(message.bytes(), length - 1)) : oversized;
+            case OVERSIZED -> oversized;
+            case REPLAYED, REFLECTED -> earlier.orElse(oversized);
+        };
+    }
+
+    private static void assertVictimAborts(Parties parties, Job job, String cheater, String check) {
+        Function<Party, Outputs> victim = party -> {
+            try {
+                return twoExecutions(party);
+            } finally {
+                assertThat(party.available()).isZero();
+                assertThatThrownBy(() -> party.preprocess(1)).isInstanceOf(IllegalStateException.class);
+            }
+        };
+        Outcome<Outputs> outcome = cheater.equals(GARBLER)
+                ? parties.run(job, TamperingTest::twoExecutions, victim).second()
+                : parties.run(job, victim, TamperingTest::twoExecutions).first();
+        outcome.assertCaughtCheating(check);
+    }
+
+    /** One more is prepared than used, so that there is always something left to destroy. */
+    private static Outputs twoExecutions(Party party) {
+        Values input = Values.of(party.name().equals(GARBLER) ? "x" : "y", 77);
+        party.preprocess(3);
+        party.compute(input);
+        return party.compute(input);
+    }
+
+    private static Parties oneThreadEach() {
+        Parties parties = new Parties();
+        parties.garblersOptions = PartyOptions.defaults().withThreads(1);
+        parties.evaluatorsOptions = parties.garblersOptions;
+        return parties;
+    }
+
+    private static Wiretap tapOf(Parties parties, String party) {
+        return party.equals(GARBLER) ? parties.garblersTap : parties.evaluatorsTap;
+    }
+}

@@ -1,0 +1,100 @@
+package io.garblekit.channel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.security.PeerException;
+import io.garblekit.testing.Outcome;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Feeds a connection bytes that no honest peer sends. */
+class HostileFramesTest {
+    private final AtomicLong written = new AtomicLong();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    /** Accepts frames and never finishes writing them, like a peer that does not read. */
+    private final Connection connection = new Connection(
+            new Transport() {
+                @Override
+                public void write(Buffer frame, Runnable done) {
+                    written.addAndGet(frame.size());
+                    afterWrite.accept(frame.size() - Frame.HEADER);
+                }
+
+                @Override
+                public void close() {
+                    closed.set(true);
+                }
+            },
+            "peer",
+            Duration.ofMillis(300));
+
+    private IntConsumer afterWrite = length -> {};
+
+    @ParameterizedTest
+    @CsvSource({
+        "0, 0, 1, malformed",
+        "1, 64, 1, malformed",
+        "1, 256, 1, malformed",
+        "1, 0, 0, malformed",
+        "1, 0, -1, malformed",
+        "1, 0, 2000000000, malformed",
+        "3, 0, 257, malformed",
+        "2, 0, -5, malformed",
+        "2, 0, 1, acknowledged more than was sent"
+    })
+    void aBadHeaderEndsTheConnection(int type, int substream, int value, String check) {
+        feed(new Frame(type, substream, value), 0);
+        Outcome.of(() -> connection.channel().receive("any", Buffer.allocate(1)))
+                .assertCaughtCheating(check);
+        assertThat(closed).isTrue();
+    }
+
+    @Test
+    void aFloodBeyondTheWindowIsCheating() {
+        for (int frame = 0; frame < 18; frame++) {
+            feed(new Frame(Frame.DATA, 5, 60_000), 60_000);
+        }
+        Outcome.of(() -> connection.channel().receive("any", Buffer.allocate(1)))
+                .assertCaughtCheating("flow control");
+    }
+
+    @Test
+    void creditWithoutReadingDoesNotGrowTheQueue() {
+        afterWrite = length -> feed(new Frame(Frame.CREDIT, 0, length), 0);
+        assertThatThrownBy(() -> connection.channel().send("large", Buffer.allocate(50_000_000)))
+                .isInstanceOf(PeerException.class);
+        assertThat(written.get()).isLessThan(5_000_000);
+    }
+
+    @Test
+    void tricklingDoesNotExtendTheDeadline() throws InterruptedException {
+        Buffer start = Buffer.allocate(Frame.HEADER + 8);
+        new Frame(Frame.DATA, 0, 8).writeTo(start);
+        start.putInt(Frame.HEADER, "slow".hashCode());
+        start.putInt(Frame.HEADER + 4, 1000);
+        connection.onBytes(start.nio());
+        CompletableFuture<Outcome<Buffer>> reader =
+                Outcome.start(() -> connection.channel().receive("slow", Buffer.allocate(1000)));
+        for (int sent = 0; sent < 1000 && !reader.isDone(); sent++) {
+            feed(new Frame(Frame.DATA, 0, 1), 1);
+            Thread.sleep(20);
+        }
+        assertThat(reader.join().failure()).hasMessageContaining("silent");
+    }
+
+    private void feed(Frame header, int payloadBytes) {
+        Buffer frame = Buffer.allocate(Frame.HEADER + payloadBytes);
+        header.writeTo(frame);
+        // In two pieces, as a socket may deliver it.
+        connection.onBytes(frame.slice(0, 3).nio());
+        connection.onBytes(frame.slice(3, frame.size() - 3).nio());
+    }
+}

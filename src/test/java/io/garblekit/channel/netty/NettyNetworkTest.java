@@ -1,0 +1,191 @@
+package io.garblekit.channel.netty;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.channel.tls.Credentials;
+import io.garblekit.memory.Buffer;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import io.garblekit.testing.Coins;
+import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.Outcome;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Who gets in. Every socket here is one that the test opened on loopback. */
+class NettyNetworkTest {
+    private static final Duration DAY = Duration.ofDays(1);
+    private static final Credentials BANK = Credentials.generate("bank", DAY);
+    private static final Credentials SHOP = Credentials.generate("shop", DAY);
+    private static final Credentials OTHER = Credentials.generate("shop", DAY);
+    private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+    private final Deque<AutoCloseable> open = new ArrayDeque<>();
+
+    @AfterEach
+    void close() throws Exception {
+        for (AutoCloseable resource : open) {
+            resource.close();
+        }
+    }
+
+    @Test
+    void strangersDoNotDisturbTheWaitForThePeer() throws IOException {
+        NettyNetwork bank = start(bank());
+        CompletableFuture<Outcome<Channel>> waiting = Outcome.start(() -> bank.connect("bank", "shop"));
+        socketTo(bank).close();
+        socketTo(bank).getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(US_ASCII));
+        socketTo(bank).getOutputStream().write(new byte[] {22, 3, 3, 60, 0, 1});
+        for (int idle = 0; idle < 150; idle++) {
+            socketTo(bank);
+        }
+        assertRefused(dialling(bank, "shop", OTHER), "shop", "refused our certificate");
+        assertThat(waiting).isNotDone();
+
+        Channel fromShop = keep(dialling(bank, "shop", SHOP).connect("shop", "bank"));
+        assertCarries(fromShop, keep(waiting.join().get()));
+    }
+
+    @Test
+    void aPinnedCertificateServesOnlyItsOwnName() {
+        NettyNetwork bank = start(bank().accept("auditor", OTHER.certificate()).timeout(Duration.ofSeconds(3)));
+        assertRefused(dialling(bank, "shop", OTHER), "shop", "does not accept us as shop");
+        assertThatThrownBy(() -> bank.connect("bank", "shop")).hasMessageContaining("has another party's certificate");
+    }
+
+    @Test
+    void aListenerWithAnotherCertificateIsRefused() {
+        NettyNetwork impostor = start(bank().tls(OTHER));
+        assertRefused(dialling(impostor, "shop", SHOP), "shop", "its certificate is not the pinned one");
+        NettyNetwork knowsBoth = start(NettyNetwork.builder("shop")
+                .tls(SHOP)
+                .dial("bank", impostor.address(), BANK.certificate())
+                .dial("auditor", impostor.address(), OTHER.certificate()));
+        assertRefused(knowsBoth, "shop", "another party answers there");
+    }
+
+    @Test
+    void anExpiredCertificateIsRefused() {
+        Credentials expired = Credentials.generate("bank", Duration.ofHours(-1));
+        InetSocketAddress address = start(bank().tls(expired)).address();
+        assertRefused(
+                start(NettyNetwork.builder("shop").tls(SHOP).dial("bank", address, expired.certificate())),
+                "shop",
+                "expired");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TLSv1.2, protocol_version", "TLSv1.3, certificate"})
+    void olderTlsAndAClientWithoutACertificateAreRefused(String version, String alert) throws Exception {
+        KeyStore trusted = KeyStore.getInstance("JKS");
+        trusted.load(null, null);
+        trusted.setCertificateEntry("bank", BANK.certificate());
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("SunX509");
+        trust.init(trusted);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        SSLSocket socket =
+                keep((SSLSocket) context.getSocketFactory().createSocket(socketTo(start(bank())), null, 0, true));
+        socket.setEnabledProtocols(new String[] {version});
+        assertThatThrownBy(() -> socket.getInputStream().read())
+                .hasMessageContaining("fatal alert")
+                .hasMessageContaining(alert);
+    }
+
+    @Test
+    void plaintextMustBeAskedForAndDoesNotMeetTls() {
+        assertThatThrownBy(() -> NettyNetwork.builder("shop").start()).hasMessageContaining("explicit plaintext()");
+        NettyNetwork bank = start(bank().timeout(Duration.ofSeconds(1)));
+        assertRefused(
+                start(NettyNetwork.builder("shop")
+                        .plaintext()
+                        .timeout(Duration.ofSeconds(1))
+                        .dial("bank", bank.address(), null)),
+                "shop",
+                "same transport");
+        assertThatThrownBy(() -> bank.connect("bank", "shop")).hasMessageContaining("it does not speak TLS");
+    }
+
+    @Test
+    void theDiallerMayStartFirst() throws IOException, InterruptedException {
+        InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Fixtures.freePort());
+        NettyNetwork shop = start(NettyNetwork.builder("shop").tls(SHOP).dial("bank", address, BANK.certificate()));
+        CompletableFuture<Outcome<Channel>> dialling = Outcome.start(() -> shop.connect("shop", "bank"));
+        Thread.sleep(300);
+        Channel atBank = keep(start(bank().listen(address)).connect("bank", "shop"));
+        assertCarries(keep(dialling.join().get()), atBank);
+    }
+
+    @Test
+    void oneListenerServesSeveralConnectionsFromOnePeerAndSkipsDeadOnes() {
+        NettyNetwork bank = start(bank());
+        NettyNetwork shop = dialling(bank, "shop", SHOP);
+        shop.connect("shop", "bank").close();
+        Channel first = keep(shop.connect("shop", "bank"));
+        Channel second = keep(shop.connect("shop", "bank"));
+        Buffer early = new Coins(1).buffer(1_000_000);
+        second.send("early", early);
+        assertCarries(first, keep(bank.connect("bank", "shop")));
+        assertThat(keep(bank.connect("bank", "shop"))
+                        .receive("early", Buffer.allocate(early.size()))
+                        .contentEquals(early))
+                .isTrue();
+    }
+
+    @Test
+    void aPortInUseIsNamed() {
+        InetSocketAddress taken = start(bank()).address();
+        assertThatThrownBy(() -> bank().listen(taken).start())
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("bank cannot listen on");
+    }
+
+    private static NettyNetwork.Builder bank() {
+        return NettyNetwork.builder("bank").tls(BANK).listen(ANY_PORT).accept("shop", SHOP.certificate());
+    }
+
+    private NettyNetwork dialling(NettyNetwork bank, String name, Credentials credentials) {
+        return start(NettyNetwork.builder(name).tls(credentials).dial("bank", bank.address(), BANK.certificate()));
+    }
+
+    private static void assertRefused(NettyNetwork network, String self, String reason) {
+        assertThatThrownBy(() -> network.connect(self, "bank"))
+                .isInstanceOf(PeerException.class)
+                .hasMessageContaining(reason);
+    }
+
+    private static void assertCarries(Channel from, Channel to) {
+        from.send("hello", Buffer.copyOf(new byte[] {42}));
+        assertThat(to.receive("hello", Buffer.allocate(1)).toArray()).containsExactly(42);
+    }
+
+    private Socket socketTo(NettyNetwork network) throws IOException {
+        return keep(new Socket(network.address().getAddress(), network.address().getPort()));
+    }
+
+    private NettyNetwork start(NettyNetwork.Builder builder) {
+        return keep(builder.start());
+    }
+
+    private <T extends AutoCloseable> T keep(T resource) {
+        open.push(resource);
+        return resource;
+    }
+}

@@ -1,0 +1,226 @@
+package io.garblekit.cli;
+
+import static io.garblekit.testing.Fixtures.BLOCK;
+import static io.garblekit.testing.Fixtures.CIPHERTEXT;
+import static io.garblekit.testing.Fixtures.KEY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.testing.Both;
+import io.garblekit.testing.Fixtures;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RunnerTest {
+    private static final String INPUTS = " --input key=" + KEY + " --input block=" + BLOCK;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void localPrintsEachPartysOutputsAndATableOfPhases() {
+        Ran ran = Ran.inProcess("local --set outputs.ciphertext=alice,bob" + INPUTS);
+        assertThat(ran.output().lines())
+                .containsExactly("alice: ciphertext = " + CIPHERTEXT, "bob: ciphertext = " + CIPHERTEXT);
+        assertThat(ran.err())
+                .contains("lindell-riva", "setup", "offline", "online")
+                .doesNotContain("\r");
+    }
+
+    @Test
+    void jsonHasTheDocumentedShape() {
+        Ran ran = Ran.inProcess("local --json --executions 3" + INPUTS);
+        assertThat(ran.json().keySet()).containsExactly("protocol", "backend", "executions", "outputs", "phases");
+        assertThat(ran.at("outputs")).isEqualTo("{\"bob\":{\"ciphertext\":\"" + CIPHERTEXT + "\"}}");
+        assertThat(ran.at("executions")).isEqualTo("3");
+        assertThat(ran.at("phases.online.rounds")).isEqualTo("4");
+        assertThat(Long.parseLong(ran.at("phases.offline.bytes.alice"))).isGreaterThan(3 * 6400 * 32);
+        assertThat(Double.parseDouble(ran.at("phases.setup.millis"))).isPositive();
+    }
+
+    @Test
+    void everyExampleJobRuns() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of("configs"))) {
+            assertThat(files.toList()).isNotEmpty().allSatisfy(job -> {
+                String inputs = job.toString().contains("split")
+                        ? " --input key1=" + KEY + " key2=" + "00".repeat(16) + " block=" + BLOCK
+                        : job.toString().contains("file") ? " --input in0=0x" + KEY + " in1=0x" + BLOCK : INPUTS;
+                assertThat(Ran.inProcess("local " + job + inputs).output()).contains(CIPHERTEXT);
+            });
+        }
+    }
+
+    @Test
+    void valuesComeFromFilesAndStandardInputAsPeopleWriteThem() throws IOException {
+        Path key = Files.writeString(folder.resolve("key"), "\ufeff0x0001020304050607 08090A0B0C0D0E0F\r\n");
+        assertThat(Ran.inProcess("circuit eval --input key=@" + key + " block=@- aes128", BLOCK + "\n")
+                        .output())
+                .isEqualTo("ciphertext = " + CIPHERTEXT);
+    }
+
+    @Test
+    void numbersFollowTheBitOrder() throws IOException {
+        // The output is (first wire, 0, 0).
+        String eval = "circuit eval "
+                + Files.writeString(folder.resolve("c"), "3 6\n1 3\n1 3\n1 1 0 3 EQW\n1 1 0 4 EQ\n1 1 0 5 EQ\n");
+        assertThat(Ran.inProcess(eval + " --input in0=1").output()).isEqualTo("out0 = 1");
+        assertThat(Ran.inProcess(eval + " --input in0=0x4 --bit-order msb --json")
+                        .at("outputs.out0"))
+                .isEqualTo("4");
+        assertThat(Ran.inProcess(eval + " --input in0=bits:101 --bits").output())
+                .isEqualTo("out0 = 100");
+        Ran.inProcess(eval + " --input in0=8").assertFailed(2, "does not fit in its 3 bits");
+        Ran.inProcess(eval + " --input in0=007").assertFailed(2, "may be hex or binary");
+        Ran.inProcess(eval + " --input in0=ff").assertFailed(2, "hex digits after 0x");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+                    local --input key=KEY                               | the input block of bob is missing
+                    local --input key=KEY00 block=BLOCK                 | takes 16 bytes (32 hex digits), but was given 34
+                    local --input key=KEYzz block=BLOCK                 | takes bytes in hex
+                    local --input kee=KEY                               | no input 'kee'; it has: key, block
+                    local --input key=KEY key=KEY                       | given twice
+                    local --input key=@absent                           | no such file
+                    local --input KEY                                   | --input takes NAME=VALUE
+                    local --input key= KEY                              | --input takes NAME=VALUE
+                    local key=KEY                                       | looks like a value
+                    local --executions key=KEY                          | is not an int
+                    local --inptu=key=KEY                               | unknown option --inptu
+                    circuit eval aes128 KEY                             | too many arguments
+                    locale                                              | unknown command; use local, init
+                    local --protocol lego                               | 'lego' is not one of lindell-riva, yao
+                    local --circuit aes                                 | neither a file nor a built-in circuit
+                    local --circuit pom.xml                             | pom.xml, line 1
+                    local --circuit src                                 | cannot read the circuit file src
+                    local --set timout=3s                               | unknown key 'timout'; did you mean 'timeout'?
+                    local --set parties.bob.adress=a:1                  | did you mean 'parties.bob.address'?
+                    local --set parties.eve.address=a:1                 | 'eve' is not a party
+                    local --set timeout=30                              | timeout: '30' is not a duration
+                    local --set threads=0                               | threads must be from 1 to 32
+                    local --set outputs.ciphertext=eve                  | 'eve' is not a party
+                    local --executions 0                                | at least 1
+                    local --executions 1000000 --input key=KEY block=BLOCK | MB of memory
+                    plan --set bucket=1                                 | buckets of 1 would need
+                    plan --set security=20                              | security must be from 40 to 80
+                    run absent.toml --party alice                       | cannot read the job file absent.toml
+                    run configs/aes-yao.toml                            | Missing required option: '--party
+                    run configs/aes-yao.toml --party eve                | 'eve' is not a party
+                    keygen --party ../x                                 | cannot name a party
+                    bench everything                                    | bench takes any of
+                    """)
+    void badUsageNamesItsCause(String arguments, String cause) {
+        Ran.inProcess(arguments.replace("KEY", KEY).replace("BLOCK", BLOCK)).assertFailed(2, cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+                    circuit = 'aes128' ; protocl = 'yao'              | line 2: unknown key 'protocl'; did you mean 'protocol'?
+                    circuit = aes128                                  | line 1
+                    circuit = 'aes128' ; threads = 1.5                | line 2: threads: expected a string, a whole number
+                    protocol = 'yao'                                  | names no circuit
+                    circuit = 'aes128' ; [inputs] ; key = 'alice'     | who gives the input block
+                    circuit = 'aes128' ; [inputs]                     | who gives the input key
+                    circuit = 'aes128' ; [outputs]                    | no output to anyone
+                    circuit = 'aes128' ; [ouputs]                     | did you mean 'outputs'?
+                    circuit = 'aes128' ; [parties.one]                | needs 2 different parties
+                    circuit = 'aes128' ; [parties.a] ; address = 'a'; [parties.b] | expected HOST:PORT
+                    ;                                                 | is empty
+                    """)
+    void aBadJobFileNamesItsCause(String lines, String cause) throws IOException {
+        Ran.inProcess("plan " + Files.writeString(folder.resolve("job.toml"), lines.replace(';', '\n')))
+                .assertFailed(2, cause);
+    }
+
+    @Test
+    void initWritesOwnerOnlyKeysAndNeverOverwrites() throws IOException {
+        Ran.inProcess("init " + folder + " --port 9100 --parties zed,amy --circuit circuits/aes128.txt --set bucket=20")
+                .output();
+        assertThat(folder.resolve("job.toml"))
+                .content()
+                .contains("127.0.0.1:9100", "127.0.0.1:9101", "in0 = \"zed\"")
+                .doesNotContain("PRIVATE");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve("zed.key"))))
+                .isEqualTo("rw-------");
+        assertThat(Ran.inProcess("plan --json " + folder.resolve("job.toml")).at("parameters.bucket"))
+                .isEqualTo("20");
+
+        String key = Files.readString(folder.resolve("zed.key"));
+        Ran.inProcess("init " + folder).assertFailed(2, "exists already");
+        Ran.inProcess("keygen --party zed " + folder).assertFailed(2, "exists already");
+        assertThat(folder.resolve("zed.key")).hasContent(key);
+    }
+
+    @Test
+    void aWrongKeyFileIsNamedBeforeAnyWait() {
+        Ran.inProcess("init " + folder).output();
+        String run = "run " + folder.resolve("job.toml") + " --party bob --input block=" + BLOCK + " --key " + folder;
+        Ran.inProcess(run + "/alice.key").assertFailed(2, "does not belong to the certificate");
+        Ran.inProcess(run + "/bob.crt").assertFailed(2, "does not hold an unencrypted private key");
+    }
+
+    @Test
+    void whoGarblesAndWhoListensAreIndependent() throws IOException {
+        Ran.inProcess("init " + folder
+                        + " --protocol yao --set garbler=bob --set parties.alice.listen=false --set parties.bob.address=localhost:"
+                        + Fixtures.freePort())
+                .output();
+        String run = "run " + folder.resolve("job.toml") + " --json --party ";
+        Both<Ran, Ran> both = Both.run(
+                () -> Ran.inProcess(run + "alice --input key=" + KEY),
+                () -> Ran.inProcess(run + "bob --input block=" + BLOCK));
+        assertThat(both.first().get().at("outputs")).isEqualTo("{}");
+        assertThat(both.second().get().at("outputs.bob.ciphertext")).isEqualTo(CIPHERTEXT);
+        assertThat(Long.parseLong(both.second().get().at("phases.online.bytes.bob")))
+                .isGreaterThan(6400 * 32);
+    }
+
+    @Test
+    void planShowsThePapersParametersAndBothBounds() {
+        assertThat(Ran.inProcess("plan --executions 1024 --set bound=execution --set bucket=4")
+                        .output())
+                .containsPattern("circuits +5664")
+                .containsPattern("bound per execution +2\\^-40.00")
+                .containsPattern("bound per batch +2\\^-30.00");
+    }
+
+    @Test
+    void circuitsAreListedDescribedAndConverted() {
+        assertThat(Ran.inProcess("circuit list").output()).contains("aes128", "aes128-split");
+        Path file = folder.resolve("aes.txt");
+        Ran.inProcess("circuit convert aes128 " + file).output();
+        assertThat(Ran.inProcess("circuit info --json " + file).at("ands")).isEqualTo("6400");
+        Ran.inProcess("circuit convert aes128 " + file).assertFailed(2, "exists already");
+    }
+
+    @Test
+    void benchRunsAndReportsEachFigure() {
+        Ran ran = Ran.inProcess("bench garbling yao lindell-riva --runs 1 --executions 2 --json");
+        assertThat(ran.json().getAsJsonObject("results").keySet())
+                .contains(
+                        "garble, one copy",
+                        "garble, copies in lanes",
+                        "yao, online",
+                        "lindell-riva, offline plus online");
+    }
+
+    @Test
+    void theProgressBarDrawsOnATerminalAndErasesItself() throws InterruptedException {
+        StringWriter err = new StringWriter();
+        try (ProgressBar bar =
+                new ProgressBar(new Terminal(InputStream.nullInputStream(), null, new PrintWriter(err), true))) {
+            Thread.sleep(350);
+            bar.update("garbling", 1, 2);
+        }
+        assertThat(err.toString()).contains("#-", " 50% garbling").endsWith("\r\033[K");
+    }
+}
