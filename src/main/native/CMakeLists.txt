@@ -15,7 +15,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
 
 add_library(garblekit SHARED
-  bridge.cpp cpu.cpp sha256.cpp sha256_ni.cpp isa_aesni.cpp isa_vaes.cpp isa_vaes512.cpp)
+  bridge.cpp cpu.cpp sha256.cpp sha256_ni.cpp sha256_avx512.cpp
+  isa_aesni.cpp isa_vaes.cpp isa_vaes512.cpp)
 target_include_directories(garblekit SYSTEM PRIVATE
   "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux" "${JNI_HEADERS}")
 target_compile_options(garblekit PRIVATE
@@ -34,5 +35,5 @@ set(VAES ${AESNI} -mavx2 -mvaes -mvpclmulqdq)
 set(VAES512 ${VAES} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 set_source_files_properties(isa_aesni.cpp PROPERTIES COMPILE_OPTIONS "${AESNI}")
 set_source_files_properties(isa_vaes.cpp PROPERTIES COMPILE_OPTIONS "${VAES}")
-set_source_files_properties(isa_vaes512.cpp PROPERTIES COMPILE_OPTIONS "${VAES512}")
+set_source_files_properties(isa_vaes512.cpp sha256_avx512.cpp PROPERTIES COMPILE_OPTIONS "${VAES512}")
 set_source_files_properties(sha256_ni.cpp PROPERTIES COMPILE_OPTIONS "-msse4.1;-msha")

@@ -189,10 +189,9 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_sha256(JNIEnv* e
     return call.run([&] {
         uint8_t prefix[garblekit::kShaBlock];
         env->GetByteArrayRegion(prefix_array, 0, sizeof prefix, reinterpret_cast<jbyte*>(prefix));
-        const bool sha_ni = (features & garblekit::kShaNi) != 0;
         garblekit::sha256_batch({prefix, static_cast<uint64_t>(first_index), static_cast<uint64_t>(index_step),
                                  messages.data, message_bytes, count, digests.data},
-                                sha_ni ? garblekit::compress_sha_ni : garblekit::compress_plain);
+                                features);
     });
 }
 

@@ -87,7 +87,8 @@ void gf128_sum(const uint8_t* row, const uint8_t* coefficients, size_t blocks, u
         const auto a = load_part<V>(row + at, length - at);
         const auto b = load_part<V>(coefficients + at, length - at);
         low ^= V::template multiply<0x00>(a, b);
-        middle ^= V::template multiply<0x01>(a, b) ^ V::template multiply<0x10>(a, b);
+        middle ^= V::template multiply<0x01>(a, b);
+        middle ^= V::template multiply<0x10>(a, b);
         high ^= V::template multiply<0x11>(a, b);
     }
     const auto polynomial = repeat<V>(0, 0x87);

@@ -8,8 +8,8 @@ namespace garblekit {
 
 constexpr size_t kShaBlock = 64;
 constexpr size_t kDigest = 32;
-// Messages hashed side by side, to hide the latency of SHA-NI.
-constexpr size_t kShaWays = 2;
+// Messages that move through the compression function together.
+constexpr size_t kShaGroup = 16;
 
 inline constexpr uint32_t kShaInitial[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                             0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
@@ -23,11 +23,14 @@ inline constexpr uint32_t kShaRounds[64] = {
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
-using ShaStates = uint32_t[kShaWays][8];
-using Compress = void (*)(ShaStates& states, const uint8_t* const (&blocks)[kShaWays]);
+using ShaStates = uint32_t[kShaGroup][8];
+using ShaBlocks = uint8_t[kShaGroup][kShaBlock];
+// Compresses at least the first `count` blocks into their states.
+using Compress = void (*)(ShaStates& states, const ShaBlocks& blocks, size_t count);
 
-void compress_plain(ShaStates& states, const uint8_t* const (&blocks)[kShaWays]);
-void compress_sha_ni(ShaStates& states, const uint8_t* const (&blocks)[kShaWays]);
+void compress_plain(ShaStates& states, const ShaBlocks& blocks, size_t count);
+void compress_sha_ni(ShaStates& states, const ShaBlocks& blocks, size_t count);
+void compress_avx512(ShaStates& states, const ShaBlocks& blocks, size_t count);
 
 // Digest i is SHA-256(prefix ‖ first_index + i·index_step ‖ message i), with a prefix of one block.
 struct ShaBatch {
@@ -40,6 +43,7 @@ struct ShaBatch {
     uint8_t* digests;
 };
 
-void sha256_batch(const ShaBatch& batch, Compress compress);
+// The features are those of cpu.h.
+void sha256_batch(const ShaBatch& batch, int features);
 
 }  // namespace garblekit

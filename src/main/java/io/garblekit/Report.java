@@ -13,6 +13,8 @@ import java.util.Map;
 public record Report(String protocol, String backend, long executions, Map<String, Phase> phases) {
 
     /**
+     * The totals of one phase.
+     *
      * @param rounds the one-way flights of one batch offline, or of one execution online
      * @param bytesSent by this party, with framing, before TLS
      */

@@ -45,7 +45,7 @@ final class SelfTest {
         byte[] prefix = data.slice(0, Kernel.PREFIX_BYTES).toArray();
         Buffer row = data.slice(0, ROW_BYTES);
         compare("AES-CTR", (kernel, out) -> kernel.aesCtr(key, 1, 2, out.slice(0, 600)));
-        compare("SHA-256", (kernel, out) -> kernel.sha256(prefix, 1, 2, row, out.slice(0, 5 * Kernel.DIGEST_BYTES)));
+        compare("SHA-256", (kernel, out) -> kernel.sha256(prefix, 1, 2, row, out.slice(0, 20 * Kernel.DIGEST_BYTES)));
         compare("the OT hash", (kernel, out) -> kernel.hashRows(key, row, 1, key, out.slice(0, 2 * ROW_BYTES)));
         compare("transposition", (kernel, out) -> kernel.transpose(data, 128, out));
         compare("GF(2^128) sums", (kernel, out) -> kernel.gf128Sums(data.item(1, ROW_BYTES), row, out.item(0, 16)));

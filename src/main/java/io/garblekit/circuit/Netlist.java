@@ -119,7 +119,7 @@ final class Netlist {
 
     private int cellOf(Kind kind, int left, int right) {
         int mask = gateIndex.length - 1;
-        int cell = (int) ((((long) left << 27) + right) * 0x9e3779b97f4a7c15L >>> 36) & mask;
+        int cell = (int) (((((long) left << 27) + right) * 0x9e3779b97f4a7c15L) >>> 36) & mask;
         for (int node = gateIndex[cell]; node != 0; node = gateIndex[cell]) {
             if (left(node) == left && right(node) == right && kind(node) == kind) {
                 break;

@@ -10,6 +10,7 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
 
 /** The JDK's AES-128 on a few blocks at a time, each given as two little-endian halves. */
+@SuppressWarnings("ByteBufferBackingArray") // All three buffers are allocated here.
 final class BlockCipher {
     private final Cipher aes;
     private final ByteBuffer key = bytes(1);

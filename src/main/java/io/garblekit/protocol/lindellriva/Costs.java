@@ -86,16 +86,17 @@ final class Costs {
         long labels = sum((shape, cut) -> 2L * cut.evaluated() * shape.encodedBits() * Buffer.BLOCK);
         int extensions = (sizes.executions() - 1) / design.executionsPerExtension() + 1;
         // Each extension adds a block of blinding rows, and the sums of its check.
-        long columns = (executions * design.transfers() + extensions * 2 * 128L) * Buffer.BLOCK;
+        long columns = (executions * design.transfers() + extensions * 2L * 128) * Buffer.BLOCK;
         return new Plan.Cost(
                 7 + 4 * extensions, List.of(bundleBytes() + seeds + claimBytes() + openings + labels, columns));
     }
 
     private Plan.Cost online() {
         long circuits = sum((shape, cut) ->
-                (long) cut.bucket() * ((shape.onlineBits() + 1) * Buffer.BLOCK + 2 * shape.tokenBytes()));
+                (long) cut.bucket() * ((shape.onlineBits() + 1L) * Buffer.BLOCK + 2L * shape.tokenBytes()));
         long fromGarbler = circuits + Bits.bytesFor(design.main().garblerBits()) + Hash.BYTES + Buffer.BLOCK;
-        long fromEvaluator = Long.BYTES + Bits.bytesFor(design.main().encoding().inputBits()) + Buffer.BLOCK;
+        long fromEvaluator =
+                (long) Long.BYTES + Bits.bytesFor(design.main().encoding().inputBits()) + Buffer.BLOCK;
         return new Plan.Cost(4, List.of(executions * fromGarbler, executions * fromEvaluator));
     }
 
