@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The keys that a job may have. */
 final class Keys {
@@ -30,6 +31,11 @@ final class Keys {
             "parties.NAME.listen");
 
     private Keys() {}
+
+    /** The keys that stand before any table, in the order in which a file lists them. */
+    static Stream<String> topLevel() {
+        return KNOWN.stream().filter(key -> !key.contains("."));
+    }
 
     static void requireKnown(Setting setting) {
         requireAmong(KNOWN, setting.key(), setting.origin());

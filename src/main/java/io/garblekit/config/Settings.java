@@ -3,7 +3,6 @@ package io.garblekit.config;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,10 +55,6 @@ public final class Settings {
 
     Optional<Setting> get(String key) {
         return Optional.ofNullable(byKey.get(key));
-    }
-
-    Collection<Setting> all() {
-        return byKey.values();
     }
 
     /** The keys such as {@code inputs.NAME}, by name. */

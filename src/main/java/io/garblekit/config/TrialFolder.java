@@ -77,7 +77,8 @@ public final class TrialFolder {
 
     private static String render(Settings settings, Path folder) throws IOException {
         StringBuilder text = new StringBuilder("# The same file for all parties. It holds no secret.\n");
-        for (Setting setting : settings.all()) {
+        for (Setting setting :
+                Keys.topLevel().flatMap(key -> settings.get(key).stream()).toList()) {
             boolean isFile = setting.key().equals("circuit")
                     && JobConfig.builtIn(setting.value()).isEmpty();
             if (isFile) {
@@ -86,7 +87,7 @@ public final class TrialFolder {
                         folder.toRealPath()
                                 .relativize(setting.asPath().toRealPath())
                                 .toString()));
-            } else if (!setting.key().contains(".")) {
+            } else {
                 text.append(JobFile.line(setting.key(), setting.value()));
             }
         }

@@ -1,0 +1,97 @@
+package io.garblekit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.Javac;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The README's commands run, and the manual's Java compiles. A whole program must also print what its page says. */
+class ManualIT {
+    private static final String SNIPPET_FRAME = """
+            import io.garblekit.*; import io.garblekit.channel.*; import io.garblekit.circuit.*;
+            import io.garblekit.circuit.library.*; import io.garblekit.garbling.*; import io.garblekit.memory.*;
+            import io.garblekit.ot.*; import io.garblekit.primitive.*; import java.util.*;
+            class Snippet { void run(Network network, Channel channel, Domain domain, byte[] block) { BODY } }
+            """;
+
+    @TempDir
+    Path folder;
+
+    static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+            return Stream.concat(Stream.of(Path.of("README.md")), docs).toList();
+        }
+    }
+
+    @Test
+    void theReadmesCommandsGiveTheCiphertext() throws Exception {
+        List<String> scripts = blocks("sh", Files.readString(Path.of("README.md")));
+        assertThat(scripts).hasSize(2);
+        for (String script : scripts) {
+            String local = script.replace("mvn verify", "")
+                    .replace("init trial", "init trial --port " + Math.min(Fixtures.freePort(), 65534))
+                    .replace("./garblekit", "\"$RUNNER\"");
+            assertThat(execute("bash", "-ec", local + "wait")).contains("ciphertext = " + Fixtures.CIPHERTEXT);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void theJavaCompilesAndTheLinksLeadSomewhere(Path page) throws Exception {
+        String text = Files.readString(page);
+        for (String code : blocks("java", text)) {
+            Matcher program = Pattern.compile("public class (\\w+)").matcher(code);
+            if (program.find()) {
+                assertThat(Javac.compile(folder, program.group(1), code)).isEmpty();
+                String java =
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString();
+                String printed = execute(
+                        java,
+                        "-cp",
+                        folder + File.pathSeparator + System.getProperty("java.class.path"),
+                        program.group(1));
+                assertThat(text).contains("It prints `" + printed.strip() + "`");
+            } else {
+                assertThat(Javac.compile(folder, "Snippet", SNIPPET_FRAME.replace("BODY", code)))
+                        .isEmpty();
+            }
+        }
+        Pattern.compile("]\\(([^)#]+)[^)]*\\)")
+                .matcher(text)
+                .results()
+                .forEach(link -> assertThat(page.resolveSibling(link.group(1))).exists());
+    }
+
+    private static List<String> blocks(String language, String text) {
+        return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
+                .matcher(text)
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+    }
+
+    private String execute(String... command) throws IOException, InterruptedException {
+        Path errors = folder.resolve("errors");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectError(errors.toFile());
+        builder.environment()
+                .put("RUNNER", Path.of("garblekit").toAbsolutePath().toString());
+        Process process = builder.start();
+        String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(Files.readString(errors)).isZero();
+        return printed;
+    }
+}
