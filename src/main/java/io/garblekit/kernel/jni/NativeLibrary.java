@@ -60,8 +60,9 @@ public final class NativeLibrary {
                     : null;
         } catch (IOException | LinkageError | InvalidPathException | SecurityException | IllegalCallerException e) {
             return new UnavailableException(
-                    "the native library cannot be loaded from " + folder + " (" + e + "); if that folder is missing,"
-                            + " read-only or mounted noexec, name another with -D" + FOLDER_PROPERTY,
+                    "the native library cannot be loaded from " + folder + " (" + e.getMessage()
+                            + "); if that folder is missing," + " read-only or mounted noexec, name another with -D"
+                            + FOLDER_PROPERTY,
                     e);
         }
     }
