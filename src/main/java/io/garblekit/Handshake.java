@@ -10,7 +10,6 @@ import io.garblekit.primitive.Toolkit;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Before any secret is used, the parties compare their jobs and derive a fresh domain for all their hashes. */
 final class Handshake {
@@ -51,25 +50,24 @@ final class Handshake {
         new TreeMap<>(job.protocol().parameters()).forEach(terms::add);
         return terms.add("circuit", job.circuit().compiled().digest())
                 .add("roles (the garbler is first)", job.parties())
-                .add("inputs", describe(job, job::inputsOf))
-                .add("outputs", describe(job, job::outputsOf))
+                .add("inputs", describe(job.circuit().inputs(), job::giversOf))
+                .add("outputs", describe(job.circuit().outputs(), job::recipientsOf))
                 .add("compiled job", job.wiring().computation().digest())
                 // Our own message, reflected back at us, fails here.
                 .add("who the peer is", job.parties().get(speaker));
     }
 
-    private static String describe(Job job, Function<String, List<Port>> portsOf) {
-        return job.parties().stream()
-                .flatMap(party -> portsOf.apply(party).stream().map(port -> describe(port, party)))
-                .collect(Collectors.joining(", ", "[", "]"));
+    private static List<String> describe(List<Port> ports, Function<Port, Access> accessTo) {
+        return ports.stream().map(port -> describe(port, accessTo.apply(port))).toList();
     }
 
-    private static String describe(Port port, String party) {
+    private static String describe(Port port, Access access) {
         String format = switch (port.format()) {
             case BYTES -> "bytes";
             case NUMBER_LSB_FIRST -> "lsb";
             case NUMBER_MSB_FIRST -> "msb";
+            case SIGNED_NUMBER -> "signed";
         };
-        return port.name() + "/" + port.width() + "/" + format + " of " + party;
+        return port.name() + "/" + port.width() + "/" + format + " of " + access;
     }
 }

@@ -19,21 +19,17 @@ public final class Job {
     private final Protocol protocol;
     private final Circuit circuit;
     private final List<String> parties;
-    private final Map<String, String> owners;
-    private final Map<String, Set<String>> recipients;
+    private final Map<String, Access> givers;
+    private final Map<String, Access> recipients;
     private final Wiring wiring;
 
     private Job(Builder builder, Circuit circuit) {
         this.protocol = builder.protocol;
         this.circuit = circuit;
         this.parties = builder.parties;
-        this.owners = Map.copyOf(builder.owners);
+        this.givers = Map.copyOf(builder.givers);
         this.recipients = Map.copyOf(builder.recipients);
-        this.wiring = new Wiring(
-                circuit,
-                parties.stream().map(this::inputsOf).toList(),
-                parties.stream().map(this::outputsOf).toList(),
-                protocol.statisticalSecurity());
+        this.wiring = new Wiring(this);
     }
 
     public static Builder builder() {
@@ -70,18 +66,32 @@ public final class Job {
         return parties;
     }
 
+    /** What the party must give: its own inputs, its shares, and the public inputs. */
     public List<Port> inputsOf(String party) {
         roleOf(party);
         return circuit.inputs().stream()
-                .filter(port -> party.equals(owners.get(port.name())))
+                .filter(port -> giversOf(port).includes(party))
                 .toList();
     }
 
     public List<Port> outputsOf(String party) {
         roleOf(party);
         return circuit.outputs().stream()
-                .filter(port -> recipients.getOrDefault(port.name(), Set.of()).contains(party))
+                .filter(port -> recipientsOf(port).includes(party))
                 .toList();
+    }
+
+    /** Whether the parties hold XOR shares of this input. */
+    public boolean isShared(Port input) {
+        return giversOf(input).mode() == Access.Mode.SHARED;
+    }
+
+    Access giversOf(Port input) {
+        return givers.getOrDefault(input.name(), Access.NOBODY);
+    }
+
+    Access recipientsOf(Port output) {
+        return recipients.getOrDefault(output.name(), Access.NOBODY);
     }
 
     Wiring wiring() {
@@ -100,13 +110,13 @@ public final class Job {
         return parties.indexOf(party);
     }
 
-    /** Every input needs an owner. An output that goes to nobody is not revealed. */
+    /** Every input must be private, public or shared. An output that goes to nobody is not revealed. */
     public static final class Builder {
         private Protocol protocol = Protocols.lindellRiva();
         private @Nullable Circuit circuit;
         private List<String> parties = List.of();
-        private final Map<String, String> owners = new LinkedHashMap<>();
-        private final Map<String, Set<String>> recipients = new LinkedHashMap<>();
+        private final Map<String, Access> givers = new LinkedHashMap<>();
+        private final Map<String, Access> recipients = new LinkedHashMap<>();
 
         private Builder() {}
 
@@ -128,17 +138,26 @@ public final class Job {
         }
 
         public Builder input(String name, String owner) {
-            if (owners.putIfAbsent(name, owner) != null) {
-                throw new InvalidInputException("the input " + name + " has an owner already");
-            }
-            return this;
+            return declare(givers, name, Access.Mode.PRIVATE, owner);
+        }
+
+        /** Every party gives it, and they compare it in every execution. */
+        public Builder publicInput(String name) {
+            return declare(givers, name, Access.Mode.PUBLIC);
+        }
+
+        /** Each holder gives a share under this name, and the circuit gets their XOR. A cheater can alter its own share. */
+        public Builder sharedInput(String name, String... holders) {
+            return declare(givers, name, Access.Mode.SHARED, holders);
         }
 
         public Builder output(String name, String... toParties) {
-            if (recipients.putIfAbsent(name, Set.copyOf(Arrays.asList(toParties))) != null) {
-                throw new InvalidInputException("the output " + name + " has its recipients already");
-            }
-            return this;
+            return declare(recipients, name, Access.Mode.PRIVATE, toParties);
+        }
+
+        /** Each holder gets a fresh random share under this name, and their XOR is the output. */
+        public Builder sharedOutput(String name, String... holders) {
+            return declare(recipients, name, Access.Mode.SHARED, holders);
         }
 
         public Job build() {
@@ -154,13 +173,24 @@ public final class Job {
             return new Job(this, circuit);
         }
 
+        private Builder declare(Map<String, Access> values, String name, Access.Mode mode, String... who) {
+            Access access = new Access(mode, Set.copyOf(Arrays.asList(who)));
+            if (mode == Access.Mode.SHARED && access.parties().size() < 2) {
+                throw new InvalidInputException("sharing " + name + " takes at least two parties");
+            }
+            if (values.putIfAbsent(name, access) != null) {
+                throw new InvalidInputException("the job says twice who has " + name);
+            }
+            return this;
+        }
+
         private void checkInputs(Circuit chosen) {
-            owners.forEach((name, owner) -> {
+            givers.forEach((name, access) -> {
                 chosen.input(name);
-                requireParty(parties, owner);
+                access.parties().forEach(party -> requireParty(parties, party));
             });
             for (Port input : chosen.inputs()) {
-                if (!owners.containsKey(input.name())) {
+                if (input.width() > 0 && !givers.containsKey(input.name())) {
                     throw new InvalidInputException("the job does not say who gives the input " + input.name());
                 }
             }
@@ -168,10 +198,10 @@ public final class Job {
 
         private void checkOutputs(Circuit chosen) {
             int revealedBits = 0;
-            for (Map.Entry<String, Set<String>> output : recipients.entrySet()) {
-                output.getValue().forEach(party -> requireParty(parties, party));
+            for (Map.Entry<String, Access> output : recipients.entrySet()) {
+                output.getValue().parties().forEach(party -> requireParty(parties, party));
                 revealedBits += chosen.output(output.getKey()).width()
-                        * output.getValue().size();
+                        * output.getValue().parties().size();
             }
             if (revealedBits == 0) {
                 throw new InvalidInputException("the job gives no output to anyone");

@@ -31,7 +31,7 @@ public final class Outputs {
     }
 
     public BigInteger number(String name) {
-        return new BigInteger(1, bytes(name));
+        return ports.get(indexOf(name)).toNumber(bits(name));
     }
 
     /** The bits in wire order. */

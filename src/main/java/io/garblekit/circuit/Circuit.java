@@ -42,7 +42,7 @@ public final class Circuit {
         return compiled.evaluate(inputWires);
     }
 
-    private static Port find(List<Port> ports, String name, String kind) {
+    static Port find(List<Port> ports, String name, String kind) {
         for (Port port : ports) {
             if (port.name().equals(name)) {
                 return port;

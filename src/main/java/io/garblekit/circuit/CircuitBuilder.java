@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Builds a circuit gate by gate. It folds constants and NOT gates, shares equal gates, and drops those that no output
+ * Builds a circuit from ordinary-looking Java on bits, byte strings and integers. It folds constants and NOT gates, shares equal gates, and drops those that no output
  * needs. Subcircuits stay symbolic, so a call costs memory for its arguments only.
  */
 public final class CircuitBuilder {
@@ -16,28 +16,64 @@ public final class CircuitBuilder {
     private final Map<String, Port> inputs = new LinkedHashMap<>();
     private final Map<String, Port> outputs = new LinkedHashMap<>();
 
+    public Wire bit(String name) {
+        return unsigned(name, 1).bit(0);
+    }
+
+    public UInt unsigned(String name, int width) {
+        return input(name, width, Port.Format.NUMBER_LSB_FIRST).asUnsigned();
+    }
+
+    public SInt signed(String name, int width) {
+        return input(name, width, Port.Format.SIGNED_NUMBER).asSigned();
+    }
+
+    public ByteString bytes(String name, int length) {
+        return bytesOf(input(name, Math.multiplyExact(8, length), Port.Format.BYTES));
+    }
+
+    /** An input as bare wires. */
     public Wires input(String name, int width, Port.Format format) {
         declare(inputs, new Port(name, width, format), netlist.inputs.size(), "inputs");
         return Wires.of(width, unused -> new Wire(this, netlist.input()));
     }
 
-    public void output(String name, Wires wires, Port.Format format) {
+    /** Comes out as bytes, a signed number or an unsigned number, as its type says. */
+    public CircuitBuilder output(String name, Signal<?> value) {
+        Port.Format numeric = value instanceof SInt ? Port.Format.SIGNED_NUMBER : Port.Format.NUMBER_LSB_FIRST;
+        return output(name, value.wires(), value instanceof ByteString ? Port.Format.BYTES : numeric);
+    }
+
+    public CircuitBuilder output(String name, Wires wires, Port.Format format) {
         int[] literals = literalsOf(wires);
         declare(outputs, new Port(name, wires.width(), format), netlist.outputs.size(), "outputs");
         Arrays.stream(literals).forEach(netlist.outputs::add);
+        return this;
     }
 
     public Wire constant(boolean value) {
         return new Wire(this, value ? Netlist.TRUE : Netlist.FALSE);
     }
 
+    public ByteString constant(byte[] bytes) {
+        return bytesOf(Wires.of(8 * bytes.length, i -> constant(((bytes[i / 8] >>> (7 - i % 8)) & 1) == 1)));
+    }
+
+    /** Every eight wires are a byte, highest bit first. */
+    public ByteString bytesOf(Wires wires) {
+        return new ByteString(this, wires);
+    }
+
     public Wires zeros(int width) {
         return Wires.of(width, unused -> constant(false));
     }
 
-    /** Runs a subcircuit on its inputs' wires, in order, and returns its outputs' wires, in order. */
-    public Wires call(Circuit subcircuit, Wires arguments) {
-        return repeat(subcircuit, arguments, 1);
+    /** Runs any circuit, an imported one too, on the arguments' wires, in order, and returns its outputs' wires, in order. */
+    public Wires call(Circuit subcircuit, Signal<?>... arguments) {
+        return repeat(
+                subcircuit,
+                Wires.concat(Arrays.stream(arguments).map(Signal::wires).toList()),
+                1);
     }
 
     /** Runs a subcircuit {@code times} times, each time on what it gave the time before. */

@@ -19,7 +19,13 @@ public record Port(String name, int width, Format format) {
         /** An unsigned number whose first wire is its lowest bit. */
         NUMBER_LSB_FIRST,
         /** An unsigned number whose first wire is its highest bit. */
-        NUMBER_MSB_FIRST
+        NUMBER_MSB_FIRST,
+        /** A number in two's complement whose first wire is its lowest bit. */
+        SIGNED_NUMBER;
+
+        public boolean lowestBitFirst() {
+            return this == NUMBER_LSB_FIRST || this == SIGNED_NUMBER;
+        }
     }
 
     public Port {
@@ -52,13 +58,15 @@ public record Port(String name, int width, Format format) {
     }
 
     public Bits fromNumber(BigInteger number) {
-        if (number.signum() < 0) {
+        boolean signed = format == Format.SIGNED_NUMBER;
+        if (number.signum() < 0 && !signed) {
             throw new InvalidInputException(name + " is unsigned, but was given a negative number");
         }
-        if (number.bitLength() > width) {
+        if (number.bitLength() > (signed ? width - 1 : width)) {
             throw tooLarge();
         }
-        byte[] shortest = number.toByteArray();
+        byte[] shortest = number.and(BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE))
+                .toByteArray();
         byte[] bytes = new byte[Bits.bytesFor(width)];
         int length = Math.min(shortest.length, bytes.length);
         System.arraycopy(shortest, shortest.length - length, bytes, bytes.length - length, length);
@@ -81,8 +89,14 @@ public record Port(String name, int width, Format format) {
         return bytes;
     }
 
+    public BigInteger toNumber(Bits wires) {
+        BigInteger unsigned = new BigInteger(1, toBytes(wires));
+        boolean signed = format == Format.SIGNED_NUMBER && width > 0;
+        return signed ? unsigned.subtract(unsigned.shiftRight(width - 1).shiftLeft(width)) : unsigned;
+    }
+
     private int significance(int wire) {
-        return format == Format.NUMBER_LSB_FIRST ? wire : width - 1 - wire;
+        return format.lowestBitFirst() ? wire : width - 1 - wire;
     }
 
     private InvalidInputException tooLarge() {

@@ -1,7 +1,7 @@
 package io.garblekit.circuit;
 
 /** One bit of a circuit that is being built. */
-public final class Wire {
+public final class Wire implements Signal<Wire> {
     final CircuitBuilder builder;
     final int literal;
 
@@ -24,5 +24,26 @@ public final class Wire {
 
     public Wire not() {
         return new Wire(builder, literal ^ 1);
+    }
+
+    /** A circuit's {@code ?:}, at one AND for each bit. Integers are widened to match; other values must match already. */
+    public <T extends Signal<T>> T select(T ifTrue, T ifFalse) {
+        int width = Math.max(ifTrue.wires().width(), ifFalse.wires().width());
+        Wires otherwise = widened(ifFalse, width);
+        return ifTrue.with(otherwise.xor(widened(ifTrue, width).xor(otherwise).and(this)));
+    }
+
+    @Override
+    public Wires wires() {
+        return Wires.of(this);
+    }
+
+    @Override
+    public Wire with(Wires wires) {
+        return wires.get(0);
+    }
+
+    private static Wires widened(Signal<?> value, int width) {
+        return value instanceof Integral<?> number ? number.resize(width).wires() : value.wires();
     }
 }

@@ -2,11 +2,12 @@ package io.garblekit.circuit;
 
 import io.garblekit.security.InvalidInputException;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** An immutable row of wires. */
-public final class Wires {
+public final class Wires implements Signal<Wires> {
     private final List<Wire> wires;
 
     private Wires(List<Wire> wires) {
@@ -25,6 +26,16 @@ public final class Wires {
         return new Wires(parts.stream().flatMap(part -> part.wires.stream()).toList());
     }
 
+    @Override
+    public Wires wires() {
+        return this;
+    }
+
+    @Override
+    public Wires with(Wires other) {
+        return other;
+    }
+
     public int width() {
         return wires.size();
     }
@@ -33,7 +44,14 @@ public final class Wires {
         return wires.get(index);
     }
 
+    public Wire last() {
+        return get(width() - 1);
+    }
+
     public Wires slice(int from, int count) {
+        if (from < 0 || count < 0 || count > width() - from) {
+            throw new InvalidInputException(count + " wires from wire " + from + " on lie outside a row of " + width());
+        }
         return new Wires(wires.subList(from, from + count));
     }
 
@@ -46,10 +64,19 @@ public final class Wires {
     }
 
     public Wires xor(Wires other) {
-        if (other.width() != width()) {
-            throw new InvalidInputException("cannot XOR " + width() + " wires with " + other.width());
-        }
-        return of(width(), i -> get(i).xor(other.get(i)));
+        return pairwise(other, Wire::xor);
+    }
+
+    public Wires and(Wires other) {
+        return pairwise(other, Wire::and);
+    }
+
+    public Wires or(Wires other) {
+        return pairwise(other, Wire::or);
+    }
+
+    public Wires not() {
+        return of(width(), i -> get(i).not());
     }
 
     public Wires and(Wire condition) {
@@ -63,5 +90,26 @@ public final class Wires {
         }
         int half = width() / 2;
         return slice(0, half).isZero().and(slice(half, width() - half).isZero());
+    }
+
+    /** How many wires are set, in just enough bits. */
+    public UInt bitCount() {
+        return Arithmetic.bitCount(this).asUnsigned();
+    }
+
+    /** The first wire is the lowest bit. */
+    public UInt asUnsigned() {
+        return new UInt(this);
+    }
+
+    public SInt asSigned() {
+        return new SInt(this);
+    }
+
+    private Wires pairwise(Wires other, BiFunction<Wire, Wire, Wire> gate) {
+        if (other.width() != width()) {
+            throw new InvalidInputException("cannot combine " + width() + " wires with " + other.width());
+        }
+        return of(width(), i -> gate.apply(get(i), other.get(i)));
     }
 }

@@ -6,9 +6,9 @@ import io.garblekit.Outputs;
 import io.garblekit.Values;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.Port;
-import io.garblekit.circuit.bristol.BristolWriter;
-import io.garblekit.circuit.library.Circuits;
-import io.garblekit.config.JobConfig;
+import io.garblekit.circuit.file.BristolWriter;
+import io.garblekit.circuit.library.Catalogue;
+import io.garblekit.config.CircuitConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
@@ -17,6 +17,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ final class CircuitCommands {
     }
 
     static final class Source {
-        @Parameters(index = "0", paramLabel = "C", description = "A built-in circuit, or a Bristol file.")
+        @Parameters(index = "0", paramLabel = "C", description = "A built-in circuit, or a circuit file.")
         private String circuit;
 
         @Option(
@@ -50,11 +51,15 @@ final class CircuitCommands {
                 description = "Which bit of a file's value is its first wire.")
         private String bitOrder = "lsb";
 
+        @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A job file's key, such as scapi-01=not.")
+        private List<String> overrides = new ArrayList<>();
+
         Circuit load() {
             ValueOptions.requireNoStrayValue(circuit);
-            return JobConfig.circuit(Settings.forParties(List.of())
+            Settings settings = Settings.forParties(List.of())
                     .with("circuit", circuit, "circuit")
-                    .with("bit-order", bitOrder, "--bit-order"));
+                    .with("bit-order", bitOrder, "--bit-order");
+            return CircuitConfig.circuit(JobOptions.override(settings, overrides));
         }
     }
 
@@ -71,12 +76,11 @@ final class CircuitCommands {
 
         @Override
         public void run() {
-            Map<String, String> descriptions = new LinkedHashMap<>();
-            Circuits.catalogue().forEach(entry -> descriptions.put(entry.name(), entry.description()));
+            Map<String, String> descriptions = Catalogue.descriptions();
             if (json) {
                 terminal.printJson(Map.of("circuits", descriptions));
             } else {
-                descriptions.forEach((name, text) -> terminal.out().println(Terminal.format("%-14s %s", name, text)));
+                descriptions.forEach((name, text) -> terminal.out().println(Terminal.format("%-34s %s", name, text)));
             }
         }
     }
@@ -123,7 +127,10 @@ final class CircuitCommands {
                     .map(port -> port.name() + " ("
                             + (port.format() == Port.Format.BYTES
                                     ? port.width() / 8 + " bytes)"
-                                    : port.width() + "-bit number)"))
+                                    : port.width()
+                                            + (port.format() == Port.Format.SIGNED_NUMBER
+                                                    ? "-bit signed number)"
+                                                    : "-bit number)")))
                     .collect(Collectors.joining(", "));
         }
     }
@@ -145,7 +152,7 @@ final class CircuitCommands {
         @Override
         public void run() {
             Circuit circuit = source.load();
-            Values inputs = ValueOptions.valuesOf(valueOptions.read(circuit, terminal), name -> true);
+            Values inputs = valueOptions.read(circuit, terminal).all("");
             Bits wires = circuit.evaluate(inputs.toWires(circuit.inputs(), "the circuit"));
             Map<String, String> outputs = valueOptions.format(new Outputs(circuit.outputs(), wires));
             if (valueOptions.json()) {

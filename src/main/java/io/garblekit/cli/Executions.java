@@ -8,16 +8,13 @@ import io.garblekit.Report;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.netty.NettyNetwork;
-import io.garblekit.circuit.Port;
 import io.garblekit.config.NetworkConfig;
-import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Progress;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -51,10 +48,10 @@ record Executions(Job job, PartyOptions options, int count) {
     }
 
     /** Every party on a thread of its own, over loopback connections. The last party reports the progress. */
-    List<Result> runAll(NetworkConfig config, Map<String, Bits> inputs, Progress progress) {
+    List<Result> runAll(NetworkConfig config, GivenInputs inputs, Progress progress) {
         List<String> names = job.parties();
-        List<Values> values =
-                names.stream().map(name -> valuesFor(name, inputs)).toList();
+        List<Values> values = inputs.dealTo(job);
+        IntStream.range(0, names.size()).forEach(i -> values.get(i).toWires(job.inputsOf(names.get(i)), names.get(i)));
         List<NettyNetwork> networks = config.startOnLoopback(names);
         ExecutorService threads = Executors.newFixedThreadPool(names.size());
         try {
@@ -72,14 +69,6 @@ record Executions(Job job, PartyOptions options, int count) {
             threads.shutdown();
             networks.forEach(NettyNetwork::close);
         }
-    }
-
-    private Values valuesFor(String party, Map<String, Bits> inputs) {
-        List<Port> ports = job.inputsOf(party);
-        Values values = ValueOptions.valuesOf(
-                inputs, name -> ports.contains(job.circuit().input(name)));
-        values.toWires(ports, party);
-        return values;
     }
 
     /** When one party fails the other loses its peer, so any other kind of failure is the cause. */

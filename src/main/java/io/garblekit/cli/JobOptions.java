@@ -16,7 +16,7 @@ final class JobOptions {
     @Option(
             names = "--circuit",
             paramLabel = "C",
-            description = "A built-in circuit (aes128 by default), or a Bristol file.")
+            description = "A built-in circuit (aes128 by default), or a circuit file.")
     private @Nullable String circuit;
 
     @Option(
@@ -49,6 +49,11 @@ final class JobOptions {
         Settings settings = protocol == null ? base : base.with("protocol", protocol, "--protocol");
         settings = circuit == null ? settings : settings.with("circuit", circuit, "--circuit");
         settings = bitOrder == null ? settings : settings.with("bit-order", bitOrder, "--bit-order");
+        return override(settings, overrides);
+    }
+
+    static Settings override(Settings base, List<String> overrides) {
+        Settings settings = base;
         for (String override : overrides) {
             String[] parts = override.split("=", 2);
             if (parts.length < 2) {

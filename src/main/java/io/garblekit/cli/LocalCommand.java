@@ -4,10 +4,8 @@ import io.garblekit.Job;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
-import io.garblekit.memory.Bits;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,7 +41,7 @@ final class LocalCommand implements Runnable {
         Job job = JobConfig.job(settings);
         Executions work = new Executions(job, JobConfig.options(settings), executions);
         NetworkConfig network = new NetworkConfig(settings);
-        Map<String, Bits> inputs = valueOptions.read(job.circuit(), terminal);
+        GivenInputs inputs = valueOptions.read(job.circuit(), terminal);
         List<Executions.Result> results;
         try (ProgressBar progress = new ProgressBar(terminal)) {
             results = work.runAll(network, inputs, progress);

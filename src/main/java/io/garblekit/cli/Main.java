@@ -85,7 +85,7 @@ public final class Main {
     private static String usageError(ParameterException failure) {
         String help = "; see `" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help`";
         if (!(failure instanceof UnmatchedArgumentException unmatched)) {
-            return String.valueOf(failure.getMessage()).replaceAll("('[A-Za-z][\\w-]*=)[^']*", "$1...") + help;
+            return String.valueOf(failure.getMessage()).replaceAll("('[A-Za-z][\\w.-]*=)[^']*", "$1...") + help;
         }
         String first = unmatched.getUnmatched().isEmpty()
                 ? ""

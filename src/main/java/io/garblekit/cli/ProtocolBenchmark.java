@@ -34,13 +34,19 @@ final class ProtocolBenchmark implements Benchmark {
         Map<String, Bits> inputs = new LinkedHashMap<>();
         circuit.inputs().forEach(input -> inputs.put(input.name(), Bits.random(input.width(), random)));
         List<Executions.Result> results = new Executions(job, JobConfig.options(settings), executions)
-                .runAll(new NetworkConfig(settings), inputs, Progress.NONE);
+                .runAll(new NetworkConfig(settings), new GivenInputs(inputs), Progress.NONE);
 
         Outputs expected = new Outputs(circuit.outputs(), circuit.evaluate(Bits.concat(List.copyOf(inputs.values()))));
-        for (Executions.Result result : results) {
-            for (Port output : result.outputs().ports()) {
-                Benchmark.requireCorrect(result.outputs().bits(output.name()).equals(expected.bits(output.name())));
-            }
+        for (Port output : circuit.outputs()) {
+            List<Bits> received = results.stream()
+                    .map(Executions.Result::outputs)
+                    .filter(own -> own.ports().contains(output))
+                    .map(own -> own.bits(output.name()))
+                    .toList();
+            Bits value = expected.bits(output.name());
+            // Either each recipient has the value, or they have shares of it.
+            Benchmark.requireCorrect(received.stream().allMatch(value::equals)
+                    || received.stream().reduce(Bits::xor).orElseThrow().equals(value));
         }
         return figures(new RunSummary(results));
     }

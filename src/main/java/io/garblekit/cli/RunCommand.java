@@ -49,7 +49,7 @@ final class RunCommand implements Runnable {
         Job job = JobConfig.job(settings);
         Executions work = new Executions(job, JobConfig.options(settings), executions);
         NetworkConfig config = new NetworkConfig(settings);
-        Values inputs = ValueOptions.valuesOf(valueOptions.read(job.circuit(), terminal), name -> true);
+        Values inputs = valueOptions.read(job.circuit(), terminal).all(party);
         // Whatever is wrong on this side should show before the wait for the peer.
         inputs.toWires(job.inputsOf(party), party);
         job.plan(executions);

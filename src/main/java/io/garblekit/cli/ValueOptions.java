@@ -1,7 +1,6 @@
 package io.garblekit.cli;
 
 import io.garblekit.Outputs;
-import io.garblekit.Values;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.TextFiles;
@@ -18,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
@@ -28,8 +26,8 @@ import picocli.CommandLine.ParameterException;
 
 /** The flags that give inputs and choose how outputs are printed. */
 final class ValueOptions {
-    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z][\\w-]*=.+", Pattern.DOTALL);
-    private static final Pattern STRAY_VALUE = Pattern.compile("[\\w-]*=.*|(0x|bits:)?\\p{XDigit}+", Pattern.DOTALL);
+    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z][\\w.-]*=.+", Pattern.DOTALL);
+    private static final Pattern STRAY_VALUE = Pattern.compile("[\\w.-]*=.*|(0x|bits:)?\\p{XDigit}+", Pattern.DOTALL);
     private static final int MAX_FILE_BYTES = 4 * Port.MAX_WIDTH;
 
     @Option(
@@ -59,7 +57,7 @@ final class ValueOptions {
     }
 
     /** The wires of each input that was given. */
-    Map<String, Bits> read(Circuit circuit, Terminal terminal) {
+    GivenInputs read(Circuit circuit, Terminal terminal) {
         if (assignments.stream()
                         .filter(assignment -> assignment.endsWith("=@-"))
                         .count()
@@ -69,21 +67,13 @@ final class ValueOptions {
         Map<String, Bits> inputs = new LinkedHashMap<>();
         for (String assignment : assignments) {
             String[] parts = assignment.split("=", 2);
-            Port port = circuit.input(parts[0]);
+            Port port = circuit.input(parts[0].substring(parts[0].indexOf('.') + 1));
             String text = parts[1].startsWith("@") ? load(parts[1].substring(1), terminal) : parts[1];
-            if (inputs.put(port.name(), ValueText.parse(port, text)) != null) {
+            if (inputs.put(parts[0], ValueText.parse(port, text)) != null) {
                 throw new InvalidInputException("the input " + port.name() + " is given twice");
             }
         }
-        return inputs;
-    }
-
-    static Values valuesOf(Map<String, Bits> inputs, Predicate<String> wanted) {
-        Values values = Values.none();
-        for (Map.Entry<String, Bits> input : inputs.entrySet()) {
-            values = wanted.test(input.getKey()) ? values.and(input.getKey(), input.getValue()) : values;
-        }
-        return values;
+        return new GivenInputs(inputs);
     }
 
     Map<String, String> format(Outputs outputs) {

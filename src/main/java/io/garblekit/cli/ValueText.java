@@ -41,14 +41,14 @@ final class ValueText {
                 text.startsWith(HEX) ? parseHex(port, joined.substring(HEX.length())) : parseDecimal(port, text));
     }
 
-    /** Bytes in hex; numbers in decimal up to 64 bits, and wider ones in hex after 0x. */
+    /** Bytes in hex; numbers in decimal, but unsigned ones of more than 64 bits in hex after 0x. */
     static String format(Port port, Bits wires) {
         byte[] bytes = port.toBytes(wires);
         if (port.format() == Port.Format.BYTES) {
             return HexFormat.of().formatHex(bytes);
         }
-        return port.width() <= WIDEST_DECIMAL_OUTPUT
-                ? new BigInteger(1, bytes).toString()
+        return port.width() <= WIDEST_DECIMAL_OUTPUT || port.format() == Port.Format.SIGNED_NUMBER
+                ? port.toNumber(wires).toString()
                 : HEX + HexFormat.of().formatHex(bytes);
     }
 

@@ -14,6 +14,8 @@ final class Keys {
             "protocol",
             "circuit",
             "bit-order",
+            "scapi-01",
+            "scapi-outputs",
             "garbler",
             "security",
             "bound",
@@ -23,6 +25,9 @@ final class Keys {
             "timeout",
             "threads",
             "backend",
+            "values.NAME.from",
+            "values.NAME.type",
+            "values.NAME.bit-order",
             "inputs.NAME",
             "outputs.NAME",
             "parties.NAME.address",
@@ -43,7 +48,7 @@ final class Keys {
 
     /** For a table without keys, which would otherwise go unnoticed. */
     static void requireKnownTable(String name, String origin) {
-        requireAmong(List.of("inputs", "outputs", "parties", "parties.NAME"), name, origin);
+        requireAmong(List.of("inputs", "outputs", "values", "parties", "parties.NAME"), name, origin);
     }
 
     private static void requireAmong(List<String> known, String key, String origin) {

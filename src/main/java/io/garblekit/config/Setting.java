@@ -57,7 +57,11 @@ record Setting(String key, String value, String origin, Path folder) {
     }
 
     List<String> asList() {
-        return Arrays.stream(value.split(",", -1))
+        return split(value);
+    }
+
+    static List<String> split(String list) {
+        return Arrays.stream(list.split(",", -1))
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())
                 .toList();

@@ -23,6 +23,9 @@ public final class Settings {
                 ? DEFAULT_PARTIES
                 : parties.stream().map(PartyNames::require).toList();
         this.sectionsInFile = sectionsInFile;
+        if (parties.contains(AccessConfig.PUBLIC) || parties.contains(AccessConfig.SHARED)) {
+            throw new InvalidInputException("'public' and 'shared' say who has a value, so they cannot name a party");
+        }
     }
 
     /** Without a job file. With no names, the parties are alice and bob. */
@@ -46,6 +49,13 @@ public final class Settings {
 
     public Settings withDefault(String key, String value) {
         return byKey.containsKey(key) ? this : with(key, value, "the default");
+    }
+
+    Settings withDefaults(Map<String, String> defaults) {
+        Map<String, Setting> more = new LinkedHashMap<>();
+        defaults.forEach((key, value) -> more.put(key, new Setting(key, value, "the default", Path.of(""))));
+        more.putAll(byKey);
+        return new Settings(more, parties, sectionsInFile);
     }
 
     /** In the order of the job file. */

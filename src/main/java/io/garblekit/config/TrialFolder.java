@@ -5,7 +5,7 @@ import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.tls.Credentials;
 import io.garblekit.channel.tls.PemFiles;
-import io.garblekit.circuit.Port;
+import io.garblekit.circuit.library.Catalogue;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +55,8 @@ public final class TrialFolder {
 
     /** Spells out the defaults, so that the file shows what can be changed. */
     private static Settings complete(Settings given, Job job, int basePort) {
-        Settings settings = given.withDefault("protocol", job.protocol().name())
+        Settings settings = AccessConfig.withDefaults(given, job.circuit())
+                .withDefault("protocol", job.protocol().name())
                 .withDefault("transport", "tls")
                 .withDefault("timeout", Durations.format(Network.DEFAULT_TIMEOUT));
         int port = basePort;
@@ -65,12 +66,6 @@ public final class TrialFolder {
             }
             settings = settings.withDefault("parties." + party + ".address", "127.0.0.1:" + port++)
                     .withDefault("parties." + party + ".certificate", party + ".crt");
-            for (Port input : job.inputsOf(party)) {
-                settings = settings.withDefault("inputs." + input.name(), party);
-            }
-            for (Port output : job.outputsOf(party)) {
-                settings = settings.withDefault("outputs." + output.name(), party);
-            }
         }
         return settings;
     }
@@ -79,8 +74,7 @@ public final class TrialFolder {
         StringBuilder text = new StringBuilder("# The same file for all parties. It holds no secret.\n");
         for (Setting setting :
                 Keys.topLevel().flatMap(key -> settings.get(key).stream()).toList()) {
-            boolean isFile = setting.key().equals("circuit")
-                    && JobConfig.builtIn(setting.value()).isEmpty();
+            boolean isFile = setting.key().equals("circuit") && !Catalogue.has(setting.value());
             if (isFile) {
                 text.append(JobFile.line(
                         "circuit",
@@ -92,10 +86,13 @@ public final class TrialFolder {
             }
         }
         Stream<String> parties = settings.parties().stream().map(party -> "parties." + party);
-        Stream.concat(Stream.of("inputs", "outputs"), parties).forEach(section -> {
-            text.append("\n[").append(section).append("]\n");
-            settings.section(section).forEach((name, setting) -> text.append(JobFile.line(name, setting.value())));
-        });
+        Stream.concat(Stream.of("values", "inputs", "outputs"), parties)
+                .filter(section -> !settings.section(section).isEmpty())
+                .forEach(section -> {
+                    text.append("\n[").append(section).append("]\n");
+                    settings.section(section)
+                            .forEach((name, setting) -> text.append(JobFile.line(name, setting.value())));
+                });
         return text.toString();
     }
 }

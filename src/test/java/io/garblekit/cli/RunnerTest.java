@@ -14,6 +14,8 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,13 +50,14 @@ class RunnerTest {
     }
 
     @Test
-    void everyExampleJobRuns() throws IOException {
+    void everyExampleJobRunsAsItsCommentSays() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("configs"))) {
             assertThat(files.toList()).isNotEmpty().allSatisfy(job -> {
-                String inputs = job.toString().contains("split")
-                        ? " --input key1=" + KEY + " key2=" + "00".repeat(16) + " block=" + BLOCK
-                        : job.toString().contains("file") ? " --input in0=0x" + KEY + " in1=0x" + BLOCK : INPUTS;
-                assertThat(Ran.inProcess("local " + job + inputs).output()).contains(CIPHERTEXT);
+                Matcher example = Pattern.compile("# Try: (.*)\n# Gives: (.*)").matcher(Files.readString(job));
+                assertThat(example.find()).as(job.toString()).isTrue();
+                assertThat(Ran.inProcess("local " + job + " " + example.group(1))
+                                .output())
+                        .contains(example.group(2));
             });
         }
     }

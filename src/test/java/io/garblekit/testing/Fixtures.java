@@ -3,9 +3,12 @@ package io.garblekit.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.garblekit.Outputs;
+import io.garblekit.Values;
 import io.garblekit.backend.Backend;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.library.Circuits;
+import io.garblekit.memory.Bits;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -30,6 +33,16 @@ public final class Fixtures {
 
     public static byte[] hex(String digits) {
         return HexFormat.of().parseHex(digits);
+    }
+
+    /** The ones and zeros of the text, in wire order. */
+    public static Bits bits(String digits) {
+        String joined = digits.replaceAll("[^01]", "");
+        return Bits.of(joined.length(), i -> joined.charAt(i) - '0');
+    }
+
+    public static Outputs evaluate(Circuit circuit, Values values) {
+        return new Outputs(circuit.outputs(), circuit.evaluate(values.toWires(circuit.inputs(), "the test")));
     }
 
     public static byte[] jdkAes(byte[] key, byte[] block) {

@@ -1,44 +1,64 @@
 package io.garblekit.circuit.library;
 
+import io.garblekit.circuit.ByteString;
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Wire;
 import io.garblekit.circuit.Wires;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** AES-128 (FIPS 197) as gates. Only its 200 S-boxes need AND gates. Inside, a byte has its lowest bit first. */
+/** AES (FIPS 197) as gates. Only its S-boxes need AND gates. Inside, a byte has its lowest bit first. */
 final class Aes {
-    private static final int ROUNDS = 10;
     private static final int BYTES = 16;
     private static final int REDUCTION = 0x1b;
 
     private Aes() {}
 
-    static Wires encrypt128(Wires key, Wires block) {
-        List<Wires> roundKey = toBytes(key);
-        List<Wires> state = add(toBytes(block), roundKey);
+    /** Expands the key once, and returns a cipher whose every use is a call to one subcircuit. */
+    static UnaryOperator<ByteString> keyed(CircuitBuilder builder, ByteString key) {
+        ByteString roundKeys = expand(key);
+        CircuitBuilder inner = new CircuitBuilder();
+        ByteString ciphertext = encrypt(inner.bytes("roundKeys", roundKeys.length()), inner.bytes("block", BYTES));
+        Circuit rounds = inner.output("ciphertext", ciphertext).build();
+        return block -> block.with(builder.call(rounds, roundKeys, block));
+    }
+
+    /** All round keys of a key of 16 or 32 bytes. */
+    static ByteString expand(ByteString key) {
+        int length = key.length();
+        List<Wires> bytes = new ArrayList<>(toBytes(key));
         int roundConstant = 1;
-        for (int round = 1; round <= ROUNDS; round++) {
-            roundKey = nextRoundKey(roundKey, roundConstant);
-            roundConstant = ((roundConstant << 1) ^ ((roundConstant >>> 7) * REDUCTION)) & 0xff;
-            state = shiftRows(state.stream().map(AesSbox::apply).toList());
-            state = add(round < ROUNDS ? mixColumns(state) : state, roundKey);
+        for (int i = length; i < BYTES * (length / 4 + 7); i++) {
+            Wires previous = bytes.get(i - 4);
+            if (i % length < 4) {
+                previous = AesSbox.apply(bytes.get(i / 4 * 4 - 4 + (i + 1) % 4));
+            } else if (i % BYTES < 4) {
+                previous = AesSbox.apply(previous);
+            }
+            bytes.add(addConstant(bytes.get(i - length).xor(previous), i % length == 0 ? roundConstant : 0));
+            if (i % length == 0) {
+                roundConstant = ((roundConstant << 1) ^ ((roundConstant >>> 7) * REDUCTION)) & 0xff;
+            }
         }
-        return Wires.concat(state.stream().map(Wires::reverse).toList());
+        return fromBytes(bytes, key);
+    }
+
+    static ByteString encrypt(ByteString roundKeys, ByteString block) {
+        int rounds = roundKeys.length() / BYTES - 1;
+        List<Wires> state = add(toBytes(block), toBytes(roundKeys.slice(0, BYTES)));
+        for (int round = 1; round <= rounds; round++) {
+            state = shiftRows(state.stream().map(AesSbox::apply).toList());
+            state = add(round < rounds ? mixColumns(state) : state, toBytes(roundKeys.slice(BYTES * round, BYTES)));
+        }
+        return fromBytes(state, block);
     }
 
     static Wires addConstant(Wires value, int constant) {
         return Wires.of(8, i -> ((constant >>> i) & 1) == 1 ? value.get(i).not() : value.get(i));
-    }
-
-    private static List<Wires> nextRoundKey(List<Wires> key, int roundConstant) {
-        List<Wires> next = new ArrayList<>();
-        for (int i = 0; i < BYTES; i++) {
-            Wires previous = i < 4 ? AesSbox.apply(key.get(12 + (i + 1) % 4)) : next.get(i - 4);
-            next.add(addConstant(key.get(i).xor(previous), i == 0 ? roundConstant : 0));
-        }
-        return next;
     }
 
     private static List<Wires> shiftRows(List<Wires> state) {
@@ -70,8 +90,14 @@ final class Aes {
         return sixteen(i -> a.get(i).xor(b.get(i)));
     }
 
-    private static List<Wires> toBytes(Wires wires) {
-        return sixteen(i -> wires.slice(8 * i, 8).reverse());
+    private static List<Wires> toBytes(ByteString string) {
+        return IntStream.range(0, string.length())
+                .mapToObj(i -> string.get(i).wires())
+                .toList();
+    }
+
+    private static ByteString fromBytes(List<Wires> bytes, ByteString like) {
+        return like.with(Wires.concat(bytes.stream().map(Wires::reverse).toList()));
     }
 
     private static List<Wires> sixteen(IntFunction<Wires> byteAt) {

@@ -1,46 +1,154 @@
 package io.garblekit.circuit.library;
 
+import io.garblekit.circuit.ByteString;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
-import io.garblekit.circuit.Port;
+import io.garblekit.circuit.UInt;
 import io.garblekit.circuit.Wires;
+import java.math.BigInteger;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
-/** The built-in circuits. Each call builds its circuit anew, so keep the result. */
+/** The built-in circuits. Each call builds its circuit anew, so keep the result. {@link Catalogue} has their names. */
 public final class Circuits {
-    private static final int BLOCK_BITS = 128;
-
-    /** A built-in circuit under the name that job files use. */
-    public record Entry(String name, String description, Supplier<Circuit> builder) {}
-
-    private static final List<Entry> CATALOGUE = List.of(
-            new Entry("aes128", "AES-128 of one block", Circuits::aes128),
-            new Entry("aes128-split", "AES-128 of one block under key1 XOR key2", Circuits::aes128Split));
+    private static final int AES_BLOCK = 16;
+    private static final int HMAC_KEY = 32;
 
     private Circuits() {}
 
-    public static List<Entry> catalogue() {
-        return CATALOGUE;
-    }
-
-    /** Inputs {@code key} and {@code block}; output {@code ciphertext}. */
+    /** {@code key}, {@code block} → {@code ciphertext} */
     public static Circuit aes128() {
-        CircuitBuilder builder = new CircuitBuilder();
-        return encryptUnder(builder.input("key", BLOCK_BITS, Port.Format.BYTES), builder);
+        return aes(16, false);
     }
 
-    /** Inputs {@code key1}, {@code key2} and {@code block}; output {@code ciphertext}. */
+    public static Circuit aes256() {
+        return aes(32, false);
+    }
+
+    /** {@code key1}, {@code key2}, {@code block} → {@code ciphertext} under the XOR of the keys */
     public static Circuit aes128Split() {
-        CircuitBuilder builder = new CircuitBuilder();
-        Wires key1 = builder.input("key1", BLOCK_BITS, Port.Format.BYTES);
-        Wires key2 = builder.input("key2", BLOCK_BITS, Port.Format.BYTES);
-        return encryptUnder(key1.xor(key2), builder);
+        return aes(16, true);
     }
 
-    private static Circuit encryptUnder(Wires key, CircuitBuilder builder) {
-        Wires block = builder.input("block", BLOCK_BITS, Port.Format.BYTES);
-        builder.output("ciphertext", Aes.encrypt128(key, block), Port.Format.BYTES);
-        return builder.build();
+    public static Circuit aes256Split() {
+        return aes(32, true);
+    }
+
+    /** {@code key}, {@code blocks} → {@code ciphertext}, each block on its own */
+    public static Circuit aes128Blocks(int blocks) {
+        CircuitBuilder builder = new CircuitBuilder();
+        UnaryOperator<ByteString> cipher = Aes.keyed(builder, builder.bytes("key", 16));
+        ByteString plain = builder.bytes("blocks", AES_BLOCK * blocks);
+        List<Wires> encrypted = IntStream.range(0, blocks)
+                .mapToObj(
+                        i -> cipher.apply(plain.slice(AES_BLOCK * i, AES_BLOCK)).wires())
+                .toList();
+        return builder.output("ciphertext", builder.bytesOf(Wires.concat(encrypted)))
+                .build();
+    }
+
+    /** {@code key}, {@code message} → {@code tag}. A MAC only while one key signs messages of one length. */
+    public static Circuit aes128CbcMac(int blocks) {
+        CircuitBuilder builder = new CircuitBuilder();
+        UnaryOperator<ByteString> cipher = Aes.keyed(builder, builder.bytes("key", 16));
+        ByteString message = builder.bytes("message", AES_BLOCK * blocks);
+        ByteString tag = builder.constant(new byte[AES_BLOCK]);
+        for (int i = 0; i < blocks; i++) {
+            tag = cipher.apply(tag.xor(message.slice(AES_BLOCK * i, AES_BLOCK)));
+        }
+        return builder.output("tag", tag).build();
+    }
+
+    /** {@code message} → {@code digest} */
+    public static Circuit sha256(int messageBytes) {
+        return digest(BlockHash.SHA_256, messageBytes);
+    }
+
+    public static Circuit sha1(int messageBytes) {
+        return digest(BlockHash.SHA_1, messageBytes);
+    }
+
+    public static Circuit md5(int messageBytes) {
+        return digest(BlockHash.MD5, messageBytes);
+    }
+
+    /** {@code state}, {@code block} → {@code next}: one compression, without padding */
+    public static Circuit sha256Compression() {
+        return BlockHash.SHA_256.compression();
+    }
+
+    /** {@code key1}, {@code key2}, {@code message} → {@code tag} under the XOR of the 32-byte keys */
+    public static Circuit hmacSha256Split(int messageBytes) {
+        CircuitBuilder builder = new CircuitBuilder();
+        ByteString key = builder.bytes("key1", HMAC_KEY).xor(builder.bytes("key2", HMAC_KEY));
+        return builder.output("tag", BlockHash.SHA_256.hmac(builder, key, builder.bytes("message", messageBytes)))
+                .build();
+    }
+
+    /** {@code a}, {@code b} → {@code sum}, which wraps around */
+    public static Circuit adder(int bits) {
+        CircuitBuilder builder = new CircuitBuilder();
+        return builder.output("sum", builder.unsigned("a", bits).add(builder.unsigned("b", bits)))
+                .build();
+    }
+
+    /** {@code a}, {@code b} → {@code greater}, which is 1 if a is */
+    public static Circuit compare(int bits) {
+        CircuitBuilder builder = new CircuitBuilder();
+        return builder.output("greater", builder.unsigned("a", bits).greaterThan(builder.unsigned("b", bits)))
+                .build();
+    }
+
+    /** {@code a}, {@code b} → {@code distance} */
+    public static Circuit hammingDistance(int bits) {
+        CircuitBuilder builder = new CircuitBuilder();
+        return builder.output(
+                        "distance",
+                        builder.unsigned("a", bits)
+                                .xor(builder.unsigned("b", bits))
+                                .bitCount())
+                .build();
+    }
+
+    /** {@code a}, {@code b} → {@code distance}, between strings of so many symbols. Symbols of 8 bits are bytes. */
+    public static Circuit editDistance(int symbols, int symbolBits) {
+        return EditDistance.circuit(symbols, symbolBits);
+    }
+
+    /** {@code base}, {@code exponent}, {@code modulus} → {@code result}. A modulus of 0 stands for 2^bits. */
+    public static Circuit modularExponentiation(int bits) {
+        return ModularExponentiation.circuit(bits);
+    }
+
+    /** {@code bid0}, {@code bid1}, … → {@code winner}, the first of the highest, and {@code price}, the next bid */
+    public static Circuit secondPriceAuction(int bidders, int bits) {
+        CircuitBuilder builder = new CircuitBuilder();
+        UInt highest = builder.unsigned("bid0", bits);
+        UInt price = highest.constant(0);
+        UInt winner = builder.zeros(Math.max(1, BigInteger.valueOf(bidders - 1L).bitLength()))
+                .asUnsigned();
+        for (int bidder = 1; bidder < bidders; bidder++) {
+            UInt bid = builder.unsigned("bid" + bidder, bits);
+            winner = highest.lessThan(bid).select(winner.constant(bidder), winner);
+            price = price.max(highest.min(bid));
+            highest = highest.max(bid);
+        }
+        return builder.output("winner", winner).output("price", price).build();
+    }
+
+    private static Circuit aes(int keyBytes, boolean split) {
+        CircuitBuilder builder = new CircuitBuilder();
+        ByteString key = split
+                ? builder.bytes("key1", keyBytes).xor(builder.bytes("key2", keyBytes))
+                : builder.bytes("key", keyBytes);
+        ByteString block = builder.bytes("block", AES_BLOCK);
+        return builder.output("ciphertext", Aes.encrypt(Aes.expand(key), block)).build();
+    }
+
+    private static Circuit digest(BlockHash hash, int messageBytes) {
+        CircuitBuilder builder = new CircuitBuilder();
+        return builder.output("digest", hash.digest(builder, builder.bytes("message", messageBytes)))
+                .build();
     }
 }

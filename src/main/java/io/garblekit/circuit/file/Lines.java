@@ -1,10 +1,12 @@
-package io.garblekit.circuit.bristol;
+package io.garblekit.circuit.file;
 
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ final class Lines {
     private final Reader text;
     private final String source;
     private final char[] buffer = new char[1 << 16];
+    private final Deque<Line> peeked = new ArrayDeque<>();
     private int position;
     private int limit;
     private int number;
@@ -32,6 +35,22 @@ final class Lines {
     /** The next line that has words, or null at the end. */
     @Nullable
     Line next() throws IOException {
+        return peeked.isEmpty() ? readNext() : peeked.remove();
+    }
+
+    /** Up to so many of the next lines, which {@link #next} will still give. */
+    List<Line> peek(int count) throws IOException {
+        while (peeked.size() < count) {
+            Line line = readNext();
+            if (line == null) {
+                break;
+            }
+            peeked.add(line);
+        }
+        return List.copyOf(peeked);
+    }
+
+    private @Nullable Line readNext() throws IOException {
         while (fill()) {
             List<String> words = readLine();
             if (!words.isEmpty()) {

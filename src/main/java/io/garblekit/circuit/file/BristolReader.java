@@ -1,17 +1,11 @@
-package io.garblekit.circuit.bristol;
+package io.garblekit.circuit.file;
 
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
-import io.garblekit.circuit.TextFiles;
 import io.garblekit.circuit.Wire;
 import io.garblekit.circuit.Wires;
-import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.Reader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,14 +13,8 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads old Bristol and Bristol Fashion files, telling them apart by their content. The values are numbers named
- * {@code in0}, {@code in1}, … and {@code out0}, …. No file records its bit order, so the caller gives it.
- */
-public final class BristolReader {
-    /** The most wires, and the most gates, that a file may declare. */
-    public static final int MAX_WIRES = 1 << 24;
-
+/** Reads old Bristol and Bristol Fashion, which has a third line of numbers in its header. */
+final class BristolReader {
     private final Lines lines;
     private final CircuitBuilder builder = new CircuitBuilder();
     /** Grows with the wires that are set, whatever the header claims. */
@@ -34,30 +22,17 @@ public final class BristolReader {
 
     private int wireCount;
 
-    private BristolReader(Lines lines) {
+    BristolReader(Lines lines) {
         this.lines = lines;
     }
 
-    public static Circuit read(Path file, Port.Format format) {
-        try (InputStream bytes = Files.newInputStream(file)) {
-            return read(TextFiles.open(bytes), file.toString(), format);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read the circuit file", file, e);
-        }
-    }
-
-    /** {@code source} names the text in error messages. */
-    public static Circuit read(Reader text, String source, Port.Format format) throws IOException {
-        return new BristolReader(new Lines(text, source)).readCircuit(format);
-    }
-
-    private Circuit readCircuit(Port.Format format) throws IOException {
+    Circuit read(Port.Format format) throws IOException {
         Lines.Line sizes = headerLine();
         if (sizes.words().size() != 2) {
             throw lines.error(sizes, "a Bristol file starts with two numbers: its gates and its wires");
         }
-        int gateCount = lines.number(sizes, 0, "the number of gates", MAX_WIRES);
-        wireCount = lines.number(sizes, 1, "the number of wires", MAX_WIRES);
+        int gateCount = lines.number(sizes, 0, "the number of gates", CircuitFiles.MAX_WIRES);
+        wireCount = lines.number(sizes, 1, "the number of wires", CircuitFiles.MAX_WIRES);
 
         Lines.Line second = headerLine();
         Lines.Line next = lines.next();
@@ -140,8 +115,8 @@ public final class BristolReader {
         if (words < 3) {
             throw lines.error(line, "a gate is its numbers of inputs and outputs, its wires, and its name");
         }
-        int ins = lines.number(line, 0, "the gate's number of inputs", MAX_WIRES);
-        int outs = lines.number(line, 1, "the gate's number of outputs", MAX_WIRES);
+        int ins = lines.number(line, 0, "the gate's number of inputs", CircuitFiles.MAX_WIRES);
+        int outs = lines.number(line, 1, "the gate's number of outputs", CircuitFiles.MAX_WIRES);
         if (words != ins + outs + 3) {
             throw lines.error(line, "the gate needs " + (ins + outs) + " wires and a name after its two counts");
         }

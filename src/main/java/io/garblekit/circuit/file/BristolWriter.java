@@ -1,4 +1,4 @@
-package io.garblekit.circuit.bristol;
+package io.garblekit.circuit.file;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,8 +24,8 @@ public final class BristolWriter {
         if (compiled.inputBits() == 0) {
             throw new InvalidInputException("a circuit without inputs cannot be written as Bristol Fashion");
         }
-        if (compiled.ands() + compiled.xors() > BristolReader.MAX_WIRES) {
-            throw new InvalidInputException("a circuit file may have at most " + BristolReader.MAX_WIRES + " gates");
+        if (compiled.ands() + compiled.xors() > CircuitFiles.MAX_WIRES) {
+            throw new InvalidInputException("a circuit file may have at most " + CircuitFiles.MAX_WIRES + " gates");
         }
         // The header needs the number of gates, which only a dry run can tell.
         int wires = new Gates(Writer.nullWriter()).writeAll(compiled);

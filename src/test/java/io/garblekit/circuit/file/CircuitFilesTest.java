@@ -1,34 +1,31 @@
-package io.garblekit.circuit.bristol;
+package io.garblekit.circuit.file;
 
+import static io.garblekit.testing.Fixtures.bits;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.circuit.Circuit;
-import io.garblekit.circuit.Port;
-import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.testing.Coins;
-import io.garblekit.testing.Fixtures;
-import io.garblekit.testing.RandomCircuit;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.StringWriter;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class BristolTest {
-    private static final Port.Format LSB = Port.Format.NUMBER_LSB_FIRST;
+class CircuitFilesTest {
+
     /** out = (a AND b, NOT (a XOR b)) */
     private static final String FASHION = "3 5\n2 1 1\n1 2\n\n2 1 0 1 2 XOR\n2 1 0 1 3 AND\n1 1 2 4 INV\n";
 
@@ -36,25 +33,12 @@ class BristolTest {
     Path folder;
 
     @Test
-    void everyPublicBristolFileGivesItsKnownAnswers() throws IOException {
-        List<String[]> rows = Fixtures.sharedRows("circuits/vectors.tsv").stream()
-                .filter(row -> row[1].startsWith("bristol"))
-                .toList();
-        assertThat(rows).hasSizeGreaterThan(100);
-        Map<String, Circuit> circuits = new HashMap<>();
-        for (String[] row : rows) {
-            Circuit circuit = circuits.computeIfAbsent(
-                    row[0], name -> BristolReader.read(Fixtures.shared("circuits/" + name), LSB));
-            assertThat(circuit.evaluate(bits(row[5]))).as(row[0] + " " + row[3]).isEqualTo(bits(row[6]));
-        }
-    }
-
-    @Test
     void filesAsPeopleSaveThemGiveTheSameCircuit() throws IOException {
         Circuit clean = parse(FASHION);
         assertThat(Stream.of("00", "10", "01", "11").map(input -> clean.evaluate(bits(input))))
                 .containsExactly(bits("01"), bits("00"), bits("00"), bits("11"));
         List<byte[]> variants = List.of(
+                gzip(FASHION),
                 FASHION.replace("\n", "\r\n").getBytes(UTF_8),
                 FASHION.replace("\n", "\r").getBytes(UTF_8),
                 ("\ufeff" + FASHION).getBytes(UTF_8),
@@ -64,7 +48,7 @@ class BristolTest {
                 FASHION.toLowerCase(Locale.ROOT).getBytes(UTF_8),
                 FASHION.replace("2 1 1\n1 2\n", "1 1 2\n").getBytes(UTF_8));
         for (byte[] variant : variants) {
-            Circuit circuit = BristolReader.read(Files.write(folder.resolve("c"), variant), LSB);
+            Circuit circuit = CircuitFiles.read(Files.write(folder.resolve("c"), variant));
             assertThat(circuit.compiled().digest()).isEqualTo(clean.compiled().digest());
         }
     }
@@ -100,24 +84,22 @@ class BristolTest {
     }
 
     @Test
-    void whatIsWrittenReadsBackAsTheSameFunction() throws IOException {
-        Coins coins = new Coins(1);
-        for (int seed = 0; seed < 100; seed++) {
-            RandomCircuit random = RandomCircuit.of(seed, 1 + seed % 5, seed % 7, seed * 2, 1 + seed % 9);
-            StringWriter text = new StringWriter();
-            BristolWriter.write(random.circuit(), text);
-            Bits input = coins.bits(random.circuit().compiled().inputBits());
-            assertThat(parse(text.toString()).evaluate(input))
-                    .isEqualTo(random.reference().apply(input));
+    void aDamagedGzipFileIsNamed() throws IOException {
+        Path file = Files.write(folder.resolve("c.gz"), Arrays.copyOf(gzip(FASHION), 30));
+        assertThatThrownBy(() -> CircuitFiles.read(file))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("cannot read the circuit file");
+    }
+
+    private static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(text.getBytes(UTF_8));
         }
+        return bytes.toByteArray();
     }
 
     private static Circuit parse(String text) throws IOException {
-        return BristolReader.read(new StringReader(text), "test", LSB);
-    }
-
-    private static Bits bits(String digits) {
-        String joined = digits.replaceAll("[^01]", "");
-        return Bits.of(joined.length(), i -> joined.charAt(i) - '0');
+        return CircuitFiles.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "test", ReadOptions.defaults());
     }
 }

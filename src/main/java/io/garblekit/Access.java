@@ -1,0 +1,32 @@
+package io.garblekit;
+
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Which parties give an input or get an output, and in what way. */
+record Access(Mode mode, Set<String> parties) {
+    static final Access NOBODY = new Access(Mode.PRIVATE, Set.of());
+
+    enum Mode {
+        /** Each of the parties has the value itself, and nobody else. */
+        PRIVATE,
+        /** Every party gives the value, and all must give the same. */
+        PUBLIC,
+        /** Each of the parties has a share, and the value is their XOR. */
+        SHARED
+    }
+
+    boolean includes(String party) {
+        return mode == Mode.PUBLIC || parties.contains(party);
+    }
+
+    /** The same for both parties, for the handshake. */
+    @Override
+    public String toString() {
+        return switch (mode) {
+            case PRIVATE -> parties.isEmpty() ? "nobody" : String.join("+", new TreeSet<>(parties));
+            case PUBLIC -> "public";
+            case SHARED -> String.join(" xor ", new TreeSet<>(parties));
+        };
+    }
+}

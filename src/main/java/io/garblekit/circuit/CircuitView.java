@@ -1,0 +1,124 @@
+package io.garblekit.circuit;
+
+import io.garblekit.security.InvalidInputException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a circuit's wires other names, groupings and formats, without touching its gates. Made for imported files. */
+public final class CircuitView {
+    /** So many wires of an input or output, from its wire {@code first} on. */
+    public record Range(String port, int first, int count) {}
+
+    /** {@code positions} count through all inputs, or all outputs. */
+    private record Value(String name, int[] positions, Port.Format format) {}
+
+    private final Circuit circuit;
+    private final List<Value> inputs = new ArrayList<>();
+    private final List<Value> outputs = new ArrayList<>();
+
+    public CircuitView(Circuit circuit) {
+        this.circuit = circuit;
+    }
+
+    /** The input or, failing that, the output of this name. */
+    public Port port(String name) {
+        List<Port> all = Stream.concat(circuit.inputs().stream(), circuit.outputs().stream())
+                .toList();
+        return Circuit.find(all, name, "input or output");
+    }
+
+    /** A new value on the joined ranges, which are all of inputs or all of outputs; {@code reversed} turns them round. */
+    public CircuitView define(String name, List<Range> ranges, Port.Format format, boolean reversed) {
+        Set<Boolean> sides = ranges.stream()
+                .map(range -> circuit.inputs().contains(port(range.port())))
+                .collect(Collectors.toSet());
+        if (sides.size() != 1) {
+            throw new InvalidInputException(name + " must be made of inputs alone, or of outputs alone");
+        }
+        List<Port> ports = sides.contains(true) ? circuit.inputs() : circuit.outputs();
+        int[] joined =
+                ranges.stream().flatMapToInt(range -> positionsOf(range, ports)).toArray();
+        int[] positions = IntStream.range(0, joined.length)
+                .map(i -> joined[reversed ? joined.length - 1 - i : i])
+                .toArray();
+        (sides.contains(true) ? inputs : outputs).add(new Value(name, positions, format));
+        return this;
+    }
+
+    /** Ports that no new value touches stay. Every input wire must belong to exactly one value. */
+    public Circuit build() {
+        CircuitBuilder builder = new CircuitBuilder();
+        @Nullable Wire[] arguments = new Wire[circuit.compiled().inputBits()];
+        for (Value value : withUntouched(inputs, circuit.inputs())) {
+            Wires wires = builder.input(value.name(), value.positions().length, value.format());
+            for (int i = 0; i < wires.width(); i++) {
+                if (arguments[value.positions()[i]] != null) {
+                    throw new InvalidInputException(describeInput(value.positions()[i]) + " is given twice");
+                }
+                arguments[value.positions()[i]] = wires.get(i);
+            }
+        }
+        Wires results = builder.call(
+                circuit,
+                Wires.of(
+                        arguments.length,
+                        position -> Optional.ofNullable(arguments[position])
+                                .orElseThrow(() ->
+                                        new InvalidInputException(describeInput(position) + " belongs to no value"))));
+        for (Value value : withUntouched(outputs, circuit.outputs())) {
+            builder.output(
+                    value.name(),
+                    Wires.of(value.positions().length, i -> results.get(value.positions()[i])),
+                    value.format());
+        }
+        return builder.build();
+    }
+
+    private IntStream positionsOf(Range range, List<Port> ports) {
+        Port port = port(range.port());
+        if (range.first() < 0 || range.count() < 1 || range.count() > port.width() - range.first()) {
+            throw new InvalidInputException(
+                    "the range is empty or outside " + port.name() + ", which has " + port.width() + " wires");
+        }
+        int start = Port.totalWidth(ports.subList(0, ports.indexOf(port))) + range.first();
+        return IntStream.range(start, start + range.count());
+    }
+
+    /** In the order of their wires. */
+    private static List<Value> withUntouched(List<Value> defined, List<Port> ports) {
+        BitSet touched = new BitSet();
+        defined.forEach(value -> Arrays.stream(value.positions()).forEach(touched::set));
+        List<Value> values = new ArrayList<>(defined);
+        int start = 0;
+        for (Port port : ports) {
+            if (port.width() > 0 && touched.get(start, start + port.width()).isEmpty()) {
+                values.add(new Value(
+                        port.name(),
+                        IntStream.range(start, start + port.width()).toArray(),
+                        port.format()));
+            }
+            start += port.width();
+        }
+        values.sort(Comparator.comparingInt(
+                value -> Arrays.stream(value.positions()).min().orElse(0)));
+        return values;
+    }
+
+    private String describeInput(int position) {
+        int index = 0;
+        int wire = position;
+        while (wire >= circuit.inputs().get(index).width()) {
+            wire -= circuit.inputs().get(index++).width();
+        }
+        return "wire " + wire + " of " + circuit.inputs().get(index).name();
+    }
+}

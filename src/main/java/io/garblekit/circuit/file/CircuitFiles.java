@@ -1,0 +1,59 @@
+package io.garblekit.circuit.file;
+
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.TextFiles;
+import io.garblekit.security.InvalidInputException;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * Reads a circuit file, gzipped or not, telling the formats apart by their content. Its values are named {@code in0},
+ * {@code in1}, … and {@code out0}, ….
+ */
+public final class CircuitFiles {
+    /** The most wires, and the most gates, that a file may declare. */
+    public static final int MAX_WIRES = 1 << 24;
+
+    /** Bristol has at most three lines before its first gate. */
+    private static final int LINES_TO_TELL = 4;
+
+    private CircuitFiles() {}
+
+    public static Circuit read(Path file) {
+        return read(file, ReadOptions.defaults());
+    }
+
+    public static Circuit read(Path file, ReadOptions options) {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return read(bytes, file.toString(), options);
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("read the circuit file", file, e);
+        }
+    }
+
+    /** {@code source} names the stream in error messages. The caller closes it. */
+    public static Circuit read(InputStream bytes, String source, ReadOptions options) throws IOException {
+        InputStream in = new BufferedInputStream(bytes);
+        in.mark(2);
+        boolean gzipped = (in.read() | (in.read() << 8)) == GZIPInputStream.GZIP_MAGIC;
+        in.reset();
+        Lines lines = new Lines(TextFiles.open(gzipped ? new GZIPInputStream(in) : in), source);
+        return isBristol(lines.peek(LINES_TO_TELL))
+                ? new BristolReader(lines).read(options.format())
+                : ScapiReader.read(lines, options);
+    }
+
+    /** Bristol names its gates, and SCAPI has only digits. A bare header can only be Bristol's. */
+    private static boolean isBristol(List<Lines.Line> start) {
+        boolean noGates = start.isEmpty() || start.get(0).words().get(0).equals("0");
+        boolean bareHeader = start.size() < LINES_TO_TELL
+                && (noGates || start.stream().allMatch(line -> line.words().size() <= 3));
+        return bareHeader
+                || start.stream().anyMatch(line -> !line.words().stream().allMatch(Lines::isNumber));
+    }
+}

@@ -1,0 +1,74 @@
+package io.garblekit.config;
+
+import io.garblekit.Job;
+import io.garblekit.circuit.Circuit;
+import io.garblekit.security.InvalidInputException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns the {@code inputs} and {@code outputs} tables into who gives and who learns each value. */
+final class AccessConfig {
+    static final String PUBLIC = "public";
+    static final String SHARED = "shared";
+
+    private AccessConfig() {}
+
+    static void apply(Settings given, Circuit circuit, Job.Builder job) {
+        Settings settings = withDefaults(given, circuit);
+        settings.section("inputs")
+                .forEach((name, setting) -> setting.as(value -> {
+                    circuit.input(name);
+                    if (value.equals(PUBLIC)) {
+                        return job.publicInput(name);
+                    }
+                    if (isShared(value)) {
+                        return job.sharedInput(name, holders(value, settings));
+                    }
+                    if (value.contains(",")) {
+                        throw new InvalidInputException("an input has one owner, or is \"public\" or \"shared\"");
+                    }
+                    return job.input(name, settings.requireParty(value));
+                }));
+        settings.section("outputs")
+                .forEach((name, setting) -> setting.as(value -> {
+                    circuit.output(name);
+                    if (isShared(value)) {
+                        return job.sharedOutput(name, holders(value, settings));
+                    }
+                    return job.output(name, value.equals(PUBLIC) ? everyone(settings) : parties(value, settings));
+                }));
+    }
+
+    /** A file that has one of the tables gets no default for it: whose secret a value is should not be guessed. */
+    static Settings withDefaults(Settings given, Circuit circuit) {
+        List<String> parties = given.parties();
+        Map<String, String> defaults = new LinkedHashMap<>();
+        if (!given.fileHas("inputs")) {
+            circuit.inputs()
+                    .forEach(input ->
+                            defaults.put("inputs." + input.name(), parties.get(defaults.size() % parties.size())));
+        }
+        if (!given.fileHas("outputs")) {
+            circuit.outputs()
+                    .forEach(output -> defaults.put("outputs." + output.name(), parties.get(parties.size() - 1)));
+        }
+        return given.withDefaults(defaults);
+    }
+
+    private static boolean isShared(String value) {
+        return value.equals(SHARED) || value.startsWith(SHARED + ":");
+    }
+
+    private static String[] holders(String value, Settings settings) {
+        return value.equals(SHARED) ? everyone(settings) : parties(value.substring(SHARED.length() + 1), settings);
+    }
+
+    private static String[] everyone(Settings settings) {
+        return settings.parties().toArray(String[]::new);
+    }
+
+    private static String[] parties(String list, Settings settings) {
+        return Setting.split(list).stream().map(settings::requireParty).toArray(String[]::new);
+    }
+}

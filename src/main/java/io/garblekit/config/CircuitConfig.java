@@ -1,0 +1,126 @@
+package io.garblekit.config;
+
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.CircuitView;
+import io.garblekit.circuit.Port;
+import io.garblekit.circuit.file.CircuitFiles;
+import io.garblekit.circuit.file.ReadOptions;
+import io.garblekit.circuit.library.Catalogue;
+import io.garblekit.security.InvalidInputException;
+import java.nio.file.Files;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns settings into a circuit: a built-in one or a file, seen through the job's {@code values} tables. */
+public final class CircuitConfig {
+    private static final Map<String, Boolean> LOWEST_FIRST = Map.of("lsb", true, "msb", false);
+    private static final Map<String, Type> TYPES =
+            Map.of("bytes", Type.BYTES, "unsigned", Type.UNSIGNED, "signed", Type.SIGNED);
+    private static final Map<String, ReadOptions.Table01> TABLE_01 =
+            Map.of("copy", ReadOptions.Table01.COPY, "not", ReadOptions.Table01.NOT);
+    private static final Map<String, ReadOptions.OutputLists> OUTPUT_LISTS =
+            Map.of("single", ReadOptions.OutputLists.SINGLE, "per-party", ReadOptions.OutputLists.PER_PARTY);
+    private static final Pattern RANGE = Pattern.compile("([\\w-]+)(?:\\[ *(\\d{1,9})(?: *\\.\\. *(\\d{1,9}))? *])?");
+
+    private enum Type {
+        BYTES,
+        UNSIGNED,
+        SIGNED
+    }
+
+    private CircuitConfig() {}
+
+    public static Circuit circuit(Settings settings) {
+        Circuit circuit = load(settings);
+        Map<String, Setting> firstKeys = new LinkedHashMap<>();
+        settings.section("values").forEach((key, setting) -> firstKeys.putIfAbsent(key.split("\\.", -1)[0], setting));
+        if (firstKeys.isEmpty()) {
+            return circuit;
+        }
+        CircuitView view = new CircuitView(circuit);
+        firstKeys.forEach((name, first) -> define(view, name, first, settings));
+        return view.build();
+    }
+
+    static Setting source(Settings settings) {
+        return settings.get("circuit")
+                .orElseThrow(() -> new InvalidInputException(
+                        "the job names no circuit; add circuit = \"aes128\", or use --circuit"));
+    }
+
+    private static Circuit load(Settings settings) {
+        Setting source = source(settings);
+        boolean lowestFirst = settings.get("bit-order")
+                .map(order -> order.asOneOf(LOWEST_FIRST))
+                .orElse(true);
+        ReadOptions options = ReadOptions.defaults().withFormat(numberFormat(lowestFirst));
+        options = settings.get("scapi-01")
+                .map(name -> name.asOneOf(TABLE_01))
+                .map(options::withTable01)
+                .orElse(options);
+        options = settings.get("scapi-outputs")
+                .map(name -> name.asOneOf(OUTPUT_LISTS))
+                .map(options::withOutputLists)
+                .orElse(options);
+        if (Catalogue.has(source.value())) {
+            return Catalogue.build(source.value());
+        }
+        if (!Files.exists(source.asPath())) {
+            throw new InvalidInputException(source.origin() + ": '" + source.asPath()
+                    + "' is neither a file nor a built-in circuit; see `garblekit circuit list`");
+        }
+        return CircuitFiles.read(source.asPath(), options);
+    }
+
+    /** Without {@code from}, the table describes the circuit's value of the same name. */
+    private static void define(CircuitView view, String name, Setting first, Settings settings) {
+        String table = "values." + name + ".";
+        Setting from = settings.get(table + "from")
+                .orElse(new Setting("values." + name, name, first.origin(), first.folder()));
+        List<CircuitView.Range> ranges = from.as(
+                unused -> from.asList().stream().map(text -> range(text, view)).toList());
+        Port.Format original = ranges.isEmpty()
+                ? Port.Format.NUMBER_LSB_FIRST
+                : view.port(ranges.get(0).port()).format();
+        boolean lowestFirst = settings.get(table + "bit-order")
+                .map(order -> order.asOneOf(LOWEST_FIRST))
+                .orElse(original.lowestBitFirst());
+        Type type =
+                settings.get(table + "type").map(text -> text.asOneOf(TYPES)).orElse(typeOf(original));
+        Port.Format format = switch (type) {
+            case BYTES -> Port.Format.BYTES;
+            case SIGNED -> Port.Format.SIGNED_NUMBER;
+            case UNSIGNED -> numberFormat(lowestFirst);
+        };
+        from.as(unused -> view.define(name, ranges, format, format.lowestBitFirst() != lowestFirst));
+    }
+
+    private static CircuitView.Range range(String text, CircuitView view) {
+        Matcher parts = RANGE.matcher(text);
+        if (!parts.matches()) {
+            throw new InvalidInputException("expected such as in0 or in0[0..63], but found '" + text + "'");
+        }
+        Port port = view.port(parts.group(1));
+        if (parts.group(2) == null) {
+            return new CircuitView.Range(port.name(), 0, port.width());
+        }
+        int first = Integer.parseInt(parts.group(2));
+        return new CircuitView.Range(
+                port.name(), first, parts.group(3) == null ? 1 : Integer.parseInt(parts.group(3)) - first + 1);
+    }
+
+    private static Type typeOf(Port.Format format) {
+        return switch (format) {
+            case BYTES -> Type.BYTES;
+            case SIGNED_NUMBER -> Type.SIGNED;
+            case NUMBER_LSB_FIRST, NUMBER_MSB_FIRST -> Type.UNSIGNED;
+        };
+    }
+
+    private static Port.Format numberFormat(boolean lowestFirst) {
+        return lowestFirst ? Port.Format.NUMBER_LSB_FIRST : Port.Format.NUMBER_MSB_FIRST;
+    }
+}
