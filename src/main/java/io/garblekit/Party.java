@@ -51,6 +51,7 @@ public final class Party implements AutoCloseable {
     private final ReentrantLock calling = new ReentrantLock();
     private volatile @Nullable Session session;
     private volatile boolean closed;
+    private volatile boolean inStep;
 
     private Party(Job job, int role, Toolkit toolkit, Channel channel, PartyOptions options) {
         this.job = job;
@@ -162,6 +163,7 @@ public final class Party implements AutoCloseable {
 
     /** Measures a step, and ends everything if it fails. What the peer is told never depends on a secret. */
     private void step(String phase, Runnable work) {
+        inStep = true;
         try {
             meter.measure(phase, work);
         } catch (Terms.Mismatch e) {
@@ -173,6 +175,8 @@ public final class Party implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             abort("it failed or timed out; see its own error");
             throw e;
+        } finally {
+            inStep = false;
         }
     }
 
@@ -189,6 +193,9 @@ public final class Party implements AutoCloseable {
             if (open == null || closed) {
                 throw new IllegalStateException(name() + " is closed, or has failed; its preprocessing is destroyed");
             }
+            if (inStep) {
+                throw new IllegalStateException("a progress listener cannot start another call");
+            }
             call.accept(open);
         } finally {
             calling.unlock();
@@ -199,10 +206,9 @@ public final class Party implements AutoCloseable {
     /** Never waits for a running call, which may itself be waiting for the thread that closes. */
     private void destroyIfClosedAndIdle() {
         if (closed && !calling.isHeldByCurrentThread() && calling.tryLock()) {
-            try {
+            try (store;
+                    workers) {
                 Optional.ofNullable(session).ifPresent(Session::close);
-                store.close();
-                workers.close();
             } finally {
                 calling.unlock();
             }

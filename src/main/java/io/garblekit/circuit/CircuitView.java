@@ -19,7 +19,7 @@ public final class CircuitView {
     public record Range(String port, int first, int count) {}
 
     /** {@code positions} count through all inputs, or all outputs. */
-    private record Value(String name, int[] positions, Port.Format format) {}
+    private record Value(String name, int[] positions, Port.Format format, int lowest) {}
 
     private final Circuit circuit;
     private final List<Value> inputs = new ArrayList<>();
@@ -50,7 +50,9 @@ public final class CircuitView {
         int[] positions = IntStream.range(0, joined.length)
                 .map(i -> joined[reversed ? joined.length - 1 - i : i])
                 .toArray();
-        (sides.contains(true) ? inputs : outputs).add(new Value(name, positions, format));
+        (sides.contains(true) ? inputs : outputs)
+                .add(new Value(
+                        name, positions, format, Arrays.stream(positions).min().orElseThrow()));
         return this;
     }
 
@@ -100,16 +102,16 @@ public final class CircuitView {
         List<Value> values = new ArrayList<>(defined);
         int start = 0;
         for (Port port : ports) {
-            if (port.width() > 0 && touched.get(start, start + port.width()).isEmpty()) {
+            if (touched.get(start, start + port.width()).isEmpty()) {
                 values.add(new Value(
                         port.name(),
                         IntStream.range(start, start + port.width()).toArray(),
-                        port.format()));
+                        port.format(),
+                        start));
             }
             start += port.width();
         }
-        values.sort(Comparator.comparingInt(
-                value -> Arrays.stream(value.positions()).min().orElse(0)));
+        values.sort(Comparator.comparingInt(Value::lowest).thenComparingInt(value -> value.positions().length));
         return values;
     }
 

@@ -41,6 +41,9 @@ public final class Wires implements Signal<Wires> {
     }
 
     public Wire get(int index) {
+        if (index < 0 || index >= width()) {
+            throw new InvalidInputException("there is no wire " + index + " in a row of " + width());
+        }
         return wires.get(index);
     }
 

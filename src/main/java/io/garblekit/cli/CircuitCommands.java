@@ -13,7 +13,7 @@ import io.garblekit.config.Settings;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
-import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -179,16 +179,26 @@ final class CircuitCommands {
 
         @Override
         public void run() {
-            StringWriter text = new StringWriter();
+            Circuit circuit = source.load();
             try {
-                BristolWriter.write(source.load(), text);
                 if (target == null) {
-                    terminal.out().print(text);
+                    BristolWriter.write(circuit, terminal.out());
                 } else {
-                    Files.writeString(target, text.getBuffer(), StandardOpenOption.CREATE_NEW);
+                    writeNew(circuit, target);
                 }
             } catch (IOException e) {
                 throw InvalidInputException.cannot("write", requireNonNull(target), e);
+            }
+        }
+
+        /** Leaves no part of a file behind. */
+        private static void writeNew(Circuit circuit, Path file) throws IOException {
+            Writer text = Files.newBufferedWriter(file, StandardOpenOption.CREATE_NEW);
+            try (text) {
+                BristolWriter.write(circuit, text);
+            } catch (IOException | RuntimeException e) {
+                Files.delete(file);
+                throw e;
             }
         }
     }

@@ -75,7 +75,10 @@ public final class Main {
         } else if (failure instanceof StoreException) {
             return complain(terminal, message, STORE_FAILURE);
         } else if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
-            return complain(terminal, "out of memory; run fewer executions, or raise -Xmx in JAVA_OPTS", BAD_INPUT);
+            return complain(
+                    terminal,
+                    "out of memory; use a smaller circuit or fewer executions, or raise -Xmx in JAVA_OPTS",
+                    BAD_INPUT);
         }
         LoggerFactory.getLogger(Main.class).debug("Internal error", failure);
         return complain(terminal, "internal error: " + failure, INTERNAL_ERROR);

@@ -44,7 +44,7 @@ final class AccessConfig {
     static Settings withDefaults(Settings given, Circuit circuit) {
         List<String> parties = given.parties();
         Map<String, String> defaults = new LinkedHashMap<>();
-        if (!given.fileHas("inputs")) {
+        if (!given.fileHas("inputs") && !regroupsInputs(given, circuit)) {
             circuit.inputs()
                     .forEach(input ->
                             defaults.put("inputs." + input.name(), parties.get(defaults.size() % parties.size())));
@@ -54,6 +54,13 @@ final class AccessConfig {
                     .forEach(output -> defaults.put("outputs." + output.name(), parties.get(parties.size() - 1)));
         }
         return given.withDefaults(defaults);
+    }
+
+    /** Dealing in turn would hand half of one party's input to the other. */
+    private static boolean regroupsInputs(Settings settings, Circuit circuit) {
+        return circuit.inputs().stream()
+                .flatMap(input -> settings.get("values." + input.name() + ".from").stream())
+                .anyMatch(from -> from.value().contains("[") || from.asList().size() > 1);
     }
 
     private static boolean isShared(String value) {

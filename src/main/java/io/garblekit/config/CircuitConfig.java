@@ -66,6 +66,10 @@ public final class CircuitConfig {
                 .map(options::withOutputLists)
                 .orElse(options);
         if (Catalogue.has(source.value())) {
+            if (!lowestFirst) {
+                throw new InvalidInputException(
+                        "bit-order is for circuit files; a built-in circuit takes ordinary bytes and numbers");
+            }
             return Catalogue.build(source.value());
         }
         if (!Files.exists(source.asPath())) {

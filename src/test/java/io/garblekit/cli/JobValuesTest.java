@@ -60,6 +60,8 @@ class JobValuesTest {
                     values.a.form=in0                             | values.a.from
                     inputs.in0=alice,bob                          | an input has one owner
                     inputs.in0=shared:alice                       | at least two parties
+                    values.both.from=in0,in1                      | who gives the input both
+                    circuit=aes128 --bit-order msb                | bit-order is for circuit files
                     circuit=compare:0                             | BITS in compare:BITS must be from 1
                     circuit=aes128:2                              | too many sizes
                     """)

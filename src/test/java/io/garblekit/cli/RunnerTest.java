@@ -203,6 +203,8 @@ class RunnerTest {
         Ran.inProcess("circuit convert aes128 " + file).output();
         assertThat(Ran.inProcess("circuit info --json " + file).at("ands")).isEqualTo("6400");
         Ran.inProcess("circuit convert aes128 " + file).assertFailed(2, "exists already");
+        Ran.inProcess("circuit convert modexp:256 " + folder.resolve("huge")).assertFailed(2, "at most 16777216 wires");
+        assertThat(folder.resolve("huge")).doesNotExist();
     }
 
     @Test

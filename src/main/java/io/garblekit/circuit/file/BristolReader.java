@@ -106,7 +106,7 @@ final class BristolReader {
             readGate(line);
         }
         if (gates < gateCount) {
-            throw lines.error("the header declares " + gateCount + " gates, but the file ends after " + gates);
+            throw lines.errorAtEnd("the header declares " + gateCount + " gates, but the file ends after " + gates);
         }
     }
 
@@ -159,7 +159,7 @@ final class BristolReader {
     private Wire outputWire(int number) {
         Wire wire = find(number);
         if (wire == null) {
-            throw lines.error("no gate sets output wire " + number + "; the outputs are the highest wires");
+            throw lines.errorAtEnd("no gate sets output wire " + number + "; the outputs are the highest wires");
         }
         return wire;
     }

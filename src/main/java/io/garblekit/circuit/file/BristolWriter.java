@@ -24,17 +24,23 @@ public final class BristolWriter {
         if (compiled.inputBits() == 0) {
             throw new InvalidInputException("a circuit without inputs cannot be written as Bristol Fashion");
         }
-        if (compiled.ands() + compiled.xors() > CircuitFiles.MAX_WIRES) {
-            throw new InvalidInputException("a circuit file may have at most " + CircuitFiles.MAX_WIRES + " gates");
-        }
+        requireWithinLimit(compiled.ands() + compiled.xors());
         // The header needs the number of gates, which only a dry run can tell.
         int wires = new Gates(Writer.nullWriter()).writeAll(compiled);
+        requireWithinLimit(wires);
         out.write((wires - compiled.inputBits()) + " " + wires + "\n");
         out.write(widths(circuit.inputs()) + widths(circuit.outputs()) + "\n");
         try {
             new Gates(out).writeAll(compiled);
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static void requireWithinLimit(long wires) {
+        if (wires > CircuitFiles.MAX_WIRES) {
+            throw new InvalidInputException("a circuit file may have at most " + CircuitFiles.MAX_WIRES
+                    + " wires, and this circuit needs more");
         }
     }
 

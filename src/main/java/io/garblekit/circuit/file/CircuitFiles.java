@@ -48,12 +48,21 @@ public final class CircuitFiles {
                 : ScapiReader.read(lines, options);
     }
 
-    /** Bristol names its gates, and SCAPI has only digits. A bare header can only be Bristol's. */
+    /** Bristol names its gates, and SCAPI has only digits. Without any gate, the first line's two numbers decide. */
     private static boolean isBristol(List<Lines.Line> start) {
-        boolean noGates = start.isEmpty() || start.get(0).words().get(0).equals("0");
-        boolean bareHeader = start.size() < LINES_TO_TELL
-                && (noGates || start.stream().allMatch(line -> line.words().size() <= 3));
-        return bareHeader
-                || start.stream().anyMatch(line -> !line.words().stream().allMatch(Lines::isNumber));
+        if (start.size() < LINES_TO_TELL && (start.isEmpty() || isBareHeader(start))) {
+            return true;
+        }
+        return start.stream()
+                        .anyMatch(line -> line.words().size() > 3
+                                && !Lines.isNumber(line.words().get(line.words().size() - 1)))
+                || !start.get(0).words().stream().allMatch(Lines::isNumber);
+    }
+
+    private static boolean isBareHeader(List<Lines.Line> start) {
+        List<String> sizes = start.get(0).words();
+        return sizes.size() == 2
+                && (sizes.get(0).equals("0")
+                        || start.stream().allMatch(line -> line.words().size() <= 3));
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The non-blank lines of a circuit file as words, without comments, and errors that name the line. */
 final class Lines {
     private static final int MAX_LINE_CHARS = 1 << 25;
+    private static final int MAX_LINE_WORDS = 1 << 20;
     private static final int MAX_QUOTED_CHARS = 24;
 
     /** A line's number, from 1, and its words. */
@@ -64,6 +65,11 @@ final class Lines {
         return new InvalidInputException(source + ", line " + line.number() + ": " + cause);
     }
 
+    /** For what shows only once the whole file is read. */
+    InvalidInputException errorAtEnd(String cause) {
+        return error(new Line(number, List.of()), cause);
+    }
+
     InvalidInputException error(String cause) {
         return new InvalidInputException(source + ": " + cause);
     }
@@ -109,8 +115,10 @@ final class Lines {
             if (c == '\r' || c == '\n') {
                 break;
             }
-            if (length == MAX_LINE_CHARS) {
-                throw error(new Line(number, words), "the line is longer than " + MAX_LINE_CHARS + " characters");
+            if (length == MAX_LINE_CHARS || words.size() > MAX_LINE_WORDS) {
+                throw error(
+                        new Line(number, words),
+                        "the line is longer than " + MAX_LINE_CHARS + " characters or " + MAX_LINE_WORDS + " words");
             }
             inComment |= c == '#';
             if (inComment || Character.isWhitespace(c) || Character.isSpaceChar(c)) {

@@ -71,6 +71,7 @@ final class ScapiReader {
         List<List<Integer>> outputs = IntStream.rangeClosed(1, outputsPerParty ? parties : 1)
                 .mapToObj(party -> wireList(party, outputsPerParty))
                 .toList();
+        int outputsLine = tokens.line();
 
         for (int gate = 0; gate < gates; gate++) {
             if (tokens.atEnd()) {
@@ -87,7 +88,9 @@ final class ScapiReader {
             List<Integer> numbers = outputs.get(i);
             builder.output(
                     "out" + i,
-                    Wires.of(numbers.size(), bit -> get(numbers.get(bit), "is an output, but no gate sets it")),
+                    Wires.of(
+                            numbers.size(),
+                            bit -> get(numbers.get(bit), outputsLine, "is an output, but no gate sets it")),
                     options.format());
         }
         return builder.build();
@@ -112,7 +115,7 @@ final class ScapiReader {
         int ins = tokens.number("the gate's number of inputs", MAX_GATE_INPUTS);
         int outs = tokens.number("the gate's number of outputs", CircuitFiles.MAX_WIRES);
         List<Wire> operands = wireNumbers(ins).stream()
-                .map(number -> get(number, "is read before any gate sets it"))
+                .map(number -> get(number, tokens.line(), "is read before any gate sets it"))
                 .toList();
         List<Integer> results = wireNumbers(outs);
         String table = tokens.word("a truth table");
@@ -146,10 +149,10 @@ final class ScapiReader {
         return gate(table.substring(0, half), rest).xor(operands.get(0).and(gate(change.toString(), rest)));
     }
 
-    private Wire get(int number, String otherwise) {
+    private Wire get(int number, int line, String otherwise) {
         Wire wire = wires.get(number);
         if (wire == null) {
-            throw tokens.error("wire " + number + " " + otherwise);
+            throw tokens.error(line, "wire " + number + " " + otherwise);
         }
         return wire;
     }

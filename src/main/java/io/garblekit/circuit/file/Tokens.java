@@ -56,8 +56,16 @@ final class Tokens {
             return lines.number(new Lines.Line(line, List.of(word)), 0, meaning, max);
         }
 
+        int line() {
+            return line;
+        }
+
         InvalidInputException error(String cause) {
-            return lines.error(new Lines.Line(line, List.of()), cause);
+            return error(line, cause);
+        }
+
+        InvalidInputException error(int number, String cause) {
+            return lines.error(new Lines.Line(number, List.of()), cause);
         }
     }
 }

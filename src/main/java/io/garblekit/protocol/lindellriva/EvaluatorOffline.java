@@ -56,8 +56,8 @@ final class EvaluatorOffline {
                     SentCommitment.send(channel, toolkit, batch.domain(), Steps.CHALLENGE, arena.copyOf(w), arena);
             batch.shapes().forEach(bundles::receive);
 
-            cut.open(channel);
             try {
+                cut.open(channel);
                 Batch.Selection selection = batch.select(cutSeed);
                 Buffer mainSeeds = receiveSeeds(batch.sizes().main(), arena);
                 Buffer recoverySeeds = receiveSeeds(batch.sizes().recovery(), arena);

@@ -64,7 +64,7 @@ class CircuitFilesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
                     3 5           | 3 5 7         | line 1: a Bristol file starts with two numbers
                     3 5           | 3 9999999999  | line 1: the number of wires is '9999999999', but may be at most
-                    3 5           | 4 5           | declares 4 gates, but the file ends after 3
+                    3 5           | 4 5           | line 7: the header declares 4 gates, but the file ends after 3
                     3 5           | 2 5           | line 7: the header declares only 2 gates
                     3 5           | 3 6           | no gate sets output wire 5
                     2 1 1         | 2 1           | line 2: the header declares 2 inputs, but gives 1

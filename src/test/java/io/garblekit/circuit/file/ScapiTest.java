@@ -86,7 +86,8 @@ class ScapiTest {
         "0001, 0001 2, line 5: the header declares only 1 gates",
         "7 3 9, 7 4 9, line 5: wire 4 is read before",
         "7 3 9, 7 3 3, line 5: wire 3 is set twice",
-        "7 3 9, 7 3 8, wire 9 is an output",
+        "7 3 9, 7 3 8, line 4: wire 9 is an output",
+        "2 1 3, 2 1 x, line 3: expected a wire number",
         "1 2, 5000000000 2, line 1: the number of gates"
     })
     void aBrokenFileIsRefusedWithItsLineAndCause(String part, String replacement, String message) {
