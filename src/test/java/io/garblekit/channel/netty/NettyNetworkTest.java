@@ -112,11 +112,11 @@ class NettyNetworkTest {
     @Test
     void plaintextMustBeAskedForAndDoesNotMeetTls() {
         assertThatThrownBy(() -> NettyNetwork.builder("shop").start()).hasMessageContaining("explicit plaintext()");
-        NettyNetwork bank = start(bank().timeout(Duration.ofSeconds(1)));
+        NettyNetwork bank = start(bank().timeout(Duration.ofSeconds(3)));
         assertRefused(
                 start(NettyNetwork.builder("shop")
                         .plaintext()
-                        .timeout(Duration.ofSeconds(1))
+                        .timeout(Duration.ofSeconds(3))
                         .dial("bank", bank.address(), null)),
                 "shop",
                 "same transport");

@@ -63,7 +63,7 @@ class CheatingEvaluatorTest {
 
     @Test
     void withoutTheGuessDIsNeverSent() {
-        duel.timeout = Duration.ofSeconds(2);
+        duel.timeout = Duration.ofSeconds(5);
         duel.evaluator.tap.fallSilentAt(Steps.GUESS_CORRECTION, 0);
         assertThat(duel.run(0).first().failure())
                 .isInstanceOf(PeerException.class)

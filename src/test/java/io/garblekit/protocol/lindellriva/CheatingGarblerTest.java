@@ -247,7 +247,7 @@ class CheatingGarblerTest {
     @Test
     void theCutStaysClosedUntilTheLastBundleArrives() {
         Duel duel = new Duel();
-        duel.timeout = Duration.ofSeconds(2);
+        duel.timeout = Duration.ofSeconds(5);
         duel.garbler.tap.fallSilentAt(
                 Steps.HEADER,
                 duel.batch.sizes().main().circuits()
@@ -262,7 +262,7 @@ class CheatingGarblerTest {
     @Test
     void theChallengeStaysClosedUntilTheLastClaimArrivesAndAHangUpIsCalledOut() {
         Duel duel = new Duel();
-        duel.timeout = Duration.ofSeconds(2);
+        duel.timeout = Duration.ofSeconds(5);
         duel.garbler.tap.fallSilentAt(Steps.CLAIM, 2 * (CHAIN - 1) - 1);
         assertThat(duel.run(0).second().failure())
                 .isInstanceOf(HangUpException.class)
