@@ -99,15 +99,7 @@ public final class Job {
     }
 
     private int roleOf(String party) {
-        return requireParty(parties, party);
-    }
-
-    private static int requireParty(List<String> parties, String party) {
-        if (!parties.contains(party)) {
-            throw new InvalidInputException(
-                    "'" + party + "' is not a party; the job has " + String.join(", ", parties));
-        }
-        return parties.indexOf(party);
+        return parties.indexOf(PartyNames.requireAmong(parties, party));
     }
 
     /** Every input must be private, public or shared. An output that goes to nobody is not revealed. */
@@ -187,7 +179,7 @@ public final class Job {
         private void checkInputs(Circuit chosen) {
             givers.forEach((name, access) -> {
                 chosen.input(name);
-                access.parties().forEach(party -> requireParty(parties, party));
+                access.parties().forEach(party -> PartyNames.requireAmong(parties, party));
             });
             for (Port input : chosen.inputs()) {
                 if (input.width() > 0 && !givers.containsKey(input.name())) {
@@ -199,7 +191,7 @@ public final class Job {
         private void checkOutputs(Circuit chosen) {
             int revealedBits = 0;
             for (Map.Entry<String, Access> output : recipients.entrySet()) {
-                output.getValue().parties().forEach(party -> requireParty(parties, party));
+                output.getValue().parties().forEach(party -> PartyNames.requireAmong(parties, party));
                 revealedBits += chosen.output(output.getKey()).width()
                         * output.getValue().parties().size();
             }

@@ -34,8 +34,7 @@ import org.jspecify.annotations.Nullable;
  * with the peer are destroyed.
  */
 public final class Party implements AutoCloseable {
-    static final String CALL = "the call";
-
+    private static final String CALL = "the call";
     private static final String READY = "ready";
     private static final int CALL_BYTES = 160;
 

@@ -115,6 +115,11 @@ public final class Connection {
         });
     }
 
+    /** For when part of a message may be gone, so that the streams can never be in step again. */
+    void abandon() {
+        fail(new PeerException("the connection to " + peer + " was abandoned"));
+    }
+
     void locked(Runnable action) {
         lock.lock();
         try {
@@ -141,8 +146,7 @@ public final class Connection {
             try {
                 change.awaitNanos(left);
             } catch (InterruptedException e) {
-                // Half of a message may be gone, so the streams can never be in step again.
-                fail(new PeerException("the connection to " + peer + " was abandoned"));
+                abandon();
                 throw PeerException.interrupted(e);
             }
         }

@@ -1,6 +1,7 @@
 package io.garblekit.channel;
 
 import io.garblekit.security.InvalidInputException;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** The names that parties may have: safe in a file name, a certificate, a log and a fixed field on the wire. */
@@ -10,6 +11,13 @@ public final class PartyNames {
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0," + (MAX_LENGTH - 1) + "}");
 
     private PartyNames() {}
+
+    public static String requireAmong(List<String> parties, String name) {
+        if (!parties.contains(name)) {
+            throw new InvalidInputException("'" + name + "' is not a party; the job has " + String.join(", ", parties));
+        }
+        return name;
+    }
 
     public static String require(String name) {
         if (!NAME.matcher(name).matches()) {

@@ -2,7 +2,6 @@ package io.garblekit.channel;
 
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
-import io.garblekit.security.PeerException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +96,7 @@ final class Substream implements Channel {
             flush("sending");
         } catch (RuntimeException | Error e) {
             // Messages that the caller took for sent are dropped here.
-            connection.fail(new PeerException("the connection to " + connection.peer + " was abandoned"));
+            connection.abandon();
             throw e;
         } finally {
             coalescing = outer;

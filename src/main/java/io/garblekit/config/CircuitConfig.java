@@ -45,7 +45,7 @@ public final class CircuitConfig {
         return view.build();
     }
 
-    static Setting source(Settings settings) {
+    private static Setting source(Settings settings) {
         return settings.get("circuit")
                 .orElseThrow(() -> new InvalidInputException(
                         "the job names no circuit; add circuit = \"aes128\", or use --circuit"));
@@ -53,16 +53,11 @@ public final class CircuitConfig {
 
     private static Circuit load(Settings settings) {
         Setting source = source(settings);
-        boolean lowestFirst = settings.get("bit-order")
-                .map(order -> order.asOneOf(LOWEST_FIRST))
-                .orElse(true);
+        boolean lowestFirst = settings.choice("bit-order", LOWEST_FIRST).orElse(true);
         ReadOptions options = ReadOptions.defaults().withFormat(numberFormat(lowestFirst));
-        options = settings.get("scapi-01")
-                .map(name -> name.asOneOf(TABLE_01))
-                .map(options::withTable01)
-                .orElse(options);
-        options = settings.get("scapi-outputs")
-                .map(name -> name.asOneOf(OUTPUT_LISTS))
+        options =
+                settings.choice("scapi-01", TABLE_01).map(options::withTable01).orElse(options);
+        options = settings.choice("scapi-outputs", OUTPUT_LISTS)
                 .map(options::withOutputLists)
                 .orElse(options);
         if (Catalogue.has(source.value())) {
@@ -89,11 +84,8 @@ public final class CircuitConfig {
         Port.Format original = ranges.isEmpty()
                 ? Port.Format.NUMBER_LSB_FIRST
                 : view.port(ranges.get(0).port()).format();
-        boolean lowestFirst = settings.get(table + "bit-order")
-                .map(order -> order.asOneOf(LOWEST_FIRST))
-                .orElse(original.lowestBitFirst());
-        Type type =
-                settings.get(table + "type").map(text -> text.asOneOf(TYPES)).orElse(typeOf(original));
+        boolean lowestFirst = settings.choice(table + "bit-order", LOWEST_FIRST).orElse(original.lowestBitFirst());
+        Type type = settings.choice(table + "type", TYPES).orElse(typeOf(original));
         Port.Format format = switch (type) {
             case BYTES -> Port.Format.BYTES;
             case SIGNED -> Port.Format.SIGNED_NUMBER;

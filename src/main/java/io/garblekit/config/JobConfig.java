@@ -46,23 +46,14 @@ public final class JobConfig {
 
     public static PartyOptions options(Settings settings) {
         PartyOptions options = PartyOptions.defaults();
-        options = settings.get("backend")
-                .map(name -> name.asOneOf(BACKENDS))
-                .map(options::withBackend)
-                .orElse(options);
+        options = settings.choice("backend", BACKENDS).map(options::withBackend).orElse(options);
         return applyInteger(settings, "threads", options, options::withThreads);
     }
 
     private static LindellRiva lindellRiva(Settings settings) {
         LindellRiva protocol = Protocols.lindellRiva();
-        protocol = settings.get("bound")
-                .map(name -> name.asOneOf(BOUNDS))
-                .map(protocol::withBound)
-                .orElse(protocol);
-        protocol = settings.get("search")
-                .map(name -> name.asOneOf(GOALS))
-                .map(protocol::withGoal)
-                .orElse(protocol);
+        protocol = settings.choice("bound", BOUNDS).map(protocol::withBound).orElse(protocol);
+        protocol = settings.choice("search", GOALS).map(protocol::withGoal).orElse(protocol);
         protocol = applyInteger(settings, "security", protocol, protocol::withSecurity);
         return applyInteger(settings, "bucket", protocol, protocol::withBucket);
     }

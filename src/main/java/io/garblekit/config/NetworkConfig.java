@@ -28,8 +28,7 @@ public final class NetworkConfig {
 
     public NetworkConfig(Settings settings) {
         this.settings = settings;
-        this.tls =
-                settings.get("transport").map(name -> name.asOneOf(TRANSPORTS)).orElse(true);
+        this.tls = settings.choice("transport", TRANSPORTS).orElse(true);
         this.timeout =
                 settings.get("timeout").map(text -> text.as(Durations::parse)).orElse(Network.DEFAULT_TIMEOUT);
         for (String party : settings.parties()) {

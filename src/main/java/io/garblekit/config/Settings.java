@@ -67,6 +67,10 @@ public final class Settings {
         return Optional.ofNullable(byKey.get(key));
     }
 
+    <T> Optional<T> choice(String key, Map<String, T> choices) {
+        return get(key).map(setting -> setting.asOneOf(choices));
+    }
+
     /** The keys such as {@code inputs.NAME}, by name. */
     Map<String, Setting> section(String section) {
         Map<String, Setting> settings = new LinkedHashMap<>();
@@ -83,10 +87,7 @@ public final class Settings {
     }
 
     String requireParty(String name) {
-        if (!parties.contains(name)) {
-            throw new InvalidInputException("'" + name + "' is not a party; the job has " + String.join(", ", parties));
-        }
-        return name;
+        return PartyNames.requireAmong(parties, name);
     }
 
     private Settings with(Setting setting) {

@@ -33,11 +33,11 @@ public final class OutputTokens {
 
     /** The tokens of 0 for all wires, and after them the tokens of 1. */
     public static Buffer both(Toolkit toolkit, Domain domain, WireLabels outputs, Arena arena) {
-        Bits ones = Bits.ones(outputs.count());
-        Buffer oneLabels = toolkit.xorWhere(arena.copyOf(outputs.zeros()), outputs.delta(), ones);
-        Buffer pair = arena.blocks(2 * outputs.count());
-        pair.part(0, 2).copyFrom(of(toolkit, domain, outputs.zeros(), Bits.zeros(outputs.count()), arena));
-        pair.part(1, 2).copyFrom(of(toolkit, domain, oneLabels, ones, arena));
+        Buffer pair = toolkit.pairOf(outputs.zeros(), outputs.delta(), arena);
+        Buffer zeros = pair.part(0, 2);
+        Buffer ones = pair.part(1, 2);
+        zeros.copyFrom(of(toolkit, domain, zeros, Bits.zeros(outputs.count()), arena));
+        ones.copyFrom(of(toolkit, domain, ones, Bits.ones(outputs.count()), arena));
         return pair;
     }
 }

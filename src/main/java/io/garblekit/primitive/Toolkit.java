@@ -54,6 +54,14 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
         return target;
     }
 
+    /** The blocks, followed by each of them XOR the offset: a pair that {@link #select} can choose from. */
+    public Buffer pairOf(Buffer blocks, Buffer offset, Arena arena) {
+        Buffer pair = arena.take(2 * blocks.size());
+        pair.part(0, 2).copyFrom(blocks);
+        xorWhere(pair.part(1, 2).copyFrom(blocks), offset, Bits.ones(blocks.size() / Buffer.BLOCK));
+        return pair;
+    }
+
     /** For each bit, in constant time, the item from the first half of the pair if it is 0, or else from the second. */
     public Buffer select(Buffer pair, Bits bits, Arena arena) {
         Buffer zeros = pair.part(0, 2);

@@ -14,6 +14,12 @@ public record Computation(Circuit circuit) {
         return circuit.compiled().outputBits();
     }
 
+    /** How many executions, from one to {@code most}, have at most so many bits of input and output together. */
+    public int executionsWithin(int bits, int most) {
+        int each = circuit.compiled().inputBits() + outputBits();
+        return Math.max(1, Math.min(most, bits / Math.max(1, each)));
+    }
+
     /** Covers the gates and where each role's wires begin. */
     public String digest() {
         return circuit.compiled().digest()

@@ -62,12 +62,16 @@ final class Lines {
     }
 
     InvalidInputException error(Line line, String cause) {
-        return new InvalidInputException(source + ", line " + line.number() + ": " + cause);
+        return error(line.number(), cause);
+    }
+
+    InvalidInputException error(int lineNumber, String cause) {
+        return new InvalidInputException(source + ", line " + lineNumber + ": " + cause);
     }
 
     /** For what shows only once the whole file is read. */
     InvalidInputException errorAtEnd(String cause) {
-        return error(new Line(number, List.of()), cause);
+        return error(number, cause);
     }
 
     InvalidInputException error(String cause) {
@@ -117,7 +121,7 @@ final class Lines {
             }
             if (length == MAX_LINE_CHARS || words.size() > MAX_LINE_WORDS) {
                 throw error(
-                        new Line(number, words),
+                        number,
                         "the line is longer than " + MAX_LINE_CHARS + " characters or " + MAX_LINE_WORDS + " words");
             }
             inComment |= c == '#';

@@ -65,7 +65,7 @@ final class Tokens {
         }
 
         InvalidInputException error(int number, String cause) {
-            return lines.error(new Lines.Line(number, List.of()), cause);
+            return lines.error(number, cause);
         }
     }
 }

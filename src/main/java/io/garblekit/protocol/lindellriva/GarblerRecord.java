@@ -9,16 +9,16 @@ final class GarblerRecord {
     }
 
     static long bytes(Design design, int main, int recovery) {
-        return Bucket.bytesFor(main + recovery)
-                + (long) main * entryBytes(design.main())
-                + (long) recovery * entryBytes(design.recovery());
+        return Bucket.bytesFor(main + recovery) + circuitBytes(design, main, recovery);
     }
 
     /** Where the seed of this link of the chain lies; its tokens follow. */
     static long entryAt(Design design, Bucket bucket, int link) {
         int main = Math.min(link, bucket.main().size());
-        return bucket.bytes()
-                + (long) main * entryBytes(design.main())
-                + (long) (link - main) * entryBytes(design.recovery());
+        return bucket.bytes() + circuitBytes(design, main, link - main);
+    }
+
+    private static long circuitBytes(Design design, int main, int recovery) {
+        return (long) main * entryBytes(design.main()) + (long) recovery * entryBytes(design.recovery());
     }
 }

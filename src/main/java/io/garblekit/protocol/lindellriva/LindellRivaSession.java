@@ -50,8 +50,7 @@ final class LindellRivaSession implements Session {
 
     @Override
     public int batchLimit(Computation computation) {
-        int bits = computation.circuit().compiled().inputBits() + computation.outputBits();
-        return Math.max(1, Math.min(MAX_BATCH, MAX_BATCH_BITS / Math.max(1, bits)));
+        return computation.executionsWithin(MAX_BATCH_BITS, MAX_BATCH);
     }
 
     @Override

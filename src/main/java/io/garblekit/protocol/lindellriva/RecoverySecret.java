@@ -38,7 +38,7 @@ final class RecoverySecret {
 
     /** Every R_v, followed by every R_v ⊕ D. */
     static Buffer share(Toolkit toolkit, Buffer secret, int wires, Arena arena) {
-        return pairOf(toolkit, toolkit.randomBytes(wires * Buffer.BLOCK, arena), secret, arena);
+        return toolkit.pairOf(toolkit.randomBytes(wires * Buffer.BLOCK, arena), secret, arena);
     }
 
     static Buffer hash(Toolkit toolkit, Bucket bucket, Buffer secret, Arena arena) {
@@ -105,7 +105,7 @@ final class RecoverySecret {
                     hash(toolkit, bucket, secret, arena).contentEquals(hash),
                     "the garbler's D does not match its hash");
             Buffer first = toolkit.xor(arena.copyOf(ciphertexts.get(0)), openedTokens.get(0));
-            Buffer expected = pairOf(toolkit, first.part(0, 2), secret, arena);
+            Buffer expected = toolkit.pairOf(first.part(0, 2), secret, arena);
             Buffer shares = arena.take(expected.size());
             for (int i = 0; i < ciphertexts.size(); i++) {
                 CheatingException.unless(
@@ -114,12 +114,5 @@ final class RecoverySecret {
                         "the output tokens do not encrypt shares of D");
             }
         }
-    }
-
-    private static Buffer pairOf(Toolkit toolkit, Buffer zeroShares, Buffer secret, Arena arena) {
-        Buffer pair = arena.take(2 * zeroShares.size());
-        pair.part(0, 2).copyFrom(zeroShares);
-        toolkit.xorWhere(pair.part(1, 2).copyFrom(zeroShares), secret, Bits.ones(zeroShares.size() / Buffer.BLOCK));
-        return pair;
     }
 }

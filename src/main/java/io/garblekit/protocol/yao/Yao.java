@@ -90,7 +90,6 @@ public final class Yao implements Protocol {
     }
 
     static int batchLimit(Computation computation) {
-        int bits = computation.circuit().compiled().inputBits() + computation.outputBits();
-        return Math.max(1, Math.min(MAX_BATCH, MAX_BATCH_BITS / Math.max(1, bits)));
+        return computation.executionsWithin(MAX_BATCH_BITS, MAX_BATCH);
     }
 }
