@@ -258,6 +258,24 @@ class PartyTest {
     }
 
     @Test
+    void aProgressListenerCannotStartAnotherCall() {
+        AtomicReference<Party> self = new AtomicReference<>();
+        parties.garblersOptions = PartyOptions.defaults()
+                .withThreads(1)
+                .withProgress((stage, done, total) -> self.get().compute(KEY));
+        Both<Outputs, Outputs> run = parties.run(
+                Parties.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
+                party -> {
+                    self.set(party);
+                    return party.compute(KEY);
+                },
+                party -> party.compute(BLOCK));
+        assertThat(run.first().failure())
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("progress listener");
+    }
+
+    @Test
     void anIncompleteJobIsRefusedWithItsCause() {
         Supplier<Job.Builder> aes =
                 () -> Job.builder().circuit(Fixtures.AES).parties("a", "b").input("key", "a");

@@ -114,6 +114,9 @@ class RunnerTest {
                     local --executions 0                                | at least 1
                     local --executions 1000000 --input key=KEY block=BLOCK | MB of memory
                     plan --set bucket=1                                 | buckets of 1 would need
+                    plan --circuit modexp:4096 --executions 1000        | more than a petabyte
+                    plan --circuit hamming:1048576 --set bucket=60      | too large for an input this wide
+                    plan --circuit aes128-blocks:4096 --set outputs.ciphertext=alice,bob | takes at most 1048576 bits
                     plan --set security=20                              | security must be from 40 to 80
                     run absent.toml --party alice                       | cannot read the job file absent.toml
                     run configs/aes-yao.toml                            | Missing required option: '--party

@@ -12,15 +12,21 @@ import io.garblekit.security.PeerException;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
@@ -150,6 +156,63 @@ class NettyNetworkTest {
     }
 
     @Test
+    void oneCertificateCannotStandForTwoParties() {
+        for (Credentials reused : List.of(BANK, SHOP)) {
+            assertThatThrownBy(
+                            () -> bank().accept("auditor", reused.certificate()).start())
+                    .hasMessageContaining("auditor has the same certificate as another party");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, shop, bank, transport version 2", "1, eve, bank, calls itself eve", "1, shop, mint, asks for mint"})
+    void aGreetingOfAnotherVersionOrPartyIsTurnedAway(int version, String from, String to, String reason)
+            throws IOException {
+        NettyNetwork bank = start(plainBank().timeout(Duration.ofSeconds(3)));
+        assertThat(greet(socketTo(bank), new Greeting(version, from, to)))
+                .contains(new Greeting(Greeting.VERSION, "bank", ""));
+        assertThatThrownBy(() -> bank.connect("bank", "shop")).hasMessageContaining(reason);
+    }
+
+    @Test
+    void aListenerOfAnotherVersionIsRefused() throws IOException {
+        ServerSocket server = keep(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+        NettyNetwork shop = start(NettyNetwork.builder("shop")
+                .plaintext()
+                .dial("bank", (InetSocketAddress) server.getLocalSocketAddress(), null));
+        CompletableFuture<Outcome<Channel>> dialling = Outcome.start(() -> shop.connect("shop", "bank"));
+        greet(keep(server.accept()), new Greeting(2, "bank", "shop"));
+        assertThat(dialling.join().failure())
+                .isInstanceOf(PeerException.class)
+                .hasMessageContaining("transport version 2");
+    }
+
+    @Test
+    void aPeerCannotPileUpUnclaimedConnections() throws IOException {
+        NettyNetwork bank = start(plainBank());
+        Greeting fromShop = new Greeting(Greeting.VERSION, "shop", "bank");
+        for (int held = 0; held < 16; held++) {
+            assertThat(greet(socketTo(bank), fromShop)).contains(new Greeting(Greeting.VERSION, "bank", "shop"));
+        }
+        assertThat(greet(socketTo(bank), fromShop)).isEmpty();
+    }
+
+    /** Flow control alone would let all of this in; the socket's own buffers take only a part. */
+    @Test
+    void anUnclaimedConnectionIsNotReadWithoutLimit() {
+        NettyNetwork bank = start(plainBank());
+        NettyNetwork shop = start(NettyNetwork.builder("shop")
+                .plaintext()
+                .timeout(Duration.ofSeconds(3))
+                .dial("bank", bank.address(), null));
+        Channel early = keep(shop.connect("shop", "bank"));
+        Buffer withinTheWindow = Buffer.allocate(1_000_000);
+        assertThatThrownBy(() -> IntStream.range(0, Channel.SUBSTREAMS)
+                        .forEach(number -> early.substream(number).send("early", withinTheWindow)))
+                .hasMessageContaining("bank was silent");
+    }
+
+    @Test
     void aPortInUseIsNamed() {
         InetSocketAddress taken = start(bank()).address();
         assertThatThrownBy(() -> bank().listen(taken).start())
@@ -159,6 +222,17 @@ class NettyNetworkTest {
 
     private static NettyNetwork.Builder bank() {
         return NettyNetwork.builder("bank").tls(BANK).listen(ANY_PORT).accept("shop", SHOP.certificate());
+    }
+
+    private static NettyNetwork.Builder plainBank() {
+        return NettyNetwork.builder("bank").plaintext().listen(ANY_PORT).accept("shop", null);
+    }
+
+    /** The other side's greeting, unless it hangs up without one. */
+    private static Optional<Greeting> greet(Socket socket, Greeting greeting) throws IOException {
+        socket.getOutputStream().write(ByteBufUtil.getBytes(greeting.toBytes()));
+        byte[] answer = socket.getInputStream().readNBytes(Greeting.BYTES);
+        return answer.length == 0 ? Optional.empty() : Optional.of(Greeting.read(Unpooled.wrappedBuffer(answer)));
     }
 
     private NettyNetwork dialling(NettyNetwork bank, String name, Credentials credentials) {
