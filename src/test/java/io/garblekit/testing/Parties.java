@@ -7,7 +7,6 @@ import io.garblekit.channel.InMemoryNetwork;
 import io.garblekit.channel.Network;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.protocol.Protocol;
-import java.time.Duration;
 import java.util.function.Function;
 
 /** Runs both parties of a job through the public API. */
@@ -19,7 +18,6 @@ public final class Parties {
     public final Wiretap evaluatorsTap = new Wiretap();
     public PartyOptions garblersOptions = PartyOptions.defaults();
     public PartyOptions evaluatorsOptions = PartyOptions.defaults();
-    public Duration timeout = Network.DEFAULT_TIMEOUT;
 
     /** The circuit's first input goes to the garbler, and its second to the evaluator. */
     public static Job job(Protocol protocol, Circuit circuit, String... recipients) {
@@ -39,7 +37,7 @@ public final class Parties {
 
     public <A, B> Both<A, B> run(
             Job garblersJob, Function<Party, A> garbler, Job evaluatorsJob, Function<Party, B> evaluator) {
-        try (Network network = new InMemoryNetwork(timeout)) {
+        try (Network network = new InMemoryNetwork()) {
             return Both.run(
                     () -> use(garblersJob.join(GARBLER, garblersTap.on(network), garblersOptions), garbler),
                     () -> use(evaluatorsJob.join(EVALUATOR, evaluatorsTap.on(network), evaluatorsOptions), evaluator));
