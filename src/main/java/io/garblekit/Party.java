@@ -77,10 +77,7 @@ public final class Party implements AutoCloseable {
         }
         exclusively(open -> {
             open.requireFeasible(computation, count);
-            step(PhaseMeter.OFFLINE, () -> {
-                agreeOnCall("preprocess", count);
-                open.preprocess(computation, count);
-            });
+            step(PhaseMeter.OFFLINE, () -> open.preprocess(computation, count, announceCall("preprocess", count)));
         });
     }
 
@@ -105,10 +102,10 @@ public final class Party implements AutoCloseable {
                 List<Bits> left = wires.subList(results.size(), wires.size());
                 List<Bits> batch = left.subList(0, Math.min(left.size(), open.batchLimit(computation)));
                 step(PhaseMeter.ONLINE, () -> {
-                    agreeOnCall("compute", left.size());
+                    Runnable hearCall = announceCall("compute", left.size());
                     // Counted first: the peer may get its outputs from an execution that fails for us.
                     executions.addAndGet(batch.size());
-                    results.addAll(new Delivery(job.wiring(), open, channel, toolkit).compute(role, batch));
+                    results.addAll(new Delivery(job.wiring(), open, channel, toolkit).compute(role, batch, hearCall));
                 });
             }
         });
@@ -146,18 +143,24 @@ public final class Party implements AutoCloseable {
         channel.receive(READY, Buffer.allocate(0));
     }
 
-    /** The evaluator speaks first in every phase, so naming the call costs no round. */
-    private void agreeOnCall(String call, int count) {
+    /** Whoever speaks first names the call, so that it costs no round. Returns what compares the peer's call with ours. */
+    private Runnable announceCall(String call, int count) {
         Terms terms = new Terms().add("call", call).add("executions", count).add("circuit", computation.digest());
-        try (Arena arena = toolkit.arena()) {
-            Buffer message = arena.take(CALL_BYTES);
-            if (role == Wiring.EVALUATOR) {
-                channel.send(CALL, terms.writeTo(message));
-            } else {
-                terms.requireSameAs(
-                        channel.receive(CALL, message), name(), job.parties().get(Wiring.EVALUATOR));
+        if (job.wiring().speaksFirst(role)) {
+            try (Arena arena = toolkit.arena()) {
+                channel.send(CALL, terms.writeTo(arena.take(CALL_BYTES)));
             }
         }
+        return () -> {
+            if (job.wiring().speaksFirst(1 - role)) {
+                try (Arena arena = toolkit.arena()) {
+                    terms.requireSameAs(
+                            channel.receive(CALL, arena.take(CALL_BYTES)),
+                            name(),
+                            job.parties().get(1 - role));
+                }
+            }
+        };
     }
 
     /** Measures a step, and ends everything if it fails. What the peer is told never depends on a secret. */

@@ -15,7 +15,7 @@ public record Report(String protocol, String backend, long executions, Map<Strin
     /**
      * The totals of one phase.
      *
-     * @param rounds the one-way flights of one batch offline, or of one execution online
+     * @param rounds the flights of one batch offline, or of one execution online; two that cross count as one
      * @param bytesSent by this party, with framing, before TLS
      */
     public record Phase(Duration time, int rounds, long bytesSent) {}

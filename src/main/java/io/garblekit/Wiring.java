@@ -1,7 +1,5 @@
 package io.garblekit;
 
-import static java.util.Objects.requireNonNull;
-
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
@@ -11,65 +9,52 @@ import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Plan;
 import io.garblekit.security.CheatingException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /**
- * Turns a job into a computation with one input for each role and one output for the evaluator.
+ * Turns a job into a computation with one input for each role, and one output that an {@link OutputRoute} shares out.
  *
- * <ul>
- *   <li>The garbler gives its own inputs, its shares of the shared outputs, and the keys of the {@link Seal}.
- *   <li>The evaluator gets its own outputs, and then the garbler's, sealed.
- *   <li>Both give every public input. Comparing them over the channel does not bind a cheater, so the circuit compares
- *       them too: if they differ it gives only zeros, and each role's outputs end in a bit that says whether they agreed.
- * </ul>
+ * <p>Both roles give every public input. Comparing them over the channel does not bind a cheater, so the circuit compares
+ * them too: if they differ it gives only zeros, and each role's outputs end in a bit that says whether they agreed.
  */
 final class Wiring {
-    static final int GARBLER = 0;
-    static final int EVALUATOR = 1;
-
     private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
 
+    private final boolean symmetric;
     private final List<List<Port>> inputs;
     private final List<List<Port>> outputs;
     private final List<Port> publicInputs;
-    private final List<Port> sharedOutputs;
-    private final List<Port> sealedOutputs;
     private final boolean checksPublicInputs;
-    private final Seal seal;
+    private final OutputRoute route;
     private final Computation computation;
 
     Wiring(Job job) {
-        Circuit circuit = job.circuit();
-        OptionalInt security = job.protocol().statisticalSecurity();
+        this.symmetric = job.protocol().isSymmetric();
         this.inputs = job.parties().stream().map(job::inputsOf).toList();
         this.outputs = job.parties().stream().map(job::outputsOf).toList();
-        this.publicInputs = circuit.inputs().stream()
+        this.publicInputs = job.circuit().inputs().stream()
                 .filter(port -> job.giversOf(port).mode() == Access.Mode.PUBLIC)
                 .toList();
-        this.sharedOutputs = circuit.outputs().stream()
-                .filter(port -> job.recipientsOf(port).mode() == Access.Mode.SHARED)
-                .toList();
-        this.sealedOutputs = outputs.get(GARBLER).stream()
-                .filter(port -> !sharedOutputs.contains(port))
-                .toList();
-        this.checksPublicInputs = security.isPresent() && Port.totalWidth(publicInputs) > 0;
-        int sealedBits = Port.totalWidth(sealedOutputs);
-        this.seal = new Seal(
-                sealedBits + (checksPublicInputs && !outputs.get(GARBLER).isEmpty() ? 1 : 0), security);
-        this.computation = new Computation(wire(circuit));
+        this.checksPublicInputs = job.protocol().statisticalSecurity().isPresent() && Port.totalWidth(publicInputs) > 0;
+        int agreementBits = checksPublicInputs ? 1 : 0;
+        this.route = symmetric ? new PaddedRoute(job, agreementBits) : new SealedRoute(job, agreementBits);
+        this.computation = route.computation(wire(job.circuit()));
     }
 
     Computation computation() {
         return computation;
     }
 
-    Seal seal() {
-        return seal;
+    OutputRoute route() {
+        return route;
+    }
+
+    /** Whether the role sends before it has heard anything, so that what else it has to say costs no round. */
+    boolean speaksFirst(int role) {
+        return symmetric || role == inputs.size() - 1;
     }
 
     List<Port> publicInputs() {
@@ -78,95 +63,60 @@ final class Wiring {
 
     /** The public ones among a role's inputs. */
     Bits publicPart(int role, Bits input) {
-        return join(publicInputs, split(inputs.get(role), input::slice), Bits::concat);
+        return PortValues.join(publicInputs, PortValues.split(inputs.get(role), input::slice), Bits::concat);
     }
 
-    /** The random bits that the garbler adds to its input in each execution. */
-    int freshBits() {
-        return Port.totalWidth(sharedOutputs) + seal.keyBits();
-    }
-
-    Bits garblersOutputs(Bits sealed, Bits fresh) {
-        Bits opened = seal.open(sealed, fresh.slice(Port.totalWidth(sharedOutputs), seal.keyBits()));
-        requireAgreement(opened);
-        Map<Port, Bits> values = split(sealedOutputs, opened::slice);
-        values.putAll(split(sharedOutputs, fresh::slice));
-        return join(outputs.get(GARBLER), values, Bits::concat);
-    }
-
-    Bits evaluatorsOutputs(Bits result) {
-        requireAgreement(result.slice(0, result.length() - seal.sealedBits()));
-        return result.slice(0, Port.totalWidth(outputs.get(EVALUATOR)));
-    }
-
-    Bits sealedPart(Bits result) {
-        return result.slice(result.length() - seal.sealedBits(), seal.sealedBits());
-    }
-
-    /** Adds the messages that carry the public inputs and the sealed outputs. */
-    Plan addDelivery(Plan plan, int executions) {
-        Map<String, Plan.Cost> phases = new LinkedHashMap<>(plan.phases());
-        phases.computeIfPresent("online", (name, cost) -> {
-            long more = (long) executions
-                    * (Bits.bytesFor(seal.sealedBits()) + Bits.bytesFor(Port.totalWidth(publicInputs)));
-            List<Long> bytes =
-                    List.of(cost.bytesSent().get(GARBLER), cost.bytesSent().get(EVALUATOR) + more);
-            return new Plan.Cost(cost.rounds() + (seal.sealedBits() > 0 ? 1 : 0), bytes);
-        });
-        return new Plan(plan.parameters(), plan.risks(), phases, plan.memoryBytes(), plan.storageBytes());
-    }
-
-    private void requireAgreement(Bits ownOutputs) {
+    /** Checks and removes the agreement. */
+    Bits outputsOf(int role, Bits delivered) {
+        int bits = Port.totalWidth(outputs.get(role));
         CheatingException.unless(
-                !checksPublicInputs || ownOutputs.length() == 0 || ownOutputs.get(ownOutputs.length() - 1) == 1,
+                delivered.length() == bits || delivered.get(bits) == 1,
                 "the peer put another public input into the circuit than it announced");
+        return delivered.slice(0, bits);
+    }
+
+    /** Adds the messages that carry the public inputs and any forwarded outputs. */
+    Plan addDelivery(Plan plan, int executions) {
+        long announced = (long) executions * Bits.bytesFor(Port.totalWidth(publicInputs));
+        long forwarded = (long) executions * route.forwardedBytes();
+        Map<String, Plan.Cost> phases = new LinkedHashMap<>(plan.phases());
+        phases.computeIfPresent(
+                "online",
+                (name, cost) -> new Plan.Cost(
+                        cost.rounds() + (forwarded > 0 ? 1 : 0),
+                        List.of(
+                                cost.bytesSent().get(0) + (speaksFirst(0) ? announced : 0),
+                                cost.bytesSent().get(1) + announced + forwarded)));
+        return new Plan(plan.parameters(), plan.risks(), plan.notes(), phases, plan.memoryBytes(), plan.storageBytes());
     }
 
     private Circuit wire(Circuit circuit) {
         CircuitBuilder builder = new CircuitBuilder();
-        int garblerBits = Port.totalWidth(inputs.get(GARBLER));
-        Wires garbler = builder.input("garbler", garblerBits + freshBits(), FORMAT);
-        Wires evaluator = builder.input("evaluator", Port.totalWidth(inputs.get(EVALUATOR)), FORMAT);
-        Map<Port, Wires> arguments = split(inputs.get(GARBLER), garbler::slice);
-        Map<Port, Wires> fromEvaluator = split(inputs.get(EVALUATOR), evaluator::slice);
+        List<Map<Port, Wires>> given = new ArrayList<>();
+        List<Wires> fresh = new ArrayList<>();
+        for (int role = 0; role < inputs.size(); role++) {
+            int bits = Port.totalWidth(inputs.get(role));
+            Wires wires = builder.input("role" + role, bits + route.freshBits(role), FORMAT);
+            given.add(PortValues.split(inputs.get(role), wires::slice));
+            fresh.add(wires.slice(bits, route.freshBits(role)));
+        }
+
+        Map<Port, Wires> arguments = given.get(0);
+        Map<Port, Wires> fromSecond = given.get(1);
         Wire agree = checksPublicInputs
-                ? join(publicInputs, arguments, Wires::concat)
-                        .xor(join(publicInputs, fromEvaluator, Wires::concat))
+                ? PortValues.join(publicInputs, arguments, Wires::concat)
+                        .xor(PortValues.join(publicInputs, fromSecond, Wires::concat))
                         .isZero()
                 : builder.constant(true);
-        Wires agreement = checksPublicInputs ? Wires.of(agree) : Wires.of();
-        publicInputs.forEach(fromEvaluator::remove);
-        fromEvaluator.forEach((port, wires) -> arguments.merge(port, wires, Wires::xor));
+        publicInputs.forEach(fromSecond::remove);
+        fromSecond.forEach((port, wires) -> arguments.merge(port, wires, Wires::xor));
 
-        List<Port> given =
+        List<Port> used =
                 circuit.inputs().stream().filter(port -> port.width() > 0).toList();
-        Wires plain =
-                builder.call(circuit, join(given, arguments, Wires::concat)).and(agree);
-        Map<Port, Wires> results = split(circuit.outputs(), plain::slice);
-        Wires fresh = garbler.slice(garblerBits, freshBits());
-        split(sharedOutputs, fresh::slice).forEach((port, share) -> results.merge(port, share, Wires::xor));
-
-        Wires forGarbler = join(sealedOutputs, results, Wires::concat)
-                .append(outputs.get(GARBLER).isEmpty() ? Wires.of() : agreement);
-        Wires sealed = seal.apply(builder, forGarbler, fresh.slice(Port.totalWidth(sharedOutputs), seal.keyBits()));
-        Wires forEvaluator =
-                join(outputs.get(EVALUATOR), results, Wires::concat).append(agreement);
-        return builder.output("output", forEvaluator.append(sealed), FORMAT).build();
-    }
-
-    /** In the ports' order, since the order of gates made from the parts is part of the wire format. */
-    private static <T> Map<Port, T> split(List<Port> ports, BiFunction<Integer, Integer, T> slice) {
-        Map<Port, T> parts = new LinkedHashMap<>();
-        int first = 0;
-        for (Port port : ports) {
-            parts.put(port, slice.apply(first, port.width()));
-            first += port.width();
-        }
-        return parts;
-    }
-
-    private static <T> T join(List<Port> ports, Map<Port, T> parts, Function<List<T>, T> concat) {
-        return concat.apply(
-                ports.stream().map(port -> requireNonNull(parts.get(port))).toList());
+        Wires plain = builder.call(circuit, PortValues.join(used, arguments, Wires::concat))
+                .and(agree);
+        Wires agreement = checksPublicInputs ? Wires.of(agree) : Wires.of();
+        Wires output = route.wire(builder, PortValues.split(circuit.outputs(), plain::slice), agreement, fresh);
+        return builder.output("output", output, FORMAT).build();
     }
 }

@@ -10,8 +10,6 @@ import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
-import io.garblekit.testing.Coins;
-import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Parties;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -111,15 +109,13 @@ class AccessTest {
                 .publicInput("b")
                 .sharedOutput("sum", GARBLER, EVALUATOR)
                 .build();
-        Wiring wiring = job.wiring();
-        Bits fresh = new Coins(1).bits(wiring.freshBits());
-        Bits garbler = Values.of("a", A)
-                .and("b", 4)
-                .toWires(job.inputsOf(GARBLER), GARBLER)
-                .append(fresh);
-        Bits evaluator = Values.of("b", 5).toWires(job.inputsOf(EVALUATOR), EVALUATOR);
-        Bits sealed = wiring.sealedPart(wiring.computation().circuit().evaluate(garbler.append(evaluator)));
-        Outcome.of(() -> wiring.garblersOutputs(sealed, fresh)).assertCaughtCheating("another public input");
+        parties.evaluatorsTap.flip(Delivery.PUBLIC_INPUTS, 0, 0);
+        parties.run(
+                        job,
+                        party -> party.compute(Values.of("a", A).and("b", 4)),
+                        party -> party.compute(Values.of("b", 5)))
+                .first()
+                .assertCaughtCheating("another public input");
     }
 
     @Test

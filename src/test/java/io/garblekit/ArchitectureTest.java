@@ -1,5 +1,7 @@
 package io.garblekit;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -27,7 +29,7 @@ class ArchitectureTest {
             Set.of(""),
             Set.of("store"),
             Set.of("protocol"),
-            Set.of("ot", "commitment", "cointoss", "cutandchoose"),
+            Set.of("ot", "commitment", "cointoss", "psi", "cutandchoose"),
             Set.of("garbling"),
             Set.of("primitive"),
             Set.of("backend", "preprocessing", "circuit", "channel", "kernel", "memory", "security"));
@@ -49,6 +51,7 @@ class ArchitectureTest {
         slices().matching(ROOT + ".protocol.(*)")
                 .should()
                 .notDependOnEachOther()
+                .ignoreDependency(alwaysTrue(), resideInAPackage("..protocol.buckets"))
                 .check(CLASSES);
     }
 

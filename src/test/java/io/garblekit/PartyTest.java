@@ -134,7 +134,7 @@ class PartyTest {
         assertThat(numbers(run.first().get().get(1))).isEqualTo(Map.of("forGarbler", 13 ^ 7, "forBoth", 5));
         assertThat(numbers(run.second().get().get(1))).isEqualTo(Map.of("forEvaluator", 13 ^ 100, "forBoth", 5));
         Buffer sealed = Buffer.copyOf(parties.evaluatorsTap.transcript().stream()
-                .filter(message -> message.step().equals(Delivery.SEALED_OUTPUT))
+                .filter(message -> message.step().equals(SealedRoute.STEP))
                 .findFirst()
                 .orElseThrow()
                 .bytes());
@@ -152,7 +152,7 @@ class PartyTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 15, -1})
     void anEvaluatorThatAltersTheGarblersOutputIsCaught(int offset) {
-        parties.evaluatorsTap.flip(Delivery.SEALED_OUTPUT, 0, offset);
+        parties.evaluatorsTap.flip(SealedRoute.STEP, 0, offset);
         parties.run(
                         Parties.job(Protocols.lindellRiva(), Fixtures.AES, GARBLER),
                         party -> party.compute(KEY),

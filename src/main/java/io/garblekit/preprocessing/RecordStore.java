@@ -1,5 +1,6 @@
 package io.garblekit.preprocessing;
 
+import io.garblekit.memory.Buffer;
 import java.util.List;
 
 /**
@@ -12,6 +13,16 @@ public interface RecordStore extends AutoCloseable {
 
     /** A zeroed record, not yet usable by an execution. */
     StoredRecord create(long length);
+
+    /** A record of these bytes. */
+    default StoredRecord create(Buffer contents) {
+        StoredRecord record = create(contents.size());
+        record.write(0, contents);
+        return record;
+    }
+
+    /** One record of these unpublished ones, end to end. It takes them over, so that nothing need be copied. */
+    StoredRecord join(List<StoredRecord> parts);
 
     /** Makes a whole batch usable at once, one record for each execution of the circuit with this digest. */
     void publish(String circuit, List<StoredRecord> batch);

@@ -1,9 +1,12 @@
 package io.garblekit.preprocessing;
 
 import io.garblekit.memory.Buffer;
+import io.garblekit.security.StoreException;
 
 /** A flat run of bytes of fixed length, which may be larger than any buffer. Threads may use different ranges at once. */
 public interface StoredRecord extends AutoCloseable {
+    long length();
+
     void write(long offset, Buffer source);
 
     /** Fills the target and returns it. */

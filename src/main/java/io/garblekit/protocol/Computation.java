@@ -1,13 +1,31 @@
 package io.garblekit.protocol;
 
 import io.garblekit.circuit.Circuit;
-import java.util.stream.Collectors;
+import java.util.Collections;
+import java.util.List;
 
-/** A circuit as a protocol sees it: one input for each role, in order, and one output, for the last role. */
-public record Computation(Circuit circuit) {
+/**
+ * A circuit as a protocol sees it: one input for each role, in order, and one output.
+ *
+ * @param randomBits for each role, how many bits at the end of its input the protocol draws for it, in secret. Only a
+ *     {@linkplain Protocol#isSymmetric symmetric} protocol is given any.
+ */
+public record Computation(Circuit circuit, List<Integer> randomBits) {
+    public Computation {
+        randomBits = List.copyOf(randomBits);
+    }
 
+    public Computation(Circuit circuit) {
+        this(circuit, Collections.nCopies(circuit.inputs().size(), 0));
+    }
+
+    /** Its random bits included. */
     public int inputBits(int role) {
         return circuit.inputs().get(role).width();
+    }
+
+    public int chosenBits(int role) {
+        return inputBits(role) - randomBits.get(role);
     }
 
     public int outputBits() {
@@ -20,9 +38,12 @@ public record Computation(Circuit circuit) {
         return Math.max(1, Math.min(most, bits / Math.max(1, each)));
     }
 
-    /** Covers the gates and where each role's wires begin. */
+    /** Covers the gates, and where each role's wires and its random ones begin. */
     public String digest() {
-        return circuit.compiled().digest()
-                + circuit.inputs().stream().map(input -> "/" + input.width()).collect(Collectors.joining());
+        StringBuilder digest = new StringBuilder(circuit.compiled().digest());
+        for (int role = 0; role < randomBits.size(); role++) {
+            digest.append('/').append(chosenBits(role)).append('+').append(randomBits.get(role));
+        }
+        return digest.toString();
     }
 }

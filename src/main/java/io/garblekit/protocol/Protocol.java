@@ -8,8 +8,13 @@ import java.util.OptionalInt;
 public interface Protocol {
     String name();
 
-    /** One name for each party, in order. The last role learns the output. */
+    /** One name for each party, in order. */
     List<String> roles();
+
+    /** Whether all roles speak first, and all learn the output. Otherwise only the last does either. */
+    default boolean isSymmetric() {
+        return false;
+    }
 
     /** A cheater succeeds with probability about 2^-bits. Empty if the protocol trusts the parties to follow it. */
     OptionalInt statisticalSecurity();

@@ -6,13 +6,16 @@ import java.util.List;
 /**
  * One party's side of a protocol over one connection, for any circuits. Both parties make the same calls in the same
  * order. After an exception from preprocess or compute, the caller must close the session and the store, and use neither again.
+ *
+ * <p>The caller's own first messages ride with the protocol's. {@code hearCall} receives and compares the peer's: a
+ * session runs it once, on the first channel, before it receives anything itself.
  */
 public interface Session extends AutoCloseable {
     /** Refuses a batch that breaks a limit or cannot fit. It sends nothing, so the session stays usable. */
     void requireFeasible(Computation computation, int executions);
 
     /** Does the work that needs no inputs. */
-    void preprocess(Computation computation, int executions);
+    void preprocess(Computation computation, int executions, Runnable hearCall);
 
     /** How many executions can run without more preprocessing. */
     int available(Computation computation);
@@ -20,8 +23,11 @@ public interface Session extends AutoCloseable {
     /** The most executions that one call to {@link #compute} may hold, which bounds its memory. */
     int batchLimit(Computation computation);
 
-    /** Runs one execution for each input, all in the same rounds. A role without output gets no bits. */
-    List<Bits> compute(Computation computation, List<Bits> inputs);
+    /**
+     * Runs one execution for each input, all in the same rounds. An input leaves out the role's random bits, which come
+     * back after the output. A role without output gets no bits.
+     */
+    List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall);
 
     @Override
     void close();

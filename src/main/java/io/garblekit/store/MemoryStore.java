@@ -63,6 +63,11 @@ public final class MemoryStore implements RecordStore {
     }
 
     @Override
+    public StoredRecord join(List<StoredRecord> parts) {
+        return new JoinedRecord(parts);
+    }
+
+    @Override
     public synchronized void publish(String circuit, List<StoredRecord> batch) {
         queueOf(circuit).addAll(batch);
     }
@@ -118,6 +123,11 @@ public final class MemoryStore implements RecordStore {
         PagedRecord(Buffer[] pages, long length) {
             this.pages = pages;
             this.length = length;
+        }
+
+        @Override
+        public long length() {
+            return length;
         }
 
         @Override

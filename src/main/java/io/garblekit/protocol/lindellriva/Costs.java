@@ -2,12 +2,14 @@ package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.CutSizes;
-import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 import io.garblekit.protocol.Plan;
-import io.garblekit.security.InvalidInputException;
+import io.garblekit.protocol.buckets.Limits;
+import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.buckets.SentBundles;
+import io.garblekit.protocol.buckets.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +17,6 @@ import java.util.function.ToLongBiFunction;
 
 /** The traffic, memory and risks of one batch, from the sizes of its messages and records. */
 final class Costs {
-    private static final long MAX_MESSAGE_BYTES = 3L << 29;
-    private static final double MAX_BATCH_BYTES = 1e15;
-
     private final Design design;
     private final Security.Sizes sizes;
     private final long executions;
@@ -28,14 +27,7 @@ final class Costs {
         this.sizes = sizes;
         this.executions = sizes.executions();
         this.chain = sizes.main().bucket() + sizes.recovery().bucket();
-        if (2L * sizes.main().bucket() * design.main().encodedBits() * Buffer.BLOCK > MAX_MESSAGE_BYTES) {
-            throw new InvalidInputException("buckets of " + sizes.main().bucket()
-                    + " are too large for an input this wide; choose a smaller bucket");
-        }
-        if ((double) sizes.main().circuits() * design.main().tableBytes() > MAX_BATCH_BYTES) {
-            throw new InvalidInputException(
-                    "this batch would take more than a petabyte; use a smaller circuit or fewer executions");
-        }
+        Limits.requireFeasible(design.main(), sizes.main());
     }
 
     Plan plan() {
@@ -45,7 +37,7 @@ final class Costs {
         parameters.put("recovery-circuits", (long) sizes.recovery().circuits());
         parameters.put("recovery-bucket", (long) sizes.recovery().bucket());
         parameters.put("splits", (long) design.masks().splits());
-        parameters.put("encoded-input-bits", (long) design.main().encodedBits());
+        parameters.put("encoded-input-bits", (long) design.main().inputs().encodedBits());
 
         Map<String, Double> risks = new LinkedHashMap<>();
         risks.put("per-execution", design.security().log2Risk(sizes, Bound.EXECUTION));
@@ -57,6 +49,7 @@ final class Costs {
         return new Plan(
                 parameters,
                 risks,
+                List.of(),
                 phases,
                 List.of(peakBytes(LindellRiva.GARBLER), peakBytes(LindellRiva.EVALUATOR)),
                 List.of(storageBytes(LindellRiva.GARBLER), storageBytes(LindellRiva.EVALUATOR)));
@@ -67,36 +60,33 @@ final class Costs {
         long transfers = Math.min(executions, design.executionsPerExtension()) * design.transfers() * Buffer.BLOCK;
         long working = transfers
                 + 2L * chain * design.masks().openingBytes()
-                + sum((shape, cut) -> Kernel.LANES
-                                * (3L * shape.headerBytes()
-                                        + (long) shape.circuit().slots() * Buffer.BLOCK)
-                        + 4L * cut.bucket() * (shape.encodedBits() * Buffer.BLOCK + shape.tokenBytes()));
+                + sum((shape, cut) -> shape.workingBytes()
+                        + 4L * cut.bucket() * (shape.inputs().encodedBits() * Buffer.BLOCK + shape.tokenBytes()));
         if (role == LindellRiva.GARBLER) {
             return working
                     + storageBytes(role)
-                    + sum((shape, cut) -> (long) cut.circuits() * GarblerRecord.entryBytes(shape));
+                    + sum((shape, cut) -> (long) cut.circuits() * SentBundles.secretBytes(shape));
         }
-        // Executions' records take over the pages of the bundles that they are made from.
+        // Executions' records take over the bundles that they are made from.
         return working + bundleBytes() + claimBytes() + storageBytes(role) / executions;
     }
 
     private Plan.Cost offline() {
         long seeds = sum((shape, cut) -> (long) cut.checked() * SeededCopy.SEED_BYTES);
         long openings = executions * chain * design.masks().openingBytes();
-        long labels = sum((shape, cut) -> 2L * cut.evaluated() * shape.encodedBits() * Buffer.BLOCK);
-        int extensions = (sizes.executions() - 1) / design.executionsPerExtension() + 1;
-        // Each extension adds a block of blinding rows, and the sums of its check.
-        long columns = (executions * design.transfers() + extensions * 2L * 128) * Buffer.BLOCK;
+        long labels = sum((shape, cut) -> 2L * cut.evaluated() * shape.inputs().encodedBits() * Buffer.BLOCK);
+        int extensions = Limits.extensions(sizes.executions(), design.transfers());
+        long columns = Limits.extensionBytes(executions * design.transfers(), extensions);
         return new Plan.Cost(
                 7 + 4 * extensions, List.of(bundleBytes() + seeds + claimBytes() + openings + labels, columns));
     }
 
     private Plan.Cost online() {
-        long circuits = sum((shape, cut) ->
-                (long) cut.bucket() * ((shape.onlineBits() + 1L) * Buffer.BLOCK + 2L * shape.tokenBytes()));
-        long fromGarbler = circuits + Bits.bytesFor(design.main().garblerBits()) + Hash.BYTES + Buffer.BLOCK;
-        long fromEvaluator =
-                (long) Long.BYTES + Bits.bytesFor(design.main().encoding().inputBits()) + Buffer.BLOCK;
+        long circuits = sum((shape, cut) -> cut.bucket() * (shape.openingBytes() + 2L * shape.tokenBytes()));
+        long fromGarbler = circuits + Bits.bytesFor(design.main().inputs().garblerBits()) + Hash.BYTES + Buffer.BLOCK;
+        long fromEvaluator = (long) Long.BYTES
+                + Bits.bytesFor(design.main().inputs().encoding().inputBits())
+                + Buffer.BLOCK;
         return new Plan.Cost(4, List.of(executions * fromGarbler, executions * fromEvaluator));
     }
 
@@ -110,7 +100,7 @@ final class Costs {
     }
 
     private long bundleBytes() {
-        return sum((shape, cut) -> cut.circuits() * (shape.headerBytes() + shape.tableBytes()));
+        return sum((shape, cut) -> cut.circuits() * shape.bundleBytes());
     }
 
     private long claimBytes() {

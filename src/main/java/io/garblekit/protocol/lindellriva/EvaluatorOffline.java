@@ -1,12 +1,9 @@
 package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.commitment.SentCommitment;
 import io.garblekit.cutandchoose.Cut;
 import io.garblekit.cutandchoose.CutSizes;
-import io.garblekit.garbling.TableStream;
-import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -16,9 +13,14 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Workers;
-import io.garblekit.security.CheatingException;
+import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.ReceivedBundles;
+import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** P2 in the offline stage, Figures A.1 and A.2. No real input exists yet, so no abort here can depend on one. */
@@ -30,7 +32,8 @@ final class EvaluatorOffline {
     private final Batch batch;
     private final Design design;
     private final OtReceiver ot;
-    private final ReceivedBundles bundles;
+    private final ReceivedBundles main;
+    private final ReceivedBundles recovery;
     private final MaskDifferences differences;
 
     EvaluatorOffline(Environment environment, Batch batch, OtReceiver ot) {
@@ -41,20 +44,23 @@ final class EvaluatorOffline {
         this.batch = batch;
         this.design = batch.design();
         this.ot = ot;
-        this.bundles = new ReceivedBundles(environment, batch);
+        this.main = new ReceivedBundles(environment, batch.main());
+        this.recovery = new ReceivedBundles(environment, batch.recovery());
         this.differences = new MaskDifferences(environment, batch);
     }
 
     List<StoredRecord> run() {
-        try (bundles;
+        try (main;
+                recovery;
                 differences;
                 Arena arena = toolkit.arena()) {
             Buffer cutSeed = arena.take(Cut.SEED_BYTES).randomize(toolkit.random());
             Bits w = Bits.random(design.masks().splits(), toolkit.random());
-            var cut = SentCommitment.send(channel, toolkit, batch.domain(), Steps.CUT, cutSeed, arena);
+            var cut = SentCommitment.send(channel, toolkit, batch.domain(), BundleSteps.CUT, cutSeed, arena);
             var challenge =
                     SentCommitment.send(channel, toolkit, batch.domain(), Steps.CHALLENGE, arena.copyOf(w), arena);
-            batch.shapes().forEach(bundles::receive);
+            workers.forEach("receiving main circuits", batch.main().tasks(), main::receive);
+            workers.forEach("receiving recovery circuits", batch.recovery().tasks(), recovery::receive);
 
             try {
                 cut.open(channel);
@@ -70,30 +76,27 @@ final class EvaluatorOffline {
                         "verifying the links",
                         batch.executions(),
                         (execution, stream) -> differences.verify(
-                                execution, selection.bucket(execution).chain(), bundles, w, stream));
+                                execution, selection.bucket(execution).chain(), this::bundlesOf, w, stream));
 
                 List<StoredRecord> records = receiveLabels(selection);
-                channel.send(Steps.ACCEPTED, arena.take(0));
+                channel.send(BundleSteps.ACCEPTED, arena.take(0));
                 return records;
             } catch (PeerException e) {
-                throw new HangUpException(Steps.CUT, e);
+                throw new HangUpException(BundleSteps.CUT, e);
             }
         }
     }
 
     private Buffer receiveSeeds(CutSizes sizes, Arena arena) {
-        return channel.receive(Steps.SEEDS, arena.take(sizes.checked(), SeededCopy.SEED_BYTES));
+        return channel.receive(BundleSteps.SEEDS, arena.take(sizes.checked(), SeededCopy.SEED_BYTES));
     }
 
-    /** Reports each finished set, so that a long check does not look like silence. */
     private void check(Batch.Selection selection, Shape shape, Buffer seeds) {
         List<Copy> checked = selection.checked(shape);
-        workers.forEach("checking " + shape.name() + " circuits", Workers.laneTasks(checked.size()), (task, stream) -> {
-            List<Copy> copies = Workers.laneItems(checked, task);
-            int first = task * Kernel.LANES * SeededCopy.SEED_BYTES;
-            bundles.check(copies, seeds.slice(first, copies.size() * SeededCopy.SEED_BYTES));
-            stream.send(Steps.CHECKED, seeds.slice(0, 0));
-        });
+        workers.forEach(
+                "checking " + shape.name() + " circuits",
+                Workers.laneTasks(checked.size()),
+                (task, stream) -> bundlesOf(shape).check(checked, seeds, task, stream));
     }
 
     /** The choices y(1) and d(1) are uniform; the online phase corrects them to the real y and d. */
@@ -118,61 +121,42 @@ final class EvaluatorOffline {
     private record Labels(ReceiverBatch transfers, Bits choices, Channel stream) {}
 
     private StoredRecord assemble(int execution, Bucket bucket, Labels labels, int firstOt) {
-        int mainCircuits = bucket.main().size();
-        StoredRecord stored = environment
-                .store()
-                .create(EvaluatorRecord.bytes(
-                        design, mainCircuits, bucket.recovery().size()));
-        EvaluatorRecord record = new EvaluatorRecord(design, bucket, stored);
         try (Arena arena = toolkit.arena()) {
-            bucket.writeTo(stored, arena);
-            record.writeChoices(labels.choices().slice(firstOt, design.transfers()), arena);
-            List<Bits> offsets = differences.offsets(execution, design.main().garblerBits(), arena);
-            moveIn(record, bucket.main(), 0, offsets, labels, firstOt);
-            moveIn(
-                    record,
+            Bits choices = labels.choices().slice(firstOt, design.transfers());
+            List<Bits> offsets =
+                    differences.offsets(execution, design.main().inputs().garblerBits(), arena);
+            List<Bits> recoveryOffsets = offsets.subList(bucket.main().size(), offsets.size());
+
+            List<StoredRecord> parts = new ArrayList<>();
+            parts.add(EvaluatorRecord.head(environment.store(), bucket, choices, arena));
+            parts.addAll(admit(bucket.main(), offsets, labels, firstOt));
+            parts.addAll(admit(
                     bucket.recovery(),
-                    mainCircuits,
-                    offsets,
+                    recoveryOffsets,
                     labels,
-                    firstOt + design.main().encodedBits());
+                    firstOt + design.main().inputs().encodedBits()));
+            return environment.store().join(parts);
         }
-        return stored;
     }
 
-    /** Moves the bucket's circuits of one shape into the record, each with its verified encoded labels. */
-    private void moveIn(
-            EvaluatorRecord record, List<Copy> copies, int firstLink, List<Bits> offsets, Labels labels, int firstOt) {
+    /** The bucket's circuits of one shape, each with its verified encoded labels. */
+    private List<StoredRecord> admit(List<Copy> copies, List<Bits> offsets, Labels labels, int firstOt) {
         Shape shape = copies.get(0).shape();
-        Bits choices = labels.choices().slice(firstOt, shape.encodedBits());
-        try (Arena outer = toolkit.arena()) {
+        Bits choices = labels.choices().slice(firstOt, shape.inputs().encodedBits());
+        List<StoredRecord> admitted = new ArrayList<>();
+        try (Arena arena = toolkit.arena()) {
             Buffer received =
-                    labels.transfers().receive(labels.stream(), firstOt, choices.length(), copies.size(), outer);
+                    labels.transfers().receive(labels.stream(), firstOt, choices.length(), copies.size(), arena);
+            Buffer column = arena.blocks(choices.length());
             for (int i = 0; i < copies.size(); i++) {
-                try (Arena arena = toolkit.arena()) {
-                    Copy copy = copies.get(i);
-                    Buffer header = bundles.header(copy, arena);
-                    Buffer bytes = arena.take(EvaluatorRecord.Entry.bytes(shape));
-                    EvaluatorRecord.Entry entry = EvaluatorRecord.Entry.in(bytes, shape);
-                    received.getColumn(i, copies.size(), entry.encodedLabels());
-                    Buffer chosen = toolkit.select(shape.offline(header).encodedLabelCommitments(), choices, arena);
-                    CheatingException.unless(
-                            new KeyCommitments(toolkit)
-                                    .verify(copy.encodedLabelDomain(), entry.encodedLabels(), chosen),
-                            "a label from an OT does not match its commitment");
-                    entry.onlineHeader().copyFrom(header.slice(0, shape.onlineBytes()));
-                    offsets.get(firstLink + i).writeTo(entry.offset());
-                    record.stored().write(record.entryAt(firstLink + i), bytes);
-                    moveTables(copy, record.stored(), record.tablesAt(firstLink + i), arena);
-                }
+                received.getColumn(i, copies.size(), column);
+                admitted.add(bundlesOf(shape).admit(copies.get(i), offsets.get(i), column, choices));
             }
         }
+        return admitted;
     }
 
-    private void moveTables(Copy copy, StoredRecord target, long at, Arena arena) {
-        TableStream move =
-                (unused, offset, chunk) -> target.write(at + offset, bundles.readTables(copy, offset, chunk));
-        move.transferAll(copy.shape().tableBytes(), 1, arena);
-        bundles.drop(copy);
+    private ReceivedBundles bundlesOf(Shape shape) {
+        return shape.hasTokens() ? main : recovery;
     }
 }

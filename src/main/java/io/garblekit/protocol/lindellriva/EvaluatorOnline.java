@@ -9,6 +9,8 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.buckets.BucketEvaluator;
+import io.garblekit.protocol.buckets.RecordHeader;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,23 +87,22 @@ final class EvaluatorOnline implements AutoCloseable {
     /** y(2) = y ⊕ E·y(1) */
     private Bits inputCorrection() {
         return y.xor(design.main()
+                .inputs()
                 .encoding()
                 .decoder()
-                .evaluate(choices.slice(0, design.main().encodedBits())));
+                .evaluate(choices.slice(0, design.main().inputs().encodedBits())));
     }
 
     private void request(Bits correction, Channel channel) {
-        Buffer serial = arena.take(Long.BYTES);
-        serial.putLong(0, bucket.serial());
-        channel.send(Steps.SERIAL, serial);
+        RecordHeader.sendSerial(bucket.serial(), channel, arena);
         channel.send(Steps.INPUT_CORRECTION, arena.copyOf(correction));
     }
 
     private Evaluated evaluateMain(Bits correction, Channel stream) {
-        int xBits = design.main().garblerBits();
+        int xBits = design.main().inputs().garblerBits();
         Bits positions = Bits.read(stream.receive(Steps.POSITIONS, arena.take(Bits.bytesFor(xBits))), xBits);
-        BucketEvaluator evaluator = new BucketEvaluator(environment, record, positions);
-        List<BucketEvaluator.Result> results = evaluator.evaluate(bucket.main(), 0, correction, stream, arena);
+        BucketEvaluator evaluator = new BucketEvaluator(environment, positions);
+        List<BucketEvaluator.Result> results = evaluator.evaluate(record.main(), correction, stream, arena);
 
         RecoverySecret secret = RecoverySecret.receive(toolkit, bucket, stream, arena);
         RecoverySecret.Guess d = secret.search(
@@ -109,8 +110,9 @@ final class EvaluatorOnline implements AutoCloseable {
                 results.stream().map(BucketEvaluator.Result::tokens).toList());
 
         // d(2) = d ⊕ E′·d(1)
-        Bits d1 = choices.slice(design.main().encodedBits(), design.recovery().encodedBits());
-        Bits d2 = d.value().xor(design.recovery().encoding().decoder().evaluate(d1));
+        Bits d1 = choices.slice(
+                design.main().inputs().encodedBits(), design.recovery().inputs().encodedBits());
+        Bits d2 = d.value().xor(design.recovery().inputs().encoding().decoder().evaluate(d1));
         return new Evaluated(evaluator, results, secret, d, d2);
     }
 
@@ -124,8 +126,7 @@ final class EvaluatorOnline implements AutoCloseable {
         state.secret().verify(secret, tokens);
 
         Bits correction = state.guessCorrection().xor(Bits.read(secret, Design.SECRET_BITS));
-        Bits recoveredX = majority(
-                state.evaluator().evaluate(bucket.recovery(), bucket.main().size(), correction, stream, arena));
+        Bits recoveredX = majority(state.evaluator().evaluate(record.recovery(), correction, stream, arena));
         Bits recoveredOutput = design.computation().circuit().evaluate(recoveredX.append(y));
         return recoveredOutput.ifSetElse(state.d().found(), outputWithValidTokens(state.results(), tokens));
     }

@@ -2,38 +2,27 @@ package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
-import io.garblekit.memory.Buffer;
-import io.garblekit.memory.Cursor;
+import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.buckets.RecordHeader;
+import io.garblekit.protocol.buckets.StoredCopy;
+import java.util.List;
 
 /** The evaluator's preprocessing for one execution: the bucket, y(1) and d(1), then each circuit in chain order. */
 record EvaluatorRecord(Design design, Bucket bucket, StoredRecord stored) {
-
-    /**
-     * One circuit, without its masked tables, which follow.
-     *
-     * @param offset the first circuit's mask XOR this one's, as proved
-     */
-    record Entry(Buffer onlineHeader, Buffer offset, Buffer encodedLabels) {
-        static int bytes(Shape shape) {
-            return shape.onlineBytes() + Bits.bytesFor(shape.garblerBits()) + shape.encodedBits() * Buffer.BLOCK;
-        }
-
-        static Entry in(Buffer bytes, Shape shape) {
-            Cursor fields = bytes.cursor();
-            return new Entry(
-                    fields.next(shape.onlineBytes()), fields.next(Bits.bytesFor(shape.garblerBits())), fields.rest());
-        }
-    }
-
     static long bytes(Design design, int main, int recovery) {
-        return Bucket.bytesFor(main + recovery)
+        return RecordHeader.bytesFor(main + recovery)
                 + Bits.bytesFor(design.transfers())
-                + circuitBytes(design, main, recovery);
+                + main * StoredCopy.bytes(design.main())
+                + recovery * StoredCopy.bytes(design.recovery());
     }
 
-    void writeChoices(Bits choices, Arena arena) {
-        stored.write(bucket.bytes(), arena.copyOf(choices));
+    /** What stands before the circuits. */
+    static StoredRecord head(RecordStore store, Bucket bucket, Bits choices, Arena arena) {
+        StoredRecord head = store.create((long) bucket.bytes() + Bits.bytesFor(choices.length()));
+        head.write(0, bucket.toBytes(arena));
+        head.write(bucket.bytes(), arena.copyOf(choices));
+        return head;
     }
 
     Bits readChoices(Arena arena) {
@@ -41,17 +30,16 @@ record EvaluatorRecord(Design design, Bucket bucket, StoredRecord stored) {
                 stored.read(bucket.bytes(), arena.take(Bits.bytesFor(design.transfers()))), design.transfers());
     }
 
-    long entryAt(int link) {
-        int main = Math.min(link, bucket.main().size());
-        return bucket.bytes() + Bits.bytesFor(design.transfers()) + circuitBytes(design, main, link - main);
+    List<StoredCopy> main() {
+        return StoredCopy.in(stored, mainAt(), bucket.main());
     }
 
-    long tablesAt(int link) {
-        return entryAt(link) + Entry.bytes(link < bucket.main().size() ? design.main() : design.recovery());
+    List<StoredCopy> recovery() {
+        return StoredCopy.in(
+                stored, mainAt() + bucket.main().size() * StoredCopy.bytes(design.main()), bucket.recovery());
     }
 
-    private static long circuitBytes(Design design, int main, int recovery) {
-        return main * (Entry.bytes(design.main()) + design.main().tableBytes())
-                + recovery * (Entry.bytes(design.recovery()) + design.recovery().tableBytes());
+    private long mainAt() {
+        return (long) bucket.bytes() + Bits.bytesFor(design.transfers());
     }
 }

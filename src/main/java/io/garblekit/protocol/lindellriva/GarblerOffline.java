@@ -1,26 +1,24 @@
 package io.garblekit.protocol.lindellriva;
 
-import static java.util.Objects.requireNonNull;
-
 import io.garblekit.channel.Channel;
 import io.garblekit.commitment.ReceivedCommitment;
 import io.garblekit.commitment.SplitCommitments;
 import io.garblekit.cutandchoose.Cut;
-import io.garblekit.garbling.WireLabels;
-import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.Cursor;
 import io.garblekit.ot.OtSender;
 import io.garblekit.ot.SenderBatch;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Workers;
-import java.util.HashMap;
+import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.Lot;
+import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.buckets.SentBundles;
 import java.util.List;
-import java.util.Map;
 
 /** P1 in the offline stage, Figures A.1 and A.2. */
 final class GarblerOffline {
@@ -31,8 +29,8 @@ final class GarblerOffline {
     private final Batch batch;
     private final Design design;
     private final OtSender ot;
-    /** For each shape by name, the seed and tokens of every circuit. */
-    private final Map<String, StoredRecord> uncut = new HashMap<>();
+    private final SentBundles main;
+    private final SentBundles recovery;
 
     GarblerOffline(Environment environment, Batch batch, OtSender ot) {
         this.environment = environment;
@@ -42,18 +40,25 @@ final class GarblerOffline {
         this.batch = batch;
         this.design = batch.design();
         this.ot = ot;
+        this.main = new SentBundles(environment, batch.main());
+        this.recovery = new SentBundles(environment, batch.recovery());
     }
 
     List<StoredRecord> run() {
-        try (Arena arena = toolkit.arena()) {
-            var cut = ReceivedCommitment.receive(channel, toolkit, batch.domain(), Steps.CUT, arena);
+        try (main;
+                recovery;
+                Arena arena = toolkit.arena()) {
+            var cut = ReceivedCommitment.receive(channel, toolkit, batch.domain(), BundleSteps.CUT, arena);
             var challenge = ReceivedCommitment.receive(channel, toolkit, batch.domain(), Steps.CHALLENGE, arena);
-            batch.shapes().forEach(this::sendBundles);
+            workers.forEach("garbling main circuits", batch.main().tasks(), main::send);
+            workers.forEach("garbling recovery circuits", batch.recovery().tasks(), recovery::send);
 
             Batch.Selection selection = batch.select(cut.open(channel, Cut.SEED_BYTES, arena));
-            batch.shapes().forEach(shape -> revealSeeds(selection.checked(shape), arena));
+            channel.send(BundleSteps.SEEDS, main.seeds(selection.checked(design.main()), arena));
+            channel.send(BundleSteps.SEEDS, recovery.seeds(selection.checked(design.recovery()), arena));
             forEachBucket("linking the buckets", selection, this::claimDifferences);
-            batch.shapes().forEach(shape -> awaitChecks(shape, arena.take(0)));
+            awaitChecks(batch.main(), arena.take(0));
+            awaitChecks(batch.recovery(), arena.take(0));
 
             int splits = design.masks().splits();
             Bits w = Bits.read(challenge.open(channel, Bits.bytesFor(splits), arena), splits);
@@ -63,44 +68,9 @@ final class GarblerOffline {
                     (bucket, stream, scratch) -> openHalves(bucket, w, stream, scratch));
 
             List<StoredRecord> records = transferLabels(selection);
-            channel.receive(Steps.ACCEPTED, arena.take(0));
+            channel.receive(BundleSteps.ACCEPTED, arena.take(0));
             return records;
-        } finally {
-            uncut.values().forEach(StoredRecord::close);
         }
-    }
-
-    private void sendBundles(Shape shape) {
-        int circuits = batch.sizesOf(shape).circuits();
-        StoredRecord secrets = environment.store().create((long) circuits * GarblerRecord.entryBytes(shape));
-        uncut.put(shape.name(), secrets);
-        BundleMaker maker = new BundleMaker(environment, design);
-        workers.forEach("garbling " + shape.name() + " circuits", Workers.laneTasks(circuits), (task, stream) -> {
-            try (Arena arena = toolkit.arena()) {
-                Cursor seeds = arena.take(Kernel.LANES, SeededCopy.SEED_BYTES)
-                        .randomize(toolkit.random())
-                        .cursor();
-                List<SeededCopy> copies = batch.laneCopies(shape, task).stream()
-                        .map(copy -> new SeededCopy(toolkit, copy, seeds.next(SeededCopy.SEED_BYTES), arena))
-                        .toList();
-                List<BundleMaker.Bundle> bundles =
-                        maker.make(copies, (i, offset, chunk) -> stream.send(Steps.TABLES, chunk), arena);
-                for (int i = 0; i < copies.size(); i++) {
-                    stream.send(Steps.HEADER, bundles.get(i).header());
-                    long at = entryAt(copies.get(i).copy());
-                    secrets.write(at, copies.get(i).seed());
-                    secrets.write(at + SeededCopy.SEED_BYTES, bundles.get(i).tokens());
-                }
-            }
-        });
-    }
-
-    private void revealSeeds(List<Copy> checked, Arena arena) {
-        Buffer seeds = arena.take(checked.size(), SeededCopy.SEED_BYTES);
-        for (int i = 0; i < checked.size(); i++) {
-            readEntry(checked.get(i), seeds.item(i, SeededCopy.SEED_BYTES));
-        }
-        channel.send(Steps.SEEDS, seeds);
     }
 
     private void claimDifferences(Bucket bucket, Channel stream, Arena arena) {
@@ -110,11 +80,11 @@ final class GarblerOffline {
         }
     }
 
-    private void awaitChecks(Shape shape, Buffer empty) {
+    private void awaitChecks(Lot lot, Buffer empty) {
         workers.forEach(
-                shape.name() + " circuits are being checked",
-                Workers.laneTasks(batch.sizesOf(shape).checked()),
-                (task, stream) -> stream.receive(Steps.CHECKED, empty));
+                lot.shape().name() + " circuits are being checked",
+                Workers.laneTasks(lot.sizes().checked()),
+                (task, stream) -> stream.receive(BundleSteps.CHECKED, empty));
     }
 
     private void openHalves(Bucket bucket, Bits challenge, Channel stream, Arena arena) {
@@ -136,7 +106,7 @@ final class GarblerOffline {
                     sendLabels(
                             bucket.recovery(),
                             transfers,
-                            firstOt + design.main().encodedBits(),
+                            firstOt + design.main().inputs().encodedBits(),
                             stream);
                     records[first + i] = store(bucket);
                 });
@@ -145,19 +115,14 @@ final class GarblerOffline {
         return List.of(records);
     }
 
-    /** One OT for each encoded bit carries that wire's label in all the circuits, so that they get the same input. */
     private void sendLabels(List<Copy> copies, SenderBatch transfers, int firstOt, Channel stream) {
-        int bits = copies.get(0).shape().encodedBits();
+        Copy first = copies.get(0);
         try (Arena arena = toolkit.arena()) {
-            Buffer pair = arena.take(2 * bits, copies.size() * Buffer.BLOCK);
-            for (int i = 0; i < copies.size(); i++) {
-                try (Arena scratch = toolkit.arena()) {
-                    WireLabels labels = seeded(copies.get(i), scratch).encodedLabels(environment.garbling());
-                    pair.putColumn(
-                            i, copies.size(), environment.garbling().encodeBoth(labels, Bits.zeros(bits), scratch));
-                }
-            }
-            transfers.send(stream, firstOt, bits, pair);
+            transfers.send(
+                    stream,
+                    firstOt,
+                    first.shape().inputs().encodedBits(),
+                    bundlesOf(first).encodedLabelPairs(copies, arena));
         }
     }
 
@@ -168,12 +133,12 @@ final class GarblerOffline {
                         design, bucket.main().size(), bucket.recovery().size()));
         List<Copy> chain = bucket.chain();
         try (Arena arena = toolkit.arena()) {
-            bucket.writeTo(record, arena);
+            record.write(0, bucket.toBytes(arena));
             for (int link = 0; link < chain.size(); link++) {
-                Buffer entry = readEntry(
-                        chain.get(link),
-                        arena.take(GarblerRecord.entryBytes(chain.get(link).shape())));
-                record.write(GarblerRecord.entryAt(design, bucket, link), entry);
+                Copy copy = chain.get(link);
+                long at = GarblerRecord.entryAt(design, bucket, link);
+                record.write(at, bundlesOf(copy).seeds(List.of(copy), arena));
+                record.write(at + SeededCopy.SEED_BYTES, bundlesOf(copy).tokens(copy, arena));
             }
         }
         return record;
@@ -193,19 +158,11 @@ final class GarblerOffline {
 
     private List<SplitCommitments.Secret> splitMasks(Bucket bucket, Arena arena) {
         return bucket.chain().stream()
-                .map(copy -> seeded(copy, arena).splitMask(design.masks()))
+                .map(copy -> SplitMask.secretOf(design.masks(), bundlesOf(copy).seeded(copy, arena), arena))
                 .toList();
     }
 
-    private SeededCopy seeded(Copy copy, Arena arena) {
-        return new SeededCopy(toolkit, copy, readEntry(copy, arena.take(SeededCopy.SEED_BYTES)), arena);
-    }
-
-    private Buffer readEntry(Copy copy, Buffer target) {
-        return requireNonNull(uncut.get(copy.shape().name())).read(entryAt(copy), target);
-    }
-
-    private static long entryAt(Copy copy) {
-        return (long) copy.index() * GarblerRecord.entryBytes(copy.shape());
+    private SentBundles bundlesOf(Copy copy) {
+        return copy.shape().hasTokens() ? main : recovery;
     }
 }

@@ -8,7 +8,9 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
-import io.garblekit.security.CheatingException;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.RecordHeader;
+import io.garblekit.protocol.buckets.SeededCopy;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -36,7 +38,8 @@ final class GarblerOnline {
         this.arena = arena;
         this.bucket = Bucket.read(record, design, arena);
         this.secret = arena.blocks(1).randomize(toolkit.random());
-        this.inputCorrection = arena.take(Bits.bytesFor(design.main().encoding().inputBits()));
+        this.inputCorrection =
+                arena.take(Bits.bytesFor(design.main().inputs().encoding().inputBits()));
         this.guessCorrection = arena.blocks(1);
     }
 
@@ -60,9 +63,7 @@ final class GarblerOnline {
     }
 
     private void receiveInputCorrection(Channel channel) {
-        long serial = channel.receive(Steps.SERIAL, arena.take(Long.BYTES)).getLong(0);
-        CheatingException.unless(
-                serial == bucket.serial(), "the evaluator asked for preprocessing that is spent or not the next");
+        RecordHeader.requireSerial(bucket.serial(), channel, arena);
         channel.receive(Steps.INPUT_CORRECTION, inputCorrection);
     }
 
@@ -95,13 +96,10 @@ final class GarblerOnline {
     }
 
     private void sendLabels(List<Copy> copies, int firstLink, Buffer correction, Channel stream) {
-        Bits values =
-                x.append(Bits.read(correction, copies.get(0).shape().encoding().inputBits()));
+        Bits values = Bits.read(correction, copies.get(0).shape().inputs().correctionBits());
         for (int i = 0; i < copies.size(); i++) {
             try (Arena scratch = toolkit.arena()) {
-                SeededCopy copy = seeded(firstLink + i, copies.get(i), scratch);
-                stream.send(Steps.LABELS, garbling.encode(copy.onlineLabels(garbling), values, scratch));
-                stream.send(Steps.TABLE_KEY, copy.tableKey());
+                seeded(firstLink + i, copies.get(i), scratch).open(garbling, x, values, stream);
             }
         }
     }

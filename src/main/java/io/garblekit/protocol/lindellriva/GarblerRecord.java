@@ -1,15 +1,14 @@
 package io.garblekit.protocol.lindellriva;
 
+import io.garblekit.protocol.buckets.RecordHeader;
+import io.garblekit.protocol.buckets.SentBundles;
+
 /** The garbler's preprocessing for one execution: the bucket, then each circuit's seed and tokens, in chain order. */
 final class GarblerRecord {
     private GarblerRecord() {}
 
-    static int entryBytes(Shape shape) {
-        return SeededCopy.SEED_BYTES + shape.tokenBytes();
-    }
-
     static long bytes(Design design, int main, int recovery) {
-        return Bucket.bytesFor(main + recovery) + circuitBytes(design, main, recovery);
+        return RecordHeader.bytesFor(main + recovery) + circuitBytes(design, main, recovery);
     }
 
     /** Where the seed of this link of the chain lies; its tokens follow. */
@@ -19,6 +18,7 @@ final class GarblerRecord {
     }
 
     private static long circuitBytes(Design design, int main, int recovery) {
-        return (long) main * entryBytes(design.main()) + (long) recovery * entryBytes(design.recovery());
+        return (long) main * SentBundles.secretBytes(design.main())
+                + (long) recovery * SentBundles.secretBytes(design.recovery());
     }
 }

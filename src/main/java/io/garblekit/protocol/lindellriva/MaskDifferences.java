@@ -8,9 +8,13 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.ReceivedBundles;
+import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The evaluator's side of the difference proof: one chain of claims through the masks of each bucket. */
 final class MaskDifferences implements AutoCloseable {
@@ -36,7 +40,8 @@ final class MaskDifferences implements AutoCloseable {
         }
     }
 
-    void verify(int execution, List<Copy> chain, ReceivedBundles bundles, Bits challenge, Channel stream) {
+    void verify(
+            int execution, List<Copy> chain, Function<Shape, ReceivedBundles> bundles, Bits challenge, Channel stream) {
         try (Arena arena = toolkit.arena()) {
             Buffer claim = arena.take(masks.claimBytes());
             Buffer previous = arena.take(masks.openingBytes());
@@ -46,7 +51,10 @@ final class MaskDifferences implements AutoCloseable {
                 stream.receive(Steps.SPLIT_OPENING, opening);
                 CheatingException.unless(
                         masks.verifyOpening(
-                                copy.maskDomain(), bundles.maskCommitments(copy, arena), challenge, opening),
+                                copy.maskDomain(),
+                                bundles.apply(copy.shape()).maskCommitments(copy, arena),
+                                challenge,
+                                opening),
                         "the opened halves of a mask do not match their commitments");
                 CheatingException.unless(
                         link == 0

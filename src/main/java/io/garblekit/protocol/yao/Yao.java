@@ -78,7 +78,8 @@ public final class Yao implements Protocol {
                 + Kernel.LANES * 2L * TableStream.CHUNK
                 + Math.min(executions, batchLimit(computation)) * transfers * Buffer.BLOCK;
         Plan.Cost online = new Plan.Cost(2, List.of(executions * fromGarbler, executions * transfers * Buffer.BLOCK));
-        return new Plan(Map.of(), Map.of(), Map.of("online", online), List.of(memory, memory), List.of(0L, 0L));
+        return new Plan(
+                Map.of(), Map.of(), List.of(), Map.of("online", online), List.of(memory, memory), List.of(0L, 0L));
     }
 
     @Override

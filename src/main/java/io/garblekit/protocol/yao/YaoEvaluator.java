@@ -27,7 +27,7 @@ final class YaoEvaluator extends YaoSession {
     }
 
     @Override
-    public List<Bits> compute(Computation computation, List<Bits> inputs) {
+    List<Bits> compute(Computation computation, List<Bits> inputs) {
         Bits[] outputs = new Bits[inputs.size()];
         try (ReceiverBatch transfers = ot.extend(Bits.concat(inputs))) {
             environment.workers().forEach(Workers.laneTasks(inputs.size()), (task, channel) -> {

@@ -33,7 +33,7 @@ final class YaoGarbler extends YaoSession {
     }
 
     @Override
-    public List<Bits> compute(Computation computation, List<Bits> inputs) {
+    List<Bits> compute(Computation computation, List<Bits> inputs) {
         try (SenderBatch transfers = ot.extend(inputs.size() * computation.inputBits(Yao.EVALUATOR))) {
             environment.workers().forEach(Workers.laneTasks(inputs.size()), (task, channel) -> {
                 try (Arena arena = environment.toolkit().arena()) {

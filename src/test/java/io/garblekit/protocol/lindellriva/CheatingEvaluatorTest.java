@@ -2,6 +2,7 @@ package io.garblekit.protocol.lindellriva;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Coins;
 import java.nio.ByteBuffer;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CheatingEvaluatorTest {
-    private static final String CUT_OPENING = "opening of " + Steps.CUT;
+    private static final String CUT_OPENING = "opening of " + BundleSteps.CUT;
 
     private final Duel duel = new Duel();
 
@@ -25,7 +26,7 @@ class CheatingEvaluatorTest {
     void anotherCutThanTheCommittedOneOpensNoSeed() {
         duel.evaluator.tap.flip(CUT_OPENING, 0, -1);
         duel.run(0).first().assertCaughtCheating("opening of the cut does not match");
-        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(Steps.SEEDS);
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(BundleSteps.SEEDS);
     }
 
     @Test
@@ -34,7 +35,7 @@ class CheatingEvaluatorTest {
                 new byte[Integer.BYTES * duel.batch.sizes().main().circuits()];
         duel.evaluator.tap.replace(CUT_OPENING, 0, opening -> List.of(opening.with(circuitZeroEverywhere)));
         duel.run(0).first().assertCaughtCheating("bytes for 'opening of the cut'");
-        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(Steps.SEEDS);
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(BundleSteps.SEEDS);
     }
 
     @Test
@@ -54,7 +55,7 @@ class CheatingEvaluatorTest {
 
     @Test
     void aSpentRecordIsNotAnsweredAgain() {
-        duel.evaluator.tap.edit(Steps.SERIAL, 1, serial -> Arrays.fill(serial, (byte) 0));
+        duel.evaluator.tap.edit(BundleSteps.SERIAL, 1, serial -> Arrays.fill(serial, (byte) 0));
         duel.run(0).first().assertCaughtCheating("spent");
         assertThat(duel.garbler.messages())
                 .filteredOn(message -> message.contains(Steps.POSITIONS))
@@ -113,7 +114,7 @@ class CheatingEvaluatorTest {
         duel.run(0).second().get();
         Set<UUID> tables = new HashSet<>();
         duel.garbler.garbling.tables.forEach(bytes -> addBlocks(bytes, tables));
-        assertThat(firstBlocks(Steps.TABLES))
+        assertThat(firstBlocks(BundleSteps.TABLES))
                 .hasSize(duel.garbler.garbling.tables.size())
                 .noneMatch(tables::contains);
         assertThat(firstBlocks(Steps.SECRET)).hasSize(2).doesNotHaveDuplicates();

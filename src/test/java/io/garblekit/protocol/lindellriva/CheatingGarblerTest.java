@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.lindellriva.SpiedGarbling.Fault;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
@@ -49,7 +52,10 @@ class CheatingGarblerTest {
         String tables = "tables of checked " + copy;
         String commitments = "commitments of checked " + copy;
         return Stream.of(
-                abort("a bad table", tables, duel -> duel.garbler.tap.flip(Steps.TABLES, duel.occurrenceOf(copy), -1)),
+                abort(
+                        "a bad table",
+                        tables,
+                        duel -> duel.garbler.tap.flip(BundleSteps.TABLES, duel.occurrenceOf(copy), -1)),
                 abort("inverted outputs", commitments, duel -> duel.corrupt(List.of(copy), Fault.INVERTED)),
                 abort("x's labels in the wrong order", commitments, duel -> swapLabelCommitments(duel, copy, 0)),
                 abort(
@@ -68,7 +74,7 @@ class CheatingGarblerTest {
                 abort(
                         "a false seed",
                         tables,
-                        duel -> duel.garbler.tap.flip(Steps.SEEDS, shape.hasTokens() ? 0 : 1, -1)));
+                        duel -> duel.garbler.tap.flip(BundleSteps.SEEDS, shape.hasTokens() ? 0 : 1, -1)));
     }
 
     private static Stream<Arguments> inconsistentInputs() {
@@ -129,11 +135,11 @@ class CheatingGarblerTest {
                         "D = 0",
                         "D is zero",
                         duel -> duel.garbler.beforeOnline = () -> duel.garbler.coins.force(new byte[16])),
-                abort("a bad main mask key", "table key", duel -> duel.garbler.tap.flip(Steps.TABLE_KEY, 0, 0)),
+                abort("a bad main mask key", "table key", duel -> duel.garbler.tap.flip(BundleSteps.TABLE_KEY, 0, 0)),
                 abort(
                         "a bad recovery mask key",
                         "table key",
-                        duel -> duel.garbler.tap.flip(Steps.TABLE_KEY, CHAIN - 1, 0)),
+                        duel -> duel.garbler.tap.flip(BundleSteps.TABLE_KEY, CHAIN - 1, 0)),
                 abort(
                         "a false token under a matching ciphertext",
                         "tokens do not match",
@@ -249,14 +255,14 @@ class CheatingGarblerTest {
         Duel duel = new Duel();
         duel.timeout = Duration.ofSeconds(5);
         duel.garbler.tap.fallSilentAt(
-                Steps.HEADER,
+                BundleSteps.HEADER,
                 duel.batch.sizes().main().circuits()
                         + duel.batch.sizes().recovery().circuits()
                         - 1);
         assertThat(duel.run(0).second().failure())
                 .isInstanceOf(PeerException.class)
-                .hasMessageContaining(Steps.HEADER);
-        assertThat(duel.evaluator.tap.stepsSent()).doesNotContain("opening of " + Steps.CUT);
+                .hasMessageContaining(BundleSteps.HEADER);
+        assertThat(duel.evaluator.tap.stepsSent()).doesNotContain("opening of " + BundleSteps.CUT);
     }
 
     @Test
@@ -268,7 +274,7 @@ class CheatingGarblerTest {
                 .isInstanceOf(HangUpException.class)
                 .hasMessageContaining("had seen the cut");
         assertThat(duel.evaluator.tap.stepsSent())
-                .contains("opening of " + Steps.CUT)
+                .contains("opening of " + BundleSteps.CUT)
                 .doesNotContain("opening of " + Steps.CHALLENGE);
     }
 

@@ -6,9 +6,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
-import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Cut;
-import io.garblekit.cutandchoose.Goal;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -21,6 +19,8 @@ import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.store.MemoryStore;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
@@ -30,7 +30,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -51,7 +50,7 @@ final class Duel {
     static final int TRIGGERING_Y = 0x7ffe;
     static final int HARMLESS_Y = 0x7ffc;
 
-    private static final Security SECURITY = new Security(40, Bound.BATCH, Goal.FEWEST_CIRCUITS, OptionalInt.empty());
+    private static final Security SECURITY = new LindellRiva().security();
     private static final byte[] CUT_SEED = new Coins(99).bytes(Cut.SEED_BYTES);
 
     final Design design = Design.of(FUNCTION, SECURITY, Toolkit.create());
@@ -88,7 +87,7 @@ final class Duel {
     }
 
     void editHeader(Copy copy, Consumer<Buffer> change) {
-        garbler.tap.edit(Steps.HEADER, occurrenceOf(copy), bytes -> {
+        garbler.tap.edit(BundleSteps.HEADER, occurrenceOf(copy), bytes -> {
             Buffer header = Buffer.copyOf(bytes);
             change.accept(header);
             System.arraycopy(header.toArray(), 0, bytes, 0, bytes.length);
@@ -97,7 +96,7 @@ final class Duel {
 
     /** In the first execution, sends the other label of one wire to one link of the chain. */
     void sendOtherLabel(int link, int wire) {
-        garbler.tap.edit(Steps.LABELS, link, labels -> {
+        garbler.tap.edit(BundleSteps.LABELS, link, labels -> {
             byte[] delta = garbler.garbling.deltas.get(bucket.chain().get(link).toString());
             for (int i = 0; i < delta.length; i++) {
                 labels[Buffer.BLOCK * wire + i] ^= delta[i];
@@ -158,11 +157,11 @@ final class Duel {
                 if (role == LindellRiva.EVALUATOR) {
                     coins.force(CUT_SEED);
                 }
-                session.preprocess(FUNCTION, EXECUTIONS);
+                session.preprocess(FUNCTION, EXECUTIONS, () -> {});
                 beforeOnline.run();
                 return IntStream.range(0, EXECUTIONS)
-                        .mapToObj(unused ->
-                                session.compute(FUNCTION, List.of(bits(input))).get(0))
+                        .mapToObj(unused -> session.compute(FUNCTION, List.of(bits(input)), () -> {})
+                                .get(0))
                         .toList();
             }
         }

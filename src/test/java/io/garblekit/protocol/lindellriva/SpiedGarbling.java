@@ -12,6 +12,8 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.Shape;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.garblekit.protocol.lindellriva;
+package io.garblekit.protocol.buckets;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.commitment.KeyCommitments;
@@ -18,41 +18,41 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Receives the online labels of a bucket's circuits, checks them against the commitments, and evaluates. */
-final class BucketEvaluator {
-    /** A bad circuit gives garbage here, and never a failure. Recovery circuits have no tokens. */
-    record Result(Bits output, Buffer tokens, Buffer tokenCommitment) {}
+public final class BucketEvaluator {
+    /** A bad circuit gives garbage here, and never a failure. The tokens are empty if its shape has none. */
+    public record Result(Bits output, Buffer tokens, Buffer tokenCommitment) {}
 
-    private record Opened(Copy copy, Shape.Online header, GarbledInput input, TableMask mask, long tablesAt) {}
+    private record Opened(StoredCopy stored, Shape.Online header, GarbledInput input, TableMask mask) {}
 
     private final Toolkit toolkit;
     private final GarblingScheme garbling;
     private final KeyCommitments commitments;
-    private final EvaluatorRecord record;
+
     private final Bits firstPositions;
 
     /** {@code firstPositions} is x ⊕ m for the bucket's first circuit. The proved offsets give it for the others. */
-    BucketEvaluator(Environment environment, EvaluatorRecord record, Bits firstPositions) {
+    public BucketEvaluator(Environment environment, Bits firstPositions) {
         this.toolkit = environment.toolkit();
         this.garbling = environment.garbling();
         this.commitments = new KeyCommitments(toolkit);
-        this.record = record;
+
         this.firstPositions = firstPositions;
     }
 
-    List<Result> evaluate(List<Copy> copies, int firstLink, Bits correction, Channel stream, Arena arena) {
+    public List<Result> evaluate(List<StoredCopy> copies, Bits correction, Channel stream, Arena arena) {
         List<Result> results = new ArrayList<>();
         for (int task = 0; task < Workers.laneTasks(copies.size()); task++) {
             try (Arena scratch = toolkit.arena()) {
                 List<Opened> opened = new ArrayList<>();
-                for (Copy copy : Workers.laneItems(copies, task)) {
-                    opened.add(open(copy, firstLink + results.size() + opened.size(), correction, stream, scratch));
+                for (StoredCopy copy : Workers.laneItems(copies, task)) {
+                    opened.add(open(copy, correction, stream, scratch));
                 }
                 TableStream unmasked = (i, offset, chunk) -> opened.get(i)
                         .mask()
-                        .applyToTables(
-                                offset, record.stored().read(opened.get(i).tablesAt() + offset, chunk));
+                        .applyToTables(offset, opened.get(i).stored().readTables(offset, chunk));
                 List<GarbledInput> inputs = opened.stream().map(Opened::input).toList();
-                List<Buffer> labels = garbling.evaluate(copies.get(0).shape().circuit(), inputs, unmasked, scratch);
+                List<Buffer> labels =
+                        garbling.evaluate(copies.get(0).copy().shape().circuit(), inputs, unmasked, scratch);
                 for (int i = 0; i < opened.size(); i++) {
                     results.add(decode(opened.get(i), labels.get(i), arena));
                 }
@@ -61,19 +61,19 @@ final class BucketEvaluator {
         return results;
     }
 
-    private Opened open(Copy copy, int link, Bits correction, Channel stream, Arena arena) {
+    private Opened open(StoredCopy stored, Bits correction, Channel stream, Arena arena) {
+        Copy copy = stored.copy();
         Shape shape = copy.shape();
-        Buffer stored = record.stored().read(record.entryAt(link), arena.take(EvaluatorRecord.Entry.bytes(shape)));
-        EvaluatorRecord.Entry entry = EvaluatorRecord.Entry.in(stored, shape);
+        StoredCopy.Entry entry = stored.readEntry(arena);
         Shape.Online header = shape.online(entry.onlineHeader());
 
         Buffer labels = arena.blocks(shape.circuit().inputBits());
         Cursor wires = labels.cursor();
-        Buffer received = stream.receive(Steps.LABELS, wires.next(shape.onlineBits() * Buffer.BLOCK));
-        wires.rest().copyFrom(entry.encodedLabels());
-        Bits positions = firstPositions
-                .xor(Bits.read(entry.offset(), shape.garblerBits()))
-                .append(correction);
+        Buffer received =
+                stream.receive(BundleSteps.LABELS, wires.next(shape.inputs().onlineBits() * Buffer.BLOCK));
+        wires.rest().copyFrom(entry.offlineLabels());
+        Bits positions = shape.inputs()
+                .onlinePositions(firstPositions.xor(Bits.read(entry.offset(), firstPositions.length())), correction);
         CheatingException.unless(
                 commitments.verify(
                         copy.onlineLabelDomain(),
@@ -81,16 +81,16 @@ final class BucketEvaluator {
                         toolkit.select(header.labelCommitments(), positions, arena)),
                 "an input label is not the committed one for the garbler's input and the public correction");
 
-        Buffer tableKey = stream.receive(Steps.TABLE_KEY, arena.blocks(1));
+        Buffer tableKey = stream.receive(BundleSteps.TABLE_KEY, arena.blocks(1));
         CheatingException.unless(
                 commitments.verify(copy.tableKeyDomain(), tableKey, header.tableKeyCommitment()),
                 "a table key does not match its commitment");
         TableMask mask = new TableMask(toolkit, copy, tableKey, arena);
-        return new Opened(copy, header, new GarbledInput(header.hashKey(), labels), mask, record.tablesAt(link));
+        return new Opened(stored, header, new GarbledInput(header.hashKey(), labels), mask);
     }
 
     private Result decode(Opened opened, Buffer labels, Arena arena) {
-        Copy copy = opened.copy();
+        Copy copy = opened.stored().copy();
         Buffer decoding = opened.mask().applyToDecoding(opened.header().maskedDecoding());
         Bits output = garbling.decode(labels, Bits.read(decoding, copy.shape().outputBits()));
         Buffer tokens = copy.shape().hasTokens()

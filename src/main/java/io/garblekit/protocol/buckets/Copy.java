@@ -1,13 +1,13 @@
-package io.garblekit.protocol.lindellriva;
+package io.garblekit.protocol.buckets;
 
 import io.garblekit.primitive.Domain;
 import java.util.Arrays;
 import java.util.List;
 
 /** One garbled circuit of a batch, and the domains of all its hashes. */
-record Copy(Shape shape, int index, Domain domain) {
+public record Copy(Shape shape, int index, Domain domain) {
 
-    static List<Copy> of(Domain batch, Shape shape, int[] indexes) {
+    public static List<Copy> of(Domain batch, Shape shape, int[] indexes) {
         return Arrays.stream(indexes)
                 .mapToObj(index -> new Copy(shape, index, batch.child(shape.name(), index)))
                 .toList();
@@ -21,7 +21,7 @@ record Copy(Shape shape, int index, Domain domain) {
         return domain.child("table key commitment");
     }
 
-    Domain maskDomain() {
+    public Domain maskDomain() {
         return domain.child("mask commitments");
     }
 
@@ -29,15 +29,15 @@ record Copy(Shape shape, int index, Domain domain) {
         return domain.child("online label commitments");
     }
 
-    Domain encodedLabelDomain() {
-        return domain.child("encoded label commitments");
+    Domain offlineLabelDomain() {
+        return domain.child("offline label commitments");
     }
 
     Domain tokenDomain() {
         return domain.child("tokens");
     }
 
-    Domain tokenCommitmentDomain() {
+    public Domain tokenCommitmentDomain() {
         return domain.child("token commitment");
     }
 

@@ -1,4 +1,4 @@
-package io.garblekit.protocol.lindellriva;
+package io.garblekit.protocol.buckets;
 
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
@@ -7,8 +7,7 @@ import io.garblekit.primitive.Toolkit;
 
 /**
  * Hides a circuit's tables and decoding until its key is released with the last input label, which makes the garbling
- * adaptively secure. It replaces the paper's λ, which cancels when two masked labels are XORed. Applying it twice
- * removes it.
+ * adaptively secure (Figure 9 of Rindal and Rosulek, 2016). Applying it twice removes it.
  */
 final class TableMask {
     private static final int TABLES = 0;

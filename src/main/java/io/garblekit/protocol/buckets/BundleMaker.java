@@ -1,7 +1,6 @@
-package io.garblekit.protocol.lindellriva;
+package io.garblekit.protocol.buckets;
 
 import io.garblekit.commitment.KeyCommitments;
-import io.garblekit.commitment.SplitCommitments;
 import io.garblekit.garbling.GarblingKeys;
 import io.garblekit.garbling.GarblingScheme;
 import io.garblekit.garbling.OutputTokens;
@@ -16,7 +15,7 @@ import io.garblekit.protocol.Environment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Makes garbled-circuit bundles from seeds (Figure A.2): for the garbler to send, and for the evaluator to compare. */
+/** Makes garbled-circuit bundles from seeds : for the garbler to send, and for the evaluator to compare. */
 final class BundleMaker {
     /** What remains of a bundle once its tables have gone to the stream. The tokens are secret. */
     record Bundle(Buffer header, Buffer tokens) {}
@@ -24,13 +23,11 @@ final class BundleMaker {
     private final Toolkit toolkit;
     private final GarblingScheme garbling;
     private final KeyCommitments commitments;
-    private final SplitCommitments masks;
 
-    BundleMaker(Environment environment, Design design) {
+    BundleMaker(Environment environment) {
         this.toolkit = environment.toolkit();
         this.garbling = environment.garbling();
         this.commitments = new KeyCommitments(toolkit);
-        this.masks = design.masks();
     }
 
     /** Garbles copies of one shape together. */
@@ -64,17 +61,20 @@ final class BundleMaker {
         online.hashKey().copyFrom(keys.hashKey());
         commitments.commit(copy.seedDomain(), seeded.seed(), offline.seedCommitment());
         commitments.commit(copy.tableKeyDomain(), seeded.tableKey(), online.tableKeyCommitment());
-        masks.commit(copy.maskDomain(), seeded.splitMask(masks), offline.maskCommitments());
+        shape.order().commit(seeded, offline.maskCommitments());
+
+        InputLayout inputs = shape.inputs();
+        Bits mask = seeded.mask();
         commitToLabels(
                 copy.onlineLabelDomain(),
-                keys.inputs().slice(0, shape.onlineBits()),
-                seeded.mask().append(Bits.zeros(shape.encoding().inputBits())),
+                keys.inputs().slice(0, inputs.onlineBits()),
+                inputs.onlinePositions(mask, Bits.zeros(inputs.correctionBits())),
                 online.labelCommitments());
         commitToLabels(
-                copy.encodedLabelDomain(),
-                keys.inputs().slice(shape.onlineBits(), shape.encodedBits()),
-                Bits.zeros(shape.encodedBits()),
-                offline.encodedLabelCommitments());
+                copy.offlineLabelDomain(),
+                keys.inputs().slice(inputs.onlineBits(), inputs.offlineBits()),
+                inputs.offlinePositions(mask, Bits.zeros(inputs.encodedBits())),
+                offline.labelCommitments());
     }
 
     private void commitToLabels(Domain domain, WireLabels wires, Bits order, Buffer pair) {

@@ -1,0 +1,41 @@
+package io.garblekit.protocol;
+
+import io.garblekit.cutandchoose.Bound;
+import io.garblekit.cutandchoose.BucketFailure;
+import io.garblekit.cutandchoose.CutSizes;
+import io.garblekit.cutandchoose.Goal;
+import io.garblekit.cutandchoose.ParameterSearch;
+import io.garblekit.ot.OtExtension;
+import io.garblekit.ot.OtExtensions;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.Malicious;
+import java.util.OptionalInt;
+
+/** The settings of a {@link BucketedProtocol}. An empty {@code bucket} leaves the size to the search. */
+public record BucketSettings(int security, Bound bound, Goal goal, OptionalInt bucket, OtExtension<Malicious> ot) {
+    public static final int MIN_SECURITY = 40;
+    public static final int MAX_SECURITY = 80;
+
+    public BucketSettings {
+        if (security < MIN_SECURITY || security > MAX_SECURITY) {
+            throw new InvalidInputException(
+                    "security must be from " + MIN_SECURITY + " to " + MAX_SECURITY + ", not " + security);
+        }
+        if (bucket.orElse(1) < 1 || bucket.orElse(1) > ParameterSearch.MAX_BUCKET) {
+            throw new InvalidInputException(
+                    "bucket must be from 1 to " + ParameterSearch.MAX_BUCKET + ", not " + bucket.getAsInt());
+        }
+    }
+
+    /** Statistical security 40 over the whole batch, with the fewest circuits. */
+    public static BucketSettings defaults() {
+        return new BucketSettings(
+                MIN_SECURITY, Bound.BATCH, Goal.FEWEST_CIRCUITS, OptionalInt.empty(), OtExtensions.kos());
+    }
+
+    /** The sizes that keep the chance of a bucket without a good circuit within 2^-bits. */
+    public CutSizes search(int bits, int executions) {
+        ParameterSearch search = new ParameterSearch(BucketFailure.ALL_BAD, bits, bound, executions);
+        return bucket.isPresent() ? search.withBucket(bucket.getAsInt()) : search.best(goal);
+    }
+}

@@ -1,0 +1,69 @@
+package io.garblekit.protocol;
+
+import io.garblekit.cutandchoose.Bound;
+import io.garblekit.cutandchoose.Goal;
+import io.garblekit.ot.OtExtension;
+import io.garblekit.security.Malicious;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * A protocol that checks some circuits of a batch, and deals the rest into one bucket for each execution.
+ *
+ * @param <P> the protocol's own class
+ */
+public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements Protocol {
+    protected final BucketSettings settings;
+
+    protected BucketedProtocol(BucketSettings settings) {
+        this.settings = settings;
+    }
+
+    protected abstract P with(BucketSettings changed);
+
+    /** A cheater succeeds with probability about 2^-bits; from 40 to 80. */
+    public final P withSecurity(int bits) {
+        return with(new BucketSettings(bits, settings.bound(), settings.goal(), settings.bucket(), settings.ot()));
+    }
+
+    public final P withBound(Bound bound) {
+        return with(new BucketSettings(settings.security(), bound, settings.goal(), settings.bucket(), settings.ot()));
+    }
+
+    /** How the search picks the bucket size, unless {@link #withBucket} fixes it. */
+    public final P withGoal(Goal goal) {
+        return with(new BucketSettings(settings.security(), settings.bound(), goal, settings.bucket(), settings.ot()));
+    }
+
+    /** Fixes how many circuits of the function each execution evaluates. The search still picks how many to check. */
+    public final P withBucket(int size) {
+        return with(new BucketSettings(
+                settings.security(), settings.bound(), settings.goal(), OptionalInt.of(size), settings.ot()));
+    }
+
+    /** Only a maliciously secure extension compiles here. */
+    public final P withOt(OtExtension<Malicious> ot) {
+        return with(new BucketSettings(settings.security(), settings.bound(), settings.goal(), settings.bucket(), ot));
+    }
+
+    @Override
+    public final OptionalInt statisticalSecurity() {
+        return OptionalInt.of(settings.security());
+    }
+
+    @Override
+    public Map<String, String> parameters() {
+        OptionalInt bucket = settings.bucket();
+        return Map.of(
+                "security", Integer.toString(settings.security()),
+                "bound", keyword(settings.bound()),
+                "search", keyword(settings.goal()),
+                "bucket", bucket.isPresent() ? Integer.toString(bucket.getAsInt()) : "auto",
+                "ot", settings.ot().name());
+    }
+
+    private static String keyword(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,73 @@
+package io.garblekit.protocol.buckets;
+
+import io.garblekit.circuit.CircuitBuilder;
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.circuit.Port;
+import io.garblekit.circuit.Wires;
+import io.garblekit.cutandchoose.ProbeResistantEncoding;
+import io.garblekit.memory.Bits;
+import io.garblekit.protocol.Computation;
+import io.garblekit.security.InvalidInputException;
+
+/**
+ * The input wires of a bucket's circuit, in order. The labels of the first two groups are sent online, and the others
+ * offline.
+ *
+ * @param garblerBits the input that the garbler chooses
+ * @param correctionBits public: what turns the decoded bits into the input that the evaluator chooses
+ * @param randomBits the rest of the garbler's input, which is uniform
+ * @param encoding of all the evaluator's input, whose labels go by OT; bits beyond the correction stay uniform
+ */
+public record InputLayout(int garblerBits, int correctionBits, int randomBits, ProbeResistantEncoding encoding) {
+    /** Of each role's input, and of the output. */
+    private static final int MAX_BITS = 1 << 20;
+
+    private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
+
+    /** A function of both parties' whole inputs. */
+    public interface Body {
+        Wires apply(CircuitBuilder builder, Wires garblers, Wires evaluators);
+    }
+
+    public static void requireWithinLimit(String protocol, Computation computation) {
+        if (Math.max(computation.outputBits(), Math.max(computation.inputBits(0), computation.inputBits(1)))
+                > MAX_BITS) {
+            throw new InvalidInputException(protocol + " takes at most " + MAX_BITS
+                    + " bits of input from each party, pads for its outputs included, and as many of output");
+        }
+    }
+
+    /** The body as a circuit with these inputs. */
+    public CompiledCircuit around(Body body) {
+        CircuitBuilder builder = new CircuitBuilder();
+        Wires x = builder.input("x", garblerBits, FORMAT);
+        Wires correction = builder.input("correction", correctionBits, FORMAT);
+        Wires random = builder.input("random", randomBits, FORMAT);
+        Wires decoded = builder.call(encoding.decoder(), builder.input("encoded", encodedBits(), FORMAT));
+        Wires corrected = decoded.xor(correction.append(builder.zeros(decoded.width() - correctionBits)));
+        return builder.output("output", body.apply(builder, x.append(random), corrected), FORMAT)
+                .build()
+                .compiled();
+    }
+
+    public int encodedBits() {
+        return encoding.encodedBits();
+    }
+
+    public int onlineBits() {
+        return garblerBits + correctionBits;
+    }
+
+    public int offlineBits() {
+        return randomBits + encodedBits();
+    }
+
+    /** Which commitment of each online wire is opened, given those of the garbler's wires. */
+    Bits onlinePositions(Bits garblers, Bits correction) {
+        return garblers.slice(0, garblerBits).append(correction);
+    }
+
+    Bits offlinePositions(Bits garblers, Bits encoded) {
+        return garblers.slice(garblerBits, randomBits).append(encoded);
+    }
+}

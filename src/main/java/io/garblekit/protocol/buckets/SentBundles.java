@@ -1,0 +1,94 @@
+package io.garblekit.protocol.buckets;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.WireLabels;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Environment;
+import java.util.List;
+
+/** The garbler's side of a lot: it sends the bundles, and keeps each circuit's seed and tokens until they are dealt. */
+public final class SentBundles implements AutoCloseable {
+    private final Environment environment;
+    private final Toolkit toolkit;
+    private final Lot lot;
+    private final StoredRecord secrets;
+
+    public SentBundles(Environment environment, Lot lot) {
+        this.environment = environment;
+        this.toolkit = environment.toolkit();
+        this.lot = lot;
+        this.secrets = environment.store().create((long) lot.sizes().circuits() * secretBytes(lot.shape()));
+    }
+
+    /** A circuit's seed, then its tokens. */
+    public static int secretBytes(Shape shape) {
+        return SeededCopy.SEED_BYTES + shape.tokenBytes();
+    }
+
+    /** One of the lot's {@link Lot#tasks}. */
+    public void send(int task, Channel stream) {
+        try (Arena arena = toolkit.arena()) {
+            Cursor seeds = arena.take(Kernel.LANES, SeededCopy.SEED_BYTES)
+                    .randomize(toolkit.random())
+                    .cursor();
+            List<SeededCopy> copies = lot.copiesOfTask(task).stream()
+                    .map(copy -> new SeededCopy(toolkit, copy, seeds.next(SeededCopy.SEED_BYTES), arena))
+                    .toList();
+            List<BundleMaker.Bundle> bundles = new BundleMaker(environment)
+                    .make(copies, (i, offset, chunk) -> stream.send(BundleSteps.TABLES, chunk), arena);
+            for (int i = 0; i < copies.size(); i++) {
+                stream.send(BundleSteps.HEADER, bundles.get(i).header());
+                long at = secretsAt(copies.get(i).copy());
+                secrets.write(at, copies.get(i).seed());
+                secrets.write(at + SeededCopy.SEED_BYTES, bundles.get(i).tokens());
+            }
+        }
+    }
+
+    public Buffer seeds(List<Copy> copies, Arena arena) {
+        Buffer seeds = arena.take(copies.size(), SeededCopy.SEED_BYTES);
+        for (int i = 0; i < copies.size(); i++) {
+            secrets.read(secretsAt(copies.get(i)), seeds.item(i, SeededCopy.SEED_BYTES));
+        }
+        return seeds;
+    }
+
+    public SeededCopy seeded(Copy copy, Arena arena) {
+        return new SeededCopy(toolkit, copy, seeds(List.of(copy), arena), arena);
+    }
+
+    public Buffer tokens(Copy copy, Arena arena) {
+        return secrets.read(
+                secretsAt(copy) + SeededCopy.SEED_BYTES, arena.take(lot.shape().tokenBytes()));
+    }
+
+    /** A pair of messages for each encoded wire. One carries its label in all the circuits, so they get one input. */
+    public Buffer encodedLabelPairs(List<Copy> bucket, Arena arena) {
+        GarblingScheme garbling = environment.garbling();
+        int bits = lot.shape().inputs().encodedBits();
+        Buffer pair = arena.take(2 * bits, bucket.size() * Buffer.BLOCK);
+        for (int i = 0; i < bucket.size(); i++) {
+            try (Arena scratch = toolkit.arena()) {
+                WireLabels labels = seeded(bucket.get(i), scratch).encodedLabels(garbling);
+                pair.putColumn(i, bucket.size(), garbling.encodeBoth(labels, Bits.zeros(bits), scratch));
+            }
+        }
+        return pair;
+    }
+
+    @Override
+    public void close() {
+        secrets.close();
+    }
+
+    private long secretsAt(Copy copy) {
+        return (long) copy.index() * secretBytes(lot.shape());
+    }
+}

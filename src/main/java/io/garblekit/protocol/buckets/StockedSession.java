@@ -1,0 +1,77 @@
+package io.garblekit.protocol.buckets;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Session;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Numbers the batches of a connection, and passes their records through the store.
+ *
+ * @param <D> what the protocol derives from a computation, once
+ */
+public abstract class StockedSession<D> implements Session {
+    private static final int MAX_BATCH = 64;
+    private static final int MAX_BATCH_BITS = 1 << 15;
+
+    private final Environment environment;
+    private final Map<String, D> designs = new HashMap<>();
+    private long prepared;
+
+    protected StockedSession(Environment environment) {
+        this.environment = environment;
+    }
+
+    protected abstract D design(Computation computation);
+
+    protected abstract long peakBytes(D design, int executions);
+
+    /** Returns one record for each execution. {@code firstSerial} counts those that were prepared before. */
+    protected abstract List<StoredRecord> offline(
+            D design, int executions, Domain domain, long firstSerial, Runnable hearCall);
+
+    protected abstract List<Bits> online(D design, List<StoredRecord> records, List<Bits> inputs, Runnable hearCall);
+
+    @Override
+    public final void requireFeasible(Computation computation, int executions) {
+        environment.store().requireRoom(peakBytes(designOf(computation), executions));
+    }
+
+    @Override
+    public final void preprocess(Computation computation, int executions, Runnable hearCall) {
+        long firstSerial = prepared;
+        prepared += executions;
+        Domain domain = environment.domain().child(computation.digest(), firstSerial);
+        List<StoredRecord> records = offline(designOf(computation), executions, domain, firstSerial, hearCall);
+        environment.store().publish(computation.digest(), records);
+    }
+
+    @Override
+    public final int available(Computation computation) {
+        return environment.store().available(computation.digest());
+    }
+
+    @Override
+    public final int batchLimit(Computation computation) {
+        return computation.executionsWithin(MAX_BATCH_BITS, MAX_BATCH);
+    }
+
+    @Override
+    public final List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall) {
+        List<StoredRecord> records = environment.store().spend(computation.digest(), inputs.size());
+        try {
+            return online(designOf(computation), records, inputs, hearCall);
+        } finally {
+            records.forEach(StoredRecord::close);
+        }
+    }
+
+    private D designOf(Computation computation) {
+        return designs.computeIfAbsent(computation.digest(), unused -> design(computation));
+    }
+}

@@ -1,0 +1,51 @@
+package io.garblekit.protocol.buckets;
+
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.preprocessing.StoredRecord;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A circuit that waits in an execution's record to be evaluated: its entry, then its masked tables. */
+public record StoredCopy(Copy copy, StoredRecord record, long at) {
+    /** {@code offset} is the mask of the bucket's first circuit XOR this one's. */
+    record Entry(Buffer onlineHeader, Buffer offset, Buffer offlineLabels) {
+        static int bytes(Shape shape) {
+            InputLayout inputs = shape.inputs();
+            return shape.onlineBytes() + Bits.bytesFor(inputs.garblerBits()) + inputs.offlineBits() * Buffer.BLOCK;
+        }
+
+        static Entry in(Buffer bytes, Shape shape) {
+            Cursor fields = bytes.cursor();
+            return new Entry(
+                    fields.next(shape.onlineBytes()),
+                    fields.next(Bits.bytesFor(shape.inputs().garblerBits())),
+                    fields.rest());
+        }
+    }
+
+    public static long bytes(Shape shape) {
+        return Entry.bytes(shape) + shape.tableBytes();
+    }
+
+    /** These circuits, one after another from {@code start}. */
+    public static List<StoredCopy> in(StoredRecord record, long start, List<Copy> copies) {
+        List<StoredCopy> stored = new ArrayList<>();
+        long at = start;
+        for (Copy copy : copies) {
+            stored.add(new StoredCopy(copy, record, at));
+            at += bytes(copy.shape());
+        }
+        return stored;
+    }
+
+    Entry readEntry(Arena arena) {
+        return Entry.in(record.read(at, arena.take(Entry.bytes(copy.shape()))), copy.shape());
+    }
+
+    Buffer readTables(long offset, Buffer chunk) {
+        return record.read(at + Entry.bytes(copy.shape()) + offset, chunk);
+    }
+}
