@@ -1,15 +1,21 @@
 package io.garblekit;
 
+import io.garblekit.protocol.dualex.DualEx;
 import io.garblekit.protocol.lindellriva.LindellRiva;
 import io.garblekit.protocol.yao.Yao;
 
-/** The protocols, with their default settings. The first party of a job garbles, and the second evaluates. */
+/** The protocols, with their default settings. Unless both do both, the first party of a job garbles, and the second evaluates. */
 public final class Protocols {
     private Protocols() {}
 
     /** Secure against a malicious party. */
     public static LindellRiva lindellRiva() {
         return new LindellRiva();
+    }
+
+    /** Secure against a malicious party. Both parties garble and evaluate, and the online phase is light. */
+    public static DualEx dualEx() {
+        return new DualEx();
     }
 
     /** Secure only against a party that follows the protocol. */

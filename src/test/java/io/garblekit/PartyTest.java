@@ -13,8 +13,10 @@ import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Goal;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.psi.SetIntersections;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
@@ -47,7 +49,11 @@ class PartyTest {
     private final Parties parties = new Parties();
 
     static List<Named<Protocol>> protocols() {
-        return List.of(Named.of("yao", Protocols.yao()), Named.of("lindell-riva", Protocols.lindellRiva()));
+        return List.of(
+                Named.of("yao", Protocols.yao()),
+                Named.of("lindell-riva", Protocols.lindellRiva()),
+                Named.of("dualex", Protocols.dualEx()),
+                Named.of("dualex, async", Protocols.dualEx().withPsi(SetIntersections.asynchronous())));
     }
 
     @ParameterizedTest
@@ -133,14 +139,31 @@ class PartyTest {
 
         assertThat(numbers(run.first().get().get(1))).isEqualTo(Map.of("forGarbler", 13 ^ 7, "forBoth", 5));
         assertThat(numbers(run.second().get().get(1))).isEqualTo(Map.of("forEvaluator", 13 ^ 100, "forBoth", 5));
+        // The protocol's own output is all that the other party sees.
+        Computation wired = job.wiring().computation();
+        Bits inputs = Bits.zeros(wired.inputBits(0) + wired.inputBits(1));
+        Bits garblersPad = Bits.of(inputs.length(), wire -> wire >= 64 && wire < 128 ? 1 : 0);
+        Bits change = wired.circuit().evaluate(inputs).xor(wired.circuit().evaluate(garblersPad));
+        assertThat(change.slice(protocol.isSymmetric() ? 0 : 67, 64))
+                .as("the garbler's output is under its pad")
+                .isEqualTo(Bits.ones(64));
+    }
+
+    @Test
+    void aFreshPadHidesEachOutputFromItsCarrier() {
+        parties.run(
+                        Parties.job(Protocols.yao(), Fixtures.AES, GARBLER),
+                        party -> party.computeAll(List.of(KEY, KEY)),
+                        party -> party.computeAll(List.of(BLOCK, BLOCK)))
+                .first()
+                .get();
+
         Buffer sealed = Buffer.copyOf(parties.evaluatorsTap.transcript().stream()
                 .filter(message -> message.step().equals(SealedRoute.STEP))
                 .findFirst()
                 .orElseThrow()
                 .bytes());
-        assertThat(List.of(sealed.part(0, 2).getLong(0), sealed.part(1, 2).getLong(0), 13L ^ 7))
-                .as("a fresh pad hides each execution's output from its carrier")
-                .doesNotHaveDuplicates();
+        assertThat(sealed.part(0, 2).toArray()).isNotEqualTo(sealed.part(1, 2).toArray());
     }
 
     private static Map<String, Integer> numbers(Outputs outputs) {

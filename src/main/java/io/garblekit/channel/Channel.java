@@ -1,6 +1,8 @@
 package io.garblekit.channel;
 
 import io.garblekit.memory.Buffer;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.PeerException;
 
 /**
  * An ordered, two-way stream of messages. Every wait has a deadline and every queue a limit. One thread may send while
@@ -11,6 +13,9 @@ import io.garblekit.memory.Buffer;
  */
 public interface Channel extends AutoCloseable {
     int SUBSTREAMS = 64;
+
+    /** On each substream, so many bytes can be sent before the peer starts to read them. */
+    int UNREAD_BYTES = 512 << 10;
 
     /** Sends a copy of the message. Waits while the peer has too much of this substream unread. */
     void send(String step, Buffer message);
@@ -23,6 +28,12 @@ public interface Channel extends AutoCloseable {
      * It must not wait for the peer on any other substream.
      */
     void coalesce(Runnable sends);
+
+    /**
+     * Runs code in which both sides send at once, so that turns cannot be counted; it counts as so many flights. What was
+     * sent just before rides with the first of them.
+     */
+    void simultaneously(int flights, Runnable exchange);
 
     /** A substream of the same connection, with its own order and flow control. Number 0 is the first channel. */
     Channel substream(int number);

@@ -48,8 +48,7 @@ public final class Connection {
     private long lastProgress = System.nanoTime();
     private int unwritten;
     private long bytesSent;
-    private int flights;
-    private boolean lastWasSend;
+    final Flights flights = new Flights();
 
     public Connection(Transport transport, String peer, Duration timeout) {
         this.transport = transport;
@@ -167,14 +166,6 @@ public final class Connection {
         await(written, () -> unwritten < MAX_UNWRITTEN, step);
     }
 
-    /** Holding the lock, notes a message in this direction. */
-    void countFlight(boolean sending) {
-        if (flights == 0 || sending != lastWasSend) {
-            flights++;
-        }
-        lastWasSend = sending;
-    }
-
     /** Sends a frame from the pool, whose payload is in place. The caller must not hold the lock. */
     void write(Frame header, Buffer frame) {
         int length = Frame.HEADER + header.payloadBytes();
@@ -197,9 +188,8 @@ public final class Connection {
     Traffic takeTraffic() {
         lock.lock();
         try {
-            Traffic traffic = new Traffic(bytesSent, flights);
+            Traffic traffic = new Traffic(bytesSent, flights.take());
             bytesSent = 0;
-            flights = 0;
             return traffic;
         } finally {
             lock.unlock();

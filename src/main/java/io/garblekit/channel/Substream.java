@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Substream implements Channel {
     private static final int MESSAGE_HEADER = 8;
     private static final int FIRST_WINDOW = 8 << 20;
-    private static final int OTHER_WINDOW = 1 << 20;
+    private static final int OTHER_WINDOW = 2 * UNREAD_BYTES;
 
     private final Connection connection;
     private final int number;
@@ -48,7 +48,7 @@ final class Substream implements Channel {
     public void send(String step, Buffer message) {
         connection.locked(() -> {
             connection.requireOpen(step);
-            connection.countFlight(true);
+            connection.flights.note(true);
         });
         Buffer start = frameWithRoom(MESSAGE_HEADER, step);
         start.putInt(frameEnd, step.hashCode());
@@ -75,7 +75,7 @@ final class Substream implements Channel {
             header = Buffer.allocate(MESSAGE_HEADER);
         }
         read(header, step);
-        connection.locked(() -> connection.countFlight(false));
+        connection.locked(() -> connection.flights.note(false));
         if (header.getInt(0) != step.hashCode()) {
             throw deviation(connection.peer + " sent another message where '" + step + "' was due");
         }
@@ -101,6 +101,16 @@ final class Substream implements Channel {
         } finally {
             coalescing = outer;
             discardUnsent();
+        }
+    }
+
+    @Override
+    public void simultaneously(int flights, Runnable exchange) {
+        connection.locked(() -> connection.flights.pauseFor(flights));
+        try {
+            exchange.run();
+        } finally {
+            connection.locked(connection.flights::resume);
         }
     }
 

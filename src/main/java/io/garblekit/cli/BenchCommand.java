@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         name = "bench",
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
 final class BenchCommand implements Runnable {
-    private static final List<String> ALL = List.of("garbling", "ot", "yao", "lindell-riva");
+    private static final List<String> ALL = List.of("garbling", "ot", "yao", "lindell-riva", "dualex");
 
     private final Terminal terminal;
 

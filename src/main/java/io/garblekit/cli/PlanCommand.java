@@ -74,6 +74,7 @@ final class PlanCommand implements Runnable {
         });
         row("memory", inWords(job, plan.memoryBytes()) + ", besides the JVM");
         row("storage", inWords(job, plan.storageBytes()));
+        plan.notes().forEach(note -> terminal.out().println(System.lineSeparator() + note));
     }
 
     private Map<String, Object> toJson(Job job, Plan plan) {
@@ -87,6 +88,7 @@ final class PlanCommand implements Runnable {
         job.protocol().statisticalSecurity().ifPresent(bits -> object.put("security", bits));
         object.put("parameters", plan.parameters());
         object.put("log2-bound", plan.risks());
+        object.put("notes", plan.notes());
         object.put("phases", phases);
         object.put("memory", byParty(job, plan.memoryBytes()));
         object.put("storage", byParty(job, plan.storageBytes()));

@@ -7,20 +7,25 @@ import io.garblekit.backend.Backend;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Goal;
+import io.garblekit.protocol.BucketedProtocol;
 import io.garblekit.protocol.Protocol;
-import io.garblekit.protocol.lindellriva.LindellRiva;
+import io.garblekit.protocol.dualex.DualEx;
+import io.garblekit.psi.SetIntersections;
+import io.garblekit.psi.TwoPhasePsi;
+import io.garblekit.security.WeaklyMalicious;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns settings into a job and a party's options. */
 public final class JobConfig {
-    /** The one table of protocol names. */
-    private static final Map<String, Function<Settings, Protocol>> PROTOCOLS =
-            Map.of("lindell-riva", JobConfig::lindellRiva, "yao", JobConfig::yao);
+
+    private static final Map<String, TwoPhasePsi<WeaklyMalicious>> INTERSECTIONS =
+            Map.of("sync", SetIntersections.synchronous(), "async", SetIntersections.asynchronous());
 
     private static final Map<String, Bound> BOUNDS = Map.of("batch", Bound.BATCH, "execution", Bound.EXECUTION);
     private static final Map<String, Goal> GOALS =
@@ -31,9 +36,7 @@ public final class JobConfig {
     private JobConfig() {}
 
     public static Job job(Settings settings) {
-        Protocol protocol = settings.get("protocol")
-                .map(name -> name.asOneOf(PROTOCOLS).apply(settings))
-                .orElseGet(() -> lindellRiva(settings));
+        Protocol protocol = protocol(settings);
         Circuit circuit = CircuitConfig.circuit(settings);
         List<String> roles = new ArrayList<>(settings.parties());
         settings.get("garbler")
@@ -50,18 +53,25 @@ public final class JobConfig {
         return applyInteger(settings, "threads", options, options::withThreads);
     }
 
-    private static LindellRiva lindellRiva(Settings settings) {
-        LindellRiva protocol = Protocols.lindellRiva();
-        protocol = settings.choice("bound", BOUNDS).map(protocol::withBound).orElse(protocol);
+    /** Every protocol's keys are checked, and the others' ignored, so that changing the protocol is changing one line. */
+    private static Protocol protocol(Settings settings) {
+        Protocol byDefault = bucketed(settings, Protocols.lindellRiva());
+        Map<String, Protocol> byName = Stream.of(byDefault, dualEx(settings), Protocols.yao())
+                .collect(Collectors.toMap(Protocol::name, protocol -> protocol));
+        return settings.choice("protocol", byName).orElse(byDefault);
+    }
+
+    private static DualEx dualEx(Settings settings) {
+        DualEx protocol = bucketed(settings, Protocols.dualEx());
+        protocol = settings.choice("psi", INTERSECTIONS).map(protocol::withPsi).orElse(protocol);
+        return applyInteger(settings, "leak-security", protocol, protocol::withLeakSecurity);
+    }
+
+    private static <P extends BucketedProtocol<P>> P bucketed(Settings settings, P defaults) {
+        P protocol = settings.choice("bound", BOUNDS).map(defaults::withBound).orElse(defaults);
         protocol = settings.choice("search", GOALS).map(protocol::withGoal).orElse(protocol);
         protocol = applyInteger(settings, "security", protocol, protocol::withSecurity);
         return applyInteger(settings, "bucket", protocol, protocol::withBucket);
-    }
-
-    /** The cut-and-choose keys are checked but unused, so that changing the protocol is changing one line. */
-    private static Protocol yao(Settings settings) {
-        lindellRiva(settings);
-        return Protocols.yao();
     }
 
     private static <T> T applyInteger(Settings settings, String key, T unchanged, IntFunction<T> change) {

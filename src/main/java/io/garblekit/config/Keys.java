@@ -21,6 +21,8 @@ final class Keys {
             "bound",
             "bucket",
             "search",
+            "leak-security",
+            "psi",
             "transport",
             "timeout",
             "threads",

@@ -97,6 +97,14 @@ public final class Buffer {
         memory.put(at(offset, length), source.memory, source.at(sourceOffset, length), length);
     }
 
+    /** Copies whole blocks if the mask is all ones, and changes nothing if it is zero, without a branch. */
+    public void putIfSet(long mask, int offset, Buffer source) {
+        for (int at = 0; at < source.size(); at += Long.BYTES) {
+            long kept = getLong(offset + at);
+            putLong(offset + at, kept ^ (mask & (kept ^ source.getLong(at))));
+        }
+    }
+
     /** Copies a buffer of the same size. */
     public Buffer copyFrom(Buffer source) {
         if (source.size() != size()) {

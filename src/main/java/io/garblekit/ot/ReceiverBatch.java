@@ -18,6 +18,10 @@ public final class ReceiverBatch implements AutoCloseable {
         this.choices = choices;
     }
 
+    public Bits choices(int first, int count) {
+        return choices.slice(first, count);
+    }
+
     public Buffer random(int first, int count, Arena arena) {
         return decrypt(first, count, arena.blocks(count));
     }

@@ -1,6 +1,7 @@
 package io.garblekit.preprocessing;
 
 import io.garblekit.memory.Buffer;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -14,10 +15,15 @@ public interface RecordStore extends AutoCloseable {
     /** A zeroed record, not yet usable by an execution. */
     StoredRecord create(long length);
 
-    /** A record of these bytes. */
-    default StoredRecord create(Buffer contents) {
-        StoredRecord record = create(contents.size());
-        record.write(0, contents);
+    /** A record of these fields, end to end. */
+    default StoredRecord create(Buffer... fields) {
+        StoredRecord record =
+                create(Arrays.stream(fields).mapToLong(Buffer::size).sum());
+        long at = 0;
+        for (Buffer field : fields) {
+            record.write(at, field);
+            at += field.size();
+        }
         return record;
     }
 

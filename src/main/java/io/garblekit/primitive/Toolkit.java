@@ -54,6 +54,25 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
         return target;
     }
 
+    /** The XOR of so many equal parts, each of whole blocks. It overwrites them, and returns the first. */
+    public Buffer fold(Buffer parts, int count) {
+        int size = parts.size() / count;
+        for (int left = count; left > 1; left -= left / 2) {
+            int half = left / 2 * size;
+            xor(parts.slice(0, half), parts.slice(left * size - half, half));
+        }
+        return parts.slice(0, size);
+    }
+
+    /** Expands each secret block of {@code keys} into a pad, XORs that into its part of the messages, and returns them. */
+    public Buffer addPads(Domain domain, Buffer keys, Buffer messages) {
+        try (Arena arena = arena()) {
+            Buffer hashKey = arena.copyOf(domain.tag()).slice(0, Buffer.BLOCK);
+            kernel.hashRows(hashKey, keys, 0, arena.take(Bits.bytesFor(keys.size() / Buffer.BLOCK)), messages);
+        }
+        return messages;
+    }
+
     /** The blocks, followed by each of them XOR the offset: a pair that {@link #select} can choose from. */
     public Buffer pairOf(Buffer blocks, Buffer offset, Arena arena) {
         Buffer pair = arena.take(2 * blocks.size());

@@ -10,6 +10,8 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers implements AutoCloseable {
     public static final int MAX_THREADS = 32;
+
+    /** The substreams from this one on are not the tasks'. */
+    public static final int FIRST_FREE_SUBSTREAM = 1 + MAX_THREADS;
 
     /** A task may use its own substream only. */
     @FunctionalInterface
@@ -34,7 +39,7 @@ public final class Workers implements AutoCloseable {
         this.channel = channel;
         this.threads = threads;
         this.progress = progress;
-        this.executor = Executors.newFixedThreadPool(threads, work -> {
+        this.executor = Executors.newCachedThreadPool(work -> {
             Thread thread = new Thread(work, "garblekit-worker");
             thread.setDaemon(true);
             return thread;
@@ -62,18 +67,10 @@ public final class Workers implements AutoCloseable {
 
     /** Returns when every task has ended. The first failure stops the others, and is thrown once they have stopped. */
     public void forEach(int count, Task task) {
-        if (threads == 1 || count == 1) {
-            for (int index = 0; index < count; index++) {
-                runOne(index, task);
-            }
-            return;
-        }
-        int helpers = Math.min(threads, count);
-        Round round = new Round(count, helpers, task);
-        for (int i = 0; i < helpers; i++) {
-            executor.execute(round::work);
-        }
-        round.await();
+        run(count, threads, index -> {
+            Channel substream = substreamOf(index);
+            substream.coalesce(() -> task.run(index, substream));
+        });
     }
 
     @Override
@@ -81,23 +78,45 @@ public final class Workers implements AutoCloseable {
         executor.shutdown();
     }
 
-    private void runOne(int index, Task task) {
-        Channel substream = channel.substream(1 + index % MAX_THREADS);
-        substream.coalesce(() -> task.run(index, substream));
+    /** For tasks that only receive, while others may be sending on the same substreams. */
+    void forEachReceiving(int count, Task task) {
+        run(count, threads, index -> task.run(index, substreamOf(index)));
+    }
+
+    /** Gives each its own thread, and fails as {@link #forEach(int, Task)} does. */
+    void together(Runnable first, Runnable second) {
+        run(2, 2, index -> (index == 0 ? first : second).run());
+    }
+
+    private Channel substreamOf(int task) {
+        return channel.substream(1 + task % MAX_THREADS);
+    }
+
+    private void run(int count, int most, IntConsumer task) {
+        int helpers = Math.min(most, count);
+        if (helpers <= 1) {
+            IntStream.range(0, count).forEach(task);
+            return;
+        }
+        Round round = new Round(count, helpers, task);
+        for (int i = 0; i < helpers; i++) {
+            executor.execute(round::work);
+        }
+        round.await();
     }
 
     private final class Round {
         private static final int NO_TASK = -1;
 
         private final int count;
-        private final Task task;
+        private final IntConsumer task;
         private final Set<Thread> running = new HashSet<>();
         private final BitSet busySubstreams = new BitSet();
         private int helpersLeft;
         private int next;
         private @Nullable Throwable failure;
 
-        Round(int count, int helpers, Task task) {
+        Round(int count, int helpers, IntConsumer task) {
             this.count = count;
             this.helpersLeft = helpers;
             this.task = task;
@@ -106,7 +125,7 @@ public final class Workers implements AutoCloseable {
         void work() {
             try {
                 for (int index = claimAfter(NO_TASK); index != NO_TASK; index = claimAfter(index)) {
-                    runOne(index, task);
+                    task.accept(index);
                 }
             } catch (InterruptedException e) {
                 fail(PeerException.interrupted(e));

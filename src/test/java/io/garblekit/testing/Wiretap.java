@@ -131,6 +131,11 @@ public final class Wiretap {
         }
 
         @Override
+        public void simultaneously(int flights, Runnable exchange) {
+            inner.simultaneously(flights, exchange);
+        }
+
+        @Override
         public Channel substream(int number) {
             return new Tapped(inner.substream(number));
         }

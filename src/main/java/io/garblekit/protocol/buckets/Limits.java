@@ -14,13 +14,18 @@ public final class Limits {
     private Limits() {}
 
     public static void requireFeasible(Shape shape, CutSizes sizes) {
-        if (2L * sizes.bucket() * shape.inputs().encodedBits() * Buffer.BLOCK > MAX_MESSAGE_BYTES) {
-            throw new InvalidInputException(
-                    "buckets of " + sizes.bucket() + " are too large for an input this wide; choose a smaller bucket");
-        }
+        requireOneBuffer(2L * sizes.bucket() * shape.inputs().encodedBits() * Buffer.BLOCK, sizes.bucket(), "an input");
         if ((double) sizes.circuits() * shape.tableBytes() > MAX_BATCH_BYTES) {
             throw new InvalidInputException(
                     "this batch would take more than a petabyte; use a smaller circuit or fewer executions");
+        }
+    }
+
+    /** For what grows with the bucket and with the width of {@code value}. */
+    public static void requireOneBuffer(long bytes, int bucket, String value) {
+        if (bytes > MAX_MESSAGE_BYTES) {
+            throw new InvalidInputException(
+                    "buckets of " + bucket + " are too large for " + value + " this wide; choose a smaller bucket");
         }
     }
 

@@ -19,10 +19,7 @@ record EvaluatorRecord(Design design, Bucket bucket, StoredRecord stored) {
 
     /** What stands before the circuits. */
     static StoredRecord head(RecordStore store, Bucket bucket, Bits choices, Arena arena) {
-        StoredRecord head = store.create((long) bucket.bytes() + Bits.bytesFor(choices.length()));
-        head.write(0, bucket.toBytes(arena));
-        head.write(bucket.bytes(), arena.copyOf(choices));
-        return head;
+        return store.create(bucket.toBytes(arena), arena.copyOf(choices));
     }
 
     Bits readChoices(Arena arena) {

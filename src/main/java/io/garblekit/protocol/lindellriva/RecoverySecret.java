@@ -88,10 +88,7 @@ final class RecoverySecret {
         long found = 0;
         for (int wire = 0; wire < disagree.length(); wire++) {
             long match = hashes.equalityMask(wire * Hash.BYTES, hash) & -disagree.get(wire);
-            for (int half = 0; half < Buffer.BLOCK; half += Long.BYTES) {
-                long kept = guess.getLong(half);
-                guess.putLong(half, kept ^ (match & (kept ^ candidates.getLong(wire * Buffer.BLOCK + half))));
-            }
+            guess.putIfSet(match, 0, candidates.item(wire, Buffer.BLOCK));
             found |= match;
         }
         return found;

@@ -1,0 +1,56 @@
+package io.garblekit.protocol.dualex;
+
+import io.garblekit.cutandchoose.Cut;
+import io.garblekit.cutandchoose.CutSizes;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.Lot;
+import io.garblekit.protocol.buckets.RecordHeader;
+import java.util.List;
+
+/**
+ * One run of the offline phase, as one role sees it.
+ *
+ * @param firstSerial how many executions this connection has prepared before
+ */
+record Batch(Design design, CutSizes sizes, Domain domain, long firstSerial, int role) {
+    /** The circuits that this party garbles. */
+    Lot own() {
+        return new Lot(design.garbledBy(role), domain, sizes);
+    }
+
+    Lot peers() {
+        return new Lot(design.garbledBy(1 - role), domain, sizes);
+    }
+
+    /** Differs by role, so that a cheater cannot answer a commitment with a copy of it. */
+    Domain cutDomain(int chooser) {
+        return domain.child("cut of role", chooser);
+    }
+
+    /** Each party cuts the other's circuits. */
+    Selection select(Buffer ownSeed, Buffer peersSeed) {
+        return new Selection(this, own().cut(peersSeed), peers().cut(ownSeed));
+    }
+
+    record Selection(Batch batch, Cut ofOwn, Cut ofPeers) {
+        List<Copy> ownChecked() {
+            return batch.own().copies(ofOwn.checked());
+        }
+
+        List<Copy> peersChecked() {
+            return batch.peers().copies(ofPeers.checked());
+        }
+
+        /** The two parties' buckets are paired by position. */
+        Bucket bucket(int execution) {
+            RecordHeader header = new RecordHeader(
+                    batch.firstSerial() + execution,
+                    batch.domain(),
+                    batch.own().copies(ofOwn.bucket(execution)),
+                    batch.peers().copies(ofPeers.bucket(execution)));
+            return new Bucket(batch.design(), batch.role(), header);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package io.garblekit.protocol.dualex;
+
+import io.garblekit.protocol.BucketSettings;
+import io.garblekit.protocol.BucketedProtocol;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Session;
+import io.garblekit.psi.SetIntersections;
+import io.garblekit.psi.TwoPhasePsi;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.WeaklyMalicious;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * The online/offline dual execution of Rindal and Rosulek (2016), secure against a malicious party. Each party garbles for
+ * the other, and both get the output. If a cheater's bad circuits escape the check, it learns one bit at most, and
+ * cannot make the output wrong.
+ */
+public final class DualEx extends BucketedProtocol<DualEx> {
+    static final String NAME = "dualex";
+
+    private static final int MIN_LEAK_SECURITY = 10;
+
+    private final OptionalInt leakSecurity;
+    private final TwoPhasePsi<? extends WeaklyMalicious> psi;
+
+    /** Statistical security 40 over the whole batch, for the leak too; the fewest circuits; the synchronous PSI. */
+    public DualEx() {
+        this(BucketSettings.defaults(), OptionalInt.empty(), SetIntersections.synchronous());
+    }
+
+    private DualEx(BucketSettings settings, OptionalInt leakSecurity, TwoPhasePsi<? extends WeaklyMalicious> psi) {
+        super(settings);
+        this.leakSecurity = leakSecurity;
+        this.psi = psi;
+    }
+
+    /**
+     * Lets a cheater learn one bit of its choice about the other party's input with probability 2^-bits, from 10 to 80:
+     * the paper's κb. Fewer bits take fewer circuits. Unless this is called, it equals the statistical security.
+     */
+    public DualEx withLeakSecurity(int bits) {
+        if (bits < MIN_LEAK_SECURITY || bits > BucketSettings.MAX_SECURITY) {
+            throw new InvalidInputException("the leak's security must be from " + MIN_LEAK_SECURITY + " to "
+                    + BucketSettings.MAX_SECURITY + ", not " + bits);
+        }
+        return new DualEx(settings, OptionalInt.of(bits), psi);
+    }
+
+    /** One of {@link SetIntersections}. The asynchronous one saves an online round, and sends more. */
+    public DualEx withPsi(TwoPhasePsi<? extends WeaklyMalicious> intersection) {
+        return new DualEx(settings, leakSecurity, intersection);
+    }
+
+    @Override
+    protected DualEx with(BucketSettings changed) {
+        return new DualEx(changed, leakSecurity, psi);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<String> roles() {
+        return List.of("first", "second");
+    }
+
+    @Override
+    public boolean isSymmetric() {
+        return true;
+    }
+
+    @Override
+    public Map<String, String> parameters() {
+        Map<String, String> parameters = new HashMap<>(super.parameters());
+        parameters.put("leak-security", Integer.toString(security().leakBits()));
+        parameters.put("psi", psi.name());
+        return Map.copyOf(parameters);
+    }
+
+    @Override
+    public Plan plan(Computation computation, int executions) {
+        return new Costs(Design.of(computation, security(), psi), security().sizes(executions)).plan();
+    }
+
+    @Override
+    public Session open(Environment environment) {
+        return new DualExSession(environment, security(), psi, OtPair.open(environment, settings.ot()));
+    }
+
+    Security security() {
+        return new Security(settings, leakSecurity.orElse(settings.security()));
+    }
+}

@@ -1,0 +1,70 @@
+package io.garblekit.protocol.dualex;
+
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.buckets.RecordHeader;
+import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.buckets.StoredCopy;
+import io.garblekit.psi.TwoPhasePsi;
+import java.util.List;
+
+/**
+ * One execution's preprocessing, without the peer's circuits, which follow it in the record. The bucket's header comes
+ * first, and then these fields in order.
+ */
+record ExecutionRecord(
+        Bucket bucket,
+        Buffer labelSeed,
+        Buffer ownSeeds,
+        Buffer psiSender,
+        Buffer translations,
+        Buffer psiReceiver,
+        List<StoredCopy> peersCircuits) {
+
+    static long bytes(Design design, int role, int bucket) {
+        return RecordHeader.bytesFor(2 * bucket)
+                + fieldBytes(design, bucket)
+                + bucket * StoredCopy.bytes(design.garbledBy(1 - role));
+    }
+
+    /** The part that follows from what this party sends. */
+    static StoredRecord ownPart(
+            RecordStore store, Bucket bucket, Buffer labelSeed, Buffer ownSeeds, Buffer psiSender, Arena arena) {
+        return store.create(bucket.header().toBytes(arena), labelSeed, ownSeeds, psiSender);
+    }
+
+    /** The part that follows from what it receives. */
+    static StoredRecord peersPart(
+            RecordStore store, Buffer translations, Buffer psiReceiver, List<StoredRecord> circuits) {
+        return store.join(List.of(store.create(translations, psiReceiver), store.join(circuits)));
+    }
+
+    static ExecutionRecord read(StoredRecord stored, Design design, int role, Arena arena) {
+        Bucket bucket = Bucket.read(stored, design, role, arena);
+        int size = bucket.size();
+        int start = RecordHeader.bytesFor(2 * size);
+        TwoPhasePsi.Bytes psi = design.psiBytes(size);
+        Buffer bytes = stored.read(start, arena.take(Math.toIntExact(fieldBytes(design, size))));
+        Cursor fields = bytes.cursor();
+        return new ExecutionRecord(
+                bucket,
+                fields.next(Buffer.BLOCK),
+                fields.next(size * SeededCopy.SEED_BYTES),
+                fields.next(psi.senderState()),
+                fields.next((int) Translations.bytes(bucket.outputBits(), size)),
+                fields.next(psi.receiverState()),
+                StoredCopy.in(stored, (long) start + bytes.size(), bucket.peers()));
+    }
+
+    static long fieldBytes(Design design, int bucket) {
+        TwoPhasePsi.Bytes psi = design.psiBytes(bucket);
+        return Translations.bytes(design.garbledBy(0).outputBits(), bucket)
+                + Buffer.BLOCK
+                + (long) bucket * SeededCopy.SEED_BYTES
+                + psi.senderState()
+                + psi.receiverState();
+    }
+}

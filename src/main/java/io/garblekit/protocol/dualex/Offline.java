@@ -1,0 +1,145 @@
+package io.garblekit.protocol.dualex;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.commitment.ReceivedCommitment;
+import io.garblekit.commitment.SentCommitment;
+import io.garblekit.cutandchoose.Cut;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Duplex;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.Limits;
+import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.security.HangUpException;
+import io.garblekit.security.PeerException;
+import java.util.List;
+
+/** The setup stage of Figure 15, up to the buckets. No real input exists yet, so no abort here can depend on one. */
+final class Offline {
+    private final Environment environment;
+    private final Toolkit toolkit;
+    private final Channel channel;
+    private final Duplex duplex;
+    private final Batch batch;
+    private final OtPair ots;
+    private final Holdings held;
+
+    Offline(Environment environment, Batch batch, OtPair ots) {
+        this.environment = environment;
+        this.toolkit = environment.toolkit();
+        this.channel = environment.channel();
+        this.duplex = ots.duplex();
+        this.batch = batch;
+        this.ots = ots;
+        this.held = Holdings.create(environment, batch);
+    }
+
+    List<StoredRecord> run(Runnable hearCall) {
+        try (held;
+                Arena arena = toolkit.arena()) {
+            Buffer cutSeed = arena.take(Cut.SEED_BYTES).randomize(toolkit.random());
+            Cuts cuts = commitToCuts(cutSeed, hearCall, arena);
+            exchangeCircuits();
+            extendOts();
+            try {
+                Batch.Selection selection = batch.select(cutSeed, openCuts(cuts, arena));
+                check(selection, arena);
+                List<StoredRecord> records = new Bucketing(environment, selection, ots, held).run();
+                Buffer nothing = arena.take(0);
+                duplex.exchange(
+                        0,
+                        () -> channel.send(BundleSteps.ACCEPTED, nothing),
+                        () -> channel.receive(BundleSteps.ACCEPTED, nothing));
+                return records;
+            } catch (PeerException e) {
+                throw new HangUpException(BundleSteps.CUT, e);
+            }
+        }
+    }
+
+    private record Cuts(SentCommitment own, ReceivedCommitment peers) {}
+
+    private Cuts commitToCuts(Buffer seed, Runnable hearCall, Arena arena) {
+        int role = batch.role();
+        return duplex.swap(() -> {
+            var own = SentCommitment.send(channel, toolkit, batch.cutDomain(role), BundleSteps.CUT, seed, arena);
+            hearCall.run();
+            return new Cuts(
+                    own,
+                    ReceivedCommitment.receive(channel, toolkit, batch.cutDomain(1 - role), BundleSteps.CUT, arena));
+        });
+    }
+
+    private void exchangeCircuits() {
+        long bytesEach = Kernel.LANES * batch.own().shape().bundleBytes();
+        duplex.exchange(
+                "garbling circuits", batch.own().tasks(), bytesEach, held.sent()::send, held.received()::receive);
+    }
+
+    /** This binds each party to the choices of every circuit before it sees the cut. */
+    private void extendOts() {
+        int circuits = batch.sizes().circuits();
+        int step = Limits.perExtension(batch.design().mostTransfers());
+        for (int first = 0; first < circuits; first += step) {
+            int count = Math.min(step, circuits - first);
+            Bits choices = held.receivedOts().choices(first, count);
+            try (OtPair.Batches transfers = ots.extend(count * held.sentOts().transfersEach(), choices)) {
+                held.sentOts().keep(transfers.sent(), first, count);
+                held.receivedOts().keep(transfers.received(), first, count);
+            }
+        }
+    }
+
+    private Buffer openCuts(Cuts cuts, Arena arena) {
+        return duplex.swap(() -> {
+            cuts.own().open(channel);
+            return cuts.peers().open(channel, Cut.SEED_BYTES, arena);
+        });
+    }
+
+    /** A seed opens a circuit, all its commitments and its OT choices. */
+    private void check(Batch.Selection selection, Arena arena) {
+        List<Copy> own = selection.ownChecked();
+        List<Copy> peers = selection.peersChecked();
+        int tasks = Workers.laneTasks(peers.size());
+        Buffer seeds = arena.take(peers.size(), SeededCopy.SEED_BYTES);
+        duplex.exchange(
+                tasks,
+                Kernel.LANES * (SeededCopy.SEED_BYTES + Buffer.BLOCK),
+                (task, stream) -> reveal(Workers.laneItems(own, task), stream),
+                (task, stream) -> verifyChoices(peers, seeds, task, stream));
+        duplex.exchange(
+                "checking circuits",
+                tasks,
+                0,
+                (task, stream) -> held.received().check(peers, seeds, task, stream),
+                (task, stream) -> stream.receive(BundleSteps.CHECKED, seeds.slice(0, 0)));
+    }
+
+    private void reveal(List<Copy> copies, Channel stream) {
+        try (Arena arena = toolkit.arena()) {
+            stream.send(BundleSteps.SEEDS, held.sent().seeds(copies, arena));
+            stream.send(Steps.CHOICE_PROOFS, held.receivedOts().prove(copies, arena));
+        }
+    }
+
+    private void verifyChoices(List<Copy> checked, Buffer allSeeds, int task, Channel stream) {
+        List<Copy> copies = Workers.laneItems(checked, task);
+        int count = copies.size();
+        Buffer seeds = allSeeds.slice(task * Kernel.LANES * SeededCopy.SEED_BYTES, count * SeededCopy.SEED_BYTES);
+        try (Arena arena = toolkit.arena()) {
+            stream.receive(BundleSteps.SEEDS, seeds);
+            Buffer proofs = stream.receive(Steps.CHOICE_PROOFS, arena.blocks(count));
+            for (int i = 0; i < count; i++) {
+                held.sentOts().verify(copies.get(i), seeds.part(i, count), proofs.part(i, count));
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package io.garblekit.psi;
+
+import io.garblekit.security.WeaklyMalicious;
+
+/**
+ * The protocols of Rindal and Rosulek (2016). Neither is fully secure against a cheating sender, which can make a match
+ * depend on the receiver's item in ways that no set explains. That is harmless only if the items are unpredictable.
+ */
+public final class SetIntersections {
+    private SetIntersections() {}
+
+    /** Figure 13: three rounds, and a block for each pair of items. */
+    public static TwoPhasePsi<WeaklyMalicious> synchronous() {
+        return new SyncPsi();
+    }
+
+    /** Figure 14: two rounds, and two blocks for each bit of each pair of items. */
+    public static TwoPhasePsi<WeaklyMalicious> asynchronous() {
+        return new AsyncPsi();
+    }
+}
