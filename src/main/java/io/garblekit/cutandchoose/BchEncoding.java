@@ -5,9 +5,11 @@ import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wire;
 import io.garblekit.circuit.Wires;
+import io.garblekit.memory.Bits;
 import io.garblekit.primitive.BchCode;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,15 +23,52 @@ public final class BchEncoding implements ProbeResistantEncoding {
     private static final int BLOCK_BITS = 4096;
     private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
 
+    /** {@code rows} holds P, each row in as many words as r has. */
+    @SuppressWarnings("ArrayRecordComponent") // Private, and never compared.
+    private record Block(int bits, int parityBits, long[] rows, Circuit circuit) {
+        static Block of(int bits, int distance) {
+            BchCode code = BchCode.of(bits, distance);
+            List<BigInteger> rows = code.parityRows();
+            int words = wordsFor(code.parityBits());
+            long[] packed = new long[bits * words];
+            Arrays.setAll(
+                    packed,
+                    at -> rows.get(at / words)
+                            .shiftRight(at % words * Long.SIZE)
+                            .longValue());
+            return new Block(bits, code.parityBits(), packed, circuitOf(rows, code.parityBits()));
+        }
+
+        Bits decode(Bits encoded, int at) {
+            long[] r = new long[wordsFor(parityBits)];
+            for (int column = 0; column < parityBits; column++) {
+                r[column / Long.SIZE] |= (long) encoded.get(at + bits + column) << column;
+            }
+            return Bits.of(bits, row -> {
+                long sum = encoded.get(at + row);
+                for (int word = 0; word < r.length; word++) {
+                    sum ^= rows[row * r.length + word] & r[word];
+                }
+                return Long.bitCount(sum);
+            });
+        }
+
+        private static int wordsFor(int bits) {
+            return (bits + Long.SIZE - 1) / Long.SIZE;
+        }
+    }
+
+    private final List<Block> blocks = new ArrayList<>();
     private final Circuit decoder;
 
     public BchEncoding(int inputBits, int distance) {
-        Map<Integer, Circuit> bySize = new HashMap<>();
-        List<Circuit> blocks = new ArrayList<>();
+        Map<Integer, Block> bySize = new HashMap<>();
         for (int done = 0; done < inputBits; done += BLOCK_BITS) {
-            blocks.add(bySize.computeIfAbsent(Math.min(BLOCK_BITS, inputBits - done), bits -> block(bits, distance)));
+            blocks.add(
+                    bySize.computeIfAbsent(Math.min(BLOCK_BITS, inputBits - done), bits -> Block.of(bits, distance)));
         }
-        this.decoder = blocks.size() == 1 ? blocks.get(0) : sideBySide(blocks);
+        List<Circuit> circuits = blocks.stream().map(Block::circuit).toList();
+        this.decoder = circuits.size() == 1 ? circuits.get(0) : sideBySide(circuits);
     }
 
     @Override
@@ -45,6 +84,20 @@ public final class BchEncoding implements ProbeResistantEncoding {
     @Override
     public Circuit decoder() {
         return decoder;
+    }
+
+    @Override
+    public Bits decode(Bits encoded) {
+        if (encoded.length() != encodedBits()) {
+            throw new IllegalArgumentException("the encoding has " + encodedBits() + " bits, not " + encoded.length());
+        }
+        List<Bits> decoded = new ArrayList<>();
+        int at = 0;
+        for (Block block : blocks) {
+            decoded.add(block.decode(encoded, at));
+            at += block.bits + block.parityBits;
+        }
+        return Bits.concat(decoded);
     }
 
     private static Circuit sideBySide(List<Circuit> blocks) {
@@ -63,13 +116,12 @@ public final class BchEncoding implements ProbeResistantEncoding {
      * Sums each row in short runs of columns. The builder shares equal gates, so each run's few possible sums are
      * computed once for all rows: the method of the four Russians.
      */
-    private static Circuit block(int bits, int distance) {
-        BchCode code = BchCode.of(bits, distance);
-        List<BigInteger> rows = code.parityRows();
+    private static Circuit circuitOf(List<BigInteger> rows, int parityBits) {
+        int bits = rows.size();
         int run = Math.max(1, Math.min(8, Integer.SIZE - Integer.numberOfLeadingZeros(bits) - 3));
         CircuitBuilder builder = new CircuitBuilder();
         Wires u = builder.input("u", bits, FORMAT);
-        Wires r = builder.input("r", code.parityBits(), FORMAT);
+        Wires r = builder.input("r", parityBits, FORMAT);
         Wires decoded = Wires.of(bits, row -> {
             Wire sum = u.get(row);
             for (int first = 0; first < r.width(); first += run) {

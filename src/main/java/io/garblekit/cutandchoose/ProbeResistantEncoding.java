@@ -1,6 +1,7 @@
 package io.garblekit.cutandchoose;
 
 import io.garblekit.circuit.Circuit;
+import io.garblekit.memory.Bits;
 
 /**
  * A linear map from encoded bits onto an input, such that a few bits of a uniform encoding say nothing about the input
@@ -13,4 +14,7 @@ public interface ProbeResistantEncoding {
 
     /** The map, as a circuit of XOR gates alone. */
     Circuit decoder();
+
+    /** The map in the clear. No bit affects the time. */
+    Bits decode(Bits encoded);
 }

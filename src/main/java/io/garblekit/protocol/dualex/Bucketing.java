@@ -172,7 +172,7 @@ final class Bucketing {
             Cursor wires = labels.cursor();
             wires.next(inputs.randomBits() * Buffer.BLOCK).copyFrom(random.part(j, size));
             encoded.getColumn(j, size, wires.rest());
-            Bits offset = design.orderOf(bucket.peer()).decode(differences.get(j));
+            Bits offset = design.orderOf(bucket.peer()).encoding().decode(differences.get(j));
             circuits.add(held.received().admit(bucket.peers().get(j), offset, labels, choices));
         }
         return circuits;

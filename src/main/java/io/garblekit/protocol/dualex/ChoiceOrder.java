@@ -19,14 +19,9 @@ record ChoiceOrder(ProbeResistantEncoding encoding) implements InputOrder {
         return copy.orderBits(transfers());
     }
 
-    /** M times these bits. */
-    Bits decode(Bits encoded) {
-        return encoding.decoder().evaluate(encoded);
-    }
-
     @Override
     public Bits mask(SeededCopy copy) {
-        return decode(choices(copy));
+        return encoding.decode(choices(copy));
     }
 
     /** The OTs themselves bind the party to c. */

@@ -89,8 +89,7 @@ final class EvaluatorOnline implements AutoCloseable {
         return y.xor(design.main()
                 .inputs()
                 .encoding()
-                .decoder()
-                .evaluate(choices.slice(0, design.main().inputs().encodedBits())));
+                .decode(choices.slice(0, design.main().inputs().encodedBits())));
     }
 
     private void request(Bits correction, Channel channel) {
@@ -112,7 +111,7 @@ final class EvaluatorOnline implements AutoCloseable {
         // d(2) = d ⊕ E′·d(1)
         Bits d1 = choices.slice(
                 design.main().inputs().encodedBits(), design.recovery().inputs().encodedBits());
-        Bits d2 = d.value().xor(design.recovery().inputs().encoding().decoder().evaluate(d1));
+        Bits d2 = d.value().xor(design.recovery().inputs().encoding().decode(d1));
         return new Evaluated(evaluator, results, secret, d, d2);
     }
 
