@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Moves some copies through a circuit together: in full sets of vector lanes, and the rest one by one. */
 final class Pass {
-    /** Copies that one kernel call handles. Each has {@link #stride} bytes of {@code tables}. */
+    /** Copies that one kernel call handles. Each has room for a chunk in {@code tables}. */
     private record Lanes(int width, Buffer labels, Buffer hashKeys, Buffer tables) {}
 
     /** Where one copy lives. */
@@ -18,24 +18,16 @@ final class Pass {
 
     private final Kernel kernel;
     private final CompiledCircuit circuit;
-    private final long tableBytes;
-    private final int stride;
+
     private final List<Lanes> allLanes = new ArrayList<>();
     private final List<Seat> seats = new ArrayList<>();
 
     private long groupsDone;
-    private long streamed;
-    /** Each copy's tables from {@code start} to {@code end} are garbled but not yet handed on, or the reverse. */
-    private int start;
-
-    private int end;
 
     Pass(Kernel kernel, CompiledCircuit circuit, int copies, Arena arena) {
         this.kernel = kernel;
         this.circuit = circuit;
-        this.tableBytes = circuit.ands() * Kernel.TABLE_BYTES;
-        // Segments and chunks need not end together: there is room for most of one and all of the other.
-        this.stride = (int) Math.min(tableBytes, 2 * TableStream.CHUNK);
+        int stride = Chunks.largest(circuit);
         while (seats.size() < copies) {
             int width = copies - seats.size() >= Kernel.LANES ? Kernel.LANES : 1;
             Lanes lanes = new Lanes(
@@ -71,62 +63,43 @@ final class Pass {
     }
 
     void garble(TableStream sink) {
-        circuit.forEachSegment(segment -> {
-            for (Lanes lanes : allLanes) {
-                kernel.garble(segment, lanes.labels(), lanes.hashKeys(), groupsDone, lanes.tables(), end);
-            }
-            groupsDone += segment.groups();
-            end += bytesOf(segment);
-            while (end > 0 && end >= nextChunkBytes()) {
-                start = streamChunk(sink, 0);
-                moveRestToFront();
-            }
+        Chunks.forEach(circuit, (segments, offset, bytes) -> {
+            run(segments, kernel::garble);
+            stream(sink, offset, bytes);
         });
     }
 
     void evaluate(TableStream source) {
-        circuit.forEachSegment(segment -> {
-            if (end - start < bytesOf(segment)) {
-                moveRestToFront();
-                end += streamChunk(source, end);
-            }
-            for (Lanes lanes : allLanes) {
-                kernel.evaluate(segment, lanes.labels(), lanes.hashKeys(), groupsDone, lanes.tables(), start);
-            }
-            groupsDone += segment.groups();
-            start += bytesOf(segment);
+        Chunks.forEach(circuit, (segments, offset, bytes) -> {
+            stream(source, offset, bytes);
+            run(segments, kernel::evaluate);
         });
     }
 
-    private int nextChunkBytes() {
-        return (int) Math.min(TableStream.CHUNK, tableBytes - streamed);
+    private interface Gates {
+        void run(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
     }
 
-    /** Returns the chunk's length. */
-    private int streamChunk(TableStream stream, int at) {
-        int length = nextChunkBytes();
-        for (int copy = 0; copy < seats.size(); copy++) {
-            stream.transfer(copy, streamed, seats.get(copy).tables().slice(at, length));
+    private void run(List<Segment> segments, Gates gates) {
+        int at = 0;
+        for (Segment segment : segments) {
+            for (Lanes lanes : allLanes) {
+                gates.run(segment, lanes.labels(), lanes.hashKeys(), groupsDone, lanes.tables(), at);
+            }
+            groupsDone += segment.groups();
+            at += Chunks.bytesOf(segment);
         }
-        streamed += length;
-        return length;
     }
 
-    private void moveRestToFront() {
-        for (Seat seat : seats) {
-            seat.tables().put(0, seat.tables(), start, end - start);
+    private void stream(TableStream stream, long offset, int bytes) {
+        for (int copy = 0; copy < seats.size() && bytes > 0; copy++) {
+            stream.transfer(copy, offset, seats.get(copy).tables().slice(0, bytes));
         }
-        end -= start;
-        start = 0;
     }
 
     private static Buffer slotsFrom(int slot, Seat seat) {
         Buffer labels = seat.lanes().labels();
         int offset = slot * seat.lanes().width() * Buffer.BLOCK;
         return labels.slice(offset, labels.size() - offset);
-    }
-
-    private static int bytesOf(Segment segment) {
-        return (int) segment.ands() * Kernel.TABLE_BYTES;
     }
 }

@@ -1,13 +1,14 @@
 package io.garblekit.garbling;
 
+import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Segment;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 
 /**
- * Takes or supplies garbled tables in bounded chunks. The first chunk of every copy comes before the second of any, and
- * only the last is shorter than {@link #CHUNK}.
+ * Takes or supplies garbled tables in bounded chunks. The first chunk of every copy comes before the second of any. A
+ * chunk holds whole segments, and at most {@link #CHUNK} bytes.
  */
 @FunctionalInterface
 public interface TableStream {
@@ -17,12 +18,12 @@ public interface TableStream {
     void transfer(int copy, long offset, Buffer chunk);
 
     /** Goes through the chunks in their order, for one who stores tables without evaluating them. */
-    default void transferAll(long tableBytes, int copies, Arena arena) {
-        Buffer scratch = arena.take((int) Math.min(CHUNK, tableBytes));
-        for (long offset = 0; offset < tableBytes; offset += CHUNK) {
-            for (int copy = 0; copy < copies; copy++) {
-                transfer(copy, offset, scratch.slice(0, (int) Math.min(CHUNK, tableBytes - offset)));
+    default void transferAll(CompiledCircuit circuit, int copies, Arena arena) {
+        Buffer scratch = arena.take(Chunks.largest(circuit));
+        Chunks.forEach(circuit, (segments, offset, bytes) -> {
+            for (int copy = 0; copy < copies && bytes > 0; copy++) {
+                transfer(copy, offset, scratch.slice(0, bytes));
             }
-        }
+        });
     }
 }

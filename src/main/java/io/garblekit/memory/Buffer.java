@@ -116,18 +116,14 @@ public final class Buffer {
 
     /** Seen as rows of {@code columns} blocks, takes the blocks of {@code source} as one column. */
     public void putColumn(int column, int columns, Buffer source) {
-        for (int from = 0, to = column * BLOCK; from < source.size(); from += BLOCK, to += columns * BLOCK) {
-            putLong(to, source.getLong(from));
-            putLong(to + Long.BYTES, source.getLong(from + Long.BYTES));
-        }
+        int rows = source.size() / BLOCK;
+        copyBlocks(source.memory, source.start, BLOCK, memory, columnAt(column, columns, rows), columns * BLOCK, rows);
     }
 
     /** Seen as rows of {@code columns} blocks, copies one column to {@code target}. */
     public void getColumn(int column, int columns, Buffer target) {
-        for (int to = 0, from = column * BLOCK; to < target.size(); to += BLOCK, from += columns * BLOCK) {
-            target.putLong(to, getLong(from));
-            target.putLong(to + Long.BYTES, getLong(from + Long.BYTES));
-        }
+        int rows = target.size() / BLOCK;
+        copyBlocks(memory, columnAt(column, columns, rows), columns * BLOCK, target.memory, target.start, BLOCK, rows);
     }
 
     public byte[] toArray() {
@@ -177,6 +173,18 @@ public final class Buffer {
     @Override
     public String toString() {
         return "Buffer[" + size() + " bytes]";
+    }
+
+    private int columnAt(int column, int columns, int rows) {
+        return rows == 0 ? start : at(column * BLOCK, Math.toIntExact(((rows - 1L) * columns + 1) * BLOCK));
+    }
+
+    private static void copyBlocks(
+            ByteBuffer source, int from, int fromStep, ByteBuffer target, int to, int toStep, int count) {
+        for (int i = 0; i < count; i++, from += fromStep, to += toStep) {
+            target.putLong(to, source.getLong(from));
+            target.putLong(to + Long.BYTES, source.getLong(from + Long.BYTES));
+        }
     }
 
     /** The position in the shared memory of a range of this buffer. */

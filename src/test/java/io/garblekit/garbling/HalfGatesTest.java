@@ -41,7 +41,7 @@ class HalfGatesTest {
     }
 
     @Test
-    void segmentsThatStraddleChunksAreStreamedInOrder() {
+    void manySmallSegmentsShareChunksAndAreStreamedInOrder() {
         CircuitBuilder builder = new CircuitBuilder();
         Circuit step = RandomCircuit.of(5, 100, 100, 4000, 200).circuit();
         Wires state = builder.input("in", 200, Port.Format.NUMBER_LSB_FIRST);

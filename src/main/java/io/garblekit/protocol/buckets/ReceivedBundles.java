@@ -54,7 +54,7 @@ public final class ReceivedBundles implements AutoCloseable {
         try (Arena arena = toolkit.arena()) {
             TableStream keep = (i, offset, chunk) ->
                     bundle(copies.get(i)).maskedTables().write(offset, stream.receive(BundleSteps.TABLES, chunk));
-            keep.transferAll(shape.tableBytes(), copies.size(), arena);
+            keep.transferAll(shape.circuit(), copies.size(), arena);
             Buffer header = arena.take(shape.headerBytes());
             copies.forEach(copy -> bundle(copy).header().write(0, stream.receive(BundleSteps.HEADER, header)));
         }
@@ -127,8 +127,9 @@ public final class ReceivedBundles implements AutoCloseable {
         return bundle(copy).header().read(0, arena.take(shape.headerBytes()));
     }
 
+    /** Nothing of a checked circuit is secret, so the comparison may stop early. */
     private static void requireEqual(Buffer received, Buffer expected, Copy copy, String part) {
-        if (!received.contentEquals(expected)) {
+        if (!received.nio().equals(expected.nio())) {
             throw new CheatingException("the " + part + " of checked " + copy + " do not match its seed");
         }
     }

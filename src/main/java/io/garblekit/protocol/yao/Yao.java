@@ -75,7 +75,7 @@ public final class Yao implements Protocol {
                 + (1 + computation.inputBits(GARBLER) + 2 * transfers) * Buffer.BLOCK
                 + Bits.bytesFor(circuit.outputBits());
         long memory = Kernel.LANES * (circuit.slots() + 6L * circuit.inputBits()) * Buffer.BLOCK
-                + Kernel.LANES * 2L * TableStream.CHUNK
+                + (long) Kernel.LANES * TableStream.CHUNK
                 + Math.min(executions, batchLimit(computation)) * transfers * Buffer.BLOCK;
         Plan.Cost online = new Plan.Cost(2, List.of(executions * fromGarbler, executions * transfers * Buffer.BLOCK));
         return new Plan(
