@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Public and shared values. The circuit gives {@code sum = a + b} and {@code same = a}. */
 class AccessTest {
@@ -77,7 +78,7 @@ class AccessTest {
                 .allSatisfy(failure -> assertThat(failure)
                         .isInstanceOf(PeerException.class)
                         .hasMessageContaining("differ in the public input b"));
-        assertThat(parties.garblersTap.stepsSent()).noneMatch(step -> step.endsWith(" labels"));
+        assertThat(parties.garblersTap.stepsSent()).noneMatch(step -> step.matches("(input|the garbler's) labels"));
     }
 
     /** Rewriting the announcement makes each side believe that the other agreed, while it feeds in its own value. */
@@ -102,13 +103,15 @@ class AccessTest {
                 .isEqualTo(Bits.zeros(61));
     }
 
-    @Test
-    void aGarblerWithOutputsNoticesItToo() {
-        Job job = job(Protocols.lindellRiva())
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aGarblerWithOutputsNoticesItToo(boolean symmetric) {
+        Job job = job(symmetric ? Protocols.dualEx() : Protocols.lindellRiva())
                 .input("a", GARBLER)
                 .publicInput("b")
                 .sharedOutput("sum", GARBLER, EVALUATOR)
                 .build();
+        parties.garblersTap.flip(Delivery.PUBLIC_INPUTS, 0, 0);
         parties.evaluatorsTap.flip(Delivery.PUBLIC_INPUTS, 0, 0);
         parties.run(
                         job,

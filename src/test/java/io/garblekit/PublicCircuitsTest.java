@@ -39,10 +39,11 @@ class PublicCircuitsTest {
             List<Bits> expected =
                     rows.stream().map(row -> Fixtures.bits(row[6])).toList();
             assertThat(inputs.stream().map(circuit::evaluate).toList()).as(file).isEqualTo(expected);
-            assertThat(compute(Protocols.yao(), circuit, inputs)).as(file).isEqualTo(expected);
-            assertThat(compute(Protocols.lindellRiva(), circuit, inputs))
-                    .as(file)
-                    .isEqualTo(expected);
+            for (Protocol protocol : List.of(Protocols.yao(), Protocols.lindellRiva(), Protocols.dualEx())) {
+                assertThat(compute(protocol, circuit, inputs))
+                        .as(file + " under " + protocol.name())
+                        .isEqualTo(expected);
+            }
         });
     }
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Deforms the first message of every step of both protocols, in both directions. */
+/** Deforms the first message of every step of each protocol, in both directions. */
 class TamperingTest {
     private static final Circuit CIRCUIT = RandomCircuit.of(4, 8, 8, 80, 8).circuit();
     private static final Job MALICIOUS = Parties.job(Protocols.lindellRiva(), CIRCUIT, GARBLER, EVALUATOR);
@@ -40,7 +40,10 @@ class TamperingTest {
 
     static Stream<Arguments> everyStep() {
         List<Arguments> cases = new ArrayList<>();
-        for (Job job : List.of(MALICIOUS, Parties.job(Protocols.yao(), CIRCUIT, GARBLER, EVALUATOR))) {
+        for (Job job : List.of(
+                MALICIOUS,
+                Parties.job(Protocols.yao(), CIRCUIT, GARBLER, EVALUATOR),
+                Parties.job(Protocols.dualEx(), CIRCUIT, GARBLER))) {
             Parties honest = oneThreadEach();
             honest.run(job, TamperingTest::twoExecutions, TamperingTest::twoExecutions)
                     .first()
@@ -53,7 +56,7 @@ class TamperingTest {
                 }
             }
         }
-        assertThat(cases).hasSizeGreaterThan(45);
+        assertThat(cases).hasSizeGreaterThan(90);
         return cases.stream();
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Bits;
 import io.garblekit.primitive.BchCode;
+import io.garblekit.testing.Coins;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BchEncodingTest {
     @ParameterizedTest
@@ -41,6 +43,14 @@ class BchEncodingTest {
         assertThat(encoding.encodedBits()).isBetween(100_000 + 25 * 200, 108_000);
         assertThat(encoding.decoder().compiled().ands()).isZero();
         assertThat(encoding.decoder().compiled().xors()).isLessThan(50 * 100_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 128, 4096, 8200})
+    void decodingInTheClearAgreesWithTheCircuit(int bits) {
+        ProbeResistantEncoding encoding = new BchEncoding(bits, 49);
+        Bits encoded = new Coins(bits).bits(encoding.encodedBits());
+        assertThat(encoding.decode(encoded)).isEqualTo(encoding.decoder().evaluate(encoded));
     }
 
     private static List<BigInteger> rowsOf(ProbeResistantEncoding encoding) {

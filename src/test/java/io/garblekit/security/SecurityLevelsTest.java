@@ -20,6 +20,16 @@ class SecurityLevelsTest {
     }
 
     @Test
+    void aWeaklyMaliciousPsiDoesNotPassForAMaliciousOne() throws IOException {
+        assertThat(compile("java.util.List.<TwoPhasePsi<Malicious>>of(SetIntersections.synchronous())"))
+                .contains("TwoPhasePsi<WeaklyMalicious>");
+        assertThat(compile("Protocols.dualEx().withPsi((TwoPhasePsi<SemiHonest>) null)"))
+                .contains("TwoPhasePsi<SemiHonest>");
+        assertThat(compile("Protocols.dualEx().withPsi(SetIntersections.asynchronous())"))
+                .isEmpty();
+    }
+
+    @Test
     void anOtThatIsStrongEnoughCompiles() throws IOException {
         assertThat(compile("Protocols.lindellRiva().withOt(OtExtensions.kos())"))
                 .isEmpty();
@@ -28,7 +38,8 @@ class SecurityLevelsTest {
     }
 
     private String compile(String expression) throws IOException {
-        String imports = "import io.garblekit.*; import io.garblekit.ot.*; import io.garblekit.security.*;";
+        String imports = "import io.garblekit.*; import io.garblekit.ot.*; import io.garblekit.psi.*;"
+                + " import io.garblekit.security.*;";
         return Javac.compile(folder, "Use", imports + " class Use { Object value = " + expression + "; }");
     }
 }

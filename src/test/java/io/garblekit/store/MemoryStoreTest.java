@@ -27,6 +27,21 @@ class MemoryStoreTest {
     }
 
     @Test
+    void joinedRecordsReadAsOneAndCloseTogether() {
+        Buffer bytes = coins.buffer(20_000);
+        StoredRecord last = store.create(bytes.slice(9_000, 11_000));
+        StoredRecord joined =
+                store.join(List.of(store.create(bytes.slice(0, 7), bytes.slice(7, 8_993)), store.create(0), last));
+        assertThat(joined.read(3, Buffer.allocate(19_997)).toArray())
+                .isEqualTo(bytes.slice(3, 19_997).toArray());
+        joined.write(8_999, Buffer.copyOf(new byte[] {1, 2}));
+        assertThat(last.read(0, Buffer.allocate(1)).toArray()).containsExactly(2);
+        assertThatThrownBy(() -> joined.read(19_999, Buffer.allocate(2))).isInstanceOf(IndexOutOfBoundsException.class);
+        joined.close();
+        assertThatThrownBy(() -> last.read(0, Buffer.allocate(1))).isInstanceOf(StoreException.class);
+    }
+
+    @Test
     void aRecordIsSpentOnceAndInOrder() {
         List<StoredRecord> batch = List.of(store.create(1), store.create(1), store.create(1));
         store.publish("f", batch);

@@ -3,9 +3,9 @@ package io.garblekit.protocol.lindellriva;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.View;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Coins;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -92,19 +92,16 @@ class CheatingEvaluatorTest {
     @Test
     void noTwoValuesInTheViewGiveAnEvaluatedCircuitsDelta() {
         duel.run(Duel.TRIGGERING_Y).second().get();
-        Set<UUID> view = new HashSet<>();
-        duel.evaluator.tap.transcript().forEach(message -> addBlocks(message.bytes(), view));
-        duel.evaluator.garbling.labels.forEach(labels -> addBlocks(labels, view));
-        // The online phase unmasks the tables.
-        duel.garbler.garbling.tables.forEach(tables -> addBlocks(tables, view));
-        view.add(new UUID(0, 0));
-
-        List<UUID> deltas = Stream.concat(duel.bucket.chain().stream(), duel.selection.bucket(1).chain().stream())
-                .map(copy -> blockAt(duel.garbler.garbling.deltas.get(copy.toString()), 0))
+        View view = new View(duel.evaluator.tap, duel.evaluator.garbling, duel.garbler.garbling);
+        List<byte[]> deltas = Stream.concat(duel.bucket.chain().stream(), duel.selection.bucket(1).chain().stream())
+                .map(copy -> duel.garbler.garbling.deltas.get(copy.toString()))
                 .toList();
-        assertThat(deltas).noneMatch(delta -> hasPair(view, delta));
-        view.add(xor(blockAt(duel.evaluator.garbling.labels.get(0), 0), deltas.get(0)));
-        assertThat(hasPair(view, deltas.get(0)))
+        assertThat(deltas).noneMatch(view::hasTwoThatDifferBy);
+
+        byte[] leaked = duel.evaluator.garbling.labels.get(0).clone();
+        duel.garbler.garbling.flipLabel(duel.bucket.main().get(0), leaked, 0);
+        view.add(leaked);
+        assertThat(view.hasTwoThatDifferBy(deltas.get(0)))
                 .as("one leaked label is noticed")
                 .isTrue();
     }
@@ -113,7 +110,7 @@ class CheatingEvaluatorTest {
     void tablesTravelMaskedAndEachExecutionHasItsOwnD() {
         duel.run(0).second().get();
         Set<UUID> tables = new HashSet<>();
-        duel.garbler.garbling.tables.forEach(bytes -> addBlocks(bytes, tables));
+        duel.garbler.garbling.tables.forEach(bytes -> tables.add(View.blockAt(bytes, 0)));
         assertThat(firstBlocks(BundleSteps.TABLES))
                 .hasSize(duel.garbler.garbling.tables.size())
                 .noneMatch(tables::contains);
@@ -123,29 +120,6 @@ class CheatingEvaluatorTest {
     private Stream<UUID> firstBlocks(String step) {
         return duel.garbler.tap.transcript().stream()
                 .filter(message -> message.step().equals(step))
-                .map(message -> blockAt(message.bytes(), 0));
-    }
-
-    /** A field of odd length shifts what follows it, so blocks are counted from both ends. */
-    private static void addBlocks(byte[] bytes, Set<UUID> blocks) {
-        for (int at = 0; at + 16 <= bytes.length; at += 16) {
-            blocks.add(blockAt(bytes, at));
-            blocks.add(blockAt(bytes, bytes.length - 16 - at));
-        }
-    }
-
-    private static boolean hasPair(Set<UUID> view, UUID delta) {
-        return view.stream().anyMatch(value -> view.contains(xor(value, delta)));
-    }
-
-    private static UUID blockAt(byte[] bytes, int offset) {
-        ByteBuffer block = ByteBuffer.wrap(bytes, offset, 16);
-        return new UUID(block.getLong(), block.getLong());
-    }
-
-    private static UUID xor(UUID a, UUID b) {
-        return new UUID(
-                a.getMostSignificantBits() ^ b.getMostSignificantBits(),
-                a.getLeastSignificantBits() ^ b.getLeastSignificantBits());
+                .map(message -> View.blockAt(message.bytes(), 0));
     }
 }

@@ -2,13 +2,13 @@ package io.garblekit.protocol.lindellriva;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.Headers;
 import io.garblekit.protocol.buckets.Shape;
-import io.garblekit.protocol.lindellriva.SpiedGarbling.Fault;
+import io.garblekit.protocol.buckets.SpiedGarbling.Fault;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Outcome;
@@ -289,14 +289,7 @@ class CheatingGarblerTest {
     }
 
     private static void swapLabelCommitments(Duel duel, Copy copy, int wire) {
-        duel.editHeader(copy, header -> {
-            Buffer pair = copy.shape().online(header).labelCommitments();
-            Buffer first = pair.part(0, 2).item(wire, KeyCommitments.BYTES);
-            Buffer second = pair.part(1, 2).item(wire, KeyCommitments.BYTES);
-            byte[] kept = first.toArray();
-            first.copyFrom(second);
-            second.put(0, kept);
-        });
+        duel.editHeader(copy, Headers.swapping(copy.shape(), wire));
     }
 
     private static void flipLast(Buffer bytes) {

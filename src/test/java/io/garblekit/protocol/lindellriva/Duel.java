@@ -21,6 +21,8 @@ import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.Headers;
+import io.garblekit.protocol.buckets.SpiedGarbling;
 import io.garblekit.store.MemoryStore;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
@@ -76,7 +78,7 @@ final class Duel {
     }
 
     Duel corrupt(List<Copy> copies, SpiedGarbling.Fault fault) {
-        copies.forEach(copy -> garbler.garbling.faults.put(copy.toString(), fault));
+        garbler.garbling.corrupt(copies, fault);
         return this;
     }
 
@@ -87,21 +89,15 @@ final class Duel {
     }
 
     void editHeader(Copy copy, Consumer<Buffer> change) {
-        garbler.tap.edit(BundleSteps.HEADER, occurrenceOf(copy), bytes -> {
-            Buffer header = Buffer.copyOf(bytes);
-            change.accept(header);
-            System.arraycopy(header.toArray(), 0, bytes, 0, bytes.length);
-        });
+        Headers.edit(garbler.tap, occurrenceOf(copy), change);
     }
 
     /** In the first execution, sends the other label of one wire to one link of the chain. */
     void sendOtherLabel(int link, int wire) {
-        garbler.tap.edit(BundleSteps.LABELS, link, labels -> {
-            byte[] delta = garbler.garbling.deltas.get(bucket.chain().get(link).toString());
-            for (int i = 0; i < delta.length; i++) {
-                labels[Buffer.BLOCK * wire + i] ^= delta[i];
-            }
-        });
+        garbler.tap.edit(
+                BundleSteps.LABELS,
+                link,
+                labels -> garbler.garbling.flipLabel(bucket.chain().get(link), labels, wire));
     }
 
     /** The garbler's outcome, and the evaluator's output in each execution. */
@@ -141,7 +137,10 @@ final class Duel {
                                     .filter(Buffer.class::isInstance)
                                     .toList()));
             this.toolkit = new Toolkit(counting, new BufferPool(), coins);
-            this.garbling = new SpiedGarbling(toolkit, design);
+            this.garbling = new SpiedGarbling(
+                    toolkit,
+                    List.of(design.main(), design.recovery()),
+                    Design.of(OTHER_FUNCTION, SECURITY, toolkit).main());
         }
 
         List<String> messages() {

@@ -1,4 +1,4 @@
-package io.garblekit.protocol.lindellriva;
+package io.garblekit.protocol.buckets;
 
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.garbling.GarbledInput;
@@ -10,20 +10,19 @@ import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.buckets.Copy;
-import io.garblekit.protocol.buckets.Shape;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The honest scheme, except that chosen circuits are garbled with a fault. It notes all that passes through it. */
-final class SpiedGarbling implements GarblingScheme {
-    enum Fault {
+public final class SpiedGarbling implements GarblingScheme {
+    public enum Fault {
         NONE,
-        /** Computes {@link Duel#OTHER_FUNCTION}, consistently. */
+        /** Computes the other function, consistently. */
         OTHER_FUNCTION,
         /** Has random tables. */
         GARBAGE,
@@ -31,41 +30,58 @@ final class SpiedGarbling implements GarblingScheme {
         INVERTED
     }
 
-    final Map<String, Fault> faults = new HashMap<>();
-    final Map<String, byte[]> deltas = new HashMap<>();
-    /** The tables as they were before masking. */
-    final List<byte[]> tables = new ArrayList<>();
-    /** The labels that evaluation started from and ended with. */
-    final List<byte[]> labels = new ArrayList<>();
+    public final Map<String, Fault> faults = new HashMap<>();
+    public final Map<String, byte[]> deltas = new HashMap<>();
 
-    final List<Bits> decoded = new ArrayList<>();
+    /** Each garbled circuit's input labels of 0. */
+    public final Map<String, byte[]> zeros = new HashMap<>();
+    /** The tables as they were before masking. */
+    public final List<byte[]> tables = new ArrayList<>();
+    /** The labels that evaluation started from and ended with. */
+    public final List<byte[]> labels = new ArrayList<>();
+
+    public final List<Bits> decoded = new ArrayList<>();
 
     private final Toolkit toolkit;
     private final GarblingScheme honest;
-    private final Design design;
+    private final List<Shape> shapes;
     private final CompiledCircuit otherFunction;
     private final Map<String, Integer> garbledSoFar = new HashMap<>();
 
-    SpiedGarbling(Toolkit toolkit, Design design) {
+    public SpiedGarbling(Toolkit toolkit, List<Shape> shapes, Shape otherFunction) {
         this.toolkit = toolkit;
         this.honest = new HalfGates(toolkit);
-        this.design = design;
-        this.otherFunction = Design.of(Duel.OTHER_FUNCTION, design.security(), toolkit)
-                .main()
-                .circuit();
+        this.shapes = shapes;
+        this.otherFunction = otherFunction.circuit();
+    }
+
+    public void corrupt(List<Copy> copies, Fault fault) {
+        copies.forEach(copy -> faults.put(copy.toString(), fault));
+    }
+
+    /** Turns one wire's label in a message into its other one. */
+    public void flipLabel(Copy copy, byte[] labels, int wire) {
+        byte[] delta = deltas.get(copy.toString());
+        for (int i = 0; i < delta.length; i++) {
+            labels[Buffer.BLOCK * wire + i] ^= delta[i];
+        }
     }
 
     /** With one thread the garbler's circuits come in order, and each of these small ones is a single chunk. */
     @Override
     public List<WireLabels> garble(CompiledCircuit circuit, List<GarblingKeys> copies, TableStream sink, Arena arena) {
-        Shape shape = circuit.digest().equals(design.main().circuit().digest()) ? design.main() : design.recovery();
+        Shape shape = shapes.stream()
+                .filter(each -> each.circuit().digest().equals(circuit.digest()))
+                .findFirst()
+                .orElseThrow();
         List<WireLabels> outputs = new ArrayList<>();
         for (GarblingKeys keys : copies) {
             int lane = outputs.size();
-            String name =
-                    new Copy(shape, garbledSoFar.merge(shape.name(), 1, Integer::sum) - 1, Duel.DOMAIN).toString();
+            String name = new Copy(shape, garbledSoFar.merge(shape.name(), 1, Integer::sum) - 1, Domain.of("unused"))
+                    .toString();
             Fault fault = faults.getOrDefault(name, Fault.NONE);
             deltas.put(name, keys.inputs().delta().toArray());
+            zeros.put(name, keys.inputs().zeros().toArray());
             TableStream faulty = (unused, offset, chunk) -> {
                 tables.add(chunk.toArray());
                 sink.transfer(lane, offset, fault == Fault.GARBAGE ? chunk.randomize(toolkit.random()) : chunk);

@@ -1,0 +1,312 @@
+package io.garblekit.protocol.dualex;
+
+import io.garblekit.backend.Backend;
+import io.garblekit.channel.Channel;
+import io.garblekit.channel.Network;
+import io.garblekit.circuit.CircuitBuilder;
+import io.garblekit.circuit.Port;
+import io.garblekit.circuit.Wires;
+import io.garblekit.cutandchoose.Cut;
+import io.garblekit.cutandchoose.CutSizes;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.BufferPool;
+import io.garblekit.ot.OtExtension;
+import io.garblekit.ot.OtExtensions;
+import io.garblekit.ot.OtReceiver;
+import io.garblekit.ot.OtSender;
+import io.garblekit.ot.ReceiverBatch;
+import io.garblekit.ot.SenderBatch;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Progress;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.Session;
+import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.Copy;
+import io.garblekit.protocol.buckets.Headers;
+import io.garblekit.protocol.buckets.Shape;
+import io.garblekit.protocol.buckets.SpiedGarbling;
+import io.garblekit.psi.PsiReceiver;
+import io.garblekit.psi.PsiRun;
+import io.garblekit.psi.PsiSender;
+import io.garblekit.psi.PsiSizes;
+import io.garblekit.psi.SetIntersections;
+import io.garblekit.psi.TwoPhasePsi;
+import io.garblekit.security.Malicious;
+import io.garblekit.security.WeaklyMalicious;
+import io.garblekit.store.MemoryStore;
+import io.garblekit.testing.Both;
+import io.garblekit.testing.Coins;
+import io.garblekit.testing.KernelSpy;
+import io.garblekit.testing.OpenBaseOt;
+import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Wiretap;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+
+/**
+ * Two executions of the real protocol at its real parameters, between a victim and a cheater that a script can corrupt.
+ * The cuts are fixed in advance, so that bad circuits land where the script wants them.
+ */
+final class Duel {
+    static final int BITS = 16;
+    static final int PAD_BITS = 4;
+    static final int EXECUTIONS = 2;
+
+    /** The two inputs ANDed bit by bit, then the XOR of the two pads. */
+    static final Computation FUNCTION = function(-1);
+
+    static final int CHEATERS_INPUT = 0xb6a5;
+
+    /** With the victim's second bit set, a circuit that negates the cheater's gives another output. */
+    static final int TRIGGERING = 0x7ffe;
+
+    static final int HARMLESS = 0x7ffc;
+    static final List<Integer> INPUTS = List.of(TRIGGERING, HARMLESS);
+
+    private static final Domain DOMAIN = Domain.of("duel");
+    private static final Security SECURITY = new DualEx().security();
+    private static final CutSizes SIZES = SECURITY.sizes(EXECUTIONS);
+    private static final Design DESIGN = Design.of(FUNCTION, SECURITY, SetIntersections.synchronous());
+
+    static final int BUCKET = SIZES.bucket();
+
+    final Side cheater;
+    final Side victim;
+
+    /** As the cheater sees it. */
+    final Batch.Selection selection;
+
+    /** The cheater's circuits of the first execution, which the scripts attack. */
+    final List<Copy> bucket;
+
+    TwoPhasePsi<WeaklyMalicious> psi = SetIntersections.synchronous();
+    Duration timeout = Network.DEFAULT_TIMEOUT;
+
+    Duel(int cheatersRole) {
+        this(cheatersRole, 2);
+    }
+
+    Duel(int cheatersRole, int victimsSeed) {
+        this.cheater = new Side(cheatersRole, 1);
+        this.victim = new Side(1 - cheatersRole, victimsSeed);
+        Batch batch = new Batch(DESIGN, SIZES, DOMAIN.child(FUNCTION.digest(), 0), 0, cheatersRole);
+        this.selection = batch.select(Buffer.copyOf(cheater.cutSeed), Buffer.copyOf(victim.cutSeed));
+        this.bucket = selection.bucket(0).own();
+    }
+
+    static Bits bits(int value) {
+        return Bits.of(BITS, i -> value >>> i);
+    }
+
+    static Bits rightOutput(int victimsInput) {
+        return bits(CHEATERS_INPUT & victimsInput);
+    }
+
+    Duel corrupt(List<Copy> copies, SpiedGarbling.Fault fault) {
+        cheater.garbling.corrupt(copies, fault);
+        return this;
+    }
+
+    Duel asynchronous() {
+        psi = SetIntersections.asynchronous();
+        return this;
+    }
+
+    void swapCommitments(Copy copy, int wire) {
+        Headers.edit(cheater.tap, copy.index(), Headers.swapping(copy.shape(), wire));
+    }
+
+    /** In the first execution, sends the other label of one online wire of circuit j. */
+    void sendOtherLabel(int j, int wire) {
+        cheater.tap.edit(BundleSteps.LABELS, j, labels -> cheater.garbling.flipLabel(bucket.get(j), labels, wire));
+    }
+
+    /** Answers with the victim's own first message of this step. */
+    void reflect(String step) {
+        CompletableFuture<Wiretap.Message> victims = new CompletableFuture<>();
+        victim.tap.replace(step, 0, message -> {
+            victims.complete(message);
+            return List.of(message);
+        });
+        cheater.tap.replace(
+                step,
+                0,
+                unused -> List.of(victims.orTimeout(30, TimeUnit.SECONDS).join()));
+    }
+
+    /** The victim's outcome: the function's first bits in each execution. */
+    Outcome<List<Bits>> run(int victimsInput) {
+        return Both.overChannel(
+                        timeout,
+                        channel -> cheater.play(channel, CHEATERS_INPUT),
+                        channel -> victim.play(channel, victimsInput))
+                .second();
+    }
+
+    private static Computation function(int negatedRole) {
+        Port.Format format = Port.Format.NUMBER_LSB_FIRST;
+        CircuitBuilder builder = new CircuitBuilder();
+        List<Wires> inputs =
+                List.of(builder.input("x", BITS + PAD_BITS, format), builder.input("y", BITS + PAD_BITS, format));
+        IntFunction<Wires> chosen = role -> Wires.of(
+                BITS,
+                i -> role == negatedRole && i == 1
+                        ? inputs.get(role).get(i).not()
+                        : inputs.get(role).get(i));
+        Wires pads = inputs.get(0).xor(inputs.get(1)).slice(BITS, PAD_BITS);
+        builder.output("z", chosen.apply(0).and(chosen.apply(1)).append(pads), format);
+        return new Computation(builder.build(), List.of(PAD_BITS, PAD_BITS));
+    }
+
+    final class Side {
+        final Wiretap tap = new Wiretap();
+        final Coins coins;
+        final SpiedGarbling garbling;
+
+        /** Every kernel call of the online phase, with the sizes of its buffers. */
+        final List<String> work = Collections.synchronizedList(new ArrayList<>());
+
+        /** What it put into each PSI. */
+        final List<byte[]> sets = new ArrayList<>();
+
+        /** Its choices in each OT extension. */
+        final List<Bits> choices = new ArrayList<>();
+
+        /** The whole output of each execution, and then its own pad. */
+        final List<Bits> results = new ArrayList<>();
+
+        UnaryOperator<byte[]> changeSet = set -> set;
+        BiConsumer<String, Object[]> afterKernelCall = (name, arguments) -> {};
+        UnaryOperator<Bits> changeChoices = bits -> bits;
+
+        private final int role;
+        private final byte[] cutSeed;
+        private final Toolkit toolkit;
+
+        Side(int role, int seed) {
+            this.role = role;
+            this.coins = new Coins(seed);
+            this.cutSeed = new Coins(99 + role).bytes(Cut.SEED_BYTES);
+            Kernel spied = KernelSpy.of(Backend.AUTO.kernel(), (method, arguments) -> {
+                work.add(method.getName()
+                        + Arrays.stream(arguments)
+                                .filter(Buffer.class::isInstance)
+                                .toList());
+                afterKernelCall.accept(method.getName(), arguments);
+            });
+            this.toolkit = new Toolkit(spied, new BufferPool(), coins);
+            Shape other = Design.of(function(role), SECURITY, DESIGN.psi()).garbledBy(role);
+            this.garbling = new SpiedGarbling(toolkit, DESIGN.shapes(), other);
+        }
+
+        /** Sorted, since the two directions run on threads of their own. */
+        List<String> messages() {
+            return tap.transcript().stream()
+                    .map(Wiretap.Message::outline)
+                    .sorted()
+                    .toList();
+        }
+
+        private List<Bits> play(Channel plain, int input) {
+            Channel channel = tap.on(plain);
+            Protocol protocol = new DualEx().withOt(new SpiedOt(this)).withPsi(new SpiedPsi(psi, this));
+            try (RecordStore store = new MemoryStore();
+                    Workers workers = new Workers(channel, 1, Progress.NONE);
+                    Session session =
+                            protocol.open(new Environment(role, channel, DOMAIN, toolkit, garbling, store, workers))) {
+                coins.force(cutSeed);
+                session.preprocess(FUNCTION, EXECUTIONS, () -> {});
+                work.clear();
+                while (results.size() < EXECUTIONS) {
+                    results.addAll(session.compute(FUNCTION, List.of(bits(input)), () -> {}));
+                }
+                return results.stream().map(result -> result.slice(0, BITS)).toList();
+            }
+        }
+    }
+
+    /** Notes the choices, and lets a cheater make others. */
+    private record SpiedOt(Side side) implements OtExtension<Malicious> {
+        @Override
+        public String name() {
+            return "kos";
+        }
+
+        @Override
+        public OtSender sender(Channel channel, Toolkit toolkit, Domain domain) {
+            return OtExtensions.kos(new OpenBaseOt()).sender(channel, toolkit, domain);
+        }
+
+        @Override
+        public OtReceiver receiver(Channel channel, Toolkit toolkit, Domain domain) {
+            OtReceiver honest = OtExtensions.kos(new OpenBaseOt()).receiver(channel, toolkit, domain);
+            return new OtReceiver() {
+                @Override
+                public ReceiverBatch extend(Bits choices) {
+                    side.choices.add(choices);
+                    return honest.extend(side.changeChoices.apply(choices));
+                }
+
+                @Override
+                public void close() {
+                    honest.close();
+                }
+            };
+        }
+    }
+
+    /** Notes the sets, and lets a cheater send with another. */
+    private record SpiedPsi(TwoPhasePsi<WeaklyMalicious> honest, Side side) implements TwoPhasePsi<WeaklyMalicious> {
+        @Override
+        public PsiSender sender(PsiRun run, Buffer state, Buffer set, Arena arena) {
+            side.sets.add(set.toArray());
+            return honest.sender(run, state, arena.copyOf(side.changeSet.apply(set.toArray())), arena);
+        }
+
+        @Override
+        public PsiReceiver receiver(PsiRun run, Buffer state, Buffer set, Arena arena) {
+            return honest.receiver(run, state, set, arena);
+        }
+
+        @Override
+        public Buffer prepareSender(PsiRun run, SenderBatch ots, int firstOt, Channel channel, Arena arena) {
+            return honest.prepareSender(run, ots, firstOt, channel, arena);
+        }
+
+        @Override
+        public Buffer prepareReceiver(PsiRun run, ReceiverBatch ots, int firstOt, Channel channel, Arena arena) {
+            return honest.prepareReceiver(run, ots, firstOt, channel, arena);
+        }
+
+        @Override
+        public String name() {
+            return honest.name();
+        }
+
+        @Override
+        public boolean isAsynchronous() {
+            return honest.isAsynchronous();
+        }
+
+        @Override
+        public Bytes bytes(PsiSizes sizes) {
+            return honest.bytes(sizes);
+        }
+    }
+}
