@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,10 +26,15 @@ final class BenchCommand implements Runnable {
 
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "NAME", description = "garbling, ot, yao or lindell-riva (all of them).")
+    @Parameters(
+            paramLabel = "NAME",
+            description = "garbling, ot, yao, lindell-riva or dualex (all of them); or rr16-figure-5 to rr16-figure-8.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--executions", paramLabel = "N", description = "The batch of each protocol run (1024).")
+    @Option(
+            names = "--executions",
+            paramLabel = "N",
+            description = "The batch of each protocol run, or a figure's largest (1024).")
     private int executions = 1024;
 
     @Option(names = "--runs", paramLabel = "N", description = "How many runs a median is of (5).")
@@ -46,39 +52,52 @@ final class BenchCommand implements Runnable {
 
     @Override
     public void run() {
-        if (runs < 1 || executions < 1 || !ALL.containsAll(names)) {
+        List<String> known =
+                Stream.concat(ALL.stream(), PaperFigures.NAMES.stream()).toList();
+        if (runs < 1 || executions < 1 || !known.containsAll(names)) {
             throw new InvalidInputException(
-                    "bench takes any of " + String.join(", ", ALL) + ", and at least one run and execution");
+                    "bench takes any of " + String.join(", ", known) + ", and at least one run and execution");
         }
         Settings settings = jobOptions.settings(null).withDefault("transport", "plaintext");
         Job job = JobConfig.job(settings);
         Toolkit toolkit = Toolkit.create(JobConfig.options(settings).backend());
         terminal.err()
                 .println(Terminal.format(
-                        "%s, %,d AND gates, medians of %d; protocols run %,d executions over loopback, %s TLS",
+                        "%s, medians of %d, over loopback %s TLS; unless a line says otherwise, %,d executions of %,d AND gates",
                         toolkit.kernel().name(),
-                        job.circuit().compiled().ands(),
                         runs,
+                        new NetworkConfig(settings).usesTls() ? "with" : "without",
                         executions,
-                        new NetworkConfig(settings).usesTls() ? "with" : "without"));
+                        job.circuit().compiled().ands()));
 
         Map<String, Object> results = new LinkedHashMap<>();
         for (String name : selection(job)) {
-            Benchmark benchmark = switch (name) {
-                case "garbling" -> new GarblingBenchmark(toolkit, job.circuit().compiled());
-                case "ot" -> new OtBenchmark(toolkit);
-                default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions);
-            };
-            medians(name, benchmark).forEach((figure, value) -> {
-                results.put(figure.name(), new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
-                if (!json) {
-                    terminal.out().println(Terminal.format("%-36s %10.3f %s", figure.name(), value, figure.unit()));
-                }
-            });
+            for (Benchmark benchmark : benchmarks(name, settings, job, toolkit)) {
+                medians(name, benchmark).forEach((figure, value) -> {
+                    String key = PaperFigures.NAMES.contains(name) ? name + ", " + figure.name() : figure.name();
+                    results.put(key, new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
+                    if (!json) {
+                        terminal.out().println(Terminal.format("%-52s %10.3f %s", figure.name(), value, figure.unit()));
+                    }
+                });
+            }
         }
         if (json) {
             terminal.printJson(new TreeMap<>(Map.of("backend", toolkit.kernel().name(), "results", results)));
         }
+    }
+
+    private List<Benchmark> benchmarks(String name, Settings settings, Job job, Toolkit toolkit) {
+        if (PaperFigures.NAMES.contains(name)) {
+            return new PaperFigures(settings, executions, terminal.err()::println).rows(name);
+        }
+        return List.of(
+                switch (name) {
+                    case "garbling" ->
+                        new GarblingBenchmark(toolkit, job.circuit().compiled());
+                    case "ot" -> new OtBenchmark(toolkit);
+                    default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions);
+                });
     }
 
     private List<String> selection(Job job) {
@@ -91,15 +110,16 @@ final class BenchCommand implements Runnable {
     private Map<Benchmark.Figure, Double> medians(String name, Benchmark benchmark) {
         Map<Benchmark.Figure, List<Double>> samples = new LinkedHashMap<>();
         try (ProgressBar progress = new ProgressBar(terminal)) {
-            benchmark.runOnce();
-            for (int run = 0; run < runs; run++) {
+            for (int run = 0; run <= runs; run++) {
                 // The last run's off-heap memory goes only when its owners are collected.
                 System.gc();
-                progress.update(name, run + 1L, runs + 1L);
-                benchmark
-                        .runOnce()
-                        .forEach((figure, value) -> samples.computeIfAbsent(figure, unused -> new ArrayList<>())
-                                .add(value));
+                progress.update(name, run, runs + 1L);
+                Map<Benchmark.Figure, Double> figures = benchmark.runOnce();
+                boolean warm = run > 0;
+                if (warm) {
+                    figures.forEach((figure, value) -> samples.computeIfAbsent(figure, unused -> new ArrayList<>())
+                            .add(value));
+                }
             }
         }
         Map<Benchmark.Figure, Double> medians = new LinkedHashMap<>();

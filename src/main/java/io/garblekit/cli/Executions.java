@@ -8,7 +8,6 @@ import io.garblekit.Report;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.netty.NettyNetwork;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.protocol.Progress;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
@@ -19,10 +18,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Runs one set of inputs a number of times, as one party or as all of them. */
-record Executions(Job job, PartyOptions options, int count) {
+/**
+ * Runs one set of inputs a number of times, as one party or as all of them.
+ *
+ * @param prepared the size of the batch, of which {@code count} run
+ * @param perCall how many are handed to the party at once
+ */
+record Executions(Job job, PartyOptions options, int prepared, int count, int perCall) {
     /** Keeps the lists of inputs and outputs short, however many executions there are. */
     private static final int PER_CALL = 1024;
 
@@ -35,24 +40,28 @@ record Executions(Job job, PartyOptions options, int count) {
         }
     }
 
+    Executions(Job job, PartyOptions options, int count) {
+        this(job, options, count, count, PER_CALL);
+    }
+
     Result runAs(String name, Network network, Values inputs, Progress progress) {
         try (Party party = job.join(name, network, options.withProgress(progress))) {
-            party.preprocess(count);
+            party.preprocess(prepared);
             List<Outputs> last = List.of();
             for (int left = count; left > 0; left -= last.size()) {
                 progress.update("computing", count - left, count);
-                last = party.computeAll(Collections.nCopies(Math.min(PER_CALL, left), inputs));
+                last = party.computeAll(Collections.nCopies(Math.min(perCall, left), inputs));
             }
             return new Result(name, party.report(), last.get(last.size() - 1));
         }
     }
 
     /** Every party on a thread of its own, over loopback connections. The last party reports the progress. */
-    List<Result> runAll(NetworkConfig config, GivenInputs inputs, Progress progress) {
+    List<Result> runAll(Function<List<String>, List<NettyNetwork>> loopback, GivenInputs inputs, Progress progress) {
         List<String> names = job.parties();
         List<Values> values = inputs.dealTo(job);
         IntStream.range(0, names.size()).forEach(i -> values.get(i).toWires(job.inputsOf(names.get(i)), names.get(i)));
-        List<NettyNetwork> networks = config.startOnLoopback(names);
+        List<NettyNetwork> networks = loopback.apply(names);
         ExecutorService threads = Executors.newFixedThreadPool(names.size());
         try {
             List<CompletableFuture<Result>> running = IntStream.range(0, names.size())

@@ -28,6 +28,6 @@ final class LocalCommand extends ExecutingCommand {
 
     @Override
     List<Executions.Result> execute(Executions work, NetworkConfig network, GivenInputs inputs, Progress progress) {
-        return work.runAll(network, inputs, progress);
+        return work.runAll(network::startOnLoopback, inputs, progress);
     }
 }

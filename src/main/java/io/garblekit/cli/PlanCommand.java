@@ -74,7 +74,7 @@ final class PlanCommand implements Runnable {
         });
         row("memory", inWords(job, plan.memoryBytes()) + ", besides the JVM");
         row("storage", inWords(job, plan.storageBytes()));
-        plan.notes().forEach(note -> terminal.out().println(System.lineSeparator() + note));
+        plan.notes().forEach(note -> terminal.out().println(wrapped(note)));
     }
 
     private Map<String, Object> toJson(Job job, Plan plan) {
@@ -93,6 +93,10 @@ final class PlanCommand implements Runnable {
         object.put("memory", byParty(job, plan.memoryBytes()));
         object.put("storage", byParty(job, plan.storageBytes()));
         return object;
+    }
+
+    private static String wrapped(String paragraph) {
+        return paragraph.replaceAll("(.{1,100})(?: |$)", System.lineSeparator() + "$1");
     }
 
     private void row(String name, Object value) {

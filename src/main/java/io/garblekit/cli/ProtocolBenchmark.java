@@ -2,6 +2,7 @@ package io.garblekit.cli;
 
 import io.garblekit.Job;
 import io.garblekit.Outputs;
+import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.config.JobConfig;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** A whole batch on random inputs, with both parties in this JVM, as `local` runs it. */
 final class ProtocolBenchmark implements Benchmark {
@@ -29,12 +31,16 @@ final class ProtocolBenchmark implements Benchmark {
 
     @Override
     public Map<Figure, Double> runOnce() {
+        Executions work = new Executions(job, JobConfig.options(settings), executions);
+        return figures(runChecked(work, new NetworkConfig(settings)::startOnLoopback));
+    }
+
+    static RunSummary runChecked(Executions work, Function<List<String>, List<NettyNetwork>> loopback) {
         SecureRandom random = new SecureRandom();
-        Circuit circuit = job.circuit();
+        Circuit circuit = work.job().circuit();
         Map<String, Bits> inputs = new LinkedHashMap<>();
         circuit.inputs().forEach(input -> inputs.put(input.name(), Bits.random(input.width(), random)));
-        List<Executions.Result> results = new Executions(job, JobConfig.options(settings), executions)
-                .runAll(new NetworkConfig(settings), new GivenInputs(inputs), Progress.NONE);
+        List<Executions.Result> results = work.runAll(loopback, new GivenInputs(inputs), Progress.NONE);
 
         Outputs expected = new Outputs(circuit.outputs(), circuit.evaluate(Bits.concat(List.copyOf(inputs.values()))));
         for (Port output : circuit.outputs()) {
@@ -48,7 +54,7 @@ final class ProtocolBenchmark implements Benchmark {
             Benchmark.requireCorrect(received.stream().allMatch(value::equals)
                     || received.stream().reduce(Bits::xor).orElseThrow().equals(value));
         }
-        return figures(new RunSummary(results));
+        return new RunSummary(results);
     }
 
     private Map<Figure, Double> figures(RunSummary summary) {

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,11 @@ public final class NetworkConfig {
 
     /** Both parties' networks, on a free loopback port with throwaway certificates, in the order of the names. */
     public List<NettyNetwork> startOnLoopback(List<String> names) {
+        return startOnLoopback(names, UnaryOperator.identity());
+    }
+
+    /** The same, except that the second party dials what {@code route} gives for the first one's address. */
+    public List<NettyNetwork> startOnLoopback(List<String> names, UnaryOperator<InetSocketAddress> route) {
         List<NettyNetwork.Builder> builders = names.stream()
                 .map(name -> NettyNetwork.builder(name).timeout(timeout))
                 .toList();
@@ -84,7 +90,7 @@ public final class NetworkConfig {
         return List.of(
                 first,
                 builders.get(1)
-                        .dial(names.get(0), first.address(), certificates[0])
+                        .dial(names.get(0), route.apply(first.address()), certificates[0])
                         .start());
     }
 

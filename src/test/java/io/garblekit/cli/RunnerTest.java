@@ -5,6 +5,7 @@ import static io.garblekit.testing.Fixtures.CIPHERTEXT;
 import static io.garblekit.testing.Fixtures.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.config.Settings;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -101,7 +103,7 @@ class RunnerTest {
                     local --inptu=key=KEY                               | unknown option --inptu
                     circuit eval aes128 KEY                             | too many arguments
                     locale                                              | unknown command; use local, init
-                    local --protocol lego                               | 'lego' is not one of lindell-riva, yao
+                    local --protocol lego                               | 'lego' is not one of dualex, lindell-riva, yao
                     local --circuit aes                                 | neither a file nor a built-in circuit
                     local --circuit pom.xml                             | pom.xml, line 1
                     local --circuit src                                 | cannot read the circuit file src
@@ -118,6 +120,9 @@ class RunnerTest {
                     plan --circuit hamming:1048576 --set bucket=60      | too large for an input this wide
                     plan --circuit aes128-blocks:4096 --set outputs.ciphertext=alice,bob | takes at most 1048576 bits
                     plan --set security=20                              | security must be from 40 to 80
+                    plan --set leak-security=5                          | leak-security: the leak's security must be from 10
+                    plan --protocol dualex --set psi=fast               | 'fast' is not one of async, sync
+                    plan --protocol dualex --circuit aes128-blocks:4096 --set inputs.key=bob | dualex takes at most 1048576 bits
                     run absent.toml --party alice                       | cannot read the job file absent.toml
                     run configs/aes-yao.toml                            | Missing required option: '--party
                     run configs/aes-yao.toml --party eve                | 'eve' is not a party
@@ -212,13 +217,41 @@ class RunnerTest {
 
     @Test
     void benchRunsAndReportsEachFigure() {
-        Ran ran = Ran.inProcess("bench garbling yao lindell-riva --runs 1 --executions 2 --json");
+        Ran ran = Ran.inProcess("bench garbling yao lindell-riva dualex --runs 1 --executions 2 --json");
         assertThat(ran.json().getAsJsonObject("results").keySet())
                 .contains(
                         "garble, one copy",
                         "garble, copies in lanes",
                         "yao, online",
-                        "lindell-riva, offline plus online");
+                        "lindell-riva, offline plus online",
+                        "dualex, offline plus online");
+    }
+
+    @Test
+    void thePapersFiguresHaveARowForEachSettingThatIsAskedFor() {
+        PaperFigures figures =
+                new PaperFigures(Settings.forParties(List.of()).withDefault("transport", "plaintext"), 32, note -> {});
+        assertThat(figures.rows("rr16-figure-5"))
+                .hasSize(14)
+                .first()
+                .satisfies(row -> assertThat(row.runOnce().values()).hasSize(2).allMatch(value -> value > 0));
+        assertThat(figures.rows("rr16-figure-6")).hasSize(8);
+        assertThat(figures.rows("rr16-figure-7").get(2).runOnce().keySet())
+                .extracting(Benchmark.Figure::name)
+                .contains("AES, N=32, kb=20, online");
+        assertThat(figures.rows("rr16-figure-8").get(1).runOnce().keySet())
+                .extracting(Benchmark.Figure::name)
+                .contains("WAN, ks=40, B=2, bandwidth");
+    }
+
+    @Test
+    void planSaysInWordsWhatALowerLeakSecurityAllows() {
+        String plan = "plan --protocol dualex --executions 128";
+        assertThat(Ran.inProcess(plan).output())
+                .containsPattern("leak-security +40")
+                .doesNotContain("allows");
+        assertThat(Ran.inProcess(plan + " --set leak-security=20").output())
+                .contains("yes-or-no", "leak-security = 20 allows");
     }
 
     @Test
