@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.circuit.Circuit;
+import io.garblekit.psi.SetIntersections;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Parties;
 import io.garblekit.testing.RandomCircuit;
@@ -13,8 +14,10 @@ import io.garblekit.testing.Wiretap;
 import io.garblekit.testing.Wiretap.Message;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,10 +43,12 @@ class TamperingTest {
 
     static Stream<Arguments> everyStep() {
         List<Arguments> cases = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
         for (Job job : List.of(
                 MALICIOUS,
                 Parties.job(Protocols.yao(), CIRCUIT, GARBLER, EVALUATOR),
-                Parties.job(Protocols.dualEx(), CIRCUIT, GARBLER))) {
+                Parties.job(Protocols.dualEx(), CIRCUIT, GARBLER),
+                Parties.job(Protocols.dualEx().withPsi(SetIntersections.asynchronous()), CIRCUIT, EVALUATOR))) {
             Parties honest = oneThreadEach();
             honest.run(job, TamperingTest::twoExecutions, TamperingTest::twoExecutions)
                     .first()
@@ -51,8 +56,10 @@ class TamperingTest {
             for (String cheater : job.parties()) {
                 // Rotating keeps this quick; all four meet the same check in the channel.
                 for (String step : tapOf(honest, cheater).stepsSent()) {
-                    Deformity deformity = Deformity.values()[cases.size() % Deformity.values().length];
-                    cases.add(Arguments.of(job.protocol().name(), cheater, step, deformity, job));
+                    if (seen.add(job.protocol().name() + cheater + step)) {
+                        Deformity deformity = Deformity.values()[cases.size() % Deformity.values().length];
+                        cases.add(Arguments.of(job.protocol().name(), cheater, step, deformity, job));
+                    }
                 }
             }
         }

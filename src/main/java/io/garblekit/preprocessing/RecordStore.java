@@ -9,6 +9,14 @@ import java.util.List;
  * only way to get a published record back is to spend it. Thread-safe.
  */
 public interface RecordStore extends AutoCloseable {
+    /** A store may round each record that it creates up to a whole number of these. */
+    int PAGE = 8 * 1024;
+
+    /** The room that a record of this length may take. */
+    static long footprint(long length) {
+        return (length + PAGE - 1) / PAGE * PAGE;
+    }
+
     /** Refuses at once, with the estimate, work whose records cannot fit. */
     void requireRoom(long bytes);
 

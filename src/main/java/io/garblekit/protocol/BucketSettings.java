@@ -38,4 +38,13 @@ public record BucketSettings(int security, Bound bound, Goal goal, OptionalInt b
         ParameterSearch search = new ParameterSearch(BucketFailure.ALL_BAD, bits, bound, executions);
         return bucket.isPresent() ? search.withBucket(bucket.getAsInt()) : search.best(goal);
     }
+
+    /** Checks more circuits, if need be, until that chance and a cheater's others together are within 2^-bits. */
+    public CutSizes coverAlso(CutSizes sizes, double otherChance, int bits) {
+        CutSizes enough = sizes;
+        while (BucketFailure.ALL_BAD.log2Chance(enough, bound, otherChance) > -bits) {
+            enough = new CutSizes(sizes.executions(), sizes.bucket(), enough.circuits() + 1 + enough.checked() / 4096);
+        }
+        return enough;
+    }
 }

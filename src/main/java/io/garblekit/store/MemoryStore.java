@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Keeps records in pages of off-heap memory. The pages of a closed record are wiped and serve the next. */
 public final class MemoryStore implements RecordStore {
-    private static final int PAGE = 8 * 1024;
+
     private static final int FIRST_SLAB_PAGES = 64;
     private static final int LARGEST_SLAB_PAGES = 4096;
 
@@ -55,7 +55,7 @@ public final class MemoryStore implements RecordStore {
 
     @Override
     public synchronized StoredRecord create(long length) {
-        Buffer[] pages = new Buffer[Math.toIntExact((length + PAGE - 1) / PAGE)];
+        Buffer[] pages = new Buffer[Math.toIntExact(RecordStore.footprint(length) / PAGE)];
         Arrays.setAll(pages, unused -> takePage());
         PagedRecord record = new PagedRecord(pages, length);
         open.add(record);

@@ -44,6 +44,10 @@ public final class ReceivedBundles implements AutoCloseable {
         this.held = new Held[lot.sizes().circuits()];
     }
 
+    public static long footprint(Shape shape) {
+        return RecordStore.footprint(shape.headerBytes()) + RecordStore.footprint(shape.tableBytes());
+    }
+
     /** Treats every bundle alike, although the cut is known: a difference in pace would show it to the garbler. */
     public void receive(int task, Channel stream) {
         List<Copy> copies = lot.copiesOfTask(task);

@@ -16,7 +16,9 @@ import java.util.Map;
  * @param <D> what the protocol derives from a computation, once
  */
 public abstract class StockedSession<D> implements Session {
-    private static final int MAX_BATCH = 64;
+    /** The most executions that share the online rounds. */
+    public static final int MAX_BATCH = 64;
+
     private static final int MAX_BATCH_BITS = 1 << 15;
 
     private final Environment environment;

@@ -4,6 +4,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
+import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,11 @@ public record StoredCopy(Copy copy, StoredRecord record, long at) {
 
     public static long bytes(Shape shape) {
         return Entry.bytes(shape) + shape.tableBytes();
+    }
+
+    /** It is joined from two records, and takes no more room than its bundle did. */
+    public static long footprint(Shape shape) {
+        return RecordStore.footprint(Entry.bytes(shape)) + RecordStore.footprint(shape.tableBytes());
     }
 
     /** These circuits, one after another from {@code start}. */

@@ -5,9 +5,12 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.buckets.Limits;
+import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
 import io.garblekit.protocol.buckets.Shape;
+import io.garblekit.protocol.buckets.StockedSession;
+import io.garblekit.protocol.buckets.StoredCopy;
 import io.garblekit.psi.PsiSizes;
 import io.garblekit.psi.TwoPhasePsi;
 import java.util.LinkedHashMap;
@@ -65,16 +68,17 @@ final class Costs {
         Shape own = design.garbledBy(role);
         Shape peers = design.garbledBy(1 - role);
         long strings = (transfers(role) + 2L * transfers(1 - role)) * Buffer.BLOCK;
-        long uncut = sizes.circuits() * (peers.bundleBytes() + SentBundles.secretBytes(own) + strings);
+        long uncut = sizes.circuits() * (ReceivedBundles.footprint(peers) + SentBundles.secretBytes(own) + strings);
         // Executions' records take over the tables and the pages of the headers.
-        long records = executions * ExecutionRecord.fieldBytes(design, bucket);
-        long matrices = 2L
-                * Math.min(sizes.circuits(), Limits.perExtension(design.mostTransfers()))
-                * design.mostTransfers()
-                * Buffer.BLOCK;
+        long records = executions * ExecutionRecord.footprint(design, bucket);
+        // An execution under way holds its fields, and the PSIs their own copy.
+        long online = 2 * Math.min(executions, StockedSession.MAX_BATCH) * ExecutionRecord.fieldBytes(design, bucket);
+        long matrices = matrixBytes(sizes.circuits(), design.mostTransfers())
+                + matrixBytes(sizes.executions(), psiSizes.transfers());
         return uncut
                 + records
                 + matrices
+                + online
                 + own.workingBytes()
                 + peers.workingBytes()
                 + 3 * (deliveryBytes(0) + deliveryBytes(1));
@@ -106,7 +110,14 @@ final class Costs {
     }
 
     private long storageBytes(int role) {
-        return executions * ExecutionRecord.bytes(design, role, bucket);
+        return executions
+                * (ExecutionRecord.footprint(design, bucket)
+                        + bucket * StoredCopy.footprint(design.garbledBy(1 - role)));
+    }
+
+    /** The OT extension in both directions. */
+    private static long matrixBytes(int things, int transfersEach) {
+        return 2L * Math.min(things, Limits.perExtension(transfersEach)) * transfersEach * Buffer.BLOCK;
     }
 
     private int transfers(int role) {

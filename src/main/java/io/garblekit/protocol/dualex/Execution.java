@@ -16,13 +16,14 @@ import io.garblekit.psi.PsiReceiver;
 import io.garblekit.psi.PsiSender;
 import io.garblekit.psi.TwoPhasePsi;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One party's steps in one execution. A step that sends may run beside the same round's step that receives, so the two
  * share no arena.
  */
-final class Execution implements AutoCloseable {
+final class Execution {
     private final Environment environment;
     private final Toolkit toolkit;
     private final Arena sending;
@@ -45,11 +46,11 @@ final class Execution implements AutoCloseable {
     private record Evaluated(
             Candidates candidates, List<Buffer> tokenCommitments, PsiSender psiSender, PsiReceiver psiReceiver) {}
 
-    Execution(Environment environment, Design design, StoredRecord stored, Bits input) {
+    Execution(Environment environment, Design design, StoredRecord stored, Bits input, Supplier<Arena> arenas) {
         this.environment = environment;
         this.toolkit = environment.toolkit();
-        this.sending = toolkit.arena();
-        this.receiving = toolkit.arena();
+        this.sending = arenas.get();
+        this.receiving = arenas.get();
         this.record = ExecutionRecord.read(stored, design, environment.role(), receiving);
         this.bucket = record.bucket();
         this.translations = new Translations(toolkit, bucket, bucket.peer(), record.translations());
@@ -135,12 +136,6 @@ final class Execution implements AutoCloseable {
 
     TwoPhasePsi.Bytes psiBytes() {
         return bucket.design().psiBytes(bucket.size());
-    }
-
-    @Override
-    public void close() {
-        sending.close();
-        receiving.close();
     }
 
     private SeededCopy seeded(int j, Arena arena) {

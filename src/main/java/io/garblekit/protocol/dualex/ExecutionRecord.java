@@ -24,10 +24,10 @@ record ExecutionRecord(
         Buffer psiReceiver,
         List<StoredCopy> peersCircuits) {
 
-    static long bytes(Design design, int role, int bucket) {
-        return RecordHeader.bytesFor(2 * bucket)
-                + fieldBytes(design, bucket)
-                + bucket * StoredCopy.bytes(design.garbledBy(1 - role));
+    /** The room of the two parts, without the circuits. */
+    static long footprint(Design design, int bucket) {
+        return RecordStore.footprint(RecordHeader.bytesFor(2 * bucket) + ownBytes(design, bucket))
+                + RecordStore.footprint(fieldBytes(design, bucket) - ownBytes(design, bucket));
     }
 
     /** The part that follows from what this party sends. */
@@ -60,11 +60,14 @@ record ExecutionRecord(
     }
 
     static long fieldBytes(Design design, int bucket) {
-        TwoPhasePsi.Bytes psi = design.psiBytes(bucket);
-        return Translations.bytes(design.garbledBy(0).outputBits(), bucket)
-                + Buffer.BLOCK
+        return ownBytes(design, bucket)
+                + Translations.bytes(design.garbledBy(0).outputBits(), bucket)
+                + design.psiBytes(bucket).receiverState();
+    }
+
+    private static long ownBytes(Design design, int bucket) {
+        return Buffer.BLOCK
                 + (long) bucket * SeededCopy.SEED_BYTES
-                + psi.senderState()
-                + psi.receiverState();
+                + design.psiBytes(bucket).senderState();
     }
 }

@@ -1,6 +1,7 @@
 package io.garblekit.protocol.dualex;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
@@ -17,6 +18,7 @@ final class Online implements AutoCloseable {
     private final Channel channel;
     private final Duplex duplex;
     private final List<Execution> executions = new ArrayList<>();
+    private final List<Arena> arenas = new ArrayList<>();
 
     Online(Environment environment, Design design) {
         this.environment = environment;
@@ -27,7 +29,7 @@ final class Online implements AutoCloseable {
 
     List<Bits> run(List<StoredRecord> records, List<Bits> inputs, Runnable hearCall) {
         for (int i = 0; i < inputs.size(); i++) {
-            executions.add(new Execution(environment, design, records.get(i), inputs.get(i)));
+            executions.add(new Execution(environment, design, records.get(i), inputs.get(i), this::newArena));
         }
         exchangeMaskedInputs(hearCall);
         exchangeLabelsAndEvaluate();
@@ -44,7 +46,13 @@ final class Online implements AutoCloseable {
 
     @Override
     public void close() {
-        executions.forEach(Execution::close);
+        arenas.forEach(Arena::close);
+    }
+
+    private Arena newArena() {
+        Arena arena = environment.toolkit().arena();
+        arenas.add(arena);
+        return arena;
     }
 
     private void exchangeMaskedInputs(Runnable hearCall) {

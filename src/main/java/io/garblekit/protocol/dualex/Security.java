@@ -22,7 +22,11 @@ record Security(BucketSettings settings, int leakBits) {
     private static final int GUESS_MARGIN = 24;
 
     CutSizes sizes(int executions) {
-        return settings.search(leakBits, executions);
+        CutSizes sizes = settings.search(leakBits, executions);
+        // All chances together stay within κs too, unless the leak is allowed to be likelier.
+        return leakBits < settings.security()
+                ? sizes
+                : settings.coverAlso(sizes, chanceOfMore(sizes), settings.security());
     }
 
     /** Learning anything takes this many probes, each of which is noticed half of the time. */
@@ -37,13 +41,10 @@ record Security(BucketSettings settings, int leakBits) {
     }
 
     Map<String, Double> risks(CutSizes sizes) {
-        double guesses = 2.0 * sizes.executions() * sizes.bucket() * sizes.bucket();
-        double more =
-                Math.scalb(guesses, -reconciliation(sizes.bucket()).itemBits()) + Math.scalb(1.0, 1 - probeDistance());
         Map<String, Double> risks = new LinkedHashMap<>();
-        risks.put("per-execution", BucketFailure.ALL_BAD.log2Chance(sizes, Bound.EXECUTION));
-        risks.put("per-batch", log2LeakPerBatch(sizes));
-        risks.put("beyond-one-bit", Math.log(more) / Math.log(2));
+        risks.put("per-execution", log2Risk(sizes, Bound.EXECUTION));
+        risks.put("per-batch", log2Risk(sizes, Bound.BATCH));
+        risks.put("beyond-one-bit", Math.log(chanceOfMore(sizes)) / Math.log(2));
         return risks;
     }
 
@@ -54,7 +55,7 @@ record Security(BucketSettings settings, int leakBits) {
                 "With probability up to 2^%.1f in this batch, a cheater learns a bit that it should not: the answer to one"
                         + " yes-or-no question of its choice about the other party's input, for each execution that it"
                         + " hits. If the answer is no, the run aborts. That never makes an output wrong.",
-                log2LeakPerBatch(sizes)));
+                log2Risk(sizes, Bound.BATCH)));
         if (leakBits < settings.security()) {
             notes.add("leak-security = " + leakBits + " allows that leak more often than security = "
                     + settings.security() + " would. Accept it only if one bit about an input does little harm.");
@@ -62,8 +63,14 @@ record Security(BucketSettings settings, int leakBits) {
         return notes;
     }
 
-    /** The sum over the buckets can exceed one. */
-    private static double log2LeakPerBatch(CutSizes sizes) {
-        return Math.min(0, BucketFailure.ALL_BAD.log2Chance(sizes, Bound.BATCH));
+    /** A cheater's whole chance. The sum over the buckets can exceed one. */
+    private double log2Risk(CutSizes sizes, Bound over) {
+        return Math.min(0, BucketFailure.ALL_BAD.log2Chance(sizes, over, chanceOfMore(sizes)));
+    }
+
+    /** Over the whole batch. */
+    private double chanceOfMore(CutSizes sizes) {
+        double guesses = 2.0 * sizes.executions() * sizes.bucket() * sizes.bucket();
+        return Math.scalb(guesses, -reconciliation(sizes.bucket()).itemBits()) + Math.scalb(1.0, 1 - probeDistance());
     }
 }

@@ -4,12 +4,15 @@ import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Hash;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.buckets.Limits;
+import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
 import io.garblekit.protocol.buckets.Shape;
+import io.garblekit.protocol.buckets.StoredCopy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +71,10 @@ final class Costs {
                     + sum((shape, cut) -> (long) cut.circuits() * SentBundles.secretBytes(shape));
         }
         // Executions' records take over the bundles that they are made from.
-        return working + bundleBytes() + claimBytes() + storageBytes(role) / executions;
+        return working
+                + sum((shape, cut) -> cut.circuits() * ReceivedBundles.footprint(shape))
+                + claimBytes()
+                + executions * EvaluatorRecord.headFootprint(design, chain);
     }
 
     private Plan.Cost offline() {
@@ -91,12 +97,13 @@ final class Costs {
     }
 
     private long storageBytes(int role) {
-        int main = sizes.main().bucket();
-        int recovery = sizes.recovery().bucket();
-        return executions
-                * (role == LindellRiva.GARBLER
-                        ? GarblerRecord.bytes(design, main, recovery)
-                        : EvaluatorRecord.bytes(design, main, recovery));
+        if (role == LindellRiva.GARBLER) {
+            return executions
+                    * RecordStore.footprint(GarblerRecord.bytes(
+                            design, sizes.main().bucket(), sizes.recovery().bucket()));
+        }
+        return executions * EvaluatorRecord.headFootprint(design, chain)
+                + sum((shape, cut) -> cut.evaluated() * StoredCopy.footprint(shape));
     }
 
     private long bundleBytes() {

@@ -10,11 +10,8 @@ import java.util.List;
 
 /** The evaluator's preprocessing for one execution: the bucket, y(1) and d(1), then each circuit in chain order. */
 record EvaluatorRecord(Design design, Bucket bucket, StoredRecord stored) {
-    static long bytes(Design design, int main, int recovery) {
-        return RecordHeader.bytesFor(main + recovery)
-                + Bits.bytesFor(design.transfers())
-                + main * StoredCopy.bytes(design.main())
-                + recovery * StoredCopy.bytes(design.recovery());
+    static long headFootprint(Design design, int chain) {
+        return RecordStore.footprint((long) RecordHeader.bytesFor(chain) + Bits.bytesFor(design.transfers()));
     }
 
     /** What stands before the circuits. */

@@ -32,22 +32,20 @@ record Security(BucketSettings settings) {
 
     Sizes sizes(int executions) {
         int bits = settings.security();
-        Bound bound = settings.bound();
-        ParameterSearch recovery = new ParameterSearch(BucketFailure.HALF_BAD, bits + MARGIN, bound, executions);
-        CutSizes mainSizes = settings.search(bits, executions);
-        Sizes sizes = new Sizes(mainSizes, recovery.best(settings.goal()));
-        while (log2Risk(sizes, bound) > -bits) {
-            int more = sizes.main().circuits() + 1 + sizes.main().checked() / 4096;
-            sizes = new Sizes(new CutSizes(executions, mainSizes.bucket(), more), sizes.recovery());
-        }
-        return sizes;
+        CutSizes main = settings.search(bits, executions);
+        CutSizes recovery = new ParameterSearch(BucketFailure.HALF_BAD, bits + MARGIN, settings.bound(), executions)
+                .best(settings.goal());
+        return new Sizes(settings.coverAlso(main, otherChances(recovery, settings.bound()), bits), recovery);
     }
 
     /** The base-2 logarithm of the chance that a cheater succeeds in any of the four ways. */
     double log2Risk(Sizes sizes, Bound over) {
-        double others = StrictMath.pow(2, BucketFailure.HALF_BAD.log2Chance(sizes.recovery(), over))
+        return BucketFailure.ALL_BAD.log2Chance(sizes.main(), over, otherChances(sizes.recovery(), over));
+    }
+
+    private double otherChances(CutSizes recovery, Bound over) {
+        return StrictMath.pow(2, BucketFailure.HALF_BAD.log2Chance(recovery, over))
                 + StrictMath.pow(2, -splits())
                 + StrictMath.pow(2, 1 - probeDistance());
-        return BucketFailure.ALL_BAD.log2Chance(sizes.main(), over, others);
     }
 }

@@ -124,6 +124,40 @@ class BadCircuitsTest {
         }
     }
 
+    /** The two victims differ in their coins alone, so a value that the cheater could work out would be the same. */
+    @Test
+    void noValueCanBeFoundWithoutTheVictimsSecretLabels() {
+        List<UUID> values = new ArrayList<>();
+        List<UUID> seeds = new ArrayList<>();
+        for (int victimsCoins : List.of(2, 3)) {
+            Duel duel = new Duel(role, victimsCoins);
+            duel.corrupt(duel.bucket.subList(0, 1), Fault.INVERTED).run(0).get();
+            values.addAll(items(duel.victim.sets.get(0)).subList(0, 2));
+            duel.victim.sent(Steps.LABEL_SEED).forEach(seed -> seeds.addAll(items(seed)));
+        }
+        assertThat(values)
+                .as("of the wrong output and of the right one")
+                .hasSize(4)
+                .doesNotHaveDuplicates();
+        assertThat(seeds).hasSize(4).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"the PSI request", "the masked PSI set"})
+    void theVictimsSetTravelsMasked(String step) {
+        Duel duel = new Duel(role).asynchronous();
+        duel.run(0).get();
+        Buffer message = Buffer.copyOf(duel.victim.sent(step).get(0));
+        Bits bits = Bits.read(message, 64 * B);
+        Buffer set = Buffer.copyOf(duel.victim.sets.get(0));
+        assertThat(IntStream.range(0, B)
+                        .mapToObj(item -> Bits.of(64, t -> bits.get(t * B + item)))
+                        .toList())
+                .doesNotContainAnyElementsOf(IntStream.range(0, B)
+                        .mapToObj(item -> Bits.read(set.item(item, Buffer.BLOCK), 64))
+                        .toList());
+    }
+
     /** Garbage that the cheater can predict must not reach the PSI, or it could ask which garbage the victim got. */
     @Test
     void garbageIsReplacedByFreshRandomValues() {

@@ -151,6 +151,10 @@ class CaughtCheaterTest {
                         hashes,
                         duel -> duel.cheater.tap.flip(Steps.TRANSLATIONS, 0, tables / 2)),
                 abort("another seed for its labels", hashes, duel -> duel.cheater.tap.flip(Steps.LABEL_SEED, 0, 0)),
+                abort("a bad translation in the last of several executions", translation, duel -> {
+                    duel.perCall = Duel.EXECUTIONS;
+                    duel.cheater.tap.flip(Steps.TRANSLATIONS, Duel.EXECUTIONS - 1, -1);
+                }),
                 abort(
                         "a bad translation, with the asynchronous PSI",
                         translation,
@@ -204,9 +208,16 @@ class CaughtCheaterTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("inThePsi")
     void getsNoOutputAcceptedForAnyInput(Consumer<Duel> strategy, String check) {
+        Set<List<String>> heard = new HashSet<>();
         for (int input : Duel.INPUTS) {
-            assertThat(caught(strategy, check, input).victim.results).isEmpty();
+            Duel duel = caught(strategy, check, input);
+            assertThat(duel.victim.results).isEmpty();
+            // In this last round its own opening may still be under way when it aborts.
+            heard.add(duel.victim.messages().stream()
+                    .filter(message -> message.startsWith("<"))
+                    .toList());
         }
+        assertThat(heard).hasSize(1);
     }
 
     @ParameterizedTest
@@ -222,11 +233,12 @@ class CaughtCheaterTest {
         assertThat(duel.victim.tap.stepsSent()).contains("the PSI request").doesNotContain(Steps.LABEL_SEED);
     }
 
-    @Test
-    void withoutItsOutputLabelsThePsiIsNeverOpened() {
-        Duel duel = new Duel(role);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void withoutItsOutputLabelsThePsiIsNeverOpened(boolean asynchronous) {
+        Duel duel = asynchronous ? new Duel(role).asynchronous() : new Duel(role);
         assertThat(silentFrom(duel, Steps.LABEL_SEED, 0)).hasMessageContaining(Steps.LABEL_SEED);
-        assertThat(duel.victim.tap.stepsSent()).doesNotContain(SUMS_OPENING);
+        assertThat(duel.victim.tap.stepsSent()).doesNotContain(SUMS_OPENING, TERMS_OPENING);
     }
 
     @Test
@@ -257,7 +269,7 @@ class CaughtCheaterTest {
     }
 
     private static Throwable silentFrom(Duel duel, String step, int occurrence) {
-        duel.timeout = Duration.ofSeconds(3);
+        duel.timeout = Duration.ofSeconds(2);
         duel.cheater.tap.fallSilentAt(step, occurrence);
         return duel.run(Duel.TRIGGERING).failure();
     }

@@ -92,6 +92,12 @@ class DualExTest {
         assertThat(leaky.risks().get("beyond-one-bit")).isLessThan(-40);
         assertThat(String.join(" ", leaky.notes()))
                 .contains("2^-20.", "yes-or-no question", "leak-security = 20 allows");
+        assertThat(aes(Protocols.dualEx().withLeakSecurity(80))
+                        .plan(100)
+                        .notes()
+                        .get(0))
+                .as("a rarer leak does not hide the other chances")
+                .contains("2^-48.0");
         assertThatThrownBy(() -> Protocols.dualEx().withLeakSecurity(9)).hasMessageContaining("from 10 to 80");
     }
 

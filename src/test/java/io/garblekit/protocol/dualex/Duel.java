@@ -98,6 +98,9 @@ final class Duel {
     TwoPhasePsi<WeaklyMalicious> psi = SetIntersections.synchronous();
     Duration timeout = Network.DEFAULT_TIMEOUT;
 
+    /** How many executions share their rounds. */
+    int perCall = 1;
+
     Duel(int cheatersRole) {
         this(cheatersRole, 2);
     }
@@ -215,6 +218,13 @@ final class Duel {
             this.garbling = new SpiedGarbling(toolkit, DESIGN.shapes(), other);
         }
 
+        List<byte[]> sent(String step) {
+            return tap.transcript().stream()
+                    .filter(message -> message.sent() && message.step().equals(step))
+                    .map(Wiretap.Message::bytes)
+                    .toList();
+        }
+
         /** Sorted, since the two directions run on threads of their own. */
         List<String> messages() {
             return tap.transcript().stream()
@@ -234,7 +244,7 @@ final class Duel {
                 session.preprocess(FUNCTION, EXECUTIONS, () -> {});
                 work.clear();
                 while (results.size() < EXECUTIONS) {
-                    results.addAll(session.compute(FUNCTION, List.of(bits(input)), () -> {}));
+                    results.addAll(session.compute(FUNCTION, Collections.nCopies(perCall, bits(input)), () -> {}));
                 }
                 return results.stream().map(result -> result.slice(0, BITS)).toList();
             }

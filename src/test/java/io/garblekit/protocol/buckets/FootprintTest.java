@@ -1,0 +1,134 @@
+package io.garblekit.protocol.buckets;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.Protocols;
+import io.garblekit.channel.Channel;
+import io.garblekit.garbling.HalfGates;
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Progress;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.Session;
+import io.garblekit.protocol.Workers;
+import io.garblekit.psi.SetIntersections;
+import io.garblekit.store.MemoryStore;
+import io.garblekit.testing.Both;
+import io.garblekit.testing.RandomCircuit;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** With a tiny circuit, most of the room that records take is the rest of their pages. */
+class FootprintTest {
+    private static final int EXECUTIONS = 40;
+    private static final Computation TINY =
+            new Computation(RandomCircuit.of(1, 3, 3, 20, 2).circuit());
+
+    static List<Protocol> protocols() {
+        return List.of(
+                Protocols.lindellRiva(),
+                Protocols.dualEx(),
+                Protocols.dualEx().withPsi(SetIntersections.asynchronous()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("protocols")
+    void thePlanForetellsThePagesThatAreHeld(Protocol protocol) {
+        Plan plan = protocol.plan(TINY, EXECUTIONS);
+        Both<CountingStore, CountingStore> run =
+                Both.overChannel(channel -> prepare(protocol, 0, channel), channel -> prepare(protocol, 1, channel));
+        List<CountingStore> stores = List.of(run.first().get(), run.second().get());
+        for (int role = 0; role < 2; role++) {
+            assertThat(stores.get(role).held).isEqualTo(plan.storageBytes().get(role));
+            assertThat(stores.get(role).peak)
+                    .isLessThanOrEqualTo(plan.memoryBytes().get(role));
+        }
+    }
+
+    private static CountingStore prepare(Protocol protocol, int role, Channel channel) {
+        Toolkit toolkit = Toolkit.create();
+        CountingStore counts = new CountingStore();
+        try (Workers workers = new Workers(channel, 2, Progress.NONE);
+                Session session = protocol.open(new Environment(
+                        role, channel, Domain.of("test"), toolkit, new HalfGates(toolkit), counts, workers))) {
+            session.preprocess(TINY, EXECUTIONS, () -> {});
+            return counts;
+        }
+    }
+
+    private static final class CountingStore implements RecordStore {
+        private final RecordStore store = new MemoryStore();
+        long held;
+        long peak;
+
+        @Override
+        public StoredRecord create(long length) {
+            StoredRecord record = store.create(length);
+            count(RecordStore.footprint(length));
+            return new StoredRecord() {
+                @Override
+                public long length() {
+                    return length;
+                }
+
+                @Override
+                public void write(long offset, Buffer source) {
+                    record.write(offset, source);
+                }
+
+                @Override
+                public Buffer read(long offset, Buffer target) {
+                    return record.read(offset, target);
+                }
+
+                @Override
+                public void close() {
+                    record.close();
+                    count(-RecordStore.footprint(length));
+                }
+            };
+        }
+
+        @Override
+        public StoredRecord join(List<StoredRecord> parts) {
+            return store.join(parts);
+        }
+
+        @Override
+        public void requireRoom(long bytes) {
+            store.requireRoom(bytes);
+        }
+
+        @Override
+        public void publish(String circuit, List<StoredRecord> batch) {
+            store.publish(circuit, batch);
+        }
+
+        @Override
+        public int available(String circuit) {
+            return store.available(circuit);
+        }
+
+        @Override
+        public List<StoredRecord> spend(String circuit, int count) {
+            return store.spend(circuit, count);
+        }
+
+        @Override
+        public void close() {
+            store.close();
+        }
+
+        private synchronized void count(long bytes) {
+            held += bytes;
+            peak = Math.max(peak, held);
+        }
+    }
+}
