@@ -105,7 +105,7 @@ public final class Workers implements AutoCloseable {
         round.await();
     }
 
-    private final class Round {
+    private static final class Round {
         private static final int NO_TASK = -1;
 
         private final int count;
