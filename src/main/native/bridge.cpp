@@ -17,6 +17,8 @@ int supported_features = 0;
 jfieldID buffer_memory = nullptr;
 jfieldID buffer_start = nullptr;
 jfieldID buffer_size = nullptr;
+jfieldID direct_address = nullptr;
+jfieldID direct_capacity = nullptr;
 
 struct Span {
     uint8_t* data;
@@ -35,10 +37,14 @@ class Call {
         if (!require(buffer != nullptr)) {
             return {nullptr, 0};
         }
-        const Span whole = direct_span(env_->GetObjectField(buffer, buffer_memory));
+        // Reading these fields, as the JVM itself does, is several times quicker than GetDirectBufferAddress.
+        jobject memory = env_->GetObjectField(buffer, buffer_memory);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        auto* const data = reinterpret_cast<uint8_t*>(env_->GetLongField(memory, direct_address));
+        const size_t capacity = count(env_->GetIntField(memory, direct_capacity));
         const size_t start = count(env_->GetIntField(buffer, buffer_start));
         const size_t size = count(env_->GetIntField(buffer, buffer_size));
-        return require(start + size <= whole.size) ? Span{whole.data + start, size} : Span{nullptr, 0};
+        return require(data != nullptr && start + size <= capacity) ? Span{data + start, size} : Span{nullptr, 0};
     }
 
     // All of a direct ByteBuffer.
@@ -103,7 +109,10 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
     buffer_memory = buffer == nullptr ? nullptr : env->GetFieldID(buffer, "memory", "Ljava/nio/ByteBuffer;");
     buffer_start = buffer_memory == nullptr ? nullptr : env->GetFieldID(buffer, "start", "I");
     buffer_size = buffer_start == nullptr ? nullptr : env->GetFieldID(buffer, "size", "I");
-    if (buffer_size == nullptr) {
+    jclass nio_buffer = buffer_size == nullptr ? nullptr : env->FindClass("java/nio/Buffer");
+    direct_address = nio_buffer == nullptr ? nullptr : env->GetFieldID(nio_buffer, "address", "J");
+    direct_capacity = direct_address == nullptr ? nullptr : env->GetFieldID(nio_buffer, "capacity", "I");
+    if (direct_capacity == nullptr) {
         return JNI_ERR;
     }
     supported_features = garblekit::detect_features();

@@ -52,7 +52,9 @@ public final class HalfGates implements GarblingScheme {
         if (values.length() != wires.count()) {
             throw new IllegalArgumentException(values.length() + " values for " + wires.count() + " wires");
         }
-        return toolkit.xorWhere(arena.copyOf(wires.zeros()), wires.delta(), values);
+        Buffer labels = arena.copyOf(wires.zeros());
+        toolkit.kernel().xorWhere(labels, wires.delta(), arena.copyOf(values), values.length());
+        return labels;
     }
 
     @Override

@@ -23,6 +23,11 @@ public interface RecordStore extends AutoCloseable {
     /** A zeroed record, not yet usable by an execution. */
     StoredRecord create(long length);
 
+    /** A record for what is no secret, such as masked tables. It need not start zeroed, nor be wiped. */
+    default StoredRecord createPublic(long length) {
+        return create(length);
+    }
+
     /** A record of these fields, end to end. */
     default StoredRecord create(Buffer... fields) {
         StoredRecord record =

@@ -8,6 +8,9 @@ import java.security.NoSuchAlgorithmException;
 
 /** SHA-256, with batches in the kernel. */
 public final class Sha256 implements Hash {
+    /** Looking the algorithm up costs more than a short hash. A digest leaves it reset. */
+    private static final ThreadLocal<MessageDigest> DIGESTS = ThreadLocal.withInitial(Sha256::newDigest);
+
     private final Kernel kernel;
 
     public Sha256(Kernel kernel) {
@@ -30,17 +33,20 @@ public final class Sha256 implements Hash {
     }
 
     static byte[] ofParts(byte[] prefix, byte[]... parts) {
-        MessageDigest sha256;
-        try {
-            sha256 = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        MessageDigest sha256 = DIGESTS.get();
         sha256.update(prefix);
         for (byte[] part : parts) {
             sha256.update(ByteBuffer.allocate(Integer.BYTES).putInt(part.length).array());
             sha256.update(part);
         }
         return sha256.digest();
+    }
+
+    private static MessageDigest newDigest() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
     }
 }

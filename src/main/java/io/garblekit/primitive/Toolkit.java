@@ -84,7 +84,9 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
     /** For each bit, in constant time, the item from the first half of the pair if it is 0, or else from the second. */
     public Buffer select(Buffer pair, Bits bits, Arena arena) {
         Buffer zeros = pair.part(0, 2);
-        Buffer differences = xor(arena.copyOf(pair.part(1, 2)), zeros);
-        return xorWhere(arena.copyOf(zeros), differences, bits);
+        Buffer selected = arena.take(zeros.size());
+        kernel.xorWhere(selected, zeros, arena.copyOf(bits.xor(Bits.ones(bits.length()))), bits.length());
+        kernel.xorWhere(selected, pair.part(1, 2), arena.copyOf(bits), bits.length());
+        return selected;
     }
 }

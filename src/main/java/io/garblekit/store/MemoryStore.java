@@ -19,14 +19,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
-/** Keeps records in pages of off-heap memory. The pages of a closed record are wiped and serve the next. */
+/** Keeps records in pages of off-heap memory. The pages of a closed record serve the next, wiped unless it was public. */
 public final class MemoryStore implements RecordStore {
 
     private static final int FIRST_SLAB_PAGES = 64;
-    private static final int LARGEST_SLAB_PAGES = 4096;
+    private static final int LARGEST_SLAB_PAGES = 8192;
 
     private final LongSupplier roomInJvm;
     private final Deque<Buffer> freePages = new ArrayDeque<>();
+    private final Deque<Buffer> unwipedPages = new ArrayDeque<>();
     private final Set<PagedRecord> open = new HashSet<>();
     private final Map<String, Deque<StoredRecord>> published = new HashMap<>();
     private int slabPages = FIRST_SLAB_PAGES;
@@ -41,7 +42,7 @@ public final class MemoryStore implements RecordStore {
 
     @Override
     public synchronized void requireRoom(long bytes) {
-        long more = bytes - (long) freePages.size() * PAGE;
+        long more = bytes - ((long) freePages.size() + unwipedPages.size()) * PAGE;
         // Asking the JVM is slow the first time, and small batches always fit.
         if (more > (long) LARGEST_SLAB_PAGES * PAGE && more > roomInJvm.getAsLong()) {
             throw new InvalidInputException(String.format(
@@ -54,12 +55,13 @@ public final class MemoryStore implements RecordStore {
     }
 
     @Override
-    public synchronized StoredRecord create(long length) {
-        Buffer[] pages = new Buffer[Math.toIntExact(RecordStore.footprint(length) / PAGE)];
-        Arrays.setAll(pages, unused -> takePage());
-        PagedRecord record = new PagedRecord(pages, length);
-        open.add(record);
-        return record;
+    public StoredRecord create(long length) {
+        return create(length, true);
+    }
+
+    @Override
+    public StoredRecord createPublic(long length) {
+        return create(length, false);
     }
 
     @Override
@@ -91,13 +93,29 @@ public final class MemoryStore implements RecordStore {
         List.copyOf(open).forEach(PagedRecord::close);
         published.clear();
         freePages.clear();
+        unwipedPages.clear();
     }
 
     private Deque<StoredRecord> queueOf(String circuit) {
         return published.computeIfAbsent(circuit, unused -> new ArrayDeque<>());
     }
 
-    private Buffer takePage() {
+    private synchronized StoredRecord create(long length, boolean secret) {
+        Buffer[] pages = new Buffer[Math.toIntExact(RecordStore.footprint(length) / PAGE)];
+        Arrays.setAll(pages, unused -> takePage(secret));
+        PagedRecord record = new PagedRecord(pages, length, secret);
+        open.add(record);
+        return record;
+    }
+
+    private Buffer takePage(boolean zeroed) {
+        if (!unwipedPages.isEmpty() && (!zeroed || freePages.isEmpty())) {
+            Buffer page = unwipedPages.removeLast();
+            if (zeroed) {
+                page.wipe();
+            }
+            return page;
+        }
         if (freePages.isEmpty()) {
             Buffer slab = Buffer.allocate(slabPages * PAGE);
             for (int page = slabPages - 1; page >= 0; page--) {
@@ -111,16 +129,18 @@ public final class MemoryStore implements RecordStore {
     private synchronized void takeBack(PagedRecord record) {
         open.remove(record);
         for (int page = record.pages.length - 1; page >= 0; page--) {
-            freePages.addLast(record.pages[page]);
+            (record.secret ? freePages : unwipedPages).addLast(record.pages[page]);
         }
     }
 
     private final class PagedRecord implements StoredRecord {
         private final Buffer[] pages;
         private final long length;
+        private final boolean secret;
         private final AtomicBoolean closed = new AtomicBoolean();
 
-        PagedRecord(Buffer[] pages, long length) {
+        PagedRecord(Buffer[] pages, long length, boolean secret) {
+            this.secret = secret;
             this.pages = pages;
             this.length = length;
         }
@@ -144,7 +164,9 @@ public final class MemoryStore implements RecordStore {
         @Override
         public void close() {
             if (!closed.getAndSet(true)) {
-                Arrays.stream(pages).forEach(Buffer::wipe);
+                if (secret) {
+                    Arrays.stream(pages).forEach(Buffer::wipe);
+                }
                 takeBack(this);
             }
         }

@@ -27,6 +27,17 @@ class MemoryStoreTest {
     }
 
     @Test
+    void aPublicRecordNeverShowsAnEarlierSecretAndLeavesNothingInALaterOne() {
+        int all = 64 * RecordStore.PAGE;
+        store.create(coins.buffer(all)).close();
+        StoredRecord open = store.createPublic(all);
+        assertThat(open.read(0, coins.buffer(all)).toArray()).isEqualTo(new byte[all]);
+        open.write(0, coins.buffer(all));
+        open.close();
+        assertThat(store.create(all).read(0, coins.buffer(all)).toArray()).isEqualTo(new byte[all]);
+    }
+
+    @Test
     void joinedRecordsReadAsOneAndCloseTogether() {
         Buffer bytes = coins.buffer(20_000);
         StoredRecord last = store.create(bytes.slice(9_000, 11_000));

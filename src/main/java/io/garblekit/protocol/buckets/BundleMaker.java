@@ -79,9 +79,9 @@ final class BundleMaker {
 
     private void commitToLabels(Domain domain, WireLabels wires, Bits order, Buffer pair) {
         try (Arena arena = toolkit.arena()) {
-            Buffer labels = garbling.encodeBoth(wires, order, arena);
-            commitments.commit(domain, labels.part(0, 2), pair.part(0, 2));
-            commitments.commit(domain, labels.part(1, 2), pair.part(1, 2));
+            commitments.commit(domain, garbling.encode(wires, order, arena), pair.part(0, 2));
+            commitments.commit(
+                    domain, garbling.encode(wires, order.xor(Bits.ones(order.length())), arena), pair.part(1, 2));
         }
     }
 

@@ -53,7 +53,8 @@ public final class ReceivedBundles implements AutoCloseable {
         List<Copy> copies = lot.copiesOfTask(task);
         RecordStore store = environment.store();
         for (Copy copy : copies) {
-            held[copy.index()] = new Held(store.create(shape.headerBytes()), store.create(shape.tableBytes()));
+            held[copy.index()] =
+                    new Held(store.createPublic(shape.headerBytes()), store.createPublic(shape.tableBytes()));
         }
         try (Arena arena = toolkit.arena()) {
             TableStream keep = (i, offset, chunk) ->
