@@ -37,6 +37,9 @@ final class BenchCommand implements Runnable {
             description = "The batch of each protocol run, or a figure's largest (1024).")
     private int executions = 1024;
 
+    @Option(names = "--batches", paramLabel = "N", description = "How many batches a run has, on one connection (1).")
+    private int batches = 1;
+
     @Option(names = "--runs", paramLabel = "N", description = "How many runs a median is of (5).")
     private int runs = 5;
 
@@ -54,16 +57,20 @@ final class BenchCommand implements Runnable {
     public void run() {
         List<String> known =
                 Stream.concat(ALL.stream(), PaperFigures.NAMES.stream()).toList();
-        if (runs < 1 || executions < 1 || !known.containsAll(names)) {
+        if (runs < 1
+                || executions < 1
+                || batches < 1
+                || (long) executions * batches > Integer.MAX_VALUE
+                || !known.containsAll(names)) {
             throw new InvalidInputException(
-                    "bench takes any of " + String.join(", ", known) + ", and at least one run and execution");
+                    "bench takes any of " + String.join(", ", known) + ", and at least one run, batch and execution");
         }
         Settings settings = jobOptions.settings(null).withDefault("transport", "plaintext");
         Job job = JobConfig.job(settings);
         Toolkit toolkit = Toolkit.create(JobConfig.options(settings).backend());
         terminal.err()
                 .println(Terminal.format(
-                        "%s, medians of %d, over loopback %s TLS; unless a line says otherwise, %,d executions of %,d AND gates",
+                        "%s, medians of %d, over loopback %s TLS; unless a line says otherwise, batches of %,d executions of %,d AND gates",
                         toolkit.kernel().name(),
                         runs,
                         new NetworkConfig(settings).usesTls() ? "with" : "without",
@@ -96,7 +103,7 @@ final class BenchCommand implements Runnable {
                     case "garbling" ->
                         new GarblingBenchmark(toolkit, job.circuit().compiled());
                     case "ot" -> new OtBenchmark(toolkit);
-                    default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions);
+                    default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions, batches);
                 });
     }
 

@@ -24,12 +24,12 @@ import java.util.stream.IntStream;
 /**
  * Runs one set of inputs a number of times, as one party or as all of them.
  *
- * @param prepared the size of the batch, of which {@code count} run
+ * @param prepared the size of each batch, of as many as {@code count} executions need
  * @param perCall how many are handed to the party at once
  */
 record Executions(Job job, PartyOptions options, int prepared, int count, int perCall) {
     /** Keeps the lists of inputs and outputs short, however many executions there are. */
-    private static final int PER_CALL = 1024;
+    static final int PER_CALL = 1024;
 
     /** One party's report, and its outputs of the last execution. */
     record Result(String party, Report report, Outputs outputs) {}
@@ -46,11 +46,15 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
 
     Result runAs(String name, Network network, Values inputs, Progress progress) {
         try (Party party = job.join(name, network, options.withProgress(progress))) {
-            party.preprocess(prepared);
+
             List<Outputs> last = List.of();
             for (int left = count; left > 0; left -= last.size()) {
+                if (party.available() == 0 || left == count) {
+                    party.preprocess(prepared);
+                }
                 progress.update("computing", count - left, count);
-                last = party.computeAll(Collections.nCopies(Math.min(perCall, left), inputs));
+                last = party.computeAll(
+                        Collections.nCopies(Math.min(Math.min(perCall, left), party.available()), inputs));
             }
             return new Result(name, party.report(), last.get(last.size() - 1));
         }

@@ -17,21 +17,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** A whole batch on random inputs, with both parties in this JVM, as `local` runs it. */
+/** Whole batches on random inputs, with both parties in this JVM, as `local` runs it. */
 final class ProtocolBenchmark implements Benchmark {
     private final Settings settings;
     private final Job job;
+    private final int batch;
     private final int executions;
 
-    ProtocolBenchmark(Settings settings, int executions) {
+    ProtocolBenchmark(Settings settings, int batch, int batches) {
         this.settings = settings;
         this.job = JobConfig.job(settings);
-        this.executions = executions;
+        this.batch = batch;
+        this.executions = batch * batches;
     }
 
     @Override
     public Map<Figure, Double> runOnce() {
-        Executions work = new Executions(job, JobConfig.options(settings), executions);
+        Executions work = new Executions(job, JobConfig.options(settings), batch, executions, Executions.PER_CALL);
         return figures(runChecked(work, new NetworkConfig(settings)::startOnLoopback));
     }
 
@@ -61,7 +63,7 @@ final class ProtocolBenchmark implements Benchmark {
         String name = job.protocol().name();
         Map<Figure, Double> figures = new LinkedHashMap<>();
         figures.put(new Figure(name + ", set-up", "ms"), summary.millis("setup"));
-        Set<String> phases = job.plan(executions).phases().keySet();
+        Set<String> phases = job.plan(batch).phases().keySet();
         for (String phase : phases) {
             double bytes = summary.bytes(phase).values().stream()
                     .mapToLong(Long::longValue)

@@ -217,7 +217,7 @@ class RunnerTest {
 
     @Test
     void benchRunsAndReportsEachFigure() {
-        Ran ran = Ran.inProcess("bench garbling yao lindell-riva dualex --runs 1 --executions 2 --json");
+        Ran ran = Ran.inProcess("bench garbling yao lindell-riva dualex --runs 1 --executions 2 --batches 2 --json");
         assertThat(ran.json().getAsJsonObject("results").keySet())
                 .contains(
                         "garble, one copy",
