@@ -76,9 +76,20 @@ class Call {
         return sound_;
     }
 
-    // Runs the loop only if every check has held.
+    // Gates that overwrote their own code would get past its check, so it must lie apart from what they write.
+    garblekit::Code code(Span words, size_t slots, size_t most_ands, Span written, Span also_written) {
+        const auto apart = [&](Span other) {
+            const auto code_start = reinterpret_cast<uintptr_t>(words.data);
+            const auto other_start = reinterpret_cast<uintptr_t>(other.data);
+            return code_start + words.size <= other_start || other_start + other.size <= code_start;
+        };
+        require(slots >= garblekit::kReservedSlots && apart(written) && apart(also_written));
+        return {words.data, items(words, sizeof(uint32_t)), slots, most_ands};
+    }
+
+    // Runs the loop only if every check has held. The loop may fail a check of its own.
     template <class F>
-    jboolean run(F loop) const {
+    jboolean run(F loop) {
         if (sound_) {
             loop();
         }
@@ -137,36 +148,19 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_runSegment(JNIEn
     const Span labels = call.span(label_buffer);
     const Span keys = call.span(key_buffer);
     const Span tables = call.span(table_buffer);
-    const size_t words = call.items(code, sizeof(uint32_t));
     const size_t copies = call.items(keys, kBlock);
     const size_t slots = call.part_size(labels, copies, kBlock) / kBlock;
     const size_t stride = call.part_size(tables, copies, 1);
     const size_t offset = call.count(table_offset);
     call.require(copies == 1 || copies == garblekit::kLanes);
-    if (!call.require(slots >= garblekit::kReservedSlots && offset <= stride)) {
+    if (!call.require(offset <= stride)) {
         return JNI_FALSE;
     }
-    // Gates that overwrote their own code would get past its check.
-    const auto apart = [&](Span other) {
-        const auto code_start = reinterpret_cast<uintptr_t>(code.data);
-        const auto other_start = reinterpret_cast<uintptr_t>(other.data);
-        return code_start + code.size <= other_start || other_start + other.size <= code_start;
-    };
-    if (!apart(labels) || !apart(tables)) {
-        return JNI_FALSE;
-    }
-    const garblekit::GateRun run{code.data,
-                                 words,
-                                 copies,
-                                 labels.data,
-                                 slots,
-                                 keys.data,
-                                 static_cast<uint64_t>(first_key),
-                                 tables.data + offset,
-                                 stride,
-                                 (stride - offset) / garblekit::kTableBytes};
+    const garblekit::Code checked = call.code(code, slots, (stride - offset) / garblekit::kTableBytes, labels, tables);
+    const garblekit::GateRun run{
+        checked, copies, labels.data, keys.data, static_cast<uint64_t>(first_key), tables.data + offset, stride};
     const auto loop = garbling != JNI_FALSE ? call.kernels().garble : call.kernels().evaluate;
-    return loop(run) ? JNI_TRUE : JNI_FALSE;
+    return call.run([&] { call.require(loop(run)); });
 }
 
 JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_aesCtr(JNIEnv* env, jclass /*type*/, jint features,
@@ -276,4 +270,94 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xorWhere(JNIEnv*
     return call.run([&] {
         call.kernels().xor_where(target.data, source.data, one_each ? item_bytes : 0, bits.data, items, item_bytes);
     });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_solder(JNIEnv* env, jclass /*type*/, jint features,
+                                                                       jobject code_buffer, jint block_count,
+                                                                       jobject slot_buffer, jobject head_buffer,
+                                                                       jobject solder_buffer) {
+    Call call(env, features);
+    const Span code = call.direct_span(code_buffer);
+    const Span slots = call.span(slot_buffer);
+    const Span heads = call.span(head_buffer);
+    const Span solders = call.span(solder_buffer);
+    const size_t blocks = call.count(block_count);
+    if (!call.require(blocks > 0)) {
+        return JNI_FALSE;
+    }
+    const size_t gates = call.items(heads, 3 * blocks * kBlock);
+    call.require(solders.size == 2 * gates * blocks * kBlock);
+    const garblekit::Code checked = call.code(code, call.items(slots, blocks * kBlock), gates, slots, solders);
+    return call.run([&] {
+        call.require(call.kernels().solder({checked, blocks, slots.data, heads.data, solders.data}));
+    });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_evaluateBuckets(
+    JNIEnv* env, jclass /*type*/, jint features, jobject code_buffer, jint bucket_size, jobject label_buffer,
+    jobject bucket_buffer, jobject solder_buffer, jobject delta_buffer) {
+    Call call(env, features);
+    const Span code = call.direct_span(code_buffer);
+    const Span labels = call.span(label_buffer);
+    const Span buckets = call.span(bucket_buffer);
+    const Span solders = call.span(solder_buffer);
+    const Span delta = call.span(delta_buffer);
+    const size_t size = call.count(bucket_size);
+    const size_t gates = call.items(solders, 2 * kBlock);
+    call.require(size >= 1 && size <= garblekit::kMaxBucket && delta.size == kBlock);
+    call.require(buckets.size ==
+                 gates * (size * garblekit::kGateBlocks + (size - 1) * garblekit::kAuthenticatorBlocks) * kBlock);
+    const garblekit::Code checked = call.code(code, call.items(labels, kBlock), gates, labels, delta);
+    return call.run([&] {
+        call.require(
+            call.kernels().evaluate_buckets({checked, size, labels.data, buckets.data, solders.data, delta.data}));
+    });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xorGathered(JNIEnv* env, jclass /*type*/, jint features,
+                                                                            jobject target_buffer,
+                                                                            jobject source_buffer,
+                                                                            jobject index_buffer) {
+    Call call(env, features);
+    const Span target = call.span(target_buffer);
+    const Span source = call.span(source_buffer);
+    const Span indexes = call.span(index_buffer);
+    const size_t count = call.items(indexes, sizeof(uint32_t));
+    const size_t item_bytes = call.part_size(target, count, kBlock);
+    const size_t source_items = item_bytes == 0 ? 0 : source.size / item_bytes;
+    return call.run([&] {
+        call.require(
+            call.kernels().xor_gathered({source.data, source_items, indexes.data, count, target.data, item_bytes}));
+    });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_multiplyRows(JNIEnv* env, jclass /*type*/,
+                                                                             jint features, jobject matrix_buffer,
+                                                                             jobject in_buffer, jint row_count,
+                                                                             jobject out_buffer) {
+    Call call(env, features);
+    const Span matrix = call.span(matrix_buffer);
+    const Span in = call.span(in_buffer);
+    const Span out = call.span(out_buffer);
+    const size_t in_rows = call.count(row_count);
+    if (!call.require(in_rows > 0 && in_rows % 8 == 0 && in_rows <= garblekit::kMaxMultipliedRows)) {
+        return JNI_FALSE;
+    }
+    const size_t row_bytes = call.part_size(in, in_rows, kBlock);
+    const size_t out_rows = call.items(matrix, in_rows / 8);
+    call.require(out.size == out_rows * row_bytes);
+    return call.run([&] {
+        call.kernels().multiply_rows({matrix.data, in.data, in_rows, out.data, out_rows, row_bytes});
+    });
+}
+
+JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_hashUnderKeys(JNIEnv* env, jclass /*type*/,
+                                                                              jint features, jobject key_buffer,
+                                                                              jobject block_buffer) {
+    Call call(env, features);
+    const Span keys = call.span(key_buffer);
+    const Span blocks = call.span(block_buffer);
+    const size_t count = call.items(keys, kBlock);
+    const size_t planes = call.part_size(blocks, count, kBlock) / kBlock;
+    return call.run([&] { call.kernels().hash_under_keys(keys.data, count, blocks.data, planes); });
 }

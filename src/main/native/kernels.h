@@ -12,18 +12,64 @@ constexpr size_t kTableBytes = 2 * kBlock;
 // Slots 0 and 1 hold the constants false and true; slot 2 takes the results of padding gates.
 constexpr size_t kReservedSlots = 3;
 
-// One compiled segment, run on one copy of a circuit or on kLanes copies.
+// A garbled gate and a wire authenticator of LEGO, in blocks; Kernel.java lists their fields.
+constexpr size_t kGateBlocks = 6;
+constexpr size_t kAuthenticatorBlocks = 4;
+constexpr size_t kMaxBucket = 32;
+constexpr size_t kMaxMultipliedRows = 256;
+
+// One compiled segment, and the room that it must stay within.
+struct Code {
+    const uint8_t* words;
+    size_t count;
+    size_t slots;
+    size_t most_ands;
+};
+
+// A segment run on one copy of a circuit or on kLanes copies.
 struct GateRun {
-    const uint8_t* code;
-    size_t code_words;
+    Code code;
     size_t copies;
     uint8_t* labels;  // slot by slot; within a slot, copy by copy
-    size_t slots;
     const uint8_t* hash_keys;
     uint64_t first_key;
     uint8_t* tables;  // copy by copy, table_stride apart
     size_t table_stride;
-    size_t table_gates;  // room in each copy
+};
+
+struct SolderRun {
+    Code code;
+    size_t item_blocks;
+    uint8_t* slots;
+    const uint8_t* heads;
+    uint8_t* solders;
+};
+
+struct BucketRun {
+    Code code;
+    size_t gates_per_bucket;
+    uint8_t* labels;
+    const uint8_t* buckets;
+    const uint8_t* solders;
+    uint8_t* delta;
+};
+
+struct RowProduct {
+    const uint8_t* matrix;
+    const uint8_t* in;
+    size_t in_rows;
+    uint8_t* out;
+    size_t out_rows;
+    size_t row_bytes;
+};
+
+struct Gathering {
+    const uint8_t* source;
+    size_t source_items;
+    const uint8_t* indexes;
+    size_t count;
+    uint8_t* target;
+    size_t item_bytes;
 };
 
 struct RowHash {
@@ -37,9 +83,15 @@ struct RowHash {
 };
 
 struct Kernels {
-    // These two return false if the code is malformed.
+    // These return false if the code is malformed, or an index out of range.
     bool (*garble)(const GateRun&);
     bool (*evaluate)(const GateRun&);
+    bool (*solder)(const SolderRun&);
+    bool (*evaluate_buckets)(const BucketRun&);
+    bool (*xor_gathered)(const Gathering&);
+
+    void (*multiply_rows)(const RowProduct&);
+    void (*hash_under_keys)(const uint8_t* keys, size_t count, uint8_t* blocks, size_t planes);
     void (*aes_ctr)(const uint8_t* key, uint64_t nonce, uint64_t counter, uint8_t* data, size_t length);
     void (*hash_rows)(const RowHash&);
     void (*transpose)(const uint8_t* in, size_t rows, size_t row_bytes, uint8_t* out);

@@ -33,6 +33,64 @@ void xor_where(uint8_t* target, const uint8_t* source, size_t source_stride, con
     }
 }
 
+template <class V>
+bool xor_gathered(const Gathering& job) {
+    constexpr size_t kAhead = 16;
+    const auto index_at = [&](size_t item) {
+        uint32_t index = 0;
+        std::memcpy(&index, job.indexes + item * sizeof index, sizeof index);
+        return size_t{index};
+    };
+    for (size_t item = 0; item < job.count; item++) {
+        const size_t later = index_at(item + kAhead < job.count ? item + kAhead : item);
+        const size_t index = index_at(item);
+        if (index >= job.source_items || later >= job.source_items) {
+            return false;
+        }
+        __builtin_prefetch(job.source + later * job.item_bytes);
+        uint8_t* target = job.target + item * job.item_bytes;
+        for (size_t at = 0; at < job.item_bytes; at += kBlock) {
+            store_block(target + at, load_block(target + at) ^ load_block(job.source + index * job.item_bytes + at));
+        }
+    }
+    return true;
+}
+
+// The method of the four Russians. Only the public matrix picks among the sums.
+template <class V>
+void multiply_rows(const RowProduct& job) {
+    using Words = typename V::Words;
+    Words sums[kMaxMultipliedRows / 4][16];
+    const size_t groups = job.in_rows / 4;
+    for (size_t left = 0; left < job.row_bytes; left += sizeof(Words)) {
+        const size_t width = job.row_bytes - left < sizeof(Words) ? job.row_bytes - left : sizeof(Words);
+        for (size_t group = 0; group < groups; group++) {
+            sums[group][0] = Words{};
+            GK_UNROLL
+            for (size_t bit = 0; bit < 4; bit++) {
+                const Words row = load_part<V>(job.in + (4 * group + bit) * job.row_bytes + left, width);
+                for (size_t lower = 0; lower < size_t{1} << bit; lower++) {
+                    sums[group][lower + (size_t{1} << bit)] = sums[group][lower] ^ row;
+                }
+            }
+        }
+        const uint8_t* matrix = job.matrix;
+        for (size_t row = 0; row < job.out_rows; row++) {
+            uint8_t* out = job.out + row * job.row_bytes + left;
+            Words sum = load_part<V>(out, width);
+            _Pragma("GCC unroll 4") for (size_t group = 0; group < groups; group += 2, matrix++) {
+                sum ^= sums[group][*matrix & 15] ^ sums[group + 1][*matrix >> 4];
+            }
+            scatter<V>(sum, [&](size_t i, __m128i block) {
+                if (i * kBlock < width) {
+                    store_block(out + i * kBlock, block);
+                }
+            });
+        }
+    }
+    wipe(sums);
+}
+
 // Transposes V::kBlocks squares of 128 by 128 bits at once, by swapping ever smaller off-diagonal quarters.
 template <class V>
 GK_INLINE void transpose_squares(typename V::Words (&rows)[128]) {

@@ -3,15 +3,13 @@
 #pragma once
 
 #include "half_gates.h"
+#include "levels.h"
 
 namespace garblekit {
 
 template <class V, size_t Copies, bool Garbling>
 class SegmentRunner {
     using Words = typename V::Words;
-    static constexpr size_t kGroup = 4;  // AND gates under one AES key
-    static constexpr size_t kXorWords = 3;
-    static constexpr size_t kAndWords = 4;
     static constexpr size_t kKeyVectors = 4;  // expanded together, ahead of the gates that need them
     static constexpr size_t kKeysAhead = kKeyVectors * V::kBlocks / Copies;
     static constexpr size_t kGatesPerVector = Copies == 1 ? V::kBlocks : 1;
@@ -23,46 +21,15 @@ class SegmentRunner {
     explicit SegmentRunner(const GateRun& run) : run_(run), next_key_(run.first_key) {}
 
     bool execute() {
-        const uint8_t* code = run_.code;
-        size_t words_left = run_.code_words;
-        size_t tables_done = 0;
-        while (words_left >= 2) {
-            const size_t xors = word(code, 0);
-            const size_t ands = word(code, 1);
-            const size_t words = xors * kXorWords + (ands + kGroup - 1) / kGroup * kGroup * kAndWords;
-            code += 2 * sizeof(uint32_t);
-            words_left -= 2;
-            if (words > words_left || ands > run_.table_gates - tables_done || !within_labels(code, words)) {
-                return false;
-            }
-            run_xors(code, xors);
-            run_ands(code + xors * kXorWords * sizeof(uint32_t), ands, run_.tables + tables_done * kTableBytes);
-            code += words * sizeof(uint32_t);
-            words_left -= words;
-            tables_done += ands;
-        }
-        return words_left == 0;
+        return for_each_level(run_.code, [this](const Level& level) {
+            run_xors(level.xor_code, level.xors);
+            run_ands(level.and_code, level.ands, run_.tables + level.ands_before * kTableBytes);
+        });
     }
 
    private:
-    static GK_INLINE uint32_t word(const uint8_t* code, size_t index) {
-        uint32_t value = 0;
-        std::memcpy(&value, code + index * sizeof value, sizeof value);
-        return value;
-    }
-
     static GK_INLINE uint8_t* label(uint8_t* labels, const uint8_t* code, size_t index) {
         return labels + size_t{word(code, index)} * Copies;
-    }
-
-    // One vectorised pass over a level, which also brings its code into the cache.
-    bool within_labels(const uint8_t* code, size_t words) const {
-        uint32_t highest = 0;
-        for (size_t i = 0; i < words; i++) {
-            const uint32_t offset = word(code, i);
-            highest = offset > highest ? offset : highest;
-        }
-        return highest <= (run_.slots - 1) * kBlock;
     }
 
     void run_xors(const uint8_t* code, size_t count) const {

@@ -37,6 +37,7 @@ final class SelfTest {
         SelfTest test = new SelfTest(candidate);
         test.compareLoops();
         test.compareGates(1);
+        test.compareBuckets();
         test.compareGates(Kernel.LANES);
         return test.faults.stream().findFirst();
     }
@@ -51,13 +52,45 @@ final class SelfTest {
         compare("GF(2^128) sums", (kernel, out) -> kernel.gf128Sums(data.item(1, ROW_BYTES), row, out.item(0, 16)));
         compare("XOR", (kernel, out) -> kernel.xor(out.item(1, ROW_BYTES), row));
         compare("selection", (kernel, out) -> kernel.xorWhere(out, row, key, 128));
+        compare(
+                "gathering",
+                (kernel, out) ->
+                        kernel.xorGathered(out.slice(0, 64), data, Buffer.copyOf(new byte[] {9, 0, 0, 0, 2, 0, 0, 0})));
+        compare(
+                "row products",
+                (kernel, out) -> kernel.multiplyRows(data.slice(0, 32), data, 128, out.slice(0, 2 * ROW_BYTES)));
+        compare("keyed hashing", (kernel, out) -> kernel.hashUnderKeys(row, out.slice(0, 2 * ROW_BYTES)));
     }
 
-    private void compareGates(int copies) {
+    /** With one gate in a bucket any label wins, so random bytes will do. */
+    private void compareBuckets() {
+        CompiledCircuit circuit = smallCircuit();
+
+        int labelBytes = circuit.slots() * Buffer.BLOCK;
+        Buffer slots = Buffer.allocate(2 * labelBytes);
+        int outputsAt = circuit.firstOutputSlot() * Buffer.BLOCK;
+        compare("soldering and buckets", (kernel, out) -> {
+            slots.copyFrom(data.item(1, slots.size()));
+            circuit.forEachSegment(segment -> {
+                int gates = (int) segment.ands();
+                Buffer fields = data.slice(0, gates * Kernel.GATE_BLOCKS * Buffer.BLOCK);
+                kernel.solder(segment, 2, slots, fields, out.item(1, gates * 4 * Buffer.BLOCK));
+                kernel.evaluateBuckets(
+                        segment, 1, slots, fields, data.item(1, gates * 2 * Buffer.BLOCK), out.item(0, Buffer.BLOCK));
+            });
+            out.put(BYTES - labelBytes, slots, outputsAt, circuit.outputBits() * Buffer.BLOCK);
+        });
+    }
+
+    private static CompiledCircuit smallCircuit() {
         CircuitBuilder builder = new CircuitBuilder();
         Wires in = builder.input("in", 5, Port.Format.NUMBER_LSB_FIRST);
         builder.output("out", in.xor(in.reverse()).and(in.isZero()), Port.Format.NUMBER_LSB_FIRST);
-        CompiledCircuit circuit = builder.build().compiled();
+        return builder.build().compiled();
+    }
+
+    private void compareGates(int copies) {
+        CompiledCircuit circuit = smallCircuit();
         Buffer keys = data.item(1, copies * Buffer.BLOCK);
         Buffer labels = Buffer.allocate(circuit.slots() * keys.size());
         for (boolean garbling : List.of(true, false)) {
@@ -70,7 +103,8 @@ final class SelfTest {
                         kernel.evaluate(segment, labels, keys, 7, out, 0);
                     }
                 });
-                Buffer outputs = labels.slice(circuit.firstOutputSlot() * keys.size(), in.width() * keys.size());
+                Buffer outputs =
+                        labels.slice(circuit.firstOutputSlot() * keys.size(), circuit.outputBits() * keys.size());
                 out.put(BYTES - outputs.size(), outputs, 0, outputs.size());
             });
         }

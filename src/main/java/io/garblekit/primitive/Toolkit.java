@@ -6,6 +6,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.BufferPool;
+import java.nio.ByteOrder;
 import java.security.SecureRandom;
 
 /** What every building block of one party works with: a kernel, memory and randomness. Thread-safe. */
@@ -50,6 +51,16 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
     public Buffer xorWhere(Buffer target, Buffer source, Bits bits) {
         try (Arena arena = arena()) {
             kernel.xorWhere(target, source, arena.copyOf(bits), bits.length());
+        }
+        return target;
+    }
+
+    /** {@link Kernel#xorGathered}. Returns the target. */
+    public Buffer xorGathered(Buffer target, Buffer source, int[] indexes) {
+        try (Arena arena = arena()) {
+            Buffer packed = arena.take(indexes.length, Integer.BYTES);
+            packed.nio().order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(indexes);
+            kernel.xorGathered(target, source, packed);
         }
         return target;
     }

@@ -55,7 +55,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class KernelTest {
     @Retention(RetentionPolicy.RUNTIME)
     @ParameterizedTest
-    @MethodSource("kernels")
+    @MethodSource("io.garblekit.kernel.KernelTest#kernels")
     @interface ForEachKernel {}
 
     private final Coins coins = new Coins(1);

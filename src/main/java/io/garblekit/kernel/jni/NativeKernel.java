@@ -71,6 +71,32 @@ public final class NativeKernel implements Kernel {
     }
 
     @Override
+    public void xorGathered(Buffer target, Buffer source, Buffer indexes) {
+        check(Natives.xorGathered(features, target, source, indexes));
+    }
+
+    @Override
+    public void multiplyRows(Buffer matrix, Buffer in, int inRows, Buffer out) {
+        check(Natives.multiplyRows(features, matrix, in, inRows, out));
+    }
+
+    @Override
+    public void hashUnderKeys(Buffer keys, Buffer blocks) {
+        check(Natives.hashUnderKeys(features, keys, blocks));
+    }
+
+    @Override
+    public void solder(Segment segment, int itemBlocks, Buffer slots, Buffer heads, Buffer solders) {
+        check(Natives.solder(features, segment.code(), itemBlocks, slots, heads, solders));
+    }
+
+    @Override
+    public void evaluateBuckets(
+            Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
+        check(Natives.evaluateBuckets(features, segment.code(), size, labels, buckets, solders, delta));
+    }
+
+    @Override
     public String toString() {
         return name + ((features & InstructionSet.SHA_NI.flag) != 0 ? " with SHA-NI" : "");
     }

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 /** The entries of bridge.cpp. Each returns false, and touches nothing outside its buffers, if an argument is wrong. */
 final class Natives {
     /** Raise this when an entry changes, so that an old library is refused. */
-    static final int INTERFACE_VERSION = 1;
+    static final int INTERFACE_VERSION = 2;
 
     private Natives() {}
 
@@ -38,4 +38,16 @@ final class Natives {
     static native boolean xor(int features, Buffer target, Buffer source);
 
     static native boolean xorWhere(int features, Buffer target, Buffer source, Buffer bits, int items);
+
+    static native boolean xorGathered(int features, Buffer target, Buffer source, Buffer indexes);
+
+    static native boolean multiplyRows(int features, Buffer matrix, Buffer in, int inRows, Buffer out);
+
+    static native boolean hashUnderKeys(int features, Buffer keys, Buffer blocks);
+
+    static native boolean solder(
+            int features, ByteBuffer code, int itemBlocks, Buffer slots, Buffer heads, Buffer solders);
+
+    static native boolean evaluateBuckets(
+            int features, ByteBuffer code, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta);
 }

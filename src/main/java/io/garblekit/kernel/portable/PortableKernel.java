@@ -167,6 +167,49 @@ public final class PortableKernel implements Kernel {
     }
 
     @Override
+    public void xorGathered(Buffer target, Buffer source, Buffer indexes) {
+        int count = Sizes.items(indexes, Integer.BYTES);
+        int itemBytes = Sizes.part(target, count, BLOCK);
+        for (int item = 0; item < count; item++) {
+            int index = indexes.getInt(item * Integer.BYTES);
+            Sizes.require(itemBytes > 0 && index >= 0 && index < source.size() / itemBytes);
+            xor(target.item(item, itemBytes), source.item(index, itemBytes));
+        }
+    }
+
+    @Override
+    public void multiplyRows(Buffer matrix, Buffer in, int inRows, Buffer out) {
+        Sizes.require(inRows > 0 && inRows % 8 == 0 && inRows <= MAX_MULTIPLIED_ROWS);
+        int rowBytes = Sizes.part(in, inRows, BLOCK);
+        int outRows = Sizes.items(matrix, inRows / 8);
+        Sizes.require(out.size() == (long) outRows * rowBytes);
+        for (int bit = 0; bit < outRows * inRows; bit++) {
+            if ((matrix.getByte(bit / 8) >>> (bit % 8) & 1) == 1) {
+                xor(out.item(bit / inRows, rowBytes), in.item(bit % inRows, rowBytes));
+            }
+        }
+    }
+
+    @Override
+    public void hashUnderKeys(Buffer keys, Buffer blocks) {
+        PortableBuckets.hashUnderKeys(keys, blocks);
+    }
+
+    @Override
+    public void solder(Segment segment, int itemBlocks, Buffer slots, Buffer heads, Buffer solders) {
+        Sizes.require(itemBlocks > 0);
+        int gates = Sizes.items(heads, 3 * itemBlocks * BLOCK);
+        Sizes.require(solders.size() == 2 * gates * itemBlocks * BLOCK);
+        Sizes.run(segment, new PortableSolder(itemBlocks * BLOCK, slots, heads.cursor(), solders.cursor()));
+    }
+
+    @Override
+    public void evaluateBuckets(
+            Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
+        PortableBuckets.evaluate(segment, size, labels, buckets, solders, delta);
+    }
+
+    @Override
     public void xorWhere(Buffer target, Buffer source, Buffer bits, int items) {
         int itemBytes = Sizes.part(target, items, BLOCK);
         boolean oneEach = source.size() == target.size();

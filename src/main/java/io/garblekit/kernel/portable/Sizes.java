@@ -1,5 +1,6 @@
 package io.garblekit.kernel.portable;
 
+import io.garblekit.circuit.Segment;
 import io.garblekit.memory.Buffer;
 
 /** The size checks of the kernel interface. */
@@ -16,6 +17,14 @@ final class Sizes {
         int size = parts <= 0 ? 0 : whole.size() / parts;
         require(parts >= 0 && size * parts == whole.size() && size % unit == 0);
         return size;
+    }
+
+    static void run(Segment segment, Segment.Visitor gates) {
+        try {
+            segment.accept(gates);
+        } catch (IndexOutOfBoundsException e) {
+            throw new IllegalArgumentException("the segment needs more room than it was given", e);
+        }
     }
 
     static void require(boolean fit) {
