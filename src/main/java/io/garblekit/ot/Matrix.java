@@ -87,11 +87,15 @@ final class Matrix implements AutoCloseable {
         toolkit.kernel().aesCtr(keys, constants.getLong(Buffer.BLOCK), firstBlock + chunk.first(), columns);
     }
 
-    /** The χ_j of the check. The blinding block's is 1, so that no challenge can cancel it. */
     Buffer coefficients(Buffer challenge, Arena scratch) {
         Prg prg = toolkit.prg(domain.child("OT extension check", firstBlock), challenge, scratch);
-        Buffer coefficients = prg.take(0, blocks() * Buffer.BLOCK, scratch);
-        Buffer last = coefficients.item(blocks() - 1, Buffer.BLOCK);
+        return coefficients(prg, blocks(), scratch);
+    }
+
+    /** The χ_j of the check. The blinding block's is 1, so that no challenge can cancel it. */
+    static Buffer coefficients(Prg prg, int blocks, Arena scratch) {
+        Buffer coefficients = prg.take(0, blocks * Buffer.BLOCK, scratch);
+        Buffer last = coefficients.item(blocks - 1, Buffer.BLOCK);
         last.wipe();
         last.putByte(0, 1);
         return coefficients;
