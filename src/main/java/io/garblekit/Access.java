@@ -6,6 +6,7 @@ import java.util.TreeSet;
 /** Which parties give an input or get an output, and in what way. */
 record Access(Mode mode, Set<String> parties) {
     static final Access NOBODY = new Access(Mode.PRIVATE, Set.of());
+    static final Access HIDDEN = new Access(Mode.HIDDEN, Set.of());
 
     enum Mode {
         /** Each of the parties has the value itself, and nobody else. */
@@ -13,7 +14,9 @@ record Access(Mode mode, Set<String> parties) {
         /** Every party gives the value, and all must give the same. */
         PUBLIC,
         /** Each of the parties has a share, and the value is their XOR. */
-        SHARED
+        SHARED,
+        /** Nobody has the value, and both have a handle to it. */
+        HIDDEN
     }
 
     boolean includes(String party) {
@@ -26,6 +29,7 @@ record Access(Mode mode, Set<String> parties) {
         return switch (mode) {
             case PRIVATE -> parties.isEmpty() ? "nobody" : String.join("+", new TreeSet<>(parties));
             case PUBLIC -> "public";
+            case HIDDEN -> "hidden";
             case SHARED -> String.join(" xor ", new TreeSet<>(parties));
         };
     }

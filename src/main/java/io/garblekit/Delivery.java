@@ -6,13 +6,17 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Session;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Runs a batch around the protocol: compares the public inputs before it, and gets each role its outputs after it. */
-record Delivery(Wiring wiring, Session session, Channel channel, Toolkit toolkit) {
+record Delivery(Wiring wiring, Run run, Channel channel, Toolkit toolkit) {
     static final String PUBLIC_INPUTS = "the public inputs";
+
+    /** One batch of the protocol. */
+    interface Run {
+        List<Bits> compute(List<Bits> inputs, Runnable hearCall);
+    }
 
     /** The public inputs ride with the first messages, so an honest mistake is named before any label is sent. */
     List<Bits> compute(int role, List<Bits> inputs, Runnable hearCall) {
@@ -28,7 +32,7 @@ record Delivery(Wiring wiring, Session session, Channel channel, Toolkit toolkit
                 compare(publicParts);
             }
         };
-        OutputRoute.Run protocol = whole -> session.compute(wiring.computation(), whole, hearPeer);
+        OutputRoute.Run protocol = whole -> run.compute(whole, hearPeer);
         return wiring.route().deliver(role, inputs, protocol, channel, toolkit).stream()
                 .map(delivered -> wiring.outputsOf(role, delivered))
                 .toList();

@@ -22,6 +22,7 @@ public final class Job {
     private final Map<String, Access> givers;
     private final Map<String, Access> recipients;
     private final Wiring wiring;
+    private final String digest;
 
     private Job(Builder builder, Circuit circuit) {
         this.protocol = builder.protocol;
@@ -30,6 +31,7 @@ public final class Job {
         this.givers = Map.copyOf(builder.givers);
         this.recipients = Map.copyOf(builder.recipients);
         this.wiring = new Wiring(this);
+        this.digest = Handshake.addJob(new Terms(), this).digest();
     }
 
     public static Builder builder() {
@@ -42,7 +44,7 @@ public final class Job {
     }
 
     public Party join(String party, Network network, PartyOptions options) {
-        return Party.join(this, roleOf(party), network, options);
+        return new Party(Partnership.open(protocol, parties, this, party, network, options), this, true);
     }
 
     /** What a batch of so many executions will cost, without any network. */
@@ -81,6 +83,29 @@ public final class Job {
                 .toList();
     }
 
+    /** The inputs that are {@link Hidden} values, which both parties give. */
+    public List<Port> hiddenInputs() {
+        return circuit.inputs().stream()
+                .filter(port -> giversOf(port).equals(Access.HIDDEN))
+                .toList();
+    }
+
+    public List<Port> hiddenOutputs() {
+        return circuit.outputs().stream()
+                .filter(port -> recipientsOf(port).equals(Access.HIDDEN))
+                .toList();
+    }
+
+    /** Refuses a connection with another protocol, other settings or other parties. */
+    public void requireRunsOver(Protocol connections, List<String> between) {
+        if (!protocol.name().equals(connections.name())
+                || !protocol.parameters().equals(connections.parameters())
+                || !parties.equals(between)) {
+            throw new InvalidInputException("the job must have this connection's protocol, settings and parties: "
+                    + connections.name() + " between " + between);
+        }
+    }
+
     /** Whether the parties hold XOR shares of this input. */
     public boolean isShared(Port input) {
         return giversOf(input).mode() == Access.Mode.SHARED;
@@ -98,11 +123,23 @@ public final class Job {
         return wiring;
     }
 
+    String digest() {
+        return digest;
+    }
+
+    static List<String> requireParties(Protocol protocol, List<String> names) {
+        if (names.size() != protocol.roles().size() || Set.copyOf(names).size() != names.size()) {
+            throw new InvalidInputException(
+                    protocol.name() + " needs " + protocol.roles().size() + " different parties, not " + names);
+        }
+        return names.stream().map(PartyNames::require).toList();
+    }
+
     private int roleOf(String party) {
         return parties.indexOf(PartyNames.requireAmong(parties, party));
     }
 
-    /** Every input must be private, public or shared. An output that goes to nobody is not revealed. */
+    /** Every input must be private, public, shared or hidden. An output that goes to nobody is not revealed. */
     public static final class Builder {
         private Protocol protocol = Protocols.lindellRiva();
         private @Nullable Circuit circuit;
@@ -143,6 +180,16 @@ public final class Job {
             return declare(givers, name, Access.Mode.SHARED, holders);
         }
 
+        /** Under {@code lego}: a {@link Hidden} value from an earlier execution. */
+        public Builder hiddenInput(String name) {
+            return declare(givers, name, Access.Mode.HIDDEN);
+        }
+
+        /** Under {@code lego}: nobody learns it, and both parties get a {@link Hidden} handle to it. */
+        public Builder hiddenOutput(String name) {
+            return declare(recipients, name, Access.Mode.HIDDEN);
+        }
+
         public Builder output(String name, String... toParties) {
             return declare(recipients, name, Access.Mode.PRIVATE, toParties);
         }
@@ -156,9 +203,10 @@ public final class Job {
             if (circuit == null) {
                 throw new InvalidInputException("the job needs a circuit");
             }
-            if (parties.size() != protocol.roles().size() || Set.copyOf(parties).size() != parties.size()) {
-                throw new InvalidInputException(
-                        protocol.name() + " needs " + protocol.roles().size() + " different parties, not " + parties);
+            requireParties(protocol, parties);
+            if (!protocol.keepsStock()
+                    && (givers.containsValue(Access.HIDDEN) || recipients.containsValue(Access.HIDDEN))) {
+                throw new InvalidInputException(protocol.name() + " cannot keep a value hidden; lego can");
             }
             checkInputs(circuit);
             checkOutputs(circuit);
@@ -193,7 +241,9 @@ public final class Job {
             for (Map.Entry<String, Access> output : recipients.entrySet()) {
                 output.getValue().parties().forEach(party -> PartyNames.requireAmong(parties, party));
                 revealedBits += chosen.output(output.getKey()).width()
-                        * output.getValue().parties().size();
+                        * (output.getValue().equals(Access.HIDDEN)
+                                ? 1
+                                : output.getValue().parties().size());
             }
             if (revealedBits == 0) {
                 throw new InvalidInputException("the job gives no output to anyone");

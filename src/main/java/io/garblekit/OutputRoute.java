@@ -1,13 +1,11 @@
 package io.garblekit;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
 import io.garblekit.memory.Bits;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Computation;
 import java.util.List;
 import java.util.Map;
 
@@ -28,7 +26,8 @@ sealed interface OutputRoute permits SealedRoute, PaddedRoute {
      */
     Wires wire(CircuitBuilder builder, Map<Port, Wires> results, Wires agreement, List<Wires> fresh);
 
-    Computation computation(Circuit wired);
+    /** For each role, how many of its fresh bits the protocol draws. */
+    List<Integer> randomBits();
 
     /** Runs the protocol on the inputs, and returns the role's outputs of each execution, with the agreement. */
     List<Bits> deliver(int role, List<Bits> inputs, Run protocol, Channel channel, Toolkit toolkit);

@@ -5,19 +5,26 @@ import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 
 /** What one party learned from one execution. Never shown by {@link #toString}. */
 public final class Outputs {
     private final List<Port> ports;
     private final Bits wires;
+    private final Map<String, Hidden> hidden;
 
     /** The wires are those of the ports, in order. */
     public Outputs(List<Port> ports, Bits wires) {
+        this(ports, wires, Map.of());
+    }
+
+    Outputs(List<Port> ports, Bits wires, Map<String, Hidden> hidden) {
         if (wires.length() != Port.totalWidth(ports)) {
             throw new IllegalArgumentException("the ports have " + Port.totalWidth(ports) + " wires");
         }
         this.ports = List.copyOf(ports);
         this.wires = wires;
+        this.hidden = hidden;
     }
 
     /** The outputs that this party is owed. Reading any other throws. */
@@ -39,6 +46,15 @@ public final class Outputs {
         int index = indexOf(name);
         return wires.slice(
                 Port.totalWidth(ports.subList(0, index)), ports.get(index).width());
+    }
+
+    /** The handle to a hidden output. */
+    public Hidden hidden(String name) {
+        Hidden handle = hidden.get(name);
+        if (handle == null) {
+            throw new InvalidInputException("there is no hidden output '" + name + "'; the job has " + hidden.keySet());
+        }
+        return handle;
     }
 
     @Override

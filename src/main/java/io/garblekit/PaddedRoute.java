@@ -1,13 +1,11 @@
 package io.garblekit;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
 import io.garblekit.memory.Bits;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Computation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +55,8 @@ final class PaddedRoute implements OutputRoute {
 
     /** The protocol draws the pads, so that their labels can travel offline. */
     @Override
-    public Computation computation(Circuit wired) {
-        return new Computation(wired, List.of(freshBits(0), freshBits(1)));
+    public List<Integer> randomBits() {
+        return List.of(freshBits(0), freshBits(1));
     }
 
     @Override

@@ -1,84 +1,38 @@
 package io.garblekit;
 
-import io.garblekit.channel.Channel;
-import io.garblekit.channel.Network;
 import io.garblekit.circuit.Port;
-import io.garblekit.garbling.HalfGates;
-import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
-import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.primitive.Domain;
-import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Session;
-import io.garblekit.protocol.Workers;
-import io.garblekit.security.CheatingException;
+import io.garblekit.protocol.Stock;
+import io.garblekit.protocol.StockingSession;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.security.PeerException;
-import io.garblekit.store.MemoryStore;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/**
- * One party's live side of a job. The parties make the same calls in the same order; calls block, and run one at a time.
- *
- * <p>Wrong values, and a batch that cannot fit, are refused before anything is sent, and leave the party usable. Any
- * other failure is final: the call's outputs are lost, the connection ends, and all preprocessing and OT seeds shared
- * with the peer are destroyed.
- */
+/** One party's live side of a job. Its calls, and what a failure destroys, are as {@link Partnership} describes. */
 public final class Party implements AutoCloseable {
-    private static final String CALL = "the call";
-    private static final String READY = "ready";
-    private static final int CALL_BYTES = 160;
-
+    private final Partnership partnership;
     private final Job job;
-    private final int role;
-    private final Channel channel;
-    private final Toolkit toolkit;
     private final Computation computation;
-    private final RecordStore store = new MemoryStore();
-    private final Workers workers;
-    private final PhaseMeter meter;
-    private final AtomicLong executions = new AtomicLong();
-    private final ReentrantLock calling = new ReentrantLock();
-    private volatile @Nullable Session session;
-    private volatile boolean closed;
-    private volatile boolean inStep;
+    private final boolean ownsConnection;
 
-    private Party(Job job, int role, Toolkit toolkit, Channel channel, PartyOptions options) {
+    Party(Partnership partnership, Job job, boolean ownsConnection) {
+        this.partnership = partnership;
         this.job = job;
-        this.role = role;
-        this.toolkit = toolkit;
-        this.channel = channel;
         this.computation = job.wiring().computation();
-        this.workers = new Workers(channel, options.threads(), options.progress());
-        this.meter = new PhaseMeter(channel);
+        this.ownsConnection = ownsConnection;
     }
 
-    static Party join(Job job, int role, Network network, PartyOptions options) {
-        Toolkit toolkit = Toolkit.create(options.backend());
-        Channel channel = network.connect(job.parties().get(role), job.parties().get(1 - role));
-        Party party = new Party(job, role, toolkit, channel, options);
-        party.step(PhaseMeter.SETUP, party::setUp);
-        return party;
-    }
-
-    /** Prepares so many more executions, as one batch. Larger batches are cheaper for each execution. */
+    /**
+     * Prepares so many more executions, as one batch. Larger batches are cheaper for each execution. Under {@code lego} it
+     * builds them from the stock, after adding what that lacks.
+     */
     public void preprocess(int count) {
         if (count < 1) {
             throw new InvalidInputException("preprocess needs at least one execution");
         }
-        exclusively(open -> {
-            open.requireFeasible(computation, count);
-            step(PhaseMeter.OFFLINE, () -> open.preprocess(computation, count, announceCall("preprocess", count)));
-        });
+        partnership.exclusively(open -> prepare(open, count, 1));
     }
 
     /** Runs one execution, preparing it first if none is in stock. */
@@ -86,134 +40,97 @@ public final class Party implements AutoCloseable {
         return computeAll(List.of(inputs)).get(0);
     }
 
-    /** Runs one execution for each of the inputs, many in the same rounds. What is not in stock is prepared as one batch. */
+    /**
+     * Runs one execution for each of the inputs, many in the same rounds. What is not in stock is prepared as one batch;
+     * under {@code lego}, a slab at a time.
+     */
     public List<Outputs> computeAll(List<Values> inputs) {
-        List<Port> inputPorts = job.inputsOf(name());
-        List<Port> outputPorts = job.outputsOf(name());
-        List<Bits> wires = inputs.stream()
-                .map(values -> values.toWires(inputPorts, name()))
+        List<Port> ports = job.inputsOf(name());
+        List<Bits> wires =
+                inputs.stream().map(values -> values.toWires(ports, name())).toList();
+        List<List<Hidden>> hidden = inputs.stream()
+                .map(values -> values.toHidden(job.hiddenInputs(), partnership))
                 .toList();
-        List<Bits> results = new ArrayList<>();
-        exclusively(open -> {
-            if (wires.size() > open.available(computation)) {
-                preprocess(wires.size() - open.available(computation));
-            }
+        List<Outputs> results = new ArrayList<>();
+        partnership.exclusively(open -> {
+            Schedule schedule = new Schedule(open, computation, wires.size());
             while (results.size() < wires.size()) {
-                List<Bits> left = wires.subList(results.size(), wires.size());
-                List<Bits> batch = left.subList(0, Math.min(left.size(), open.batchLimit(computation)));
-                step(PhaseMeter.ONLINE, () -> {
-                    Runnable hearCall = announceCall("compute", left.size());
-                    // Counted first: the peer may get its outputs from an execution that fails for us.
-                    executions.addAndGet(batch.size());
-                    results.addAll(new Delivery(job.wiring(), open, channel, toolkit).compute(role, batch, hearCall));
-                });
+                int left = wires.size() - results.size();
+                int due = schedule.due(left);
+                if (due > 0) {
+                    prepare(open, due, schedule.parts());
+                }
+                int end = results.size() + Math.min(left, open.batchLimit(computation));
+                results.addAll(run(
+                        open, wires.subList(results.size(), end), hidden.subList(results.size(), end), left, schedule));
             }
         });
-        return results.stream().map(result -> new Outputs(outputPorts, result)).toList();
+        return List.copyOf(results);
     }
 
     /** The executions that can run without more preprocessing; {@link Integer#MAX_VALUE} if the protocol needs none. */
     public int available() {
-        Session open = session;
-        return open == null || closed ? 0 : open.available(computation);
+        return partnership
+                .liveSession()
+                .map(open -> open.available(computation))
+                .orElse(0);
     }
 
     public String name() {
-        return job.parties().get(role);
+        return partnership.name();
     }
 
+    /** Of the whole connection. */
     public Report report() {
-        return new Report(job.protocol().name(), toolkit.kernel().name(), executions.get(), meter.phases());
+        return partnership.report();
     }
 
-    /** Ends the connection and wipes what is left. A call under way fails, and wipes as it ends. */
+    /** The connection, for other jobs and for the stock. */
+    public Partnership partnership() {
+        return partnership;
+    }
+
+    /** If it came from {@link Job#join}, closes the connection. */
     @Override
     public void close() {
-        closed = true;
-        channel.close();
-        destroyIfClosedAndIdle();
-    }
-
-    private void setUp() {
-        Domain domain = Handshake.run(job, role, channel, toolkit);
-        session = job.protocol()
-                .open(new Environment(role, channel, domain, toolkit, new HalfGates(toolkit), store, workers));
-        // Without this, the quicker party's next phase would be charged for the other's set-up.
-        channel.send(READY, Buffer.allocate(0));
-        channel.receive(READY, Buffer.allocate(0));
-    }
-
-    /** Whoever speaks first names the call, so that it costs no round. Returns what compares the peer's call with ours. */
-    private Runnable announceCall(String call, int count) {
-        Terms terms = new Terms().add("call", call).add("executions", count).add("circuit", computation.digest());
-        if (job.wiring().speaksFirst(role)) {
-            try (Arena arena = toolkit.arena()) {
-                channel.send(CALL, terms.writeTo(arena.take(CALL_BYTES)));
-            }
-        }
-        return () -> {
-            if (job.wiring().speaksFirst(1 - role)) {
-                try (Arena arena = toolkit.arena()) {
-                    terms.requireSameAs(
-                            channel.receive(CALL, arena.take(CALL_BYTES)),
-                            name(),
-                            job.parties().get(1 - role));
-                }
-            }
-        };
-    }
-
-    /** Measures a step, and ends everything if it fails. What the peer is told never depends on a secret. */
-    private void step(String phase, Runnable work) {
-        inStep = true;
-        try {
-            meter.measure(phase, work);
-        } catch (Terms.Mismatch e) {
-            abort(String.valueOf(e.getMessage()));
-            throw new PeerException(String.valueOf(e.getMessage()), e);
-        } catch (CheatingException e) {
-            abort("a check of our messages failed on its side");
-            throw e;
-        } catch (RuntimeException | Error e) {
-            abort("it failed or timed out; see its own error");
-            throw e;
-        } finally {
-            inStep = false;
+        if (ownsConnection) {
+            partnership.close();
         }
     }
 
-    private void abort(String publicReason) {
-        closed = true;
-        channel.abort(publicReason);
-        destroyIfClosedAndIdle();
-    }
-
-    private void exclusively(Consumer<Session> call) {
-        calling.lock();
-        try {
-            Session open = session;
-            if (open == null || closed) {
-                throw new IllegalStateException(name() + " is closed, or has failed; its preprocessing is destroyed");
-            }
-            if (inStep) {
-                throw new IllegalStateException("a progress listener cannot start another call");
-            }
-            call.accept(open);
-        } finally {
-            calling.unlock();
-            destroyIfClosedAndIdle();
-        }
-    }
-
-    /** Never waits for a running call, which may itself be waiting for the thread that closes. */
-    private void destroyIfClosedAndIdle() {
-        if (closed && !calling.isHeldByCurrentThread() && calling.tryLock()) {
-            try (store;
-                    workers) {
-                Optional.ofNullable(session).ifPresent(Session::close);
-            } finally {
-                calling.unlock();
+    private void prepare(Session open, int count, int parts) {
+        open.requireFeasible(computation, count);
+        if (open instanceof StockingSession stocking) {
+            Stock missing = stocking.shortfall(computation, count);
+            if (!missing.equals(Stock.NONE)) {
+                partnership.generate(stocking, missing, parts);
             }
         }
+        partnership.step(
+                PhaseMeter.OFFLINE,
+                () -> open.preprocess(computation, count, partnership.announce(call("preprocess", count))));
+    }
+
+    private List<Outputs> run(Session open, List<Bits> inputs, List<List<Hidden>> hidden, int left, Schedule schedule) {
+        List<Outputs> outputs = new ArrayList<>();
+        try (HiddenWires wires = new HiddenWires(partnership, job, open, hidden)) {
+            partnership.step(PhaseMeter.ONLINE, () -> {
+                Runnable hearCall = partnership.announce(wires.describeIn(call("compute", left)));
+                // Counted first: the peer may get its outputs from an execution that fails for us.
+                partnership.countExecutions(inputs.size());
+                Delivery.Run protocol = (whole, hearPeer) -> open instanceof StockingSession stocking
+                        ? stocking.compute(computation, whole, wires.extras(schedule.parts()), hearPeer)
+                        : open.compute(computation, whole, hearPeer);
+                new Delivery(job.wiring(), protocol, partnership.channel(), partnership.toolkit())
+                        .compute(partnership.role(), inputs, hearCall)
+                        .forEach(result -> outputs.add(
+                                new Outputs(job.outputsOf(name()), result, wires.keepOutputs(outputs.size()))));
+            });
+        }
+        return outputs;
+    }
+
+    private Terms call(String name, int count) {
+        return new Terms().add("call", name).add("executions", count).add("job", job.digest());
     }
 }

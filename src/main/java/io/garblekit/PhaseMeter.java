@@ -11,15 +11,18 @@ import java.util.stream.Stream;
 /** Adds up time, rounds and bytes for each phase, so that protocols need no stopwatches. */
 final class PhaseMeter {
     static final String SETUP = "setup";
+    static final String INDEPENDENT = "independent";
     static final String OFFLINE = "offline";
     static final String ONLINE = "online";
 
     private final Channel channel;
     private final Map<String, Report.Phase> phases = new LinkedHashMap<>();
 
-    PhaseMeter(Channel channel) {
+    PhaseMeter(Channel channel, boolean keepsStock) {
         this.channel = channel;
-        Stream.of(SETUP, OFFLINE, ONLINE).forEach(name -> phases.put(name, new Report.Phase(Duration.ZERO, 0, 0)));
+        Stream.of(SETUP, INDEPENDENT, OFFLINE, ONLINE)
+                .filter(name -> keepsStock || !name.equals(INDEPENDENT))
+                .forEach(name -> phases.put(name, new Report.Phase(Duration.ZERO, 0, 0)));
     }
 
     void measure(String phase, Runnable work) {

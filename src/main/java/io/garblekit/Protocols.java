@@ -1,6 +1,7 @@
 package io.garblekit;
 
 import io.garblekit.protocol.dualex.DualEx;
+import io.garblekit.protocol.lego.Lego;
 import io.garblekit.protocol.lindellriva.LindellRiva;
 import io.garblekit.protocol.yao.Yao;
 
@@ -16,6 +17,11 @@ public final class Protocols {
     /** Secure against a malicious party. Both parties garble and evaluate, and the online phase is light. */
     public static DualEx dualEx() {
         return new DualEx();
+    }
+
+    /** Secure against a malicious party. It prepares before the circuit is known, and can keep state hidden. */
+    public static Lego lego() {
+        return new Lego();
     }
 
     /** Secure only against a party that follows the protocol. */

@@ -8,7 +8,7 @@ import java.util.Map;
  *
  * @param backend such as {@code native-vaes} or {@code portable}
  * @param executions begun, whether they ended or not
- * @param phases {@code setup}, {@code offline} and {@code online}, in that order, as totals over all executions
+ * @param phases {@code setup}, under {@code lego} {@code independent}, then {@code offline} and {@code online}, in that order, as totals over all executions
  */
 public record Report(String protocol, String backend, long executions, Map<String, Phase> phases) {
 

@@ -1,7 +1,6 @@
 package io.garblekit;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
@@ -9,7 +8,6 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Computation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +39,8 @@ final class SealedRoute implements OutputRoute {
         this.sealedOutputs = garblersOutputs.stream()
                 .filter(port -> !sharedOutputs.contains(port))
                 .toList();
-        this.agreementBits = garblersOutputs.isEmpty() ? 0 : agreementBits;
+        // A garbler must also hear if its hidden outputs were turned to zeros.
+        this.agreementBits = garblersOutputs.isEmpty() && job.hiddenOutputs().isEmpty() ? 0 : agreementBits;
         this.seal = new Seal(
                 Port.totalWidth(sealedOutputs) + this.agreementBits,
                 job.protocol().statisticalSecurity());
@@ -67,8 +66,8 @@ final class SealedRoute implements OutputRoute {
     }
 
     @Override
-    public Computation computation(Circuit wired) {
-        return new Computation(wired);
+    public List<Integer> randomBits() {
+        return List.of(0, 0);
     }
 
     @Override

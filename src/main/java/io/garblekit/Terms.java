@@ -21,12 +21,19 @@ final class Terms {
     Terms add(String name, Object value) {
         String text = value.toString();
         if (text.length() > LONGEST_VALUE) {
-            String digest =
-                    HexFormat.of().formatHex(Domain.of("term").child(text).tag());
+            String digest = digestOf(text);
             text = text.substring(0, LONGEST_VALUE - digest.length() - 4) + "... " + digest;
         }
         terms.put(name, text);
         return this;
+    }
+
+    static String digestOf(String text) {
+        return HexFormat.of().formatHex(Domain.of("term").child(text).tag());
+    }
+
+    String digest() {
+        return digestOf(terms.toString());
     }
 
     /** Lines of {@code name=value}, padded with zeros. */

@@ -1,5 +1,7 @@
 package io.garblekit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
@@ -8,15 +10,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Named values for the inputs of one execution. Immutable, and never shown by {@link #toString}. */
 public final class Values {
-    private static final Values NONE = new Values(Map.of());
+    private static final Values NONE = new Values(Map.of(), Map.of());
 
     private final Map<String, Function<Port, Bits>> values;
 
-    private Values(Map<String, Function<Port, Bits>> values) {
+    private final Map<String, Hidden> hidden;
+
+    private Values(Map<String, Function<Port, Bits>> values, Map<String, Hidden> hidden) {
+        this.hidden = hidden;
         this.values = values;
     }
 
@@ -41,6 +47,10 @@ public final class Values {
         return NONE.and(name, wires);
     }
 
+    public static Values of(String name, Hidden value) {
+        return NONE.and(name, value);
+    }
+
     /** Exactly as many bytes as the input has. For a number they are big-endian. */
     public Values and(String name, byte[] bytes) {
         byte[] copy = bytes.clone();
@@ -58,6 +68,13 @@ public final class Values {
     /** The bits in wire order. */
     public Values and(String name, Bits wires) {
         return with(name, port -> port.fromBits(wires));
+    }
+
+    public Values and(String name, Hidden value) {
+        requireNew(name);
+        Map<String, Hidden> more = new LinkedHashMap<>(hidden);
+        more.put(name, value);
+        return new Values(values, more);
     }
 
     /** The wires of exactly these ports, in order. {@code giver} names in errors who should give them. */
@@ -86,11 +103,27 @@ public final class Values {
         return "Values" + values.keySet();
     }
 
-    private Values with(String name, Function<Port, Bits> value) {
-        Map<String, Function<Port, Bits>> more = new LinkedHashMap<>(values);
-        if (more.put(name, value) != null) {
+    List<Hidden> toHidden(List<Port> ports, Partnership user) {
+        List<String> expected = ports.stream().map(Port::name).toList();
+        if (!hidden.keySet().equals(Set.copyOf(expected))) {
+            throw new InvalidInputException(
+                    "the job's hidden inputs are " + expected + ", but it was given " + hidden.keySet());
+        }
+        return ports.stream()
+                .map(port -> requireNonNull(hidden.get(port.name())).requireFits(port, user))
+                .toList();
+    }
+
+    private void requireNew(String name) {
+        if (values.containsKey(name) || hidden.containsKey(name)) {
             throw new InvalidInputException("the input " + name + " is given twice");
         }
-        return new Values(more);
+    }
+
+    private Values with(String name, Function<Port, Bits> value) {
+        requireNew(name);
+        Map<String, Function<Port, Bits>> more = new LinkedHashMap<>(values);
+        more.put(name, value);
+        return new Values(more, hidden);
     }
 }

@@ -8,6 +8,7 @@ import io.garblekit.circuit.Wires;
 import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Protocol;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +24,7 @@ import java.util.Map;
 final class Wiring {
     private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
 
-    private final boolean symmetric;
+    private final Protocol protocol;
     private final List<List<Port>> inputs;
     private final List<List<Port>> outputs;
     private final List<Port> publicInputs;
@@ -32,7 +33,7 @@ final class Wiring {
     private final Computation computation;
 
     Wiring(Job job) {
-        this.symmetric = job.protocol().isSymmetric();
+        this.protocol = job.protocol();
         this.inputs = job.parties().stream().map(job::inputsOf).toList();
         this.outputs = job.parties().stream().map(job::outputsOf).toList();
         this.publicInputs = job.circuit().inputs().stream()
@@ -40,8 +41,8 @@ final class Wiring {
                 .toList();
         this.checksPublicInputs = job.protocol().statisticalSecurity().isPresent() && Port.totalWidth(publicInputs) > 0;
         int agreementBits = checksPublicInputs ? 1 : 0;
-        this.route = symmetric ? new PaddedRoute(job, agreementBits) : new SealedRoute(job, agreementBits);
-        this.computation = route.computation(wire(job.circuit()));
+        this.route = protocol.isSymmetric() ? new PaddedRoute(job, agreementBits) : new SealedRoute(job, agreementBits);
+        this.computation = new Computation(wire(job), route.randomBits(), Port.totalWidth(job.hiddenOutputs()));
     }
 
     Computation computation() {
@@ -53,8 +54,12 @@ final class Wiring {
     }
 
     /** Whether the role sends before it has heard anything, so that what else it has to say costs no round. */
+    static boolean speaksFirst(Protocol protocol, int role) {
+        return protocol.isSymmetric() || role == protocol.roles().size() - 1;
+    }
+
     boolean speaksFirst(int role) {
-        return symmetric || role == inputs.size() - 1;
+        return speaksFirst(protocol, role);
     }
 
     List<Port> publicInputs() {
@@ -90,7 +95,8 @@ final class Wiring {
         return new Plan(plan.parameters(), plan.risks(), plan.notes(), phases, plan.memoryBytes(), plan.storageBytes());
     }
 
-    private Circuit wire(Circuit circuit) {
+    private Circuit wire(Job job) {
+        Circuit circuit = job.circuit();
         CircuitBuilder builder = new CircuitBuilder();
         List<Map<Port, Wires>> given = new ArrayList<>();
         List<Wires> fresh = new ArrayList<>();
@@ -108,6 +114,8 @@ final class Wiring {
                         .xor(PortValues.join(publicInputs, fromSecond, Wires::concat))
                         .isZero()
                 : builder.constant(true);
+        Wires hidden = builder.input("hidden", Port.totalWidth(job.hiddenInputs()), FORMAT);
+        arguments.putAll(PortValues.split(job.hiddenInputs(), hidden::slice));
         publicInputs.forEach(fromSecond::remove);
         fromSecond.forEach((port, wires) -> arguments.merge(port, wires, Wires::xor));
 
@@ -116,7 +124,9 @@ final class Wiring {
         Wires plain = builder.call(circuit, PortValues.join(used, arguments, Wires::concat))
                 .and(agree);
         Wires agreement = checksPublicInputs ? Wires.of(agree) : Wires.of();
-        Wires output = route.wire(builder, PortValues.split(circuit.outputs(), plain::slice), agreement, fresh);
+        Map<Port, Wires> results = PortValues.split(circuit.outputs(), plain::slice);
+        Wires output = route.wire(builder, results, agreement, fresh)
+                .append(PortValues.join(job.hiddenOutputs(), results, Wires::concat));
         return builder.output("output", output, FORMAT).build();
     }
 }

@@ -53,7 +53,9 @@ class PartyTest {
                 Named.of("yao", Protocols.yao()),
                 Named.of("lindell-riva", Protocols.lindellRiva()),
                 Named.of("dualex", Protocols.dualEx()),
-                Named.of("dualex, async", Protocols.dualEx().withPsi(SetIntersections.asynchronous())));
+                Named.of("dualex, async", Protocols.dualEx().withPsi(SetIntersections.asynchronous())),
+                Named.of("lego", Protocols.lego()),
+                Named.of("lego, batched", Protocols.lego().withBatchedOpenings(true)));
     }
 
     @ParameterizedTest

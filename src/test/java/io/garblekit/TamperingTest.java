@@ -48,7 +48,8 @@ class TamperingTest {
                 MALICIOUS,
                 Parties.job(Protocols.yao(), CIRCUIT, GARBLER, EVALUATOR),
                 Parties.job(Protocols.dualEx(), CIRCUIT, GARBLER),
-                Parties.job(Protocols.dualEx().withPsi(SetIntersections.asynchronous()), CIRCUIT, EVALUATOR))) {
+                Parties.job(Protocols.dualEx().withPsi(SetIntersections.asynchronous()), CIRCUIT, EVALUATOR),
+                Parties.job(Protocols.lego(), CIRCUIT, GARBLER, EVALUATOR))) {
             Parties honest = oneThreadEach();
             honest.run(job, TamperingTest::twoExecutions, TamperingTest::twoExecutions)
                     .first()

@@ -22,13 +22,14 @@ import picocli.CommandLine.Parameters;
         name = "bench",
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
 final class BenchCommand implements Runnable {
-    private static final List<String> ALL = List.of("garbling", "ot", "yao", "lindell-riva", "dualex");
+    private static final List<String> ALL = List.of("garbling", "ot", "yao", "lindell-riva", "dualex", "lego");
 
     private final Terminal terminal;
 
     @Parameters(
             paramLabel = "NAME",
-            description = "garbling, ot, yao, lindell-riva or dualex (all of them); or rr16-figure-5 to rr16-figure-8.")
+            description =
+                    "garbling, ot, yao, lindell-riva, dualex or lego (all of them); or rr16-figure-5 to 8, nst17-table-3 or 4.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -55,8 +56,9 @@ final class BenchCommand implements Runnable {
 
     @Override
     public void run() {
-        List<String> known =
-                Stream.concat(ALL.stream(), PaperFigures.NAMES.stream()).toList();
+        List<String> known = Stream.of(ALL, PaperFigures.NAMES, LegoTables.NAMES)
+                .flatMap(List::stream)
+                .toList();
         if (runs < 1
                 || executions < 1
                 || batches < 1
@@ -81,7 +83,7 @@ final class BenchCommand implements Runnable {
         for (String name : selection(job)) {
             for (Benchmark benchmark : benchmarks(name, settings, job, toolkit)) {
                 medians(name, benchmark).forEach((figure, value) -> {
-                    String key = PaperFigures.NAMES.contains(name) ? name + ", " + figure.name() : figure.name();
+                    String key = ALL.contains(name) ? figure.name() : name + ", " + figure.name();
                     results.put(key, new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
                     if (!json) {
                         terminal.out().println(Terminal.format("%-52s %10.3f %s", figure.name(), value, figure.unit()));
@@ -95,6 +97,9 @@ final class BenchCommand implements Runnable {
     }
 
     private List<Benchmark> benchmarks(String name, Settings settings, Job job, Toolkit toolkit) {
+        if (LegoTables.NAMES.contains(name)) {
+            return LegoTables.rows(name, settings, executions);
+        }
         if (PaperFigures.NAMES.contains(name)) {
             return new PaperFigures(settings, executions, terminal.err()::println).rows(name);
         }

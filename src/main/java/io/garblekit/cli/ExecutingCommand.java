@@ -4,6 +4,7 @@ import io.garblekit.Job;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.config.StateNames;
 import io.garblekit.protocol.Progress;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,7 +38,8 @@ abstract class ExecutingCommand implements Runnable {
     public final void run() {
         Settings settings = jobOptions.settings(jobFile());
         Job job = JobConfig.job(settings);
-        Executions work = new Executions(job, JobConfig.options(settings), executions);
+        Executions work = new Executions(
+                job, JobConfig.options(settings), executions, executions, Executions.PER_CALL, StateNames.of(settings));
         NetworkConfig network = new NetworkConfig(settings);
         GivenInputs inputs = valueOptions.read(job.circuit(), terminal);
         List<Executions.Result> results;

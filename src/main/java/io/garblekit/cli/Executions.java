@@ -8,16 +8,11 @@ import io.garblekit.Report;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.netty.NettyNetwork;
+import io.garblekit.config.StateNames;
 import io.garblekit.protocol.Progress;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.security.PeerException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -27,7 +22,7 @@ import java.util.stream.IntStream;
  * @param prepared the size of each batch, of as many as {@code count} executions need
  * @param perCall how many are handed to the party at once
  */
-record Executions(Job job, PartyOptions options, int prepared, int count, int perCall) {
+record Executions(Job job, PartyOptions options, int prepared, int count, int perCall, StateNames states) {
     /** Keeps the lists of inputs and outputs short, however many executions there are. */
     static final int PER_CALL = 1024;
 
@@ -40,6 +35,10 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
         }
     }
 
+    Executions(Job job, PartyOptions options, int prepared, int count, int perCall) {
+        this(job, options, prepared, count, perCall, StateNames.NONE);
+    }
+
     Executions(Job job, PartyOptions options, int count) {
         this(job, options, count, count, PER_CALL);
     }
@@ -47,16 +46,10 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
     Result runAs(String name, Network network, Values inputs, Progress progress) {
         try (Party party = job.join(name, network, options.withProgress(progress))) {
 
-            List<Outputs> last = List.of();
-            for (int left = count; left > 0; left -= last.size()) {
-                if (party.available() == 0 || left == count) {
-                    party.preprocess(prepared);
-                }
-                progress.update("computing", count - left, count);
-                last = party.computeAll(
-                        Collections.nCopies(Math.min(Math.min(perCall, left), party.available()), inputs));
-            }
-            return new Result(name, party.report(), last.get(last.size() - 1));
+            Outputs last = states.equals(StateNames.NONE)
+                    ? runInBatches(party, inputs, progress)
+                    : runChained(party, inputs, progress);
+            return new Result(name, party.report(), last);
         }
     }
 
@@ -65,42 +58,39 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
         List<String> names = job.parties();
         List<Values> values = inputs.dealTo(job);
         IntStream.range(0, names.size()).forEach(i -> values.get(i).toWires(job.inputsOf(names.get(i)), names.get(i)));
-        List<NettyNetwork> networks = loopback.apply(names);
-        ExecutorService threads = Executors.newFixedThreadPool(names.size());
-        try {
-            List<CompletableFuture<Result>> running = IntStream.range(0, names.size())
-                    .mapToObj(i -> CompletableFuture.supplyAsync(
-                            () -> runAs(
-                                    names.get(i),
-                                    networks.get(i),
-                                    values.get(i),
-                                    i == names.size() - 1 ? progress : Progress.NONE),
-                            threads))
-                    .toList();
-            return collect(running);
-        } finally {
-            threads.shutdown();
-            networks.forEach(NettyNetwork::close);
-        }
+        return AllParties.run(
+                loopback.apply(names),
+                (i, network) ->
+                        runAs(names.get(i), network, values.get(i), i == names.size() - 1 ? progress : Progress.NONE));
     }
 
-    /** When one party fails the other loses its peer, so any other kind of failure is the cause. */
-    private static List<Result> collect(List<CompletableFuture<Result>> running) {
-        List<Result> results = new ArrayList<>();
-        Throwable failure = null;
-        for (CompletableFuture<Result> party : running) {
-            try {
-                results.add(party.join());
-            } catch (CompletionException e) {
-                failure = failure == null || failure instanceof PeerException ? e.getCause() : failure;
+    /** Each execution may read what the last one left, so they run one by one. */
+    private Outputs runChained(Party party, Values inputs, Progress progress) {
+        HiddenStates hidden = new HiddenStates();
+        Outputs last;
+        int done = 0;
+        do {
+            if (party.available() == 0 && job.plan(1).phases().containsKey("offline")) {
+                party.preprocess(Math.min(count - done, PER_CALL / 8));
             }
+            progress.update("computing", done, count);
+            last = hidden.compute(party, states, inputs);
+        } while (++done < count);
+        return last;
+    }
+
+    private Outputs runInBatches(Party party, Values inputs, Progress progress) {
+        List<Outputs> last = List.of();
+        for (int left = count; left > 0; left -= last.size()) {
+            // A whole batch of lego need not fit in memory, as long as it is left to prepare a slab at a time.
+            boolean bySlabs = job.protocol().keepsStock() && perCall > 1;
+            if (!bySlabs && (party.available() == 0 || left == count)) {
+                party.preprocess(prepared);
+            }
+            progress.update("computing", count - left, count);
+            last = party.computeAll(Collections.nCopies(
+                    Math.min(left, bySlabs ? prepared : Math.min(perCall, party.available())), inputs));
         }
-        if (failure instanceof Error error) {
-            throw error;
-        }
-        if (failure != null) {
-            throw (RuntimeException) failure;
-        }
-        return results;
+        return last.get(last.size() - 1);
     }
 }

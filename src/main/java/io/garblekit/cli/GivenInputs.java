@@ -38,6 +38,9 @@ record GivenInputs(Map<String, Bits> byName) {
                     : job.parties().stream()
                             .filter(party -> job.inputsOf(party).contains(port))
                             .toList();
+            if (givers.isEmpty()) {
+                throw new InvalidInputException("nobody gives the input " + port.name() + "; it is hidden or empty");
+            }
             List<Bits> values =
                     job.isShared(port) ? split(value, givers.size()) : Collections.nCopies(givers.size(), value);
             for (int i = 0; i < givers.size(); i++) {

@@ -44,6 +44,7 @@ public final class Main {
                 .addSubcommand(new InitCommand(terminal))
                 .addSubcommand(new KeygenCommand(terminal))
                 .addSubcommand(new RunCommand(terminal))
+                .addSubcommand(new ScriptCommand(terminal))
                 .addSubcommand(new PlanCommand(terminal))
                 .addSubcommand(CircuitCommands.create(terminal))
                 .addSubcommand(new BenchCommand(terminal))

@@ -100,7 +100,7 @@ final class PlanCommand implements Runnable {
     }
 
     private void row(String name, Object value) {
-        terminal.out().println(Terminal.format("%-20s %s", name, value));
+        terminal.out().println(Terminal.format("%-24s %s", name, value));
     }
 
     private static String inWords(Job job, List<Long> bytes) {

@@ -2,7 +2,6 @@ package io.garblekit.cli;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
-import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
@@ -24,9 +23,6 @@ import io.garblekit.psi.TwoPhasePsi;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
 /** Prepared intersections with output to both parties, one after another, over loopback. */
@@ -36,17 +32,8 @@ record PsiBenchmark(Settings settings, TwoPhasePsi<?> psi, PsiSizes sizes, int m
 
     @Override
     public Map<Figure, Double> runOnce() {
-        List<NettyNetwork> networks = new NetworkConfig(settings).startOnLoopback(settings.parties());
-        ExecutorService thread = Executors.newSingleThreadExecutor();
-        try {
-            CompletableFuture<?> peer = CompletableFuture.runAsync(() -> play(1, networks.get(1)), thread);
-            Map<Figure, Double> figures = play(0, networks.get(0));
-            peer.join();
-            return figures;
-        } finally {
-            thread.shutdown();
-            networks.forEach(NettyNetwork::close);
-        }
+        return AllParties.run(new NetworkConfig(settings).startOnLoopback(settings.parties()), this::play)
+                .get(0);
     }
 
     private Map<Figure, Double> play(int role, Network network) {

@@ -32,6 +32,11 @@ record RunSummary(List<Executions.Result> results) {
     }
 
     void print(Terminal terminal, ValueOptions options) {
+        printOutputs(terminal, options);
+        printTable(terminal.err());
+    }
+
+    void printOutputs(Terminal terminal, ValueOptions options) {
         Map<String, Map<String, String>> outputs = new LinkedHashMap<>();
         results.stream()
                 .filter(result -> !result.outputs().ports().isEmpty())
@@ -42,7 +47,6 @@ record RunSummary(List<Executions.Result> results) {
             outputs.forEach((party, values) -> values.forEach((name, text) ->
                     terminal.out().println((results.size() > 1 ? party + ": " : "") + name + " = " + text)));
         }
-        printTable(terminal.err());
     }
 
     private Map<String, Object> toJson(Map<String, Map<String, String>> outputs) {
@@ -63,13 +67,13 @@ record RunSummary(List<Executions.Result> results) {
         return json;
     }
 
-    private void printTable(PrintWriter err) {
+    void printTable(PrintWriter err) {
         err.println(first().protocol() + " on " + first().backend() + ", " + first().executions() + " execution(s)");
-        err.print(Terminal.format("%-8s %12s %7s", "phase", "time", "rounds"));
+        err.print(Terminal.format("%-11s %12s %7s", "phase", "time", "rounds"));
         results.forEach(result -> err.print(Terminal.format(" %14s", result.party() + " sent")));
         err.println();
         for (String phase : first().phases().keySet()) {
-            err.print(Terminal.format("%-8s %9.1f ms %7d", phase, millis(phase), rounds(phase)));
+            err.print(Terminal.format("%-11s %9.1f ms %7d", phase, millis(phase), rounds(phase)));
             bytes(phase)
                     .values()
                     .forEach(sent -> err.print(Terminal.format(" %14s", Terminal.bytes(sent.doubleValue()))));

@@ -58,6 +58,13 @@ final class ValueOptions {
 
     /** The wires of each input that was given. */
     GivenInputs read(Circuit circuit, Terminal terminal) {
+        return read(assignments, circuit, terminal);
+    }
+
+    static GivenInputs read(List<String> assignments, Circuit circuit, Terminal terminal) {
+        if (!assignments.stream().allMatch(ASSIGNMENT.asMatchPredicate())) {
+            throw new InvalidInputException("an input is NAME=VALUE, with a value and no spaces around the =");
+        }
         if (assignments.stream()
                         .filter(assignment -> assignment.endsWith("=@-"))
                         .count()

@@ -11,6 +11,7 @@ import java.util.Map;
 final class AccessConfig {
     static final String PUBLIC = "public";
     static final String SHARED = "shared";
+    private static final String HIDDEN = "hidden:";
 
     private AccessConfig() {}
 
@@ -21,6 +22,10 @@ final class AccessConfig {
                     circuit.input(name);
                     if (value.equals(PUBLIC)) {
                         return job.publicInput(name);
+                    }
+                    if (value.startsWith(HIDDEN)) {
+                        stateIn(value);
+                        return job.hiddenInput(name);
                     }
                     if (isShared(value)) {
                         return job.sharedInput(name, holders(value, settings));
@@ -33,6 +38,10 @@ final class AccessConfig {
         settings.section("outputs")
                 .forEach((name, setting) -> setting.as(value -> {
                     circuit.output(name);
+                    if (value.startsWith(HIDDEN)) {
+                        stateIn(value);
+                        return job.hiddenOutput(name);
+                    }
                     if (isShared(value)) {
                         return job.sharedOutput(name, holders(value, settings));
                     }
@@ -61,6 +70,25 @@ final class AccessConfig {
         return circuit.inputs().stream()
                 .flatMap(input -> settings.get("values." + input.name() + ".from").stream())
                 .anyMatch(from -> from.value().contains("[") || from.asList().size() > 1);
+    }
+
+    /** For each hidden value of the section, the name of the state that it reads or replaces. */
+    static Map<String, String> states(Settings settings, String section) {
+        Map<String, String> states = new LinkedHashMap<>();
+        settings.section(section).forEach((name, setting) -> {
+            if (setting.value().startsWith(HIDDEN)) {
+                states.put(name, stateIn(setting.value()));
+            }
+        });
+        return states;
+    }
+
+    private static String stateIn(String value) {
+        String state = value.substring(HIDDEN.length());
+        if (!state.matches("[\\w-]{1,64}")) {
+            throw new InvalidInputException("give the state a name of letters and digits, as in hidden:total");
+        }
+        return state;
     }
 
     private static boolean isShared(String value) {

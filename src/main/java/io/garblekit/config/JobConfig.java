@@ -10,6 +10,7 @@ import io.garblekit.cutandchoose.Goal;
 import io.garblekit.protocol.BucketedProtocol;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.dualex.DualEx;
+import io.garblekit.protocol.lego.Lego;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.psi.TwoPhasePsi;
 import io.garblekit.security.WeaklyMalicious;
@@ -56,9 +57,18 @@ public final class JobConfig {
     /** Every protocol's keys are checked, and the others' ignored, so that changing the protocol is changing one line. */
     private static Protocol protocol(Settings settings) {
         Protocol byDefault = bucketed(settings, Protocols.lindellRiva());
-        Map<String, Protocol> byName = Stream.of(byDefault, dualEx(settings), Protocols.yao())
+        Map<String, Protocol> byName = Stream.of(byDefault, dualEx(settings), lego(settings), Protocols.yao())
                 .collect(Collectors.toMap(Protocol::name, protocol -> protocol));
         return settings.choice("protocol", byName).orElse(byDefault);
+    }
+
+    private static Lego lego(Settings settings) {
+        Lego protocol = Protocols.lego();
+        protocol = settings.choice("opening", Map.of("direct", false, "batched", true))
+                .map(protocol::withBatchedOpenings)
+                .orElse(protocol);
+        protocol = applyInteger(settings, "security", protocol, protocol::withSecurity);
+        return applyInteger(settings, "slab", protocol, protocol::withSlab);
     }
 
     private static DualEx dualEx(Settings settings) {

@@ -23,6 +23,8 @@ final class Keys {
             "search",
             "leak-security",
             "psi",
+            "opening",
+            "slab",
             "transport",
             "timeout",
             "threads",

@@ -17,14 +17,19 @@ public record BucketSettings(int security, Bound bound, Goal goal, OptionalInt b
     public static final int MAX_SECURITY = 80;
 
     public BucketSettings {
-        if (security < MIN_SECURITY || security > MAX_SECURITY) {
-            throw new InvalidInputException(
-                    "security must be from " + MIN_SECURITY + " to " + MAX_SECURITY + ", not " + security);
-        }
+        requireSecurity(security);
         if (bucket.orElse(1) < 1 || bucket.orElse(1) > ParameterSearch.MAX_BUCKET) {
             throw new InvalidInputException(
                     "bucket must be from 1 to " + ParameterSearch.MAX_BUCKET + ", not " + bucket.getAsInt());
         }
+    }
+
+    public static int requireSecurity(int bits) {
+        if (bits < MIN_SECURITY || bits > MAX_SECURITY) {
+            throw new InvalidInputException(
+                    "security must be from " + MIN_SECURITY + " to " + MAX_SECURITY + ", not " + bits);
+        }
+        return bits;
     }
 
     /** Statistical security 40 over the whole batch, with the fewest circuits. */

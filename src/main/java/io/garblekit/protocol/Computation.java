@@ -1,6 +1,7 @@
 package io.garblekit.protocol;
 
 import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.Port;
 import java.util.Collections;
 import java.util.List;
 
@@ -9,10 +10,16 @@ import java.util.List;
  *
  * @param randomBits for each role, how many bits at the end of its input the protocol draws for it, in secret. Only a
  *     {@linkplain Protocol#isSymmetric symmetric} protocol is given any.
+ * @param hiddenOutputBits how many bits at the end of the output stay hidden. An input after the roles' is hidden too.
+ *     Only a protocol that {@linkplain Protocol#keepsStock keeps a stock} is given either.
  */
-public record Computation(Circuit circuit, List<Integer> randomBits) {
+public record Computation(Circuit circuit, List<Integer> randomBits, int hiddenOutputBits) {
     public Computation {
         randomBits = List.copyOf(randomBits);
+    }
+
+    public Computation(Circuit circuit, List<Integer> randomBits) {
+        this(circuit, randomBits, 0);
     }
 
     public Computation(Circuit circuit) {
@@ -28,6 +35,15 @@ public record Computation(Circuit circuit, List<Integer> randomBits) {
         return inputBits(role) - randomBits.get(role);
     }
 
+    public int hiddenInputBits() {
+        return Port.totalWidth(
+                circuit.inputs().subList(randomBits.size(), circuit.inputs().size()));
+    }
+
+    public int revealedBits() {
+        return outputBits() - hiddenOutputBits;
+    }
+
     public int outputBits() {
         return circuit.compiled().outputBits();
     }
@@ -38,12 +54,12 @@ public record Computation(Circuit circuit, List<Integer> randomBits) {
         return Math.max(1, Math.min(most, bits / Math.max(1, each)));
     }
 
-    /** Covers the gates, and where each role's wires and its random ones begin. */
+    /** Covers the gates, and where each kind of wire begins. */
     public String digest() {
         StringBuilder digest = new StringBuilder(circuit.compiled().digest());
         for (int role = 0; role < randomBits.size(); role++) {
             digest.append('/').append(chosenBits(role)).append('+').append(randomBits.get(role));
         }
-        return digest.toString();
+        return digest.append('/').append(hiddenOutputBits).toString();
     }
 }

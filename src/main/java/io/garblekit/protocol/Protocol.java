@@ -16,6 +16,11 @@ public interface Protocol {
         return false;
     }
 
+    /** Whether its sessions are {@link StockingSession}s. */
+    default boolean keepsStock() {
+        return false;
+    }
+
     /** A cheater succeeds with probability about 2^-bits. Empty if the protocol trusts the parties to follow it. */
     OptionalInt statisticalSecurity();
 

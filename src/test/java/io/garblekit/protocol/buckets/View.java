@@ -10,9 +10,13 @@ import java.util.UUID;
 public final class View {
     private final Set<UUID> blocks = new HashSet<>(Set.of(new UUID(0, 0)));
 
+    public View(Wiretap tap) {
+        tap.transcript().forEach(message -> add(message.bytes()));
+    }
+
     /** Its messages, its labels, and the garbler's tables, which the online phase unmasks. */
     public View(Wiretap tap, SpiedGarbling evaluator, SpiedGarbling garbler) {
-        tap.transcript().forEach(message -> add(message.bytes()));
+        this(tap);
         evaluator.labels.forEach(this::add);
         garbler.tables.forEach(this::add);
     }

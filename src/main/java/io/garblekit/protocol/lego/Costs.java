@@ -1,0 +1,195 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.circuit.Segment;
+import io.garblekit.commitment.XorCode;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.ot.DeltaOt;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Stock;
+import io.garblekit.protocol.buckets.InputLayout;
+import io.garblekit.security.InvalidInputException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/** The traffic, memory and risk of running so many executions, each slab's worth before the next is generated. */
+final class Costs {
+    /** Far more than any memory holds. */
+    static final long MOST_HELD_GATES = 1L << 30;
+
+    private static final int MOST_EXECUTIONS = 1 << 20;
+    private static final int SLAB_FLIGHTS = 20;
+    private static final int BUILD_FLIGHTS = 5;
+
+    private final Options options;
+    private final XorCode code;
+
+    Costs(Options options) {
+        this.options = options;
+        this.code = new XorCode(options.security());
+    }
+
+    static void requireWithinLimits(Computation computation, int executions) {
+        InputLayout.requireWithinLimit(Lego.NAME, computation);
+        if (executions > MOST_EXECUTIONS) {
+            throw new InvalidInputException(
+                    "one batch holds from 1 to " + MOST_EXECUTIONS + " executions, not " + executions);
+        }
+    }
+
+    Plan plan(Computation computation, int executions) {
+        requireWithinLimits(computation, executions);
+        Stock each = Trays.of(computation);
+        int perSlab = options.executionsPerSlab(computation);
+        List<Options.Slabs> slabs = new ArrayList<>();
+        if (perSlab > 0) {
+            long groups = Trays.needed(executions, perSlab);
+            long larger = executions % groups;
+            slabs.add(repeated(Trays.times(each, executions / groups), groups, groups - larger));
+            if (larger > 0) {
+                slabs.add(0, repeated(Trays.times(each, executions / groups + 1), groups, larger));
+            }
+        } else {
+            long calls = executions * (1 + Online.slabsForGates(options, computation));
+            long layers = Math.max(1, Trays.needed(each.gates(), options.slabWeight() - Segment.MAX_ANDS / 2));
+            slabs.add(repeated(Online.gatesOfLayer(options, each.gates()), calls, executions * layers));
+            slabs.add(repeated(new Stock(0, each.inputs(), each.outputs()), calls, executions));
+        }
+        slabs.forEach(part -> part.each().requireFeasible(code));
+        return plan(computation, executions, slabs, perSlab == 0);
+    }
+
+    /** While the last slab is generated: that slab's components, and all the stock. */
+    long peakBytes(Options.Slabs slabs, int role) {
+        SlabSizes sizes = slabs.each();
+        sizes.requireFeasible(code);
+        long working =
+                (long) sizes.commitments() * code.itemBytes() + (role == Lego.EVALUATOR ? sizes.componentBytes() : 0);
+        // Buffers are pooled in sizes up to a quarter larger.
+        return (long) (1.25 * working + (double) slabs.count() * stockBytes(sizes, role));
+    }
+
+    private Plan plan(Computation computation, int executions, List<Options.Slabs> slabs, boolean layered) {
+        Options.Slabs first = slabs.get(0);
+        Buckets buckets = first.each().buckets();
+        long count = slabs.stream().mapToLong(Options.Slabs::count).sum();
+        Map<String, Long> parameters = new LinkedHashMap<>();
+        parameters.put("slabs", count);
+        parameters.put("gates-per-slab", (long) first.each().andGates());
+        parameters.put("bucket", (long) buckets.gates());
+        parameters.put("gates-per-check", 1L << buckets.gateCheckBits());
+        parameters.put("authenticators-per-check", 1L << buckets.authenticatorCheckBits());
+        Buckets ofInputs = slabs.get(layered ? 1 : 0).each().buckets();
+        parameters.put("input-bucket", (long) ofInputs.inputGates());
+        parameters.put("input-authenticators", (long) ofInputs.inputAuthenticators());
+
+        double risk = slabs.stream()
+                .mapToDouble(part -> part.count() * part.each().risk())
+                .sum();
+        List<Long> independent = List.of(sum(slabs, this::garblersBytes), sum(slabs, this::evaluatorsBytes));
+        long solders = sum(slabs, sizes -> code.batchBytes(0))
+                + executions * 2 * computation.circuit().compiled().ands() * Buffer.BLOCK;
+        Plan.Cost online = online(computation, executions, options.batchesOpenings() && !layered);
+
+        Map<String, Plan.Cost> phases = new LinkedHashMap<>();
+        if (layered) {
+            long flights = Math.min(Integer.MAX_VALUE, count / executions * (SLAB_FLIGHTS + 2));
+            phases.put(
+                    "online",
+                    new Plan.Cost(
+                            (int) flights,
+                            List.of(
+                                    independent.get(0)
+                                            + solders
+                                            + online.bytesSent().get(0),
+                                    independent.get(1) + online.bytesSent().get(1))));
+        } else {
+            phases.put("independent", new Plan.Cost(SLAB_FLIGHTS + 1, independent));
+            phases.put("offline", new Plan.Cost(BUILD_FLIGHTS, List.of(solders, count * Buffer.BLOCK)));
+            phases.put("online", online);
+        }
+        Options.Slabs one = new Options.Slabs(1, first.each());
+        return new Plan(
+                parameters,
+                Map.of("per-batch", options.log2Risk(risk)),
+                layered
+                        ? List.of(
+                                "The circuit is larger than a slab, so it is generated, built and evaluated in layers, once the inputs are there. These figures are estimates.")
+                        : List.of(),
+                phases,
+                List.of(peakBytes(one, Lego.GARBLER), peakBytes(one, Lego.EVALUATOR)),
+                List.of(stockBytes(one.each(), Lego.GARBLER), stockBytes(one.each(), Lego.EVALUATOR)));
+    }
+
+    private Plan.Cost online(Computation computation, int executions, boolean batched) {
+        long opened = (long) computation.inputBits(Lego.EVALUATOR)
+                + computation.hiddenInputBits()
+                + computation.revealedBits();
+        long batches = Trays.needed(executions, LegoSession.mostAtOnce(computation));
+        long openings = batched
+                ? executions * opened * Buffer.BLOCK + batches * code.batchBytes(0)
+                : executions * opened * code.openingBytes();
+        long keys = (long) executions * computation.inputBits(Lego.GARBLER) * Buffer.BLOCK;
+        long corrections = (long) executions * (Long.BYTES + Bits.bytesFor(computation.inputBits(Lego.EVALUATOR)));
+        return new Plan.Cost(batched ? 4 : 2, List.of(keys + openings, corrections));
+    }
+
+    private Options.Slabs repeated(Stock amount, long calls, long times) {
+        Options.Slabs once = options.slabsFor(amount, calls);
+        return new Options.Slabs(once.count() * times, once.each());
+    }
+
+    /** The number of checked components is random; this takes six standard deviations fewer than the mean. */
+    private long garblersBytes(SlabSizes sizes) {
+        long blocks = (long) sizes.gates() * Components.SENT_GATE_BLOCKS
+                + (long) sizes.authenticators() * Components.SENT_AUTHENTICATOR_BLOCKS
+                + sizes.transfers();
+        long checked = 3 * fewestChecked(sizes.gates(), sizes.buckets().gateCheckBits())
+                + fewestChecked(sizes.authenticators(), sizes.buckets().authenticatorCheckBits());
+        return DeltaOt.sendersBytes(options.security())
+                + code.commitBytes(sizes.commitments())
+                + blocks * Buffer.BLOCK
+                + code.sumBytes()
+                + code.batchBytes(checked + sizes.deltaChecks())
+                + code.batchBytes(Soldering.solders(sizes));
+    }
+
+    private static long fewestChecked(int count, int checkBits) {
+        double mean = Math.scalb((double) count, -checkBits);
+        return (long) Math.max(0, mean - 6 * Math.sqrt(mean));
+    }
+
+    private long evaluatorsBytes(SlabSizes sizes) {
+        return DeltaOt.receiversBytes(options.security(), sizes.transfers())
+                + (long) sizes.deltaChecks() * Buffer.BLOCK;
+    }
+
+    private long stockBytes(SlabSizes sizes, int role) {
+        boolean evaluates = role == Lego.EVALUATOR;
+        long buckets = RecordStore.footprint((long) Trays.GATES
+                        * Soldering.bucketBytes(sizes.buckets().gates()))
+                + Trays.GATES * 2L * Buffer.BLOCK;
+        long gateTray = RecordStore.footprint(Trays.GATES * 3L * code.itemBytes()) + (evaluates ? buckets : 0);
+        return sizes.andGates() / Trays.GATES * gateTray
+                + sizes.inputs()
+                        / Trays.INPUTS
+                        * RecordStore.footprint(InputTray.bytes(code, evaluates ? sizes.buckets() : null))
+                + sizes.outputs() / Trays.OUTPUTS * 2L * RecordStore.footprint((Trays.OUTPUTS + 1L) * code.itemBytes());
+    }
+
+    private static long sum(List<Options.Slabs> slabs, ToLongFunction<SlabSizes> bytes) {
+        double sum = slabs.stream()
+                .mapToDouble(part -> (double) part.count() * bytes.applyAsLong(part.each()))
+                .sum();
+        if (sum > 1e15) {
+            throw new InvalidInputException(
+                    "this batch would take more than a petabyte; use a smaller circuit or fewer executions");
+        }
+        return (long) sum;
+    }
+}

@@ -1,0 +1,192 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.commitment.XorCode;
+import io.garblekit.commitment.XorCommitments;
+import io.garblekit.commitment.XorReceiver;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.ot.DeltaOt;
+import io.garblekit.ot.OtSender;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.HangUpException;
+import io.garblekit.security.PeerException;
+import java.util.Optional;
+
+/** B in Setup and Generate (Figure 1). Nothing here depends on an input. */
+record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options options) implements Role {
+    static Evaluator setUp(Environment environment, Options options) {
+        Channel channel = environment.channel();
+        Toolkit toolkit = environment.toolkit();
+        XorReceiver receiver = XorCommitments.receiver(
+                channel,
+                toolkit,
+                environment.domain().child("lego commitments"),
+                new XorCode(options.security()),
+                options.ot());
+        Site site = new Site(environment, receiver);
+        try {
+            site.commit(site.delta());
+            receiver.acceptChosen(site.delta());
+            return new Evaluator(
+                    site,
+                    receiver,
+                    options.ot().sender(channel, toolkit, environment.domain().child("lego OT")),
+                    options);
+        } catch (RuntimeException | Error e) {
+            site.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void generate(SlabSizes sizes) {
+        try (Slab slab = new Slab(site, sizes)) {
+            Bits choices = Bits.random(sizes.transfers(), site.toolkit().random());
+            Buffer strings = new DeltaOt(site.channel(), site.toolkit(), options.security())
+                    .receive(baseOts, slab.otDomain(), choices, slab.arena());
+            site.commit(slab.items);
+            receiver.acceptChosen(slab.range(sizes.firstTransfer(), sizes.transfers()));
+            Soldering.Received received =
+                    new Soldering.Received(receiveComponents(slab), strings, choices, slab.revealLowestBits());
+            verifyLowestBits(received);
+            try {
+                Slab.Cut cut = sendCut(slab);
+                check(slab, cut, received);
+
+                Buffer seed = slab.arena()
+                        .take(Selection.SEED_BYTES)
+                        .randomize(site.toolkit().random());
+                site.channel().send(Steps.BUCKETS, seed);
+                slab.shuffle(cut, seed);
+                new Soldering(site, slab, cut, received).run();
+            } catch (PeerException e) {
+                throw new HangUpException(Steps.CUT, e);
+            }
+        }
+    }
+
+    @Override
+    public void settle() {
+        site.channel().send(Steps.ACCEPTED, site.delta().slice(0, 0));
+    }
+
+    @Override
+    public Execution begin(Computation computation, Terminals terminals, Bits input, Buffer hiddenInputs) {
+        return new EvaluatorExecution(site, computation, terminals, input, hiddenInputs);
+    }
+
+    @Override
+    public int hiddenWireBytes() {
+        return site.code().itemBytes() + EvaluatorExecution.HIDDEN_BLOCKS * Buffer.BLOCK;
+    }
+
+    @Override
+    public void close() {
+        baseOts.close();
+        site.close();
+    }
+
+    private Buffer receiveComponents(Slab slab) {
+        SlabSizes sizes = slab.sizes;
+        Buffer all = slab.arena().take((int) sizes.componentBytes());
+        slab.inTasks(
+                "receiving gates",
+                sizes.gates(),
+                (first, count, stream, arena) -> layOut(
+                        gatesOf(all, sizes).slice(first * Components.GATE_BYTES, count * Components.GATE_BYTES),
+                        slab.keys(first, count, arena),
+                        stream.receive(Steps.GATES, arena.blocks(Components.SENT_GATE_BLOCKS * count))));
+        slab.inTasks(
+                "receiving authenticators",
+                sizes.authenticators(),
+                (first, count, stream, arena) -> layOut(
+                        authenticatorsOf(all, sizes)
+                                .slice(first * Components.AUTHENTICATOR_BYTES, count * Components.AUTHENTICATOR_BYTES),
+                        slab.keys(sizes.gates() + first, count, arena),
+                        stream.receive(
+                                Steps.AUTHENTICATORS, arena.blocks(Components.SENT_AUTHENTICATOR_BLOCKS * count))));
+        return all;
+    }
+
+    /** The key comes first and what was sent last; the solders between them stay zero for now. */
+    private static void layOut(Buffer components, Buffer keys, Buffer sent) {
+        int fields = components.size() / keys.size();
+        int sentFields = sent.size() / keys.size();
+        components.putColumn(Components.KEY, fields, keys);
+        for (int field = 0; field < sentFields; field++) {
+            components.putColumn(fields - sentFields + field, fields, sent.part(field, sentFields));
+        }
+    }
+
+    /** Step 4 of Eval compares these bits too, but the input cancels there, so it can be done now. */
+    private static void verifyLowestBits(Soldering.Received received) {
+        Bits lowest = received.lowestBits();
+        CheatingException.unless(lowest.get(lowest.length() - 1) == 1, "the lowest bit of the garbler's Δ is not 1");
+        CheatingException.unless(
+                Components.colours(received.strings())
+                        .xor(received.choices())
+                        .equals(lowest.slice(0, received.choices().length())),
+                "a committed OT string has another lowest bit than the OT's");
+    }
+
+    private Slab.Cut sendCut(Slab slab) {
+        Buffer seed = slab.arena().take(Selection.SEED_BYTES);
+        Optional<Slab.Cut> cut = Optional.empty();
+        while (cut.isEmpty()) {
+            cut = slab.cut(seed.randomize(site.toolkit().random()));
+        }
+        site.channel().send(Steps.CUT, seed);
+        return cut.get();
+    }
+
+    private void check(Slab slab, Slab.Cut cut, Soldering.Received received) {
+        SlabSizes sizes = slab.sizes;
+        Bits choices = received.choices().slice(sizes.inputs(), sizes.deltaChecks());
+        Buffer strings = received.strings().slice(sizes.inputs() * Buffer.BLOCK, sizes.deltaChecks() * Buffer.BLOCK);
+        Buffer message = slab.arena().take(strings.size() + Bits.bytesFor(choices.length()));
+        Cursor fields = message.cursor();
+        fields.next(strings.size()).copyFrom(strings);
+        choices.writeTo(fields.rest());
+        site.channel().send(Steps.OT_STRINGS, message);
+
+        Buffer opened = slab.openChecked(cut, choices, (areGates, indexes, values, arena) -> {
+            if (areGates) {
+                checkGates(gatesOf(received.components(), sizes), indexes, values, arena);
+            } else {
+                checkAuthenticators(authenticatorsOf(received.components(), sizes), indexes, values, arena);
+            }
+        });
+        CheatingException.unless(opened.contentEquals(strings), "the committed Δ is not that of the OTs");
+    }
+
+    private void checkGates(Buffer all, int[] indexes, Buffer keys, Arena arena) {
+        Buffer gates = site.toolkit().xorGathered(arena.take(indexes.length, Components.GATE_BYTES), all, indexes);
+        Buffer outputs = new Components(site.toolkit()).evaluate(gates, keys.part(0, 3), keys.part(1, 3), arena);
+        CheatingException.unless(outputs.contentEquals(keys.part(2, 3)), "a checked gate gives the wrong key");
+    }
+
+    private void checkAuthenticators(Buffer all, int[] indexes, Buffer keys, Arena arena) {
+        Buffer authenticators =
+                site.toolkit().xorGathered(arena.take(indexes.length, Components.AUTHENTICATOR_BYTES), all, indexes);
+        CheatingException.unless(
+                new Components(site.toolkit())
+                        .accept(authenticators, keys, arena)
+                        .equals(Bits.ones(indexes.length)),
+                "a checked authenticator refuses its key");
+    }
+
+    private static Buffer gatesOf(Buffer components, SlabSizes sizes) {
+        return components.slice(0, sizes.gates() * Components.GATE_BYTES);
+    }
+
+    private static Buffer authenticatorsOf(Buffer components, SlabSizes sizes) {
+        return components.slice(
+                sizes.gates() * Components.GATE_BYTES, sizes.authenticators() * Components.AUTHENTICATOR_BYTES);
+    }
+}

@@ -1,0 +1,85 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.circuit.Segment;
+import io.garblekit.commitment.XorCode;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.StoredRecord;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Consecutive segments of a circuit, and the buckets that stand for their AND gates. */
+final class Layer implements AutoCloseable {
+    private static final int SOLDER_BYTES = 2 * Buffer.BLOCK;
+
+    private final Site site;
+    private final List<Segment> segments;
+    private final Shelf.Gates gates;
+
+    /** Only the evaluator keeps them. */
+    private final StoredRecord solders;
+
+    /** Takes its buckets from the shelf. */
+    Layer(Site site, List<Segment> segments) {
+        long ands = segments.stream().mapToLong(Segment::ands).sum();
+        this.site = site;
+        this.segments = List.copyOf(segments);
+        this.gates = site.shelf().takeGates(ands);
+        this.solders = site.store().createPublic(gates.buckets().length() == 0 ? 0 : ands * SOLDER_BYTES);
+    }
+
+    /** Build: opens what leads from each gate's operands to its bucket, and moves the slots' commitments on. */
+    void solder(Buffer slots, Consumer<Buffer> open) {
+        XorCode code = site.code();
+        long done = 0;
+        for (Segment segment : segments) {
+            int ands = (int) segment.ands();
+            try (Arena arena = site.toolkit().arena()) {
+                Buffer heads = gates.heads().read(done * 3 * code.itemBytes(), arena.take(3 * ands, code.itemBytes()));
+                Buffer items = arena.take(2 * ands, code.itemBytes());
+                site.toolkit().kernel().solder(segment, code.itemBlocks(), slots, heads, items);
+                if (ands > 0) {
+                    open.accept(items);
+                }
+                if (solders.length() > 0) {
+                    solders.write(done * SOLDER_BYTES, code.values(items, arena));
+                }
+            }
+            done += ands;
+        }
+    }
+
+    /** Once it is soldered, the commitments are of no more use. */
+    void dropHeads() {
+        gates.heads().close();
+    }
+
+    /** A bad gate never makes this fail. If one gives away Δ, that is ORed into {@code delta}. */
+    void evaluate(Buffer labels, Buffer delta) {
+        int bucketBytes = Soldering.bucketBytes(gates.bucket());
+        long done = 0;
+        for (Segment segment : segments) {
+            int ands = (int) segment.ands();
+            try (Arena arena = site.toolkit().arena()) {
+                Buffer buckets = gates.buckets().view(done * bucketBytes, ands * bucketBytes, arena);
+                site.toolkit()
+                        .kernel()
+                        .evaluateBuckets(
+                                segment,
+                                gates.bucket(),
+                                labels,
+                                buckets,
+                                solders.view(done * SOLDER_BYTES, ands * SOLDER_BYTES, arena),
+                                delta);
+            }
+            done += ands;
+        }
+    }
+
+    @Override
+    public void close() {
+        dropHeads();
+        gates.buckets().close();
+        solders.close();
+    }
+}

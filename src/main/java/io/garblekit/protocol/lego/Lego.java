@@ -1,0 +1,112 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.ot.OtExtension;
+import io.garblekit.ot.OtExtensions;
+import io.garblekit.protocol.BucketSettings;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.StockingSession;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.Malicious;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * The LEGO protocol of Nielsen, Schneider and Trifiletti (2017), secure against a malicious party. Single gates are
+ * garbled, cut and bucketed before any circuit is known; building a circuit from them is cheap, and the online phase takes
+ * two messages. Outputs can stay hidden and feed later circuits.
+ */
+public final class Lego implements Protocol {
+    static final int GARBLER = 0;
+    static final int EVALUATOR = 1;
+    static final String NAME = "lego";
+
+    private static final int SMALLEST_SLAB = 1 << 12;
+    private static final int LARGEST_SLAB = 1 << 20;
+
+    private final Options options;
+
+    /** Statistical security 40, direct openings, and the largest slabs. */
+    public Lego() {
+        this(new Options(BucketSettings.MIN_SECURITY, false, LARGEST_SLAB, OtExtensions.kos()));
+    }
+
+    private Lego(Options options) {
+        this.options = options;
+    }
+
+    /** A cheater succeeds with probability about 2^-bits; from 40 to 80. */
+    public Lego withSecurity(int bits) {
+        return new Lego(new Options(
+                BucketSettings.requireSecurity(bits), options.batchesOpenings(), options.slab(), options.ot()));
+    }
+
+    /** Opens the online commitments as a batch: fewer bytes, and one more round trip. */
+    public Lego withBatchedOpenings(boolean batched) {
+        return new Lego(new Options(options.security(), batched, options.slab(), options.ot()));
+    }
+
+    /** The most AND gates that are generated together, from 4,096 to 1,048,576. Fewer take less memory and more traffic. */
+    public Lego withSlab(int gates) {
+        if (gates < SMALLEST_SLAB || gates > LARGEST_SLAB) {
+            throw new InvalidInputException(
+                    "a slab has from " + SMALLEST_SLAB + " to " + LARGEST_SLAB + " gates, not " + gates);
+        }
+        return new Lego(new Options(options.security(), options.batchesOpenings(), gates, options.ot()));
+    }
+
+    /** Only a maliciously secure extension compiles here. */
+    public Lego withOt(OtExtension<Malicious> ot) {
+        return new Lego(new Options(options.security(), options.batchesOpenings(), options.slab(), ot));
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<String> roles() {
+        return List.of("garbler", "evaluator");
+    }
+
+    @Override
+    public boolean keepsStock() {
+        return true;
+    }
+
+    @Override
+    public OptionalInt statisticalSecurity() {
+        return OptionalInt.of(options.security());
+    }
+
+    @Override
+    public Map<String, String> parameters() {
+        return Map.of(
+                "security", Integer.toString(options.security()),
+                "opening", options.batchesOpenings() ? "batched" : "direct",
+                "slab", Integer.toString(options.slab()),
+                "ot", options.ot().name());
+    }
+
+    @Override
+    public Plan plan(Computation computation, int executions) {
+        return new Costs(options).plan(computation, executions);
+    }
+
+    @Override
+    public StockingSession open(Environment environment) {
+        return new LegoSession(
+                options,
+                environment.role() == GARBLER
+                        ? Garbler.setUp(environment, options)
+                        : Evaluator.setUp(environment, options));
+    }
+
+    Options options() {
+        return options;
+    }
+}

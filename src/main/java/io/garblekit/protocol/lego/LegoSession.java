@@ -1,0 +1,151 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Stock;
+import io.garblekit.protocol.StockingSession;
+import io.garblekit.security.StoreException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** One role over one connection, with the executions that it has built. */
+final class LegoSession implements StockingSession {
+    private static final int MAX_BATCH = 64;
+    private static final int MAX_BATCH_BITS = 1 << 15;
+
+    private final Options options;
+    private final Role role;
+    private final Site site;
+    private final Costs costs;
+    private final Map<String, BlockingQueue<Built>> built = new ConcurrentHashMap<>();
+
+    LegoSession(Options options, Role role) {
+        this.options = options;
+        this.role = role;
+        this.site = role.site();
+        this.costs = new Costs(options);
+    }
+
+    static int mostAtOnce(Computation computation) {
+        return computation.executionsWithin(MAX_BATCH_BITS, MAX_BATCH);
+    }
+
+    @Override
+    public Stock stock() {
+        return site.shelf().stock();
+    }
+
+    @Override
+    public Stock shortfall(Computation computation, int executions) {
+        Costs.requireWithinLimits(computation, executions);
+        Stock has = stock();
+        Stock needs = Trays.times(Trays.of(computation), executions);
+        // Far beyond the stock, a dry run would take long and change little.
+        long gates = needs.gates() - has.gates() > Costs.MOST_HELD_GATES
+                ? needs.gates()
+                : Layering.shortfall(
+                        computation.circuit().compiled(),
+                        executions,
+                        site.shelf().runs());
+        return new Stock(
+                gates, Math.max(0, needs.inputs() - has.inputs()), Math.max(0, needs.outputs() - has.outputs()));
+    }
+
+    @Override
+    public void requireFeasible(Stock amount) {
+        site.store()
+                .requireRoom(costs.peakBytes(
+                        options.slabsFor(amount, 1), site.environment().role()));
+    }
+
+    @Override
+    public void requireFeasible(Computation computation, int executions) {
+        Stock missing = shortfall(computation, executions);
+        if (!missing.equals(Stock.NONE)) {
+            requireFeasible(missing);
+        }
+    }
+
+    @Override
+    public void generate(Stock amount, long calls, Runnable hearCall) {
+        hearCall.run();
+        Options.Slabs slabs = options.slabsFor(amount, calls);
+        slabs.each().requireFeasible(site.code());
+        LongStream.range(0, slabs.count()).forEach(slab -> role.generate(slabs.each()));
+        role.settle();
+    }
+
+    @Override
+    public void preprocess(Computation computation, int executions, Runnable hearCall) {
+        hearCall.run();
+        queueOf(computation).addAll(Built.from(site, computation, executions));
+        role.settle();
+    }
+
+    @Override
+    public int available(Computation computation) {
+        return queueOf(computation).size();
+    }
+
+    @Override
+    public int executionsPerSlab(Computation computation) {
+        Costs.requireWithinLimits(computation, 1);
+        return options.executionsPerSlab(computation);
+    }
+
+    @Override
+    public int batchLimit(Computation computation) {
+        return Math.max(1, Math.min(available(computation), mostAtOnce(computation)));
+    }
+
+    @Override
+    public int hiddenWireBytes() {
+        return role.hiddenWireBytes();
+    }
+
+    @Override
+    public List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall) {
+        return compute(computation, inputs, new Extras(Buffer.allocate(0), Buffer.allocate(0), 1), hearCall);
+    }
+
+    @Override
+    public List<Bits> compute(Computation computation, List<Bits> inputs, Extras extras, Runnable hearCall) {
+        hearCall.run();
+        Online online = new Online(role, options, computation, extras);
+        if (available(computation) == 0 && inputs.size() == 1) {
+            return List.of(online.runInLayers(inputs.get(0)));
+        }
+        if (available(computation) < inputs.size()) {
+            throw new StoreException(
+                    inputs.size() + " executions were asked for, but only " + available(computation) + " are built");
+        }
+        List<Built> spent = Stream.generate(queueOf(computation)::remove)
+                .limit(inputs.size())
+                .toList();
+        try {
+            return online.run(spent, inputs);
+        } finally {
+            spent.forEach(Built::close);
+        }
+    }
+
+    @Override
+    public void close() {
+        built.clear();
+        role.close();
+    }
+
+    Site site() {
+        return site;
+    }
+
+    private BlockingQueue<Built> queueOf(Computation computation) {
+        return built.computeIfAbsent(computation.digest(), unused -> new LinkedBlockingQueue<>());
+    }
+}

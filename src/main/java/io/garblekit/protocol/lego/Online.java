@@ -1,0 +1,129 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.circuit.Segment;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Stock;
+import io.garblekit.protocol.StockingSession;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Eval (Figure 2), as both parties go through it. The decoders are opened only after e, as adaptive security needs. */
+record Online(Role role, Options options, Computation computation, StockingSession.Extras extras) {
+    /** All executions take each message together. */
+    List<Bits> run(List<Built> built, List<Bits> inputs) {
+        Site site = role.site();
+        int count = inputs.size();
+        List<Execution> executions = new ArrayList<>();
+        try {
+            IntStream.range(0, count)
+                    .forEach(i -> executions.add(role.begin(
+                            computation,
+                            built.get(i).terminals(),
+                            inputs.get(i),
+                            extras.hiddenInputs().part(i, count))));
+            site.channel()
+                    .coalesce(() -> executions.forEach(execution -> execution.exchangeCorrection(site.channel())));
+            List<Buffer> decoders = executions.stream().map(Execution::decoders).toList();
+            if (options.batchesOpenings()) {
+                site.openBatch("opening inputs", count, (i, open) -> {
+                    open.accept(executions.get(i).inputItems());
+                    open.accept(decoders.get(i));
+                });
+            }
+
+            Bits[] outputs = new Bits[count];
+            site.environment().workers().forEach(count, (i, stream) -> {
+                Execution execution = executions.get(i);
+                if (!options.batchesOpenings()) {
+                    site.commitments().open(stream, execution.inputItems());
+                    site.commitments().open(stream, decoders.get(i));
+                }
+                execution.exchangeKeys(stream);
+                built.get(i).layers().forEach(execution::evaluate);
+                outputs[i] =
+                        execution.finish(decoders.get(i), extras.hiddenOutputs().part(i, count));
+            });
+            return List.of(outputs);
+        } finally {
+            executions.forEach(Execution::close);
+        }
+    }
+
+    /** Section 4: each layer is generated, soldered on and evaluated before the next, so no more than a slab is held. */
+    Bits runInLayers(Bits input) {
+        Site site = role.site();
+        long calls = extras.unprepared() * (1 + slabsForGates(options, computation));
+        Stock has = site.shelf().stock();
+        Stock needs = Trays.of(computation);
+        generate(
+                new Stock(0, Math.max(0, needs.inputs() - has.inputs()), Math.max(0, needs.outputs() - has.outputs())),
+                calls);
+
+        try (Terminals terminals = new Terminals(site, computation);
+                Execution execution = role.begin(computation, terminals, input, extras.hiddenInputs())) {
+            execution.exchangeCorrection(site.channel());
+            site.commitments().open(site.channel(), execution.inputItems());
+            execution.exchangeKeys(site.channel());
+
+            Buffer slots = terminals.firstSlots(execution.arena);
+            Layering.cut(computation.circuit().compiled(), new Layering.Supply() {
+                @Override
+                public long room() {
+                    return site.shelf().firstRunGates();
+                }
+
+                @Override
+                public void advance(long left) {
+                    site.shelf().skipRun();
+                    if (room() == 0) {
+                        generate(gatesOfLayer(options, left), calls);
+                    }
+                }
+
+                @Override
+                public void take(List<Segment> segments, long ands) {
+                    runLayer(segments, slots, execution);
+                }
+            });
+
+            terminals.keepOutputKeys(slots);
+            Buffer decoders = execution.decoders();
+            site.commitments().open(site.channel(), decoders);
+            return execution.finish(decoders, extras.hiddenOutputs());
+        }
+    }
+
+    /** At most so many; each may leave a segment's worth unused, and a tray for each of its layers. */
+    static long slabsForGates(Options options, Computation computation) {
+        return 1
+                + Trays.needed(
+                        computation.circuit().compiled().ands(),
+                        options.slabWeight() - Segment.MAX_ANDS - 2 * Trays.GATES);
+    }
+
+    static Stock gatesOfLayer(Options options, long left) {
+        return new Stock(Math.min(left, options.slabWeight()), 0, 0);
+    }
+
+    private void runLayer(List<Segment> segments, Buffer slots, Execution execution) {
+        Site site = role.site();
+        try (Layer layer = new Layer(site, segments);
+                Arena arena = site.toolkit().arena()) {
+            Buffer before = arena.copyOf(slots);
+            site.openBatch("building a layer", 1, (task, open) -> layer.solder(slots.copyFrom(before), open));
+            execution.evaluate(layer);
+        }
+    }
+
+    private void generate(Stock amount, long calls) {
+        if (!amount.equals(Stock.NONE)) {
+            Options.Slabs slabs = options.slabsFor(amount, calls);
+            LongStream.range(0, slabs.count()).forEach(slab -> role.generate(slabs.each()));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.ot.OtExtension;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Stock;
+import io.garblekit.security.Malicious;
+
+/**
+ * The settings, and how they share out a cheater's chance. Opening a commitment falsely takes guessing s + 1 watched
+ * positions, which is half of 2^-s. Step 10 gets a margin, and bad buckets get what is left.
+ */
+record Options(int security, boolean batchesOpenings, int slab, OtExtension<Malicious> ot) {
+    private static final int MARGIN = 8;
+    private static final double SHARE_OF_BUCKETS = 0.49;
+
+    /** In a slab, an input takes about as much room as so many gates. */
+    private static final int INPUT_WEIGHT = 3;
+
+    /** The OTs of step 10. */
+    int deltaChecks() {
+        return security + MARGIN;
+    }
+
+    /** The sizes of equal slabs that together make the amount, when so many calls share one bound. */
+    Slabs slabsFor(Stock amount, long calls) {
+        long count = Math.max(1, Trays.needed(weight(amount), slabWeight()));
+        Stock each = Trays.roundUp(new Stock(
+                Trays.needed(amount.gates(), count),
+                Trays.needed(amount.inputs(), count),
+                Trays.needed(amount.outputs(), count)));
+        double budget = SHARE_OF_BUCKETS * Math.scalb(1.0, -security) / count / calls;
+        return new Slabs(
+                count, new SlabSizes(each, Buckets.search(each.gates(), each.inputs(), budget), deltaChecks()));
+    }
+
+    record Slabs(long count, SlabSizes each) {}
+
+    double log2Risk(double badBuckets) {
+        return Math.log(badBuckets + Math.scalb(1.0, -security - 1) + Math.scalb(1.0, -deltaChecks())) / Math.log(2);
+    }
+
+    int executionsPerSlab(Computation computation) {
+        Stock each = Trays.of(computation);
+        return weight(each) <= slabWeight() ? (int) (slabWeight() / Math.max(1, weight(each))) : 0;
+    }
+
+    /** The most gates of a slab. Larger buckets and commitments must still fit one buffer. */
+    int slabWeight() {
+        return security <= 48 ? slab : Math.min(slab, 1 << 19);
+    }
+
+    private static long weight(Stock amount) {
+        return amount.gates() + INPUT_WEIGHT * amount.inputs() + amount.outputs() / 8;
+    }
+}

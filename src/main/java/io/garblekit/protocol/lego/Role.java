@@ -1,0 +1,24 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.Computation;
+
+/** What the two parties do differently. */
+sealed interface Role extends AutoCloseable permits Garbler, Evaluator {
+    Site site();
+
+    /** Figure 1. */
+    void generate(SlabSizes sizes);
+
+    /** The evaluator says that it has accepted all so far. */
+    void settle();
+
+    /** One party's side of Eval, for one execution. */
+    Execution begin(Computation computation, Terminals terminals, Bits input, Buffer hiddenInputs);
+
+    int hiddenWireBytes();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,108 @@
+package io.garblekit.protocol.lego;
+
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.circuit.Segment;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.Computation;
+import java.util.List;
+import java.util.function.Function;
+
+/** The trays of one execution's inputs and outputs, and once it is built, the commitments to its output keys. */
+final class Terminals implements AutoCloseable {
+    private final Site site;
+    private final CompiledCircuit circuit;
+    private final long serial;
+    private final List<StoredRecord> inputs;
+    private final List<StoredRecord> outputs;
+    private final StoredRecord outputKeys;
+
+    Terminals(Site site, Computation computation) {
+        this.site = site;
+        this.circuit = computation.circuit().compiled();
+        this.serial = site.number(1);
+        this.inputs = site.shelf().takeInputs(circuit.inputBits());
+        this.outputs = site.shelf().takeOutputs(computation.revealedBits());
+        this.outputKeys =
+                site.store().create((long) circuit.outputBits() * site.code().itemBytes());
+    }
+
+    long serial() {
+        return serial;
+    }
+
+    List<InputTray> inputTrays(Arena arena) {
+        return inputs.stream()
+                .map(tray -> InputTray.read(tray, site.code(), arena))
+                .toList();
+    }
+
+    /** The commitments of all the circuit's slots before its first gate. */
+    Buffer firstSlots(Arena arena) {
+        int itemBytes = site.code().itemBytes();
+        Buffer slots = arena.take(circuit.slots(), itemBytes);
+        slots.item(Segment.TRUE_SLOT, itemBytes).copyFrom(site.delta());
+        try (Arena scratch = site.toolkit().arena()) {
+            slots.put(
+                    circuit.firstInputSlot() * itemBytes,
+                    join(inputTrays(scratch), InputTray::wires, scratch),
+                    0,
+                    circuit.inputBits() * itemBytes);
+        }
+        return slots;
+    }
+
+    void keepOutputKeys(Buffer lastSlots) {
+        int itemBytes = site.code().itemBytes();
+        outputKeys.write(0, lastSlots.slice(circuit.firstOutputSlot() * itemBytes, circuit.outputBits() * itemBytes));
+    }
+
+    Buffer outputKeys(int first, int count, Arena arena) {
+        return outputKeys.read(
+                (long) first * site.code().itemBytes(),
+                arena.take(count, site.code().itemBytes()));
+    }
+
+    /** The commitments to D_j = v_j ⊕ K⁰_j, whose lowest bits decode so many outputs. */
+    Buffer decoders(int count, Arena arena) {
+        Buffer blinders = arena.take(outputs.size(), trayBytes());
+        for (int tray = 0; tray < outputs.size(); tray++) {
+            outputs.get(tray).read(0, blinders.item(tray, trayBytes()));
+        }
+        return site.toolkit()
+                .xor(
+                        outputKeys(0, count, arena),
+                        blinders.slice(0, count * site.code().itemBytes()));
+    }
+
+    /** Each lsb(v_j). */
+    Bits blinderBits(int count, Arena arena) {
+        return Bits.concat(outputs.stream()
+                        .map(tray -> Bits.read(tray.read(trayBytes(), arena.take(Trays.OUTPUTS / 8)), Trays.OUTPUTS))
+                        .toList())
+                .slice(0, count);
+    }
+
+    /** One field of all the trays, end to end. */
+    static Buffer join(List<InputTray> trays, Function<InputTray, Buffer> field, Arena arena) {
+        Buffer joined =
+                arena.take(trays.stream().map(field).mapToInt(Buffer::size).sum());
+        Cursor parts = joined.cursor();
+        trays.stream().map(field).forEach(part -> parts.next(part.size()).copyFrom(part));
+        return joined;
+    }
+
+    @Override
+    public void close() {
+        inputs.forEach(StoredRecord::close);
+        outputs.forEach(StoredRecord::close);
+        outputKeys.close();
+    }
+
+    private int trayBytes() {
+        return Trays.OUTPUTS * site.code().itemBytes();
+    }
+}

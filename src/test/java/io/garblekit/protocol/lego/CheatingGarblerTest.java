@@ -1,0 +1,305 @@
+package io.garblekit.protocol.lego;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.security.HangUpException;
+import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Wiretap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each strategy runs with an input that triggers its bad gates, and with one that does not. */
+class CheatingGarblerTest {
+    private static final Duel HONEST = new Duel();
+    private static final int B = Duel.BUCKETS.gates();
+    private static final int INPUT_MINORITY = Duel.BUCKETS.inputGates() / 2;
+    private static final int EVALUATORS_WIRE = Duel.BITS + Duel.GATE;
+    private static final String XOR = "XOR commitments: ";
+    private static final String FALSE_OPENING = "does not match its XOR commitment";
+
+    @BeforeAll
+    static void runHonestly() {
+        assertThat(HONEST.run(Duel.TRIGGERING).second().get()).isEqualTo(Duel.rightOutputs(Duel.TRIGGERING));
+        assertThat(HONEST.evaluator.knowsDelta).containsOnly(false);
+    }
+
+    /** The first of each step of the commitments belongs to the set-up. */
+    static Stream<Arguments> caught() {
+        String refused = "authenticators refuse an input key";
+        int checkedGate = Duel.CUT.gates().checked(0);
+        int checkedAuthenticator = Duel.CUT.authenticators().checked(0);
+        return Stream.of(
+                abort(
+                        "a correction that makes no codeword",
+                        "do not make codewords",
+                        duel -> duel.garbler.tap.edit(
+                                XOR + "corrections",
+                                2,
+                                corrections -> IntStream.range(0, 171)
+                                        .forEach(row -> corrections[row * (corrections.length / 171)] ^= 1))),
+                abort(
+                        "a false opening of a checked gate",
+                        "checked gate",
+                        duel -> duel.garbler.tap.flip(XOR + "values", 0, 5)),
+                abort(
+                        "a false proof of the checked keys",
+                        FALSE_OPENING,
+                        duel -> duel.garbler.tap.edit(XOR + "proof of a batch", 0, proof -> proof[0] ^= 1)),
+                abort(
+                        "a false solder in a bucket",
+                        FALSE_OPENING,
+                        duel -> duel.garbler.tap.flip(XOR + "values", firstValuesAfter(Steps.BUCKETS), 0)),
+                abort(
+                        "a solder of the circuit, shifted by Δ",
+                        FALSE_OPENING,
+                        duel -> duel.garbler.tap.edit(
+                                XOR + "values",
+                                firstValuesAfter(Steps.ACCEPTED),
+                                values -> Duel.xor(values, 0, duel.delta))),
+                abort(
+                        "a committed Δ that is not the OTs'",
+                        "committed Δ is not that of the OTs",
+                        CheatingGarblerTest::useAnotherDeltaInTheOts),
+                abort("a Δ whose lowest bit is 0", "lowest bit of the garbler's Δ", duel -> {
+                    duel.garbler.tap.flip(XOR + "chosen values", 0, 0);
+                    duel.garbler.afterSetUp =
+                            site -> site.delta().putByte(0, site.delta().getByte(0) ^ 1);
+                }),
+                abort(
+                        "a false lowest bit",
+                        "false lowest bit",
+                        duel -> duel.garbler.tap.flip(XOR + "lowest bits", 0, 0)),
+                abort(
+                        "a false lowest bit of a blinder v",
+                        "false lowest bit",
+                        duel -> duel.garbler.tap.flip(XOR + "lowest bits", 0, Duel.SIZES.transfers() / 8 + 1)),
+                abort(
+                        "r⁰ shifted by Δ",
+                        "another lowest bit than the OT's",
+                        duel -> shiftString(duel, () -> duel.delta)),
+                abort("r⁰ shifted by garbage", refused, duel -> shiftString(duel, () -> new byte[] {2, 3, 4})),
+                abort("a checked NAND gate", "checked gate", duel -> duel.makeNand(checkedGate)),
+                abort("a checked gate of garbage", "checked gate", duel -> duel.spoilGate(checkedGate, 2)),
+                abort("a checked authenticator that is bad for both keys", "checked authenticator", duel -> {
+                    duel.spoilAuthenticator(checkedAuthenticator, 0);
+                    duel.spoilAuthenticator(checkedAuthenticator, 1);
+                }),
+                abort("an invalid key of its own", refused, duel -> duel.garbler.tap.flip(Steps.INPUT_KEYS, 0, 3)),
+                abort(
+                        "a key with its top bit flipped",
+                        refused,
+                        duel -> duel.garbler.tap.edit(Steps.INPUT_KEYS, 0, keys -> keys[15] ^= (byte) 0x80)),
+                abort(
+                        "a key with its low half's top bit flipped",
+                        refused,
+                        duel -> duel.garbler.tap.edit(Steps.INPUT_KEYS, 0, keys -> keys[7] ^= (byte) 0x80)),
+                abort(
+                        "the other key for the evaluator",
+                        FALSE_OPENING,
+                        duel -> duel.garbler.tap.edit(
+                                XOR + "openings", 0, openings -> Duel.xor(openings, 0, duel.delta))),
+                abort("a flipped decoder", FALSE_OPENING, duel -> duel.garbler.tap.flip(XOR + "openings", 1, 0)),
+                abort("a flipped decoder, opened in a batch", FALSE_OPENING, duel -> {
+                    duel.protocol = duel.protocol.withBatchedOpenings(true);
+                    duel.garbler.tap.flip(XOR + "values", firstValuesAfter(Steps.CORRECTION) + 1, 0);
+                }),
+                abort(
+                        "a flipped bit of the hidden state",
+                        FALSE_OPENING,
+                        duel -> duel.garbler.changeHidden = wires -> Duel.xor(wires, duel.delta)));
+    }
+
+    @ParameterizedTest(name = "{0}: {1}")
+    @MethodSource("caught")
+    void isCaughtAtTheSamePointForEveryInput(Consumer<Duel> strategy, String check) {
+        Set<List<String>> transcripts = new HashSet<>();
+        for (int y : Duel.INPUTS) {
+            Duel duel = new Duel();
+            strategy.accept(duel);
+            duel.run(y).second().assertCaughtCheating(check);
+            transcripts.add(duel.evaluator.messages());
+        }
+        assertThat(transcripts).hasSize(1);
+    }
+
+    /** A component is opened on one input only, so one that is bad on half of them is caught half of the time. */
+    @Test
+    void aPartlyBadComponentIsCaughtJustIfItIsOpenedOnItsFaultyInput() {
+        for (boolean gates : List.of(true, false)) {
+            Set<Boolean> caught = new HashSet<>();
+            for (int place = 0; place < 8; place++) {
+                Duel duel = new Duel();
+                if (gates) {
+                    duel.spoilGate(Duel.CUT.gates().checked(place), 0);
+                } else {
+                    duel.spoilAuthenticator(Duel.CUT.authenticators().checked(place), 0);
+                }
+                Outcome<List<Bits>> outcome = duel.run(0).second();
+                caught.add(outcome.failure() != null);
+                if (outcome.failure() != null) {
+                    outcome.assertCaughtCheating(gates ? "checked gate" : "checked authenticator");
+                }
+            }
+            assertThat(caught).containsExactlyInAnyOrder(true, false);
+        }
+    }
+
+    static Stream<Arguments> survived() {
+        int first = 0;
+        return Stream.of(
+                survive(
+                        "β−1 gates of garbage",
+                        -1,
+                        duel -> IntStream.range(0, B - 1)
+                                .forEach(j -> duel.spoilGate(Duel.gateOf(0, Duel.GATE, j), 2))),
+                survive(
+                        "gates that are bad on some inputs",
+                        -1,
+                        duel -> IntStream.range(1, B)
+                                .forEach(j -> duel.spoilGate(Duel.gateOf(0, Duel.GATE, j), j % 2))),
+                survive(
+                        "all authenticators of a bucket bad",
+                        -1,
+                        duel -> IntStream.range(0, 2 * (B - 1))
+                                .forEach(a ->
+                                        duel.spoilAuthenticator(Duel.authenticatorOf(0, Duel.GATE, a / 2), a % 2))),
+                survive(
+                        "one-sided authenticators on an evaluator's input",
+                        -1,
+                        duel -> IntStream.range(0, Duel.BUCKETS.inputAuthenticators() / 2)
+                                .forEach(a ->
+                                        duel.spoilAuthenticator(Duel.inputAuthenticatorOf(0, EVALUATORS_WIRE, a), 0))),
+                survive("a NAND gate first", first, duel -> duel.makeNand(Duel.gateOf(0, Duel.GATE, 0))),
+                survive("a NAND gate last", first, duel -> duel.makeNand(Duel.gateOf(0, Duel.GATE, B - 1))),
+                survive(
+                        "β−1 NAND gates",
+                        first,
+                        duel -> IntStream.range(1, B).forEach(j -> duel.makeNand(Duel.gateOf(0, Duel.GATE, j)))),
+                survive("a NAND gate, and a bad minority in every input bucket", first, duel -> {
+                    duel.makeNand(Duel.gateOf(0, Duel.GATE, B - 1));
+                    misleadInputBuckets(duel, 0);
+                }),
+                survive("a NAND gate in the second step", 1, duel -> duel.makeNand(Duel.gateOf(1, Duel.GATE, B - 1))),
+                survive("the same, and a bad minority where the state enters", 1, duel -> {
+                    duel.makeNand(Duel.gateOf(1, Duel.GATE, B - 1));
+                    misleadInputBuckets(duel, 1);
+                }));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("survived")
+    void leavesTheRightOutputsWithAnHonestRunsMessagesAndWork(Consumer<Duel> strategy, int recoversInStep) {
+        for (int y : Duel.INPUTS) {
+            Duel duel = new Duel();
+            strategy.accept(duel);
+            assertThat(duel.run(y).second().get()).isEqualTo(Duel.rightOutputs(y));
+            assertThat(duel.evaluator.knowsDelta)
+                    .isEqualTo(IntStream.range(0, 3)
+                            .mapToObj(step -> recoversInStep >= 0 && step >= recoversInStep)
+                            .toList());
+            assertThat(duel.evaluator.messages()).isEqualTo(HONEST.evaluator.messages());
+            assertThat(duel.evaluator.work).isEqualTo(HONEST.evaluator.work);
+        }
+    }
+
+    /** The events that the parameters make rare. They show that the faults above are real. */
+    @Test
+    void aWholeBucketOfNandGatesOrABadMajorityOfAnInputBucketIsWhatItTakes() {
+        Duel nand = new Duel();
+        IntStream.range(0, B).forEach(j -> nand.makeNand(Duel.gateOf(0, Duel.GATE, j)));
+        assertThat(nand.run(Duel.TRIGGERING).second().get().get(0))
+                .isEqualTo(Duel.bits((Duel.X & Duel.TRIGGERING) ^ (1 << Duel.GATE)));
+
+        Duel misled = new Duel();
+        misled.makeNand(Duel.gateOf(0, 0, 0));
+        IntStream.rangeClosed(0, INPUT_MINORITY)
+                .forEach(j -> misled.misleadInputGate(Duel.inputGateOf(0, Duel.GATE, j)));
+        assertThat(misled.run(Duel.TRIGGERING).second().get().get(0))
+                .isEqualTo(Duel.bits((Duel.X & Duel.TRIGGERING) ^ (1 << Duel.GATE)));
+    }
+
+    @Test
+    void theCutFollowsAllComponentsAndTheBucketsFollowTheCheck() {
+        List<String> steps = HONEST.evaluator.tap.transcript().stream()
+                .map(Wiretap.Message::step)
+                .toList();
+        assertThat(steps.indexOf(Steps.CUT))
+                .isGreaterThan(steps.lastIndexOf(Steps.AUTHENTICATORS))
+                .isGreaterThan(steps.lastIndexOf(Steps.GATES));
+        assertThat(steps.indexOf(Steps.BUCKETS)).isGreaterThan(steps.indexOf(XOR + "proof of a batch"));
+        assertThat(steps.indexOf(XOR + "openings")).isGreaterThan(steps.indexOf(Steps.CORRECTION));
+    }
+
+    @Test
+    void leavingAfterSeeingTheCutIsCalledOut() {
+        Duel duel = new Duel();
+        duel.garbler.tap.replace(XOR + "values", 0, message -> {
+            throw new IllegalStateException("hanging up");
+        });
+        assertThat(duel.run(0).second().failure()).isInstanceOf(HangUpException.class);
+    }
+
+    private static void misleadInputBuckets(Duel duel, int execution) {
+        for (int wire = 0; wire < 3 * Duel.BITS; wire++) {
+            for (int j = 0; j < INPUT_MINORITY; j++) {
+                duel.misleadInputGate(Duel.inputGateOf(execution, wire, j));
+            }
+        }
+    }
+
+    /** The garbler then finds the evaluator's strings odd, so they are mended for it on their way. */
+    private static void useAnotherDeltaInTheOts(Duel duel) {
+        duel.garbler.tap.flip("Δ-OT: the matrix and the shift", 0, -1);
+        duel.evaluator.tap.edit(Steps.OT_STRINGS, 0, strings -> {
+            int count = Duel.SIZES.deltaChecks();
+            for (int i = 0; i < count; i++) {
+                strings[i * Buffer.BLOCK + 15] ^= (byte) (strings[count * Buffer.BLOCK + i / 8] >>> (i % 8) & 1);
+            }
+        });
+    }
+
+    /** Commits to another r⁰ for one of the evaluator's wires than the OT has. */
+    private static void shiftString(Duel duel, Supplier<byte[]> shift) {
+        AtomicBoolean done = new AtomicBoolean();
+        duel.garbler.afterKernelCall = (name, arguments) -> {
+            int bytes = (Duel.SIZES.transfers() + 255) / 128 * 128 * Buffer.BLOCK;
+            if (name.equals("transpose")
+                    && arguments[1].equals(128)
+                    && ((Buffer) arguments[2]).size() == bytes
+                    && duel.delta != null
+                    && duel.garbler.tap.stepsSent().contains("Δ-OT: the matrix and the shift")
+                    && !done.getAndSet(true)) {
+                Duel.xor(((Buffer) arguments[2]).item(EVALUATORS_WIRE, Buffer.BLOCK), shift.get());
+            }
+        };
+    }
+
+    private static int firstValuesAfter(String step) {
+        return (int) HONEST.garbler.tap.transcript().stream()
+                .takeWhile(message -> !message.step().equals(step))
+                .filter(message -> message.step().equals(XOR + "values"))
+                .count();
+    }
+
+    private static Arguments abort(String name, String check, Consumer<Duel> strategy) {
+        return Arguments.of(Named.of(name, strategy), check);
+    }
+
+    private static Arguments survive(String name, int recoversInStep, Consumer<Duel> strategy) {
+        return Arguments.of(Named.of(name, strategy), recoversInStep);
+    }
+}
