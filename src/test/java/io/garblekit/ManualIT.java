@@ -24,7 +24,7 @@ class ManualIT {
             import io.garblekit.*; import io.garblekit.channel.*; import io.garblekit.circuit.*;
             import io.garblekit.circuit.library.*; import io.garblekit.garbling.*; import io.garblekit.memory.*;
             import io.garblekit.ot.*; import io.garblekit.primitive.*; import java.util.*;
-            import io.garblekit.psi.*; import io.garblekit.security.*;
+            import io.garblekit.psi.*; import io.garblekit.protocol.*; import io.garblekit.commitment.*; import io.garblekit.security.*;
             class Snippet { void run(Network network, Channel channel, Domain domain, byte[] block) { BODY } }
             """;
 

@@ -56,7 +56,7 @@ class PartnershipTest {
                     results.add(link.party(adder).compute(Values.of(bank ? "a" : "b", 21)));
                     assertThat(link.report().phases().get("independent").bytesSent())
                             .isEqualTo(sent);
-                    assertThat(link.stock()).isEqualTo(new Stock(7040 - 6400 - 64, 512 - 256 - 64, 256 - 128 - 64));
+                    assertThat(link.stock()).isEqualTo(new Stock(7040 - 6400 - 128, 512 - 256 - 64, 256 - 128 - 64));
 
                     // Buckets of another size, so that the circuit is built from both.
                     link.addStock(new Stock(3000, 0, 0));

@@ -1,6 +1,5 @@
 package io.garblekit.preprocessing;
 
-import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.StoreException;
 
@@ -12,11 +11,6 @@ public interface StoredRecord extends AutoCloseable {
 
     /** Fills the target and returns it. */
     Buffer read(long offset, Buffer target);
-
-    /** So many bytes for reading, until the record or the arena is closed. A store may lend its own memory. */
-    default Buffer view(long offset, int length, Arena arena) {
-        return read(offset, arena.take(length));
-    }
 
     /** Destroys the contents. Any later use throws {@link StoreException}. */
     @Override

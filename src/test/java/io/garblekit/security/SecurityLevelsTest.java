@@ -16,6 +16,7 @@ class SecurityLevelsTest {
     void aSemiHonestOtDoesNotCompileIntoAMaliciousProtocol() throws IOException {
         assertThat(compile("Protocols.lindellRiva().withOt(OtExtensions.iknp())"))
                 .contains("OtExtension<SemiHonest>");
+        assertThat(compile("Protocols.lego().withOt(OtExtensions.iknp())")).contains("OtExtension<SemiHonest>");
         assertThat(compile("OtExtensions.kos((BaseOt<SemiHonest>) null)")).contains("BaseOt<SemiHonest>");
     }
 

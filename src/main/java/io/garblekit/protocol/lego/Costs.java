@@ -26,6 +26,9 @@ final class Costs {
     private static final int SLAB_FLIGHTS = 20;
     private static final int BUILD_FLIGHTS = 5;
 
+    /** Of the garbler's three short messages in an execution. */
+    private static final int FRAMING_BYTES = 32;
+
     private final Options options;
     private final XorCode code;
 
@@ -136,7 +139,8 @@ final class Costs {
                 : executions * opened * code.openingBytes();
         long keys = (long) executions * computation.inputBits(Lego.GARBLER) * Buffer.BLOCK;
         long corrections = (long) executions * (Long.BYTES + Bits.bytesFor(computation.inputBits(Lego.EVALUATOR)));
-        return new Plan.Cost(batched ? 4 : 2, List.of(keys + openings, corrections));
+        return new Plan.Cost(
+                batched ? 4 : 2, List.of(keys + openings + (long) executions * FRAMING_BYTES, corrections));
     }
 
     private Options.Slabs repeated(Stock amount, long calls, long times) {

@@ -57,22 +57,18 @@ final class Layer implements AutoCloseable {
     /** A bad gate never makes this fail. If one gives away Δ, that is ORed into {@code delta}. */
     void evaluate(Buffer labels, Buffer delta) {
         int bucketBytes = Soldering.bucketBytes(gates.bucket());
-        long done = 0;
-        for (Segment segment : segments) {
-            int ands = (int) segment.ands();
-            try (Arena arena = site.toolkit().arena()) {
-                Buffer buckets = gates.buckets().view(done * bucketBytes, ands * bucketBytes, arena);
-                site.toolkit()
-                        .kernel()
-                        .evaluateBuckets(
-                                segment,
-                                gates.bucket(),
-                                labels,
-                                buckets,
-                                solders.view(done * SOLDER_BYTES, ands * SOLDER_BYTES, arena),
-                                delta);
+        int most = (int) segments.stream().mapToLong(Segment::ands).max().orElse(0);
+        try (Arena arena = site.toolkit().arena()) {
+            Buffer bucketRoom = arena.take(most, bucketBytes);
+            Buffer solderRoom = arena.take(most, SOLDER_BYTES);
+            long done = 0;
+            for (Segment segment : segments) {
+                int ands = (int) segment.ands();
+                Buffer buckets = gates.buckets().read(done * bucketBytes, bucketRoom.slice(0, ands * bucketBytes));
+                Buffer leads = solders.read(done * SOLDER_BYTES, solderRoom.slice(0, ands * SOLDER_BYTES));
+                site.toolkit().kernel().evaluateBuckets(segment, gates.bucket(), labels, buckets, leads, delta);
+                done += ands;
             }
-            done += ands;
         }
     }
 

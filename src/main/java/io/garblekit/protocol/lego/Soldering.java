@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Steps 11 and 12: solders the components that survived into buckets, and puts those on the shelf. */
 final class Soldering {
-    private static final int GATE_TRAYS_PER_TASK = 8;
+    private static final int GATE_TRAYS_PER_TASK = 4;
 
     /** The evaluator gathers components in units of two blocks. */
     private static final int UNIT = 2 * Buffer.BLOCK;

@@ -6,7 +6,7 @@ import io.garblekit.protocol.Stock;
 
 /** The stock is kept, and handed out, in trays of so many. */
 final class Trays {
-    static final int GATES = 64;
+    static final int GATES = 128;
     static final int INPUTS = 32;
     static final int OUTPUTS = 64;
 

@@ -37,7 +37,7 @@ class HostileArgumentsTest {
         int accepted = 0;
         for (int trial = 0; trial < 200_000; trial++) {
             try (Arena arena = pool.arena()) {
-                accepted += call(trial % 8, arena) ? 1 : 0;
+                accepted += call(trial % 13, arena) ? 1 : 0;
                 assertThat(guards).allMatch(guard -> guard.contentEquals(arena.take(GUARD)));
                 guards.clear();
             }
@@ -65,6 +65,22 @@ class HostileArgumentsTest {
                 accepted += Natives.runSegment(features(), random.nextBoolean(), code.nio(), labels, keys, 0, tables, 0)
                         ? 1
                         : 0;
+                int gates = random.nextInt(8);
+                Natives.solder(
+                        features(),
+                        code.nio(),
+                        copies,
+                        labels,
+                        guarded(48 * copies * gates, arena),
+                        guarded(32 * copies * gates, arena));
+                Natives.evaluateBuckets(
+                        features(),
+                        code.nio(),
+                        2,
+                        guarded(16 * 8, arena),
+                        guarded(256 * gates, arena),
+                        guarded(32 * gates, arena),
+                        guarded(16, arena));
                 assertThat(guards).allMatch(guard -> guard.contentEquals(arena.take(GUARD)));
                 guards.clear();
             }
@@ -112,6 +128,13 @@ class HostileArgumentsTest {
             case 4 -> Natives.transpose(features(), any.get(), number(), any.get());
             case 5 -> Natives.gf128Sums(features(), any.get(), any.get(), any.get());
             case 6 -> Natives.xor(features(), any.get(), any.get());
+            case 7 -> Natives.xorGathered(features(), any.get(), any.get(), any.get());
+            case 8 -> Natives.multiplyRows(features(), any.get(), any.get(), number(), any.get());
+            case 9 -> Natives.hashUnderKeys(features(), any.get(), any.get());
+            case 10 -> Natives.solder(features(), guarded(64, arena).nio(), number(), any.get(), any.get(), any.get());
+            case 11 ->
+                Natives.evaluateBuckets(
+                        features(), guarded(64, arena).nio(), number(), any.get(), any.get(), any.get(), any.get());
             default -> Natives.xorWhere(features(), any.get(), any.get(), any.get(), number());
         };
     }
