@@ -73,8 +73,10 @@ template <class V>
 class BucketRunner {
     using Words = typename V::Words;
     static constexpr size_t kVectors = kGroup / V::kBlocks;
-    enum GateField : size_t { kGateKey, kLeft, kRight, kGeneratorHalf, kEvaluatorHalf, kShift };
-    enum AuthenticatorField : size_t { kAuthenticatorKey, kSolder, kHashOfColour0, kHashOfColour1 };
+    static constexpr size_t kAtOnce = 4;
+    static_assert(kMaxBucket % kAtOnce == 0);
+    enum GateField : size_t { kKey, kLeft, kRight, kGeneratorHalf, kEvaluatorHalf, kShift };
+    enum AuthenticatorField : size_t { kSolder = 1, kHashOfColour0, kHashOfColour1 };
 
    public:
     explicit BucketRunner(const BucketRun& run)
@@ -138,8 +140,8 @@ class BucketRunner {
 
     GK_INLINE void evaluate_gates(const Words (&left)[kVectors], const Words (&right)[kVectors]) {
         for (size_t j = 0; j < size_; j++) {
-            const size_t gate = j * kGateBlocks;
-            expand(gate + kGateKey);
+            const size_t gate = start_of(j);
+            const size_t half = keys_of(j);
             GK_UNROLL
             for (size_t v = 0; v < kVectors; v++) {
                 AndGates<V, 1> gates;
@@ -148,7 +150,7 @@ class BucketRunner {
                 gates.position[0] = Words{};
                 gates.generator_half[0] = field(v, gate + kGeneratorHalf);
                 gates.evaluator_half[0] = field(v, gate + kEvaluatorHalf);
-                evaluate_ands(gates, [&](size_t round) { return schedule_[round][v]; });
+                evaluate_ands(gates, [&](size_t round) { return schedule_[round][half + v]; });
                 candidates_[j][v] = gates.out[0] ^ field(v, gate + kShift);
                 // Its own gate's vote, less those needed: it wins unless this stays negative.
                 votes_[j][v] = repeat<V>(1 - size_, 1 - size_);
@@ -158,18 +160,26 @@ class BucketRunner {
 
     GK_INLINE void count_authenticators() {
         for (size_t a = 0; a + 1 < size_; a++) {
-            const size_t at = size_ * kGateBlocks + a * kAuthenticatorBlocks;
-            expand(at + kAuthenticatorKey);
+            const size_t at = start_of(size_ + a);
+            const size_t half = keys_of(size_ + a);
             GK_UNROLL
             for (size_t v = 0; v < kVectors; v++) {
                 const Words solder = field(v, at + kSolder);
                 const Words first = field(v, at + kHashOfColour0);
                 const Words difference = first ^ field(v, at + kHashOfColour1);
-                for (size_t j = 0; j < size_; j++) {
-                    const Words label = candidates_[j][v] ^ solder;
-                    Words hashed[1] = {sigma<V>(label)};
-                    hash<V>(hashed, [&](size_t round) { return schedule_[round][v]; });
-                    votes_[j][v] -= equal(hashed[0], first ^ (colour_mask<V>(label) & difference));
+                // Several at once fill the AES pipeline. Those beyond the bucket are zeros, whose votes nobody reads.
+                for (size_t j = 0; j < size_; j += kAtOnce) {
+                    Words hashed[kAtOnce];
+                    GK_UNROLL
+                    for (size_t k = 0; k < kAtOnce; k++) {
+                        hashed[k] = sigma<V>(candidates_[j + k][v] ^ solder);
+                    }
+                    hash<V>(hashed, [&](size_t round) { return schedule_[round][half + v]; });
+                    GK_UNROLL
+                    for (size_t k = 0; k < kAtOnce; k++) {
+                        const Words expected = first ^ (colour_mask<V>(candidates_[j + k][v] ^ solder) & difference);
+                        votes_[j + k][v] -= equal(hashed[k], expected);
+                    }
                 }
             }
         }
@@ -204,15 +214,26 @@ class BucketRunner {
         return gather<V>([&](size_t i) { return load_block(buckets_[vector * V::kBlocks + i] + block * kBlock); });
     }
 
-    GK_INLINE void expand(size_t key_block) {
-        GK_UNROLL
-        for (size_t v = 0; v < kVectors; v++) {
-            schedule_[0][v] = field(v, key_block);
+    // Expands the keys of a bucket's components two at a time, and returns where this one's lie in the schedule.
+    GK_INLINE size_t keys_of(size_t component) {
+        if (component % 2 == 0) {
+            GK_UNROLL
+            for (size_t at = 0; at < 2 * kVectors; at++) {
+                const size_t which = component + at / kVectors < 2 * size_ - 1 ? component + at / kVectors : component;
+                schedule_[0][at] = field(at % kVectors, start_of(which) + kKey);
+            }
+            expand_keys<V>(schedule_);
         }
-        expand_keys<V>(schedule_);
+        return component % 2 * kVectors;
     }
 
-    Words schedule_[kRounds + 1][kVectors] = {};
+    // The gates come first, and then the authenticators.
+    GK_INLINE size_t start_of(size_t component) const {
+        return component < size_ ? component * kGateBlocks
+                                 : size_ * kGateBlocks + (component - size_) * kAuthenticatorBlocks;
+    }
+
+    Words schedule_[kRounds + 1][2 * kVectors] = {};
     Words candidates_[kMaxBucket][kVectors] = {};
     Words votes_[kMaxBucket][kVectors] = {};
     Words delta_{};

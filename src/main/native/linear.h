@@ -35,7 +35,7 @@ void xor_where(uint8_t* target, const uint8_t* source, size_t source_stride, con
 
 template <class V>
 bool xor_gathered(const Gathering& job) {
-    constexpr size_t kAhead = 16;
+    constexpr size_t kAhead = 48;
     const auto index_at = [&](size_t item) {
         uint32_t index = 0;
         std::memcpy(&index, job.indexes + item * sizeof index, sizeof index);

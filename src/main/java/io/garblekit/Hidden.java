@@ -32,7 +32,7 @@ public final class Hidden implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         if (wires != null) {
             closed = true;
             wires.close();
@@ -61,7 +61,10 @@ public final class Hidden implements AutoCloseable {
     }
 
     /** The target starts as zeros. */
-    void readInto(Buffer target) {
+    synchronized void readInto(Buffer target) {
+        if (closed) {
+            throw new InvalidInputException("a hidden input was closed while its call ran");
+        }
         if (wires != null) {
             wires.read(0, target);
         }

@@ -99,12 +99,14 @@ public final class Party implements AutoCloseable {
     }
 
     private void prepare(Session open, int count, int parts) {
-        open.requireFeasible(computation, count);
         if (open instanceof StockingSession stocking) {
+            stocking.requireFeasible(computation, count, parts);
             Stock missing = stocking.shortfall(computation, count);
             if (!missing.equals(Stock.NONE)) {
                 partnership.generate(stocking, missing, parts);
             }
+        } else {
+            open.requireFeasible(computation, count);
         }
         partnership.step(
                 PhaseMeter.OFFLINE,
@@ -114,12 +116,13 @@ public final class Party implements AutoCloseable {
     private List<Outputs> run(Session open, List<Bits> inputs, List<List<Hidden>> hidden, int left, Schedule schedule) {
         List<Outputs> outputs = new ArrayList<>();
         try (HiddenWires wires = new HiddenWires(partnership, job, open, hidden)) {
+            StockingSession.Extras extras = wires.extras(schedule.parts());
             partnership.step(PhaseMeter.ONLINE, () -> {
                 Runnable hearCall = partnership.announce(wires.describeIn(call("compute", left)));
                 // Counted first: the peer may get its outputs from an execution that fails for us.
                 partnership.countExecutions(inputs.size());
                 Delivery.Run protocol = (whole, hearPeer) -> open instanceof StockingSession stocking
-                        ? stocking.compute(computation, whole, wires.extras(schedule.parts()), hearPeer)
+                        ? stocking.compute(computation, whole, extras, hearPeer)
                         : open.compute(computation, whole, hearPeer);
                 new Delivery(job.wiring(), protocol, partnership.channel(), partnership.toolkit())
                         .compute(partnership.role(), inputs, hearCall)

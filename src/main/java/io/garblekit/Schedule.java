@@ -18,6 +18,9 @@ final class Schedule {
                 ? stocking.executionsPerSlab(computation)
                 : Integer.MAX_VALUE;
         this.parts = partsFor(Math.max(0, executions - session.available(computation)));
+        if (perPart == 0 && parts > 0 && session instanceof StockingSession stocking) {
+            stocking.requireFeasibleInLayers(computation, parts);
+        }
     }
 
     /** They share one bound on cheating. */

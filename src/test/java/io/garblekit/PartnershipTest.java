@@ -17,6 +17,8 @@ import io.garblekit.testing.Parties;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -138,6 +140,59 @@ class PartnershipTest {
         assertThat(List.of(run.first().get(), run.second().get()))
                 .allSatisfy(each -> assertThat(each.bytes("ciphertext")).isEqualTo(Fixtures.hex(Fixtures.CIPHERTEXT)));
         assertThat(job.plan(2).notes()).singleElement().asString().contains("in layers");
+    }
+
+    @Test
+    void hiddenStatePassesThroughLayersButNotToAnotherConnection() {
+        Lego small = LEGO.withSlab(4096);
+        Job hide = job(small, "aes128")
+                .input("key", BANK)
+                .input("block", SHOP)
+                .hiddenOutput("ciphertext")
+                .build();
+        Job reveal = job(small, "aes128")
+                .input("key", BANK)
+                .hiddenInput("block")
+                .output("ciphertext", SHOP)
+                .build();
+        Map<String, Hidden> handles = new ConcurrentHashMap<>();
+        Outputs outputs = run(small, link -> {
+                    boolean bank = link.name().equals(BANK);
+                    handles.put(
+                            link.name(),
+                            link.party(hide).compute(bank ? KEY : BLOCK).hidden("ciphertext"));
+                    return link.party(reveal)
+                            .compute((bank ? KEY : Values.none()).and("block", handles.get(link.name())));
+                })
+                .second()
+                .get();
+        assertThat(outputs.bytes("ciphertext"))
+                .isEqualTo(Fixtures.jdkAes(Fixtures.hex(Fixtures.KEY), Fixtures.hex(Fixtures.CIPHERTEXT)));
+        assertThat(run(
+                                small,
+                                link -> link.party(reveal)
+                                        .compute((link.name().equals(BANK) ? KEY : Values.none())
+                                                .and("block", handles.get(link.name()))))
+                        .first()
+                        .failure())
+                .hasMessageContaining("from another connection");
+    }
+
+    @Test
+    void aGarblerWhoseHiddenOutputWasZeroedByAFalsePublicInputIsTold() {
+        Parties parties = new Parties();
+        parties.evaluatorsTap.flip(Delivery.PUBLIC_INPUTS, 0, 0);
+        Job job = job(LEGO, "adder:8")
+                .input("a", BANK)
+                .publicInput("b")
+                .hiddenOutput("sum")
+                .build();
+        parties.run(
+                        job,
+                        party -> party.compute(Values.of("a", 1).and("b", 4)),
+                        party -> party.compute(Values.of("b", 5)))
+                .first()
+                .assertCaughtCheating("another public input");
     }
 
     @Test

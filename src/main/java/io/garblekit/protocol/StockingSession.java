@@ -17,6 +17,12 @@ public interface StockingSession extends Session {
     /** Refuses an amount that cannot fit. It sends nothing. */
     void requireFeasible(Stock amount);
 
+    /** The same for building, when so many calls of {@link #generate} share one bound. */
+    void requireFeasible(Computation computation, int executions, long calls);
+
+    /** The same for so many unprepared executions. */
+    void requireFeasibleInLayers(Computation computation, int executions);
+
     /** Adds at least the amount. So many such calls together share one bound on cheating. */
     void generate(Stock amount, long calls, Runnable hearCall);
 

@@ -2,17 +2,22 @@ package io.garblekit.store;
 
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
 /** Records laid end to end, each staying where it is. */
 final class JoinedRecord implements StoredRecord {
     private final List<StoredRecord> parts;
-    private final long length;
+    /** Where each part starts, and then the end. */
+    private final long[] starts;
 
     JoinedRecord(List<StoredRecord> parts) {
         this.parts = List.copyOf(parts);
-        this.length = parts.stream().mapToLong(StoredRecord::length).sum();
+        this.starts = new long[parts.size() + 1];
+        for (int i = 0; i < parts.size(); i++) {
+            starts[i + 1] = starts[i] + parts.get(i).length();
+        }
     }
 
     private interface Transfer {
@@ -21,7 +26,7 @@ final class JoinedRecord implements StoredRecord {
 
     @Override
     public long length() {
-        return length;
+        return starts[parts.size()];
     }
 
     @Override
@@ -41,15 +46,13 @@ final class JoinedRecord implements StoredRecord {
     }
 
     private void forEachPiece(long offset, Buffer buffer, Transfer transfer) {
-        Objects.checkFromIndexSize(offset, buffer.size(), length);
-        long start = 0;
-        for (StoredRecord part : parts) {
-            long from = Math.max(offset, start);
-            long to = Math.min(offset + buffer.size(), start + part.length());
-            if (from < to) {
-                transfer.run(part, from - start, buffer.slice((int) (from - offset), (int) (to - from)));
-            }
-            start += part.length();
+        Objects.checkFromIndexSize(offset, buffer.size(), length());
+        int found = Arrays.binarySearch(starts, offset);
+        long end = offset + buffer.size();
+        for (int i = found >= 0 ? found : -found - 2; starts[i] < end; i++) {
+            long from = Math.max(offset, starts[i]);
+            long to = Math.min(end, starts[i + 1]);
+            transfer.run(parts.get(i), from - starts[i], buffer.slice((int) (from - offset), (int) (to - from)));
         }
     }
 }

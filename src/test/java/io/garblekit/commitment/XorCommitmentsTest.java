@@ -103,6 +103,12 @@ class XorCommitmentsTest {
     }
 
     @Test
+    void atSecurityEightyTheSecondCheckCountsToo() {
+        tap.flip(XorCommitments.CONSISTENCY, 1, -1);
+        run(80, 1, (side, items, channel, arena) -> 0).second().assertCaughtCheating("do not make codewords");
+    }
+
+    @Test
     void equalErrorsInABatchDoNotCancelAndEndAllUse() {
         tap.flip(XorCommitments.VALUES, 0, 0).flip(XorCommitments.VALUES, 0, 16_384 * Buffer.BLOCK);
         run(40, 20_000, (side, items, channel, arena) -> {

@@ -23,7 +23,7 @@ class DeltaOtTest {
         Coins coins = new Coins(1);
         Toolkit toolkit = Toolkit.create();
         Buffer delta = coins.buffer(Buffer.BLOCK);
-        Bits choices = coins.bits(count);
+        Bits choices = count == 128 ? Bits.zeros(count) : coins.bits(count);
         Wiretap tap = new Wiretap();
         Both<Buffer, Buffer> run = Both.overChannel(
                 channel -> new DeltaOt(tap.on(channel), toolkit, security)
@@ -46,6 +46,9 @@ class DeltaOtTest {
         assertThat(tap.transcript())
                 .extracting(Wiretap.Message::step)
                 .containsExactly(DeltaOt.COLUMNS, DeltaOt.CHALLENGE, DeltaOt.SUMS, DeltaOt.EXTRACTOR);
+        assertThat(Arrays.copyOf(tap.transcript().get(2).bytes(), Buffer.BLOCK))
+                .as("the sum of the choices is blinded, even if they are zeros")
+                .isNotEqualTo(new byte[Buffer.BLOCK]);
         byte[] extractor = tap.transcript().get(3).bytes();
         assertThat(extractor).hasSize((columns + 1) * Buffer.BLOCK);
         assertThat(Arrays.copyOfRange(extractor, columns * Buffer.BLOCK, extractor.length))

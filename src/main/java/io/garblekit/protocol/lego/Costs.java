@@ -1,5 +1,6 @@
 package io.garblekit.protocol.lego;
 
+import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Segment;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.memory.Bits;
@@ -25,6 +26,9 @@ final class Costs {
     private static final int MOST_EXECUTIONS = 1 << 20;
     private static final int SLAB_FLIGHTS = 20;
     private static final int BUILD_FLIGHTS = 5;
+
+    /** About, for the usual input buckets. */
+    private static final int EVALUATED_INPUT_BYTES = 4096;
 
     /** Of the garbler's three short messages in an execution. */
     private static final int FRAMING_BYTES = 32;
@@ -58,13 +62,27 @@ final class Costs {
                 slabs.add(0, repeated(Trays.times(each, executions / groups + 1), groups, larger));
             }
         } else {
-            long calls = executions * (1 + Online.slabsForGates(options, computation));
-            long layers = Math.max(1, Trays.needed(each.gates(), options.slabWeight() - Segment.MAX_ANDS / 2));
-            slabs.add(repeated(Online.gatesOfLayer(options, each.gates()), calls, executions * layers));
-            slabs.add(repeated(new Stock(0, each.inputs(), each.outputs()), calls, executions));
+            slabs.addAll(slabsOfLayers(computation, executions));
         }
         slabs.forEach(part -> part.each().requireFeasible(code));
         return plan(computation, executions, slabs, perSlab == 0);
+    }
+
+    /** Those of the gates, taken as all full, and then those of the inputs and outputs. */
+    List<Options.Slabs> slabsOfLayers(Computation computation, int executions) {
+        Stock each = Trays.of(computation);
+        long calls = Online.callsInLayers(options, computation, executions);
+        long layers = Math.max(1, Trays.needed(each.gates(), options.slabWeight() - Segment.MAX_ANDS / 2));
+        return List.of(
+                repeated(Online.gatesOfLayer(options, each.gates()), calls, executions * layers),
+                repeated(new Stock(0, each.inputs(), each.outputs()), calls, executions));
+    }
+
+    /** One thread's: two copies of the slots' commitments, and the input trays with what is derived from them. */
+    long workingBytes(Computation computation, int role) {
+        CompiledCircuit circuit = computation.circuit().compiled();
+        long eachInput = 5L * code.itemBytes() + (role == Lego.EVALUATOR ? EVALUATED_INPUT_BYTES : 0);
+        return circuit.slots() * (2L * code.itemBytes() + Buffer.BLOCK) + circuit.inputBits() * eachInput;
     }
 
     /** While the last slab is generated: that slab's components, and all the stock. */
@@ -96,7 +114,7 @@ final class Costs {
                 .sum();
         List<Long> independent = List.of(sum(slabs, this::garblersBytes), sum(slabs, this::evaluatorsBytes));
         long solders = sum(slabs, sizes -> code.batchBytes(0))
-                + executions * 2 * computation.circuit().compiled().ands() * Buffer.BLOCK;
+                + executions * 2L * computation.circuit().compiled().ands() * Buffer.BLOCK;
         Plan.Cost online = online(computation, executions, options.batchesOpenings() && !layered);
 
         Map<String, Plan.Cost> phases = new LinkedHashMap<>();
@@ -125,7 +143,9 @@ final class Costs {
                                 "The circuit is larger than a slab, so it is generated, built and evaluated in layers, once the inputs are there. These figures are estimates.")
                         : List.of(),
                 phases,
-                List.of(peakBytes(one, Lego.GARBLER), peakBytes(one, Lego.EVALUATOR)),
+                List.of(
+                        peakBytes(one, Lego.GARBLER) + workingBytes(computation, Lego.GARBLER),
+                        peakBytes(one, Lego.EVALUATOR) + workingBytes(computation, Lego.EVALUATOR)),
                 List.of(stockBytes(one.each(), Lego.GARBLER), stockBytes(one.each(), Lego.EVALUATOR)));
     }
 
@@ -155,7 +175,7 @@ final class Costs {
                 + sizes.transfers();
         long checked = 3 * fewestChecked(sizes.gates(), sizes.buckets().gateCheckBits())
                 + fewestChecked(sizes.authenticators(), sizes.buckets().authenticatorCheckBits());
-        return DeltaOt.sendersBytes(options.security())
+        return DeltaOt.sendersBytes(options.extractionSecurity())
                 + code.commitBytes(sizes.commitments())
                 + blocks * Buffer.BLOCK
                 + code.sumBytes()
@@ -169,7 +189,7 @@ final class Costs {
     }
 
     private long evaluatorsBytes(SlabSizes sizes) {
-        return DeltaOt.receiversBytes(options.security(), sizes.transfers())
+        return DeltaOt.receiversBytes(options.extractionSecurity(), sizes.transfers())
                 + (long) sizes.deltaChecks() * Buffer.BLOCK;
     }
 

@@ -48,7 +48,7 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
     public void generate(SlabSizes sizes) {
         try (Slab slab = new Slab(site, sizes)) {
             Bits choices = Bits.random(sizes.transfers(), site.toolkit().random());
-            Buffer strings = new DeltaOt(site.channel(), site.toolkit(), options.security())
+            Buffer strings = new DeltaOt(site.channel(), site.toolkit(), options.extractionSecurity())
                     .receive(baseOts, slab.otDomain(), choices, slab.arena());
             site.commit(slab.items);
             receiver.acceptChosen(slab.range(sizes.firstTransfer(), sizes.transfers()));

@@ -47,7 +47,7 @@ record Garbler(Site site, XorCommitter committer, OtReceiver baseOts, Options op
     @Override
     public void generate(SlabSizes sizes) {
         try (Slab slab = new Slab(site, sizes)) {
-            Buffer strings = new DeltaOt(site.channel(), site.toolkit(), options.security())
+            Buffer strings = new DeltaOt(site.channel(), site.toolkit(), options.extractionSecurity())
                     .send(baseOts, slab.otDomain(), delta(), sizes.transfers(), slab.arena());
             site.commit(slab.items);
             committer.choose(slab.range(sizes.firstTransfer(), sizes.transfers()), strings);

@@ -22,6 +22,8 @@ record InputTray(
         Buffer choices,
         Buffer gates,
         Buffer authenticators) {
+    static final int WIRES_AT = Buffer.BLOCK;
+
     private static final int COUNT = Trays.INPUTS;
 
     /** The garbler has no buckets. */
@@ -70,7 +72,7 @@ record InputTray(
 
     private static InputTray in(Buffer bytes, XorCode code) {
         Cursor fields = bytes.cursor();
-        int gatesEach = fields.next(Buffer.BLOCK).getInt(0);
+        int gatesEach = fields.next(WIRES_AT).getInt(0);
         return new InputTray(
                 bytes,
                 fields.next(COUNT * code.itemBytes()),

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  */
 final class Layering {
     /** Bounds the memory for a long run of segments with few AND gates. */
-    private static final int MOST_SEGMENTS = 1 << 16;
+    static final int MOST_SEGMENTS = 1 << 16;
 
     /** Where the gates come from. */
     interface Supply {

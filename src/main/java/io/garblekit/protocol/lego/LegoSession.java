@@ -66,17 +66,37 @@ final class LegoSession implements StockingSession {
 
     @Override
     public void requireFeasible(Computation computation, int executions) {
+        requireFeasible(computation, executions, 1);
+    }
+
+    @Override
+    public void requireFeasible(Computation computation, int executions, long calls) {
         Stock missing = shortfall(computation, executions);
-        if (!missing.equals(Stock.NONE)) {
-            requireFeasible(missing);
-        }
+        requireRoom(
+                computation,
+                missing.equals(Stock.NONE)
+                        ? 0
+                        : costs.peakBytes(
+                                options.slabsFor(missing, calls),
+                                site.environment().role()));
+    }
+
+    @Override
+    public void requireFeasibleInLayers(Computation computation, int executions) {
+        requireRoom(
+                computation,
+                costs.slabsOfLayers(computation, executions).stream()
+                        .mapToLong(slabs -> costs.peakBytes(
+                                new Options.Slabs(1, slabs.each()),
+                                site.environment().role()))
+                        .sum());
     }
 
     @Override
     public void generate(Stock amount, long calls, Runnable hearCall) {
         hearCall.run();
         Options.Slabs slabs = options.slabsFor(amount, calls);
-        slabs.each().requireFeasible(site.code());
+
         LongStream.range(0, slabs.count()).forEach(slab -> role.generate(slabs.each()));
         role.settle();
     }
@@ -139,6 +159,12 @@ final class LegoSession implements StockingSession {
     public void close() {
         built.clear();
         role.close();
+    }
+
+    private void requireRoom(Computation computation, long slabBytes) {
+        site.store()
+                .requireRoom(slabBytes
+                        + costs.workingBytes(computation, site.environment().role()));
     }
 
     Site site() {

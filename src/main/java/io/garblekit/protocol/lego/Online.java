@@ -1,5 +1,6 @@
 package io.garblekit.protocol.lego;
 
+import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Segment;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -57,7 +58,7 @@ record Online(Role role, Options options, Computation computation, StockingSessi
     /** Section 4: each layer is generated, soldered on and evaluated before the next, so no more than a slab is held. */
     Bits runInLayers(Bits input) {
         Site site = role.site();
-        long calls = extras.unprepared() * (1 + slabsForGates(options, computation));
+        long calls = callsInLayers(options, computation, extras.unprepared());
         Stock has = site.shelf().stock();
         Stock needs = Trays.of(computation);
         generate(
@@ -98,12 +99,15 @@ record Online(Role role, Options options, Computation computation, StockingSessi
         }
     }
 
-    /** At most so many; each may leave a segment's worth unused, and a tray for each of its layers. */
-    static long slabsForGates(Options options, Computation computation) {
-        return 1
-                + Trays.needed(
-                        computation.circuit().compiled().ands(),
-                        options.slabWeight() - Segment.MAX_ANDS - 2 * Trays.GATES);
+    /**
+     * The most slabs of so many executions, with one each for the inputs. A slab may leave a segment's worth unused, and
+     * each layer part of a tray. A layer also ends after very many segments, and each of those has a gate.
+     */
+    static long callsInLayers(Options options, Computation computation, int executions) {
+        CompiledCircuit circuit = computation.circuit().compiled();
+        long gates = circuit.ands()
+                + Trays.GATES * Math.min(circuit.ands(), (circuit.ands() + circuit.xors()) / Layering.MOST_SEGMENTS);
+        return executions * (3 + Trays.needed(gates, options.slabWeight() - Segment.MAX_ANDS - 2 * Trays.GATES));
     }
 
     static Stock gatesOfLayer(Options options, long left) {

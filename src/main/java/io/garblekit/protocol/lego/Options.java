@@ -11,6 +11,7 @@ import io.garblekit.security.Malicious;
  */
 record Options(int security, boolean batchesOpenings, int slab, OtExtension<Malicious> ot) {
     private static final int MARGIN = 8;
+    private static final int EXTRACTION_MARGIN = 24;
     private static final double SHARE_OF_BUCKETS = 0.49;
 
     /** In a slab, an input takes about as much room as so many gates. */
@@ -19,6 +20,11 @@ record Options(int security, boolean batchesOpenings, int slab, OtExtension<Mali
     /** The OTs of step 10. */
     int deltaChecks() {
         return security + MARGIN;
+    }
+
+    /** Each slab draws a matrix of its own, and their chances of being poor add up. */
+    int extractionSecurity() {
+        return security + EXTRACTION_MARGIN;
     }
 
     /** The sizes of equal slabs that together make the amount, when so many calls share one bound. */

@@ -45,12 +45,12 @@ final class Terminals implements AutoCloseable {
         int itemBytes = site.code().itemBytes();
         Buffer slots = arena.take(circuit.slots(), itemBytes);
         slots.item(Segment.TRUE_SLOT, itemBytes).copyFrom(site.delta());
-        try (Arena scratch = site.toolkit().arena()) {
-            slots.put(
-                    circuit.firstInputSlot() * itemBytes,
-                    join(inputTrays(scratch), InputTray::wires, scratch),
-                    0,
-                    circuit.inputBits() * itemBytes);
+        for (int first = 0; first < circuit.inputBits(); first += Trays.INPUTS) {
+            int count = Math.min(Trays.INPUTS, circuit.inputBits() - first);
+            inputs.get(first / Trays.INPUTS)
+                    .read(
+                            InputTray.WIRES_AT,
+                            slots.slice((circuit.firstInputSlot() + first) * itemBytes, count * itemBytes));
         }
         return slots;
     }

@@ -216,6 +216,21 @@ class CheatingGarblerTest {
         }
     }
 
+    /** With Δ in its evaluator's half, a gate is a NAND gate for one value of its second input. */
+    @Test
+    void whetherRecoveryHappenedShowsInNoMessageOrWork() {
+        Set<Boolean> recovered = new HashSet<>();
+        for (int y : Duel.INPUTS) {
+            Duel duel = new Duel();
+            duel.misleadInputGate(Duel.gateOf(0, Duel.GATE, B - 1));
+            assertThat(duel.run(y).second().get()).isEqualTo(Duel.rightOutputs(y));
+            assertThat(duel.evaluator.messages()).isEqualTo(HONEST.evaluator.messages());
+            assertThat(duel.evaluator.work).isEqualTo(HONEST.evaluator.work);
+            recovered.add(duel.evaluator.knowsDelta.get(0));
+        }
+        assertThat(recovered).containsExactlyInAnyOrder(true, false);
+    }
+
     /** The events that the parameters make rare. They show that the faults above are real. */
     @Test
     void aWholeBucketOfNandGatesOrABadMajorityOfAnInputBucketIsWhatItTakes() {

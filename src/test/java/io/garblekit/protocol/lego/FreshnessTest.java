@@ -1,0 +1,121 @@
+package io.garblekit.protocol.lego;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.backend.Backend;
+import io.garblekit.channel.Channel;
+import io.garblekit.commitment.XorCode;
+import io.garblekit.garbling.HalfGates;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.BufferPool;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Prg;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Progress;
+import io.garblekit.protocol.Stock;
+import io.garblekit.protocol.StockingSession;
+import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.buckets.View;
+import io.garblekit.store.MemoryStore;
+import io.garblekit.testing.Both;
+import io.garblekit.testing.Coins;
+import io.garblekit.testing.KernelSpy;
+import io.garblekit.testing.Wiretap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** What must never repeat under one Δ, over two slabs. */
+class FreshnessTest {
+    private static final Stock AMOUNT = new Stock(128, 32, 64);
+    private static final Wiretap TAP = new Wiretap();
+    private static final List<UUID> HASH_KEYS = new ArrayList<>();
+    private static final List<Long> COUNTERS = new ArrayList<>();
+
+    @BeforeAll
+    static void generateTwice() {
+        int positions = new XorCode(40).length();
+        Kernel garblers = KernelSpy.of(Backend.AUTO.kernel(), (method, arguments) -> {
+            if (method.getName().equals("hashUnderKeys")) {
+                byte[] keys = ((Buffer) arguments[0]).toArray();
+                IntStream.range(0, keys.length / Buffer.BLOCK)
+                        .forEach(i -> HASH_KEYS.add(View.blockAt(keys, i * Buffer.BLOCK)));
+            }
+        });
+        Kernel evaluators = KernelSpy.of(Backend.AUTO.kernel(), (method, arguments) -> {
+            if (method.getName().equals("aesCtr") && ((Buffer) arguments[0]).size() == positions * Buffer.BLOCK) {
+                long first = (long) arguments[2];
+                LongStream.range(first, first + ((Buffer) arguments[3]).size() / positions / Buffer.BLOCK)
+                        .forEach(COUNTERS::add);
+            }
+        });
+        Both.overChannel(
+                        channel -> play(Lego.GARBLER, channel, garblers),
+                        channel -> play(Lego.EVALUATOR, TAP.on(channel), evaluators))
+                .second()
+                .get();
+    }
+
+    @Test
+    void everyComponentHasItsOwnHashKeyAndEveryCommitmentItsOwnCounter() {
+        SlabSizes sizes = new Lego().options().slabsFor(AMOUNT, 1).each();
+        assertThat(Set.copyOf(HASH_KEYS)).hasSize(2 * (sizes.gates() + sizes.authenticators()));
+        assertThat(COUNTERS).hasSizeGreaterThan(2 * sizes.commitments() / 128).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void everyChallengeIsFreshAndComesAfterAllThatItTests() {
+        List<Wiretap.Message> messages = TAP.transcript();
+        List<UUID> challenges = new ArrayList<>();
+        for (int i = 0; i < messages.size(); i++) {
+            String step = messages.get(i).step();
+            if (step.endsWith(": challenge") || step.equals(Steps.CUT) || step.equals(Steps.BUCKETS)) {
+                challenges.add(View.blockAt(messages.get(i).bytes(), 0));
+            }
+            if (step.equals("XOR commitments: challenge")) {
+                assertThat(messages.get(i + 1).step()).matches("XOR commitments: (consistency|proof of .*)");
+            }
+        }
+        assertThat(challenges).hasSizeGreaterThan(14).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theSeedOfTheBucketsPutsAnyComponentAnywhere() {
+        Toolkit toolkit = Toolkit.create();
+        Domain domain = Domain.of("test");
+        int[][] firsts = new int[2][4];
+        for (int seed = 0; seed < 400; seed++) {
+            try (Arena arena = toolkit.arena()) {
+                Prg prg = toolkit.prg(domain, arena.blocks(1), arena);
+                Slab.Cut cut = new Slab.Cut(new Selection(4, 30, prg, arena), new Selection(4, 30, prg, arena));
+                cut.shuffle(domain, new Coins(seed).buffer(Selection.SEED_BYTES), toolkit);
+                firsts[0][cut.gates().survivor(0)]++;
+                firsts[1][cut.authenticators().survivor(3)]++;
+            }
+        }
+        assertThat(Arrays.stream(firsts).flatMapToInt(Arrays::stream)).allMatch(count -> count > 65 && count < 135);
+    }
+
+    private static boolean play(int role, Channel channel, Kernel kernel) {
+        Toolkit toolkit = new Toolkit(kernel, new BufferPool(), new Coins(role));
+        try (RecordStore store = new MemoryStore();
+                Workers workers = new Workers(channel, 1, Progress.NONE);
+                StockingSession session = new Lego()
+                        .open(new Environment(
+                                role, channel, Domain.of("test"), toolkit, new HalfGates(toolkit), store, workers))) {
+            session.generate(AMOUNT, 1, () -> {});
+            session.generate(AMOUNT, 1, () -> {});
+            return true;
+        }
+    }
+}
