@@ -88,6 +88,10 @@ class CheatingGarblerTest {
                         "false lowest bit",
                         duel -> duel.garbler.tap.flip(XOR + "lowest bits", 0, Duel.SIZES.transfers() / 8 + 1)),
                 abort(
+                        "a false proof of the lowest bits",
+                        FALSE_OPENING,
+                        duel -> duel.garbler.tap.flip(XOR + "proof of the lowest bits", 0, -1)),
+                abort(
                         "r⁰ shifted by Δ",
                         "another lowest bit than the OT's",
                         duel -> shiftString(duel, () -> duel.delta)),
