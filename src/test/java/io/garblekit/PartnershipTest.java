@@ -143,6 +143,22 @@ class PartnershipTest {
     }
 
     @Test
+    void badGatesInALaterLayerAreCaught() {
+        Parties parties = new Parties();
+        parties.garblersTap.replace(message -> {
+            boolean spoil = message.step().equals("garbled gates")
+                    && parties.garblersTap.stepsSent().contains("the garbler's input keys");
+            return List.of(spoil ? message.with(new byte[message.bytes().length]) : message);
+        });
+        parties.run(
+                        Parties.job(LEGO.withSlab(4096), Fixtures.AES, SHOP),
+                        party -> party.compute(KEY),
+                        party -> party.compute(BLOCK))
+                .second()
+                .assertCaughtCheating("checked gate");
+    }
+
+    @Test
     void hiddenStatePassesThroughLayersButNotToAnotherConnection() {
         Lego small = LEGO.withSlab(4096);
         Job hide = job(small, "aes128")

@@ -75,6 +75,20 @@ class CheatingEvaluatorTest {
                 .isEmpty();
     }
 
+    /** Such a seed is too rare to search for, so the garbler is made to expand this one to zeros: "check every gate". */
+    @Test
+    void aSeedThatLeavesTooFewOpensNothing() {
+        duel.garbler.afterKernelCall = (name, arguments) -> {
+            if (name.equals("aesCtr")
+                    && duel.garbler.tap.transcript().stream()
+                            .anyMatch(message -> message.step().equals(Steps.CUT))) {
+                ((Buffer) arguments[arguments.length - 1]).wipe();
+            }
+        };
+        duel.run(0).first().assertCaughtCheating("leaves too few gates");
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(VALUES);
+    }
+
     @Test
     void inconsistentOtColumnsGetNoMatrix() {
         duel.evaluator.tap.edit("Δ-OT: columns", 0, columns -> Arrays.fill(columns, 0, columns.length / 2, (byte) 0));
