@@ -56,7 +56,10 @@ final class Script {
         this.terminal = terminal;
         List<String> lines = read(file).lines().toList();
         for (int line = 0; line < lines.size(); line++) {
-            String text = lines.get(line).replaceFirst("(^|\\s)#.*", "").strip();
+            String text = lines.get(line)
+                    .replaceAll("\\h", " ")
+                    .replaceFirst("(^|\\s)#.*", "")
+                    .strip();
             try {
                 if (!text.isEmpty()) {
                     steps.add(parse(List.of(text.split("\\s+", -1))));

@@ -33,7 +33,8 @@ class ScriptTest {
                 .replace("build ", "build " + EXAMPLE + "/");
         String run = "script " + ADD + " --set transport=plaintext --set parties.alice.address=127.0.0.1:"
                 + Fixtures.freePort() + " --party ";
-        Path alices = Files.writeString(folder.resolve("alice"), steps.replace("b=500", ""));
+        Path alices = Files.writeString(
+                folder.resolve("alice"), steps.replace("b=500", "").replace(' ', '\u00a0'));
         Path bobs = Files.writeString(
                 folder.resolve("bob"),
                 "\ufeff" + steps.replaceAll("add.toml b=\\d+", "add.toml").replace("\n", "\r\n"));
