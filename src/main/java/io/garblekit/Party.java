@@ -48,8 +48,9 @@ public final class Party implements AutoCloseable {
         List<Port> ports = job.inputsOf(name());
         List<Bits> wires =
                 inputs.stream().map(values -> values.toWires(ports, name())).toList();
+        List<Port> hiddenPorts = job.hiddenInputs();
         List<List<Hidden>> hidden = inputs.stream()
-                .map(values -> values.toHidden(job.hiddenInputs(), partnership))
+                .map(values -> values.toHidden(hiddenPorts, partnership))
                 .toList();
         List<Outputs> results = new ArrayList<>();
         partnership.exclusively(open -> {
@@ -114,6 +115,7 @@ public final class Party implements AutoCloseable {
     }
 
     private List<Outputs> run(Session open, List<Bits> inputs, List<List<Hidden>> hidden, int left, Schedule schedule) {
+        List<Port> ports = job.outputsOf(name());
         List<Outputs> outputs = new ArrayList<>();
         try (HiddenWires wires = new HiddenWires(partnership, job, open, hidden)) {
             StockingSession.Extras extras = wires.extras(schedule.parts());
@@ -126,8 +128,7 @@ public final class Party implements AutoCloseable {
                         : open.compute(computation, whole, hearPeer);
                 new Delivery(job.wiring(), protocol, partnership.channel(), partnership.toolkit())
                         .compute(partnership.role(), inputs, hearCall)
-                        .forEach(result -> outputs.add(
-                                new Outputs(job.outputsOf(name()), result, wires.keepOutputs(outputs.size()))));
+                        .forEach(result -> outputs.add(new Outputs(ports, result, wires.keepOutputs(outputs.size()))));
             });
         }
         return outputs;
