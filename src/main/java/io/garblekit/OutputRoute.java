@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** How each role gets its own outputs, and no others, from the one output of a protocol. */
-sealed interface OutputRoute permits SealedRoute, PaddedRoute {
+sealed interface OutputRoute permits SealedRoute, PaddedRoute, DirectRoute {
     /** One batch of the protocol. */
     interface Run {
         List<Bits> apply(List<Bits> inputs);
@@ -28,6 +28,11 @@ sealed interface OutputRoute permits SealedRoute, PaddedRoute {
 
     /** For each role, how many of its fresh bits the protocol draws. */
     List<Integer> randomBits();
+
+    /** See {@link io.garblekit.protocol.Computation#ownOutputBits}. */
+    default List<Integer> ownOutputBits() {
+        return List.of();
+    }
 
     /** Runs the protocol on the inputs, and returns the role's outputs of each execution, with the agreement. */
     List<Bits> deliver(int role, List<Bits> inputs, Run protocol, Channel channel, Toolkit toolkit);

@@ -3,6 +3,7 @@ package io.garblekit;
 import io.garblekit.protocol.dualex.DualEx;
 import io.garblekit.protocol.lego.Lego;
 import io.garblekit.protocol.lindellriva.LindellRiva;
+import io.garblekit.protocol.shelatshen.ShelatShen;
 import io.garblekit.protocol.yao.Yao;
 
 /** The protocols, with their default settings. Unless both do both, the first party of a job garbles, and the second evaluates. */
@@ -22,6 +23,11 @@ public final class Protocols {
     /** Secure against a malicious party. It prepares before the circuit is known, and can keep state hidden. */
     public static Lego lego() {
         return new Lego();
+    }
+
+    /** Secure against a malicious party. It prepares nothing, and streams circuits of any size. */
+    public static ShelatShen shelatShen() {
+        return new ShelatShen();
     }
 
     /** Secure only against a party that follows the protocol. */

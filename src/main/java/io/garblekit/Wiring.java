@@ -41,8 +41,9 @@ final class Wiring {
                 .toList();
         this.checksPublicInputs = job.protocol().statisticalSecurity().isPresent() && Port.totalWidth(publicInputs) > 0;
         int agreementBits = checksPublicInputs ? 1 : 0;
-        this.route = protocol.isSymmetric() ? new PaddedRoute(job, agreementBits) : new SealedRoute(job, agreementBits);
-        this.computation = new Computation(wire(job), route.randomBits(), Port.totalWidth(job.hiddenOutputs()));
+        this.route = routeFor(job, agreementBits);
+        this.computation = new Computation(
+                wire(job), route.randomBits(), Port.totalWidth(job.hiddenOutputs()), route.ownOutputBits());
     }
 
     Computation computation() {
@@ -93,6 +94,13 @@ final class Wiring {
                                 cost.bytesSent().get(0) + (speaksFirst(0) ? announced : 0),
                                 cost.bytesSent().get(1) + announced + forwarded)));
         return new Plan(plan.parameters(), plan.risks(), plan.notes(), phases, plan.memoryBytes(), plan.storageBytes());
+    }
+
+    private static OutputRoute routeFor(Job job, int agreementBits) {
+        if (job.protocol().separatesOutputs()) {
+            return new DirectRoute(job, agreementBits);
+        }
+        return job.protocol().isSymmetric() ? new PaddedRoute(job, agreementBits) : new SealedRoute(job, agreementBits);
     }
 
     private Circuit wire(Job job) {

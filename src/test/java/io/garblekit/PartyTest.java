@@ -16,6 +16,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.shelatshen.ShelatShen;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
@@ -52,6 +53,12 @@ class PartyTest {
         return List.of(
                 Named.of("yao", Protocols.yao()),
                 Named.of("lindell-riva", Protocols.lindellRiva()),
+                Named.of("shelat-shen", Protocols.shelatShen()),
+                Named.of(
+                        "shelat-shen, saving",
+                        Protocols.shelatShen()
+                                .withBandwidthSaving(true)
+                                .withEncoding(ShelatShen.Encoding.REED_SOLOMON)),
                 Named.of("dualex", Protocols.dualEx()),
                 Named.of("dualex, async", Protocols.dualEx().withPsi(SetIntersections.asynchronous())),
                 Named.of("lego", Protocols.lego()),

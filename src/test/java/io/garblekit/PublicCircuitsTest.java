@@ -39,8 +39,12 @@ class PublicCircuitsTest {
             List<Bits> expected =
                     rows.stream().map(row -> Fixtures.bits(row[6])).toList();
             assertThat(inputs.stream().map(circuit::evaluate).toList()).as(file).isEqualTo(expected);
-            for (Protocol protocol :
-                    List.of(Protocols.yao(), Protocols.lindellRiva(), Protocols.dualEx(), Protocols.lego())) {
+            for (Protocol protocol : List.of(
+                    Protocols.yao(),
+                    Protocols.lindellRiva(),
+                    Protocols.shelatShen(),
+                    Protocols.dualEx(),
+                    Protocols.lego())) {
                 assertThat(compute(protocol, circuit, inputs))
                         .as(file + " under " + protocol.name())
                         .isEqualTo(expected);

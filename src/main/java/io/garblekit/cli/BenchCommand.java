@@ -22,14 +22,15 @@ import picocli.CommandLine.Parameters;
         name = "bench",
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
 final class BenchCommand implements Runnable {
-    private static final List<String> ALL = List.of("garbling", "ot", "yao", "lindell-riva", "dualex", "lego");
+    private static final List<String> ALL =
+            List.of("garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego");
 
     private final Terminal terminal;
 
     @Parameters(
             paramLabel = "NAME",
             description =
-                    "garbling, ot, yao, lindell-riva, dualex or lego (all of them); or rr16-figure-5 to 8, nst17-table-3 or 4.")
+                    "garbling, ot, yao, lindell-riva, shelat-shen, dualex or lego (all of them); or rr16-figure-5 to 8, nst17-table-3 or 4.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -108,6 +109,7 @@ final class BenchCommand implements Runnable {
                     case "garbling" ->
                         new GarblingBenchmark(toolkit, job.circuit().compiled());
                     case "ot" -> new OtBenchmark(toolkit);
+                    case "shelat-shen" -> new StreamingBenchmark(settings.with("protocol", name, "bench"), executions);
                     default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions, batches);
                 });
     }

@@ -10,7 +10,10 @@ import picocli.CommandLine.Option;
 
 /** The flags that override a job's keys. */
 final class JobOptions {
-    @Option(names = "--protocol", paramLabel = "P", description = "lindell-riva (the default), dualex, lego or yao.")
+    @Option(
+            names = "--protocol",
+            paramLabel = "P",
+            description = "lindell-riva (the default), shelat-shen, dualex, lego or yao.")
     private @Nullable String protocol;
 
     @Option(

@@ -65,9 +65,7 @@ final class ProtocolBenchmark implements Benchmark {
         figures.put(new Figure(name + ", set-up", "ms"), summary.millis("setup"));
         Set<String> phases = job.plan(batch).phases().keySet();
         for (String phase : phases) {
-            double bytes = summary.bytes(phase).values().stream()
-                    .mapToLong(Long::longValue)
-                    .sum();
+            long bytes = summary.totalBytes(phase);
             figures.put(new Figure(name + ", " + phase, "ms per execution"), summary.millis(phase) / executions);
             figures.put(new Figure(name + ", " + phase + " traffic", "kB per execution"), bytes / 1e3 / executions);
         }

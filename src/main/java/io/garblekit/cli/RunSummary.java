@@ -31,6 +31,10 @@ record RunSummary(List<Executions.Result> results) {
         return bytes;
     }
 
+    long totalBytes(String phase) {
+        return phasesNamed(phase).mapToLong(Report.Phase::bytesSent).sum();
+    }
+
     void print(Terminal terminal, ValueOptions options) {
         printOutputs(terminal, options);
         printTable(terminal.err());

@@ -11,6 +11,7 @@ import io.garblekit.protocol.BucketedProtocol;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.dualex.DualEx;
 import io.garblekit.protocol.lego.Lego;
+import io.garblekit.protocol.shelatshen.ShelatShen;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.psi.TwoPhasePsi;
 import io.garblekit.security.WeaklyMalicious;
@@ -28,6 +29,8 @@ public final class JobConfig {
     private static final Map<String, TwoPhasePsi<WeaklyMalicious>> INTERSECTIONS =
             Map.of("sync", SetIntersections.synchronous(), "async", SetIntersections.asynchronous());
 
+    private static final Map<String, ShelatShen.Encoding> ENCODINGS =
+            Map.of("bch", ShelatShen.Encoding.BCH, "reed-solomon", ShelatShen.Encoding.REED_SOLOMON);
     private static final Map<String, Bound> BOUNDS = Map.of("batch", Bound.BATCH, "execution", Bound.EXECUTION);
     private static final Map<String, Goal> GOALS =
             Map.of("fewest-circuits", Goal.FEWEST_CIRCUITS, "smallest-bucket", Goal.SMALLEST_BUCKET);
@@ -57,9 +60,22 @@ public final class JobConfig {
     /** Every protocol's keys are checked, and the others' ignored, so that changing the protocol is changing one line. */
     private static Protocol protocol(Settings settings) {
         Protocol byDefault = bucketed(settings, Protocols.lindellRiva());
-        Map<String, Protocol> byName = Stream.of(byDefault, dualEx(settings), lego(settings), Protocols.yao())
+        Map<String, Protocol> byName = Stream.of(
+                        byDefault, dualEx(settings), lego(settings), shelatShen(settings), Protocols.yao())
                 .collect(Collectors.toMap(Protocol::name, protocol -> protocol));
         return settings.choice("protocol", byName).orElse(byDefault);
+    }
+
+    private static ShelatShen shelatShen(Settings settings) {
+        ShelatShen protocol = Protocols.shelatShen();
+        protocol = settings.choice("encoding", ENCODINGS)
+                .map(protocol::withEncoding)
+                .orElse(protocol);
+        protocol = settings.choice("save-bandwidth", Setting.BOOLEANS)
+                .map(protocol::withBandwidthSaving)
+                .orElse(protocol);
+        protocol = applyInteger(settings, "security", protocol, protocol::withSecurity);
+        return applyInteger(settings, "circuits", protocol, protocol::withCircuits);
     }
 
     private static Lego lego(Settings settings) {

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns settings into networks. Of two parties the later dials the earlier, unless that one does not listen. */
 public final class NetworkConfig {
     private static final Map<String, Boolean> TRANSPORTS = Map.of("tls", true, "plaintext", false);
-    private static final Map<String, Boolean> BOOLEANS = Map.of("true", true, "false", false);
 
     private final Settings settings;
     private final boolean tls;
@@ -113,7 +112,7 @@ public final class NetworkConfig {
     }
 
     private boolean listens(String party) {
-        return of(party, "listen").map(value -> value.asOneOf(BOOLEANS)).orElse(true);
+        return of(party, "listen").map(value -> value.asOneOf(Setting.BOOLEANS)).orElse(true);
     }
 
     private Optional<Setting> of(String party, String key) {

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
  * @param folder what a relative path in it starts from
  */
 record Setting(String key, String value, String origin, Path folder) {
+    static final Map<String, Boolean> BOOLEANS = Map.of("true", true, "false", false);
 
     /** Adds the key and its origin to any complaint about the value. */
     <T> T as(Function<String, T> reader) {

@@ -2,6 +2,7 @@ package io.garblekit.cutandchoose;
 
 import io.garblekit.circuit.Circuit;
 import io.garblekit.memory.Bits;
+import java.security.SecureRandom;
 
 /**
  * A linear map from encoded bits onto an input, such that a few bits of a uniform encoding say nothing about the input
@@ -17,4 +18,7 @@ public interface ProbeResistantEncoding {
 
     /** The map in the clear. No bit affects the time. */
     Bits decode(Bits encoded);
+
+    /** A uniform one of all the encodings of the input. No bit affects the time. */
+    Bits encode(Bits input, SecureRandom random);
 }

@@ -21,11 +21,17 @@ public interface GarblingScheme {
     /** Garbles one copy under each of the keys, and returns their output labels. */
     List<WireLabels> garble(CompiledCircuit circuit, List<GarblingKeys> copies, TableStream sink, Arena arena);
 
+    /** As {@link #garble}, at the caller's pace. The pass lives in the arena, and the keys may go. */
+    Pass startGarbling(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena);
+
     /** The label of each value. */
     Buffer encode(WireLabels wires, Bits values, Arena arena);
 
     /** Returns each copy's output labels. Wrong tables or labels give garbage, never a failure. */
     List<Buffer> evaluate(CompiledCircuit circuit, List<GarbledInput> copies, TableStream source, Arena arena);
+
+    /** As {@link #evaluate}, at the caller's pace. */
+    Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena);
 
     /** What {@link #decode} needs. It reveals the outputs, but nothing of the labels that the evaluator lacks. */
     Bits decoding(WireLabels outputs);

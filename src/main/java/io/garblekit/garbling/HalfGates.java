@@ -31,15 +31,25 @@ public final class HalfGates implements GarblingScheme {
     }
 
     @Override
+    public Pass startGarbling(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
+        KernelPass pass = new KernelPass(toolkit.kernel()::garble, circuit, copies.size(), arena);
+        for (int copy = 0; copy < copies.size(); copy++) {
+            GarblingKeys keys = copies.get(copy);
+            pass.load(copy, keys.hashKey(), keys.inputs().zeros());
+            pass.loadDelta(copy, keys.inputs().delta());
+        }
+        return pass;
+    }
+
+    @Override
     public List<WireLabels> garble(CompiledCircuit circuit, List<GarblingKeys> copies, TableStream sink, Arena arena) {
         try (Arena scratch = toolkit.arena()) {
-            Pass pass = new Pass(toolkit.kernel(), circuit, copies.size(), scratch);
-            for (int copy = 0; copy < copies.size(); copy++) {
-                GarblingKeys keys = copies.get(copy);
-                pass.load(copy, keys.hashKey(), keys.inputs().zeros());
-                pass.loadDelta(copy, keys.inputs().delta());
-            }
-            pass.garble(sink);
+            Pass pass = startGarbling(circuit, copies, scratch);
+            Buffer tables = scratch.take(copies.size(), Chunk.largest(circuit));
+            Chunk.forEach(circuit, chunk -> {
+                pass.advance(chunk, tables);
+                stream(sink, chunk, copies.size(), tables);
+            });
             return IntStream.range(0, copies.size())
                     .mapToObj(copy -> new WireLabels(
                             pass.outputs(copy, arena), copies.get(copy).inputs().delta()))
@@ -58,13 +68,23 @@ public final class HalfGates implements GarblingScheme {
     }
 
     @Override
+    public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
+        KernelPass pass = new KernelPass(toolkit.kernel()::evaluate, circuit, copies.size(), arena);
+        for (int copy = 0; copy < copies.size(); copy++) {
+            pass.load(copy, copies.get(copy).hashKey(), copies.get(copy).labels());
+        }
+        return pass;
+    }
+
+    @Override
     public List<Buffer> evaluate(CompiledCircuit circuit, List<GarbledInput> copies, TableStream source, Arena arena) {
         try (Arena scratch = toolkit.arena()) {
-            Pass pass = new Pass(toolkit.kernel(), circuit, copies.size(), scratch);
-            for (int copy = 0; copy < copies.size(); copy++) {
-                pass.load(copy, copies.get(copy).hashKey(), copies.get(copy).labels());
-            }
-            pass.evaluate(source);
+            Pass pass = startEvaluating(circuit, copies, scratch);
+            Buffer tables = scratch.take(copies.size(), Chunk.largest(circuit));
+            Chunk.forEach(circuit, chunk -> {
+                stream(source, chunk, copies.size(), tables);
+                pass.advance(chunk, tables);
+            });
             return IntStream.range(0, copies.size())
                     .mapToObj(copy -> pass.outputs(copy, arena))
                     .toList();
@@ -73,12 +93,12 @@ public final class HalfGates implements GarblingScheme {
 
     @Override
     public Bits decoding(WireLabels outputs) {
-        return colours(outputs.zeros());
+        return WireLabels.coloursOf(outputs.zeros());
     }
 
     @Override
     public Bits decode(Buffer outputLabels, Bits decoding) {
-        return colours(outputLabels).xor(decoding);
+        return WireLabels.coloursOf(outputLabels).xor(decoding);
     }
 
     @Override
@@ -97,7 +117,9 @@ public final class HalfGates implements GarblingScheme {
         }
     }
 
-    private static Bits colours(Buffer labels) {
-        return Bits.of(labels.size() / Buffer.BLOCK, wire -> labels.getByte(wire * Buffer.BLOCK));
+    private static void stream(TableStream stream, Chunk chunk, int copies, Buffer tables) {
+        for (int copy = 0; copy < copies && chunk.bytes() > 0; copy++) {
+            stream.transfer(copy, chunk.offset(), tables.item(copy, chunk.bytes()));
+        }
     }
 }

@@ -19,10 +19,10 @@ public interface TableStream {
 
     /** Goes through the chunks in their order, for one who stores tables without evaluating them. */
     default void transferAll(CompiledCircuit circuit, int copies, Arena arena) {
-        Buffer scratch = arena.take(Chunks.largest(circuit));
-        Chunks.forEach(circuit, (segments, offset, bytes) -> {
-            for (int copy = 0; copy < copies && bytes > 0; copy++) {
-                transfer(copy, offset, scratch.slice(0, bytes));
+        Buffer scratch = arena.take(Chunk.largest(circuit));
+        Chunk.forEach(circuit, chunk -> {
+            for (int copy = 0; copy < copies && chunk.bytes() > 0; copy++) {
+                transfer(copy, chunk.offset(), scratch.slice(0, chunk.bytes()));
             }
         });
     }

@@ -1,9 +1,15 @@
 package io.garblekit.garbling;
 
+import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 
 /** Both labels of some wires: the label of 0 for each, and the offset Δ that turns it into the label of 1. Secret. */
 public record WireLabels(Buffer zeros, Buffer delta) {
+
+    /** The lowest bit of each label, in which a wire's two labels differ. */
+    public static Bits coloursOf(Buffer labels) {
+        return Bits.of(labels.size() / Buffer.BLOCK, wire -> labels.getByte(wire * Buffer.BLOCK));
+    }
 
     public int count() {
         return zeros.size() / Buffer.BLOCK;

@@ -76,6 +76,17 @@ public final class Bits {
         return new Bits(packed, length);
     }
 
+    /** Bit by bit, without a branch. If more than half of the votes are the same, this is that vote. */
+    public static Bits majority(List<Bits> votes) {
+        return of(votes.get(0).length(), index -> {
+            int ones = 0;
+            for (Bits vote : votes) {
+                ones += vote.get(index);
+            }
+            return (votes.size() - 2 * ones) >>> 31;
+        });
+    }
+
     public int length() {
         return length;
     }

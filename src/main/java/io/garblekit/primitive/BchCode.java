@@ -22,7 +22,7 @@ public final class BchCode {
             int length = (1 << fieldBits) - 1;
             BitSet roots = roots(length, distance);
             if (distance <= length && dimension + roots.cardinality() <= length) {
-                return new BchCode(dimension, polynomialWithRoots(roots, powersOfPrimitiveElement(fieldBits)));
+                return new BchCode(dimension, polynomialWithRoots(roots, new SmallField(fieldBits)));
             }
         }
         throw new IllegalArgumentException("no BCH code for " + dimension + " bits at distance " + distance);
@@ -58,32 +58,12 @@ public final class BchCode {
         return roots;
     }
 
-    /** The powers of x modulo the lowest polynomial of this degree under which x generates the whole field. */
-    private static int[] powersOfPrimitiveElement(int fieldBits) {
-        int[] powers = new int[(1 << fieldBits) - 1];
-        for (int modulus = (1 << fieldBits) + 1; ; modulus += 2) {
-            int order = 0;
-            int power = 1;
-            do {
-                powers[order++] = power;
-                power = (power << 1) ^ ((power >>> (fieldBits - 1)) * modulus);
-            } while (power != 1);
-            if (order == powers.length) {
-                return powers;
-            }
-        }
-    }
-
-    private static BigInteger polynomialWithRoots(BitSet roots, int[] powers) {
-        int[] logarithms = new int[powers.length + 1];
-        for (int i = 0; i < powers.length; i++) {
-            logarithms[powers[i]] = i;
-        }
+    private static BigInteger polynomialWithRoots(BitSet roots, SmallField field) {
         int[] coefficients = new int[roots.cardinality() + 1];
         coefficients[0] = 1;
         roots.stream().forEach(root -> {
             for (int i = coefficients.length - 1; i >= 0; i--) {
-                int scaled = coefficients[i] == 0 ? 0 : powers[(logarithms[coefficients[i]] + root) % powers.length];
+                int scaled = field.multiply(coefficients[i], field.power(root));
                 coefficients[i] = scaled ^ (i == 0 ? 0 : coefficients[i - 1]);
             }
         });

@@ -12,10 +12,18 @@ import java.util.List;
  *     {@linkplain Protocol#isSymmetric symmetric} protocol is given any.
  * @param hiddenOutputBits how many bits at the end of the output stay hidden. An input after the roles' is hidden too.
  *     Only a protocol that {@linkplain Protocol#keepsStock keeps a stock} is given either.
+ * @param ownOutputBits for a protocol that {@linkplain Protocol#separatesOutputs separates outputs}, how many bits of the
+ *     output go to each role, in order; else empty
  */
-public record Computation(Circuit circuit, List<Integer> randomBits, int hiddenOutputBits) {
+public record Computation(
+        Circuit circuit, List<Integer> randomBits, int hiddenOutputBits, List<Integer> ownOutputBits) {
     public Computation {
         randomBits = List.copyOf(randomBits);
+        ownOutputBits = List.copyOf(ownOutputBits);
+    }
+
+    public Computation(Circuit circuit, List<Integer> randomBits, int hiddenOutputBits) {
+        this(circuit, randomBits, hiddenOutputBits, List.of());
     }
 
     public Computation(Circuit circuit, List<Integer> randomBits) {
@@ -48,6 +56,11 @@ public record Computation(Circuit circuit, List<Integer> randomBits, int hiddenO
         return circuit.compiled().outputBits();
     }
 
+    /** The size of the role's own part of the output. */
+    public int outputBits(int role) {
+        return ownOutputBits.get(role);
+    }
+
     /** How many executions, from one to {@code most}, have at most so many bits of input and output together. */
     public int executionsWithin(int bits, int most) {
         int each = circuit.compiled().inputBits() + outputBits();
@@ -60,6 +73,7 @@ public record Computation(Circuit circuit, List<Integer> randomBits, int hiddenO
         for (int role = 0; role < randomBits.size(); role++) {
             digest.append('/').append(chosenBits(role)).append('+').append(randomBits.get(role));
         }
+        ownOutputBits.forEach(bits -> digest.append('>').append(bits));
         return digest.append('/').append(hiddenOutputBits).toString();
     }
 }

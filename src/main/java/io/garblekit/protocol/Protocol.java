@@ -11,8 +11,13 @@ public interface Protocol {
     /** One name for each party, in order. */
     List<String> roles();
 
-    /** Whether all roles speak first, and all learn the output. Otherwise only the last does either. */
+    /** Whether all roles speak first, and all learn the whole output. Otherwise only the last does either. */
     default boolean isSymmetric() {
+        return false;
+    }
+
+    /** Whether it hands each role that role's own part of the output, authenticated. */
+    default boolean separatesOutputs() {
         return false;
     }
 

@@ -20,7 +20,7 @@ public interface Session extends AutoCloseable {
     /** How many executions can run without more preprocessing. */
     int available(Computation computation);
 
-    /** The most executions that one call to {@link #compute} may hold, which bounds its memory. */
+    /** The most executions that one call to {@link #compute} may hold, which bounds its memory. It may refuse a circuit that cannot fit at all. */
     int batchLimit(Computation computation);
 
     /**

@@ -73,6 +73,11 @@ public final class Workers implements AutoCloseable {
         });
     }
 
+    /** For work that is more than one round of tasks. */
+    public void report(String stage, long done, long total) {
+        progress.update(stage, done, total);
+    }
+
     @Override
     public void close() {
         executor.shutdown();

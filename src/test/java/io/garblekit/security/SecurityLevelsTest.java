@@ -16,6 +16,8 @@ class SecurityLevelsTest {
     void aSemiHonestOtDoesNotCompileIntoAMaliciousProtocol() throws IOException {
         assertThat(compile("Protocols.lindellRiva().withOt(OtExtensions.iknp())"))
                 .contains("OtExtension<SemiHonest>");
+        assertThat(compile("Protocols.shelatShen().withOt(OtExtensions.iknp())"))
+                .contains("OtExtension<SemiHonest>");
         assertThat(compile("Protocols.lego().withOt(OtExtensions.iknp())")).contains("OtExtension<SemiHonest>");
         assertThat(compile("OtExtensions.kos((BaseOt<SemiHonest>) null)")).contains("BaseOt<SemiHonest>");
     }

@@ -1,5 +1,6 @@
 package io.garblekit.protocol.lego;
 
+import io.garblekit.garbling.WireLabels;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -38,10 +39,6 @@ record Components(Toolkit toolkit) {
         return keys;
     }
 
-    static Bits colours(Buffer labels) {
-        return Bits.of(labels.size() / Buffer.BLOCK, i -> labels.getByte(i * Buffer.BLOCK));
-    }
-
     /** Half-gates on given labels of 0, and a shift from their natural output onto the given one. */
     Buffer garble(Buffer keys, Buffer left, Buffer right, Buffer output, Buffer delta, Arena arena) {
         Buffer hashes = arena.take(4, keys.size());
@@ -51,7 +48,7 @@ record Components(Toolkit toolkit) {
 
         Buffer tables = arena.take(SENT_GATE_BLOCKS, keys.size());
         Buffer generator = toolkit.xor(tables.part(0, 3).copyFrom(hashes.part(0, 4)), hashes.part(1, 4));
-        toolkit.xorWhere(generator, delta, colours(right));
+        toolkit.xorWhere(generator, delta, WireLabels.coloursOf(right));
         Buffer evaluator =
                 toolkit.xor(toolkit.xor(tables.part(1, 3).copyFrom(hashes.part(2, 4)), hashes.part(3, 4)), left);
         Buffer shift =
@@ -62,7 +59,8 @@ record Components(Toolkit toolkit) {
 
     /** Ordered by colour, which says nothing of the labels' meaning. */
     Buffer authenticators(Buffer keys, Buffer labels, Buffer delta, Arena arena) {
-        Buffer pair = toolkit.pairOf(toolkit.xorWhere(arena.copyOf(labels), delta, colours(labels)), delta, arena);
+        Buffer pair = toolkit.pairOf(
+                toolkit.xorWhere(arena.copyOf(labels), delta, WireLabels.coloursOf(labels)), delta, arena);
         toolkit.kernel().hashUnderKeys(keys, pair);
         return pair;
     }
@@ -83,7 +81,7 @@ record Components(Toolkit toolkit) {
     Bits accept(Buffer authenticators, Buffer labels, Arena arena) {
         int fields = Kernel.AUTHENTICATOR_BLOCKS;
         Buffer hashes = toolkit.xor(field(authenticators, SOLDER, fields, arena), labels);
-        Bits colours = colours(hashes);
+        Bits colours = WireLabels.coloursOf(hashes);
         toolkit.kernel().hashUnderKeys(field(authenticators, KEY, fields, arena), hashes);
         Buffer pair = arena.take(2, labels.size());
         authenticators.getColumn(FIRST_HASH, fields, pair.part(0, 2));
@@ -106,8 +104,8 @@ record Components(Toolkit toolkit) {
 
     /** It overwrites {@code evaluator}. */
     private void addHalves(Buffer output, Buffer generator, Buffer evaluator, Buffer left, Buffer right) {
-        toolkit.xorWhere(output, generator, colours(left));
-        toolkit.xorWhere(output, toolkit.xor(evaluator, left), colours(right));
+        toolkit.xorWhere(output, generator, WireLabels.coloursOf(left));
+        toolkit.xorWhere(output, toolkit.xor(evaluator, left), WireLabels.coloursOf(right));
     }
 
     /** The two halves share a key, so they must differ in their tweak, or equal inputs would leak Δ. */

@@ -4,6 +4,7 @@ import io.garblekit.channel.Channel;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.commitment.XorCommitments;
 import io.garblekit.commitment.XorReceiver;
+import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -129,7 +130,7 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
         Bits lowest = received.lowestBits();
         CheatingException.unless(lowest.get(lowest.length() - 1) == 1, "the lowest bit of the garbler's Δ is not 1");
         CheatingException.unless(
-                Components.colours(received.strings())
+                WireLabels.coloursOf(received.strings())
                         .xor(received.choices())
                         .equals(lowest.slice(0, received.choices().length())),
                 "a committed OT string has another lowest bit than the OT's");

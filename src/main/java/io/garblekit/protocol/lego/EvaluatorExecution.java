@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
@@ -94,8 +95,8 @@ final class EvaluatorExecution extends Execution {
     Bits finish(Buffer decoders, Buffer hiddenOutputs) {
         int revealed = computation.revealedBits();
         Buffer outputKeys = labels.slice(circuit.firstOutputSlot() * Buffer.BLOCK, circuit.outputBits() * Buffer.BLOCK);
-        Bits decoded = Components.colours(outputKeys.slice(0, revealed * Buffer.BLOCK))
-                .xor(Components.colours(site.code().values(decoders, arena)))
+        Bits decoded = WireLabels.coloursOf(outputKeys.slice(0, revealed * Buffer.BLOCK))
+                .xor(WireLabels.coloursOf(site.code().values(decoders, arena)))
                 .xor(terminals.blinderBits(revealed, arena));
 
         Bits recovered = circuit.evaluate(extractInputs());
@@ -107,13 +108,13 @@ final class EvaluatorExecution extends Execution {
     private Bits extractInputs() {
         int hiddenBits = computation.hiddenInputBits();
         Buffer carried = hiddenField(HIDDEN_DELTA);
-        Bits known = Components.colours(carried);
+        Bits known = WireLabels.coloursOf(carried);
         for (int wire = 0; wire < hiddenBits; wire++) {
             delta.putIfSet(-known.get(wire), 0, carried.item(wire, Buffer.BLOCK));
         }
         Bits extracted =
                 forEachTray(requireNonNull(inputKeys), (tray, part) -> tray.meanings(toolkit, part, delta, arena));
-        Bits values = Components.colours(hiddenField(HIDDEN_VALUE));
+        Bits values = WireLabels.coloursOf(hiddenField(HIDDEN_VALUE));
         Bits hidden = Bits.of(
                 hiddenBits,
                 wire -> (known.get(wire) & values.get(wire))

@@ -125,7 +125,10 @@ final class EvaluatorOnline implements AutoCloseable {
         state.secret().verify(secret, tokens);
 
         Bits correction = state.guessCorrection().xor(Bits.read(secret, Design.SECRET_BITS));
-        Bits recoveredX = majority(state.evaluator().evaluate(record.recovery(), correction, stream, arena));
+        Bits recoveredX =
+                Bits.majority(state.evaluator().evaluate(record.recovery(), correction, stream, arena).stream()
+                        .map(BucketEvaluator.Result::output)
+                        .toList());
         Bits recoveredOutput = design.computation().circuit().evaluate(recoveredX.append(y));
         return recoveredOutput.ifSetElse(state.d().found(), outputWithValidTokens(state.results(), tokens));
     }
@@ -157,17 +160,6 @@ final class EvaluatorOnline implements AutoCloseable {
             }
         }
         return output;
-    }
-
-    /** Bit by bit, which equals the good circuits' output whenever they are more than half. */
-    private static Bits majority(List<BucketEvaluator.Result> results) {
-        return Bits.of(results.get(0).output().length(), wire -> {
-            int ones = 0;
-            for (BucketEvaluator.Result result : results) {
-                ones += result.output().get(wire);
-            }
-            return (results.size() - 2 * ones) >>> 31;
-        });
     }
 
     @Override

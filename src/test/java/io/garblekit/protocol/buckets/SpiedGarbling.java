@@ -5,6 +5,7 @@ import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
 import io.garblekit.garbling.GarblingScheme;
 import io.garblekit.garbling.HalfGates;
+import io.garblekit.garbling.Pass;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
@@ -103,6 +104,16 @@ public final class SpiedGarbling implements GarblingScheme {
         copies.forEach(copy -> labels.add(copy.labels().toArray()));
         outputs.forEach(output -> labels.add(output.toArray()));
         return outputs;
+    }
+
+    @Override
+    public Pass startGarbling(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
+        return honest.startGarbling(circuit, copies, arena);
+    }
+
+    @Override
+    public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
+        return honest.startEvaluating(circuit, copies, arena);
     }
 
     @Override

@@ -1,0 +1,58 @@
+package io.garblekit.cutandchoose;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+
+/**
+ * So many circuits for one execution, of which so many are evaluated and the rest checked. The output is that of strictly
+ * more than half of the evaluated ones (shelat and Shen, 2013).
+ */
+public record MajorityCut(int circuits, int evaluated) {
+    public MajorityCut {
+        if (evaluated < 1 || evaluated > circuits) {
+            throw new IllegalArgumentException("cannot evaluate " + evaluated + " of " + circuits + " circuits");
+        }
+    }
+
+    /** The split that leaves a cheater the least chance. */
+    public static MajorityCut of(int circuits) {
+        return IntStream.rangeClosed(1, circuits)
+                .mapToObj(evaluated -> new MajorityCut(circuits, evaluated))
+                .min(Comparator.comparingDouble(cut -> cut.log2Chance(0)))
+                .orElseThrow();
+    }
+
+    /** The fewest circuits that keep a cheater's chances, its others included, within 2^-bits. */
+    public static MajorityCut fewest(int bits, double otherChance) {
+        // No split of n circuits gives more than n/3 bits.
+        return IntStream.iterate(3 * bits, circuits -> circuits + 1)
+                .mapToObj(MajorityCut::of)
+                .filter(cut -> cut.log2Chance(otherChance) <= -bits)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public int checked() {
+        return circuits - evaluated;
+    }
+
+    /** A cheater does best with just enough bad circuits to leave no good majority, and needs them all to escape. */
+    public double log2Chance(double otherChance) {
+        int bad = (evaluated + 1) / 2;
+        double escapes = StrictMath.exp(Binomials.ln(evaluated, bad) - Binomials.ln(circuits, bad));
+        return StrictMath.log(escapes + otherChance) / StrictMath.log(2);
+    }
+
+    /** Bit j says whether circuit j is evaluated. */
+    public Bits draw(Domain domain, Buffer seed) {
+        int[] chosen = new int[circuits];
+        for (int circuit :
+                Cut.draw(new CutSizes(1, evaluated, circuits), domain, seed).bucket(0)) {
+            chosen[circuit] = 1;
+        }
+        return Bits.of(circuits, circuit -> chosen[circuit]);
+    }
+}

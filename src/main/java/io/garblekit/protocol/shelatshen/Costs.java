@@ -1,0 +1,101 @@
+package io.garblekit.protocol.shelatshen;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.commitment.PairCommitments;
+import io.garblekit.cutandchoose.MajorityCut;
+import io.garblekit.garbling.Chunk;
+import io.garblekit.garbling.TableStream;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Hash;
+import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.buckets.Limits;
+import io.garblekit.security.InvalidInputException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Traffic and memory, from the sizes alone. */
+record Costs(Design design) {
+    /** Three for the OT extension, and three for the commitments, the coin toss and the circuits. */
+    private static final int ROUNDS = 6;
+
+    private static final int ROUNDS_TO_SAVE_BANDWIDTH = 2;
+    private static final int ROUNDS_OF_PROOF = 5;
+
+    /** The pool rounds large buffers up by as much as a quarter. */
+    private static final double ROUNDING = 1.25;
+
+    /** What may wait unread on each substream. */
+    private static final long WINDOW_BYTES = 2L * Channel.UNREAD_BYTES;
+
+    private static final double MAX_BYTES = 1e18;
+
+    Plan plan(int executions, double otherChance) {
+        MajorityCut cut = design.cut();
+        Map<String, Long> parameters = new LinkedHashMap<>();
+        parameters.put("circuits", (long) cut.circuits());
+        parameters.put("checked", (long) cut.checked());
+        parameters.put("evaluated", (long) cut.evaluated());
+        parameters.put("encoded-input-bits", (long) design.evaluatorBits());
+        Map<String, Double> risks = new LinkedHashMap<>();
+        risks.put("per-execution", cut.log2Chance(otherChance));
+        // Trying once all but surely ends the connection, so more executions give a cheater no more chances.
+        risks.put("per-batch", cut.log2Chance(otherChance));
+        int rounds = ROUNDS
+                + (design.savesBandwidth() ? ROUNDS_TO_SAVE_BANDWIDTH : 0)
+                + (design.paddedBits() > 0 ? ROUNDS_OF_PROOF : 0);
+        if ((double) executions * garblersBytes() > MAX_BYTES) {
+            throw new InvalidInputException(
+                    "this would send more than an exabyte; use a smaller circuit or fewer executions");
+        }
+        Plan.Cost online =
+                new Plan.Cost(rounds, List.of((long) (executions * garblersBytes()), executions * evaluatorsBytes()));
+        return new Plan(
+                parameters,
+                risks,
+                List.of(),
+                Map.of("online", online),
+                List.of(peakBytes(ShelatShen.GARBLER), peakBytes(ShelatShen.EVALUATOR)),
+                List.of(0L, 0L));
+    }
+
+    long peakBytes(int role) {
+        long inputBits = (long) design.garblerBits() + design.evaluatorBits();
+        long blocksPerCopy = design.circuit().slots() + design.paddedBits();
+        long scratch = (long) Kernel.LANES * (3 * inputBits + design.circuit().outputBits()) * Buffer.BLOCK;
+        long bytes = design.circuits() * blocksPerCopy * Buffer.BLOCK
+                + Runtime.getRuntime().availableProcessors() * scratch;
+        if (role == ShelatShen.EVALUATOR) {
+            bytes += design.circuits() * (inputBits * Buffer.BLOCK + Chunk.largest(design.circuit()));
+            bytes += (long) Math.min(Workers.MAX_THREADS * WINDOW_BYTES, garblersBytes());
+        }
+        return (long) (ROUNDING * bytes);
+    }
+
+    private double garblersBytes() {
+        int evaluated = design.cut().evaluated();
+        double tables = (double) design.circuit().ands() * Kernel.TABLE_BYTES;
+        double each = Copy.COMMITMENT_BYTES
+                + 3.0 * Buffer.BLOCK
+                + design.garblersInputBytes()
+                + design.evaluatorsInputBytes()
+                + Copy.decodingBytes(design)
+                + (design.savesBandwidth() ? Math.ceil(tables / TableStream.CHUNK) * Hash.BYTES : 0);
+        double proof = design.paddedBits() == 0
+                ? 0
+                : Buffer.BLOCK + (double) design.paddedBits() * PairCommitments.OPENING_BYTES;
+        return design.circuits() * each
+                + (design.savesBandwidth() ? evaluated : design.circuits()) * tables
+                + evaluated * proof;
+    }
+
+    private long evaluatorsBytes() {
+        boolean reveals = design.savesBandwidth() || design.paddedBits() > 0;
+        return Limits.extensionBytes(design.transfers(), 1)
+                + (reveals ? EvaluationSet.messageBytes(design) : 0)
+                + Bits.bytesFor(design.paddedBits());
+    }
+}

@@ -1,0 +1,81 @@
+package io.garblekit.protocol.shelatshen;
+
+import io.garblekit.cutandchoose.Cut;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
+import io.garblekit.security.CheatingException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The set S of evaluated circuits, which is the evaluator's secret until every circuit is fixed. Whoever has a circuit's seed
+ * could forge any output from it, so the evaluator proves S with a tag that only each evaluation key gives.
+ */
+record EvaluationSet(Bits members) {
+    static EvaluationSet draw(Execution execution, Arena arena) {
+        Buffer seed = arena.take(Cut.SEED_BYTES).randomize(execution.toolkit().random());
+        return new EvaluationSet(
+                execution.design().cut().draw(execution.domain().child("cut"), seed));
+    }
+
+    static EvaluationSet receive(Execution execution, Buffer evaluationKeys) {
+        Design design = execution.design();
+        try (Arena arena = execution.toolkit().arena()) {
+            Cursor fields = execution
+                    .channel()
+                    .receive(Steps.EVALUATED, arena.take(messageBytes(design)))
+                    .cursor();
+            Buffer tags = fields.next(design.cut().evaluated() * Buffer.BLOCK);
+            EvaluationSet claimed = new EvaluationSet(Bits.read(fields.rest(), design.circuits()));
+            CheatingException.unless(
+                    claimed.evaluated().size() == design.cut().evaluated(),
+                    "the evaluator named a wrong number of evaluated circuits");
+            CheatingException.unless(
+                    tags.contentEquals(claimed.tags(execution, evaluationKeys, arena)),
+                    "the evaluator named a circuit as evaluated without its tag");
+            return claimed;
+        }
+    }
+
+    static int messageBytes(Design design) {
+        return design.cut().evaluated() * Buffer.BLOCK + Bits.bytesFor(design.circuits());
+    }
+
+    void reveal(Execution execution, Buffer secrets) {
+        try (Arena arena = execution.toolkit().arena()) {
+            Buffer message = arena.take(messageBytes(execution.design()));
+            Buffer tags = tags(execution, secrets, arena);
+            Cursor fields = message.cursor();
+            fields.next(tags.size()).copyFrom(tags);
+            members.writeTo(fields.rest());
+            execution.channel().send(Steps.EVALUATED, message);
+        }
+    }
+
+    List<Integer> evaluated() {
+        return withBit(1);
+    }
+
+    List<Integer> checked() {
+        return withBit(0);
+    }
+
+    private List<Integer> withBit(int bit) {
+        return IntStream.range(0, members.length())
+                .filter(circuit -> members.get(circuit) == bit)
+                .boxed()
+                .toList();
+    }
+
+    private Buffer tags(Execution execution, Buffer keys, Arena arena) {
+        List<Integer> evaluated = evaluated();
+        Buffer tags = arena.blocks(evaluated.size());
+        Cursor fields = tags.cursor();
+        for (int circuit : evaluated) {
+            fields.next(Buffer.BLOCK).copyFrom(execution.copy(circuit).tag(keys.item(circuit, Buffer.BLOCK), arena));
+        }
+        return tags;
+    }
+}

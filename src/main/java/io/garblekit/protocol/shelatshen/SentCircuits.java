@@ -1,0 +1,40 @@
+package io.garblekit.protocol.shelatshen;
+
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Hash;
+
+/** The garbler's side of steps 6, 9 and 10: it garbles a chunk of every copy, sends that, and goes on to the next. */
+record SentCircuits(Execution execution, Convoy convoy) {
+    void sendTables() {
+        execution.forEachChunk(
+                "garbling",
+                chunk -> execution.workers().forEach(convoy.tasks(), (task, channel) -> {
+                    try (Arena arena = execution.toolkit().arena()) {
+                        Buffer tables = convoy.garble(task, chunk, arena);
+                        for (int at = 0; at < tables.size(); at += chunk.bytes()) {
+                            channel.send(Steps.TABLES, tables.slice(at, chunk.bytes()));
+                        }
+                    }
+                }));
+    }
+
+    void sendDigests() {
+        try (Arena arena = execution.toolkit().arena()) {
+            TableDigests digests = new TableDigests(execution, convoy.circuits(), arena);
+            Buffer message = arena.take(convoy.circuits().size(), Hash.BYTES);
+            execution.forEachChunk("committing", chunk -> {
+                digests.garble(execution, convoy, chunk);
+                TableDigests.channelOf(execution).send(Steps.DIGESTS, digests.writeTo(message));
+            });
+        }
+    }
+
+    /** Half-gates fix the output labels, so Φ can only follow the tables. */
+    void sendDecodings() {
+        execution.forEachCircuit(
+                convoy.circuits(),
+                (circuit, channel, arena) -> channel.send(
+                        Steps.DECODING, execution.copy(circuit).decoding(convoy.outputWires(circuit, arena), arena)));
+    }
+}

@@ -1,0 +1,161 @@
+package io.garblekit.protocol.shelatshen;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.cutandchoose.BchEncoding;
+import io.garblekit.cutandchoose.MajorityCut;
+import io.garblekit.cutandchoose.ReedSolomonEncoding;
+import io.garblekit.ot.OtExtension;
+import io.garblekit.ot.OtExtensions;
+import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.BucketSettings;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.Session;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.Malicious;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * The protocol of shelat and Shen (2013), secure against a malicious party. Each execution garbles over a hundred copies of
+ * the circuit and streams them side by side, so it needs no offline phase, and memory does not grow with the gates.
+ */
+public final class ShelatShen implements Protocol {
+    public static final int MAX_CIRCUITS = 1024;
+
+    static final int GARBLER = 0;
+    static final int EVALUATOR = 1;
+
+    /** Probing the evaluator's input is this much harder than the bound asks, so that it hardly adds to the risk. */
+    private static final int SPARE_BITS = 8;
+
+    /** How the evaluator's input is spread over its OTs, against a garbler that spoils some of them. */
+    public enum Encoding {
+        /** The narrower one. */
+        BCH,
+        /** The paper's. */
+        REED_SOLOMON
+    }
+
+    private final int security;
+    private final OptionalInt circuits;
+    private final Encoding encoding;
+    private final boolean savesBandwidth;
+    private final OtExtension<Malicious> ot;
+
+    /** Statistical security 40, with the fewest circuits. */
+    public ShelatShen() {
+        this(BucketSettings.MIN_SECURITY, OptionalInt.empty(), Encoding.BCH, false, OtExtensions.kos());
+    }
+
+    private ShelatShen(
+            int security, OptionalInt circuits, Encoding encoding, boolean savesBandwidth, OtExtension<Malicious> ot) {
+        this.security = security;
+        this.circuits = circuits;
+        this.encoding = encoding;
+        this.savesBandwidth = savesBandwidth;
+        this.ot = ot;
+        if (circuits.isPresent() && cut().log2Chance(probingChance()) > -security) {
+            throw new InvalidInputException("security " + security + " needs at least "
+                    + MajorityCut.fewest(security, probingChance()).circuits() + " circuits, not "
+                    + circuits.getAsInt());
+        }
+    }
+
+    /** A cheater succeeds with probability at most 2^-bits; from 40 to 80. */
+    public ShelatShen withSecurity(int bits) {
+        return new ShelatShen(BucketSettings.requireSecurity(bits), circuits, encoding, savesBandwidth, ot);
+    }
+
+    /** More circuits than the security needs, such as the paper's 256. */
+    public ShelatShen withCircuits(int count) {
+        if (count < 1 || count > MAX_CIRCUITS) {
+            throw new InvalidInputException("circuits must be from 1 to " + MAX_CIRCUITS + ", not " + count);
+        }
+        return new ShelatShen(security, OptionalInt.of(count), encoding, savesBandwidth, ot);
+    }
+
+    public ShelatShen withEncoding(Encoding value) {
+        return new ShelatShen(security, circuits, value, savesBandwidth, ot);
+    }
+
+    /** Sends the digests of all circuits and the tables of the evaluated ones only: under 40% of the bytes, for more work. */
+    public ShelatShen withBandwidthSaving(boolean saves) {
+        return new ShelatShen(security, circuits, encoding, saves, ot);
+    }
+
+    /** Only a maliciously secure extension compiles here. */
+    public ShelatShen withOt(OtExtension<Malicious> extension) {
+        return new ShelatShen(security, circuits, encoding, savesBandwidth, extension);
+    }
+
+    @Override
+    public String name() {
+        return "shelat-shen";
+    }
+
+    @Override
+    public List<String> roles() {
+        return List.of("garbler", "evaluator");
+    }
+
+    @Override
+    public boolean separatesOutputs() {
+        return true;
+    }
+
+    @Override
+    public OptionalInt statisticalSecurity() {
+        return OptionalInt.of(security);
+    }
+
+    @Override
+    public Map<String, String> parameters() {
+        return Map.of(
+                "security", Integer.toString(security),
+                "circuits", circuits.isPresent() ? Integer.toString(circuits.getAsInt()) : "auto",
+                "encoding", encoding == Encoding.BCH ? "bch" : "reed-solomon",
+                "save-bandwidth", Boolean.toString(savesBandwidth),
+                "ot", ot.name());
+    }
+
+    @Override
+    public Plan plan(Computation computation, int executions) {
+        return new Costs(design(computation)).plan(executions, probingChance());
+    }
+
+    @Override
+    public Session open(Environment environment) {
+        Domain domain = environment.domain().child("shelat-shen OT");
+        Channel channel = environment.channel();
+        Role role = environment.role() == GARBLER
+                ? new Garbler(ot.sender(channel, environment.toolkit(), domain))
+                : new Evaluator(ot.receiver(channel, environment.toolkit(), domain));
+        return new ShelatShenSession(environment, this::design, role);
+    }
+
+    Design design(Computation computation) {
+        int inputBits = computation.inputBits(EVALUATOR);
+        int distance = security + SPARE_BITS + 1;
+        return new Design(
+                computation,
+                cut(),
+                encoding == Encoding.BCH
+                        ? new BchEncoding(inputBits, distance)
+                        : new ReedSolomonEncoding(inputBits, distance),
+                savesBandwidth);
+    }
+
+    private MajorityCut cut() {
+        return circuits.isPresent()
+                ? MajorityCut.of(circuits.getAsInt())
+                : MajorityCut.fewest(security, probingChance());
+    }
+
+    private double probingChance() {
+        return Math.scalb(1.0, -security - SPARE_BITS);
+    }
+}

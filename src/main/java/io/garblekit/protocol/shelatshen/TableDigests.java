@@ -1,0 +1,62 @@
+package io.garblekit.protocol.shelatshen;
+
+import static java.util.Objects.requireNonNull;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.garbling.Chunk;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Hash;
+import io.garblekit.primitive.RunningHash;
+import io.garblekit.protocol.Workers;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A running digest of the tables of each of some circuits. Threads may add to different circuits at once. */
+final class TableDigests {
+    private final Map<Integer, RunningHash> hashes = new HashMap<>();
+
+    TableDigests(Execution execution, List<Integer> circuits, Arena arena) {
+        circuits.forEach(circuit -> hashes.put(circuit, execution.copy(circuit).tableHash(arena)));
+    }
+
+    /** The garbler reports its digests after each chunk. A small window keeps it from running far ahead, and timing out. */
+    static Channel channelOf(Execution execution) {
+        return execution.channel().substream(Workers.FIRST_FREE_SUBSTREAM);
+    }
+
+    /** {@code tables} has one part for each of the circuits. */
+    void add(List<Integer> circuits, Buffer tables) {
+        for (int lane = 0; lane < circuits.size(); lane++) {
+            hashOf(circuits.get(lane)).add(tables.part(lane, circuits.size()));
+        }
+    }
+
+    /** Garbles a chunk of every circuit of the convoy, for its digest alone. */
+    void garble(Execution execution, Convoy convoy, Chunk chunk) {
+        execution.workers().forEach(convoy.tasks(), (task, unused) -> {
+            try (Arena arena = execution.toolkit().arena()) {
+                add(convoy.circuitsOf(task), convoy.garble(task, chunk, arena));
+            }
+        });
+    }
+
+    /** Writes each digest at its circuit's place, and returns the message. */
+    Buffer writeTo(Buffer message) {
+        hashes.forEach((circuit, hash) -> message.item(circuit, Hash.BYTES).copyFrom(hash.digest()));
+        return message;
+    }
+
+    boolean agreeWith(Buffer message) {
+        long same = -1;
+        for (int circuit : hashes.keySet()) {
+            same &= message.equalityMask(circuit * Hash.BYTES, hashOf(circuit).digest());
+        }
+        return same != 0;
+    }
+
+    private RunningHash hashOf(int circuit) {
+        return requireNonNull(hashes.get(circuit));
+    }
+}
