@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Received bytes that wait to be read, in pooled pages that are wiped once read. Not thread-safe. */
+/** Received bytes that wait to be read, in pooled pages that are wiped once read. It has a lock of its own, so that copying holds up no other substream. */
 final class ByteQueue {
     private static final int PAGE = 64 * 1024;
 
@@ -14,7 +14,8 @@ final class ByteQueue {
     private final Deque<Buffer> pages = new ArrayDeque<>();
     private int readAt;
     private int writeAt = PAGE;
-    private int size;
+    private volatile int size;
+    private boolean closed;
 
     ByteQueue(BufferPool pool) {
         this.pool = pool;
@@ -24,8 +25,8 @@ final class ByteQueue {
         return size;
     }
 
-    void add(ByteBuffer bytes) {
-        for (int from = bytes.position(); from < bytes.limit(); ) {
+    synchronized void add(ByteBuffer bytes) {
+        for (int from = bytes.position(); from < bytes.limit() && !closed; ) {
             if (writeAt == PAGE) {
                 pages.addLast(pool.acquire(PAGE));
                 writeAt = 0;
@@ -34,12 +35,16 @@ final class ByteQueue {
             pages.getLast().nio().put(writeAt, bytes, from, length);
             writeAt += length;
             from += length;
-            size += length;
+            size = size + length;
         }
     }
 
-    void remove(Buffer target, int offset, int count) {
-        size -= count;
+    /** Returns false if the queue has been closed meanwhile. */
+    synchronized boolean remove(Buffer target, int offset, int count) {
+        if (closed) {
+            return false;
+        }
+        size = size - count;
         for (int done = 0; done < count; ) {
             int length = Math.min(PAGE - readAt, count - done);
             target.put(offset + done, pages.getFirst(), readAt, length);
@@ -53,9 +58,16 @@ final class ByteQueue {
         if (size == 0) {
             clear();
         }
+        return true;
     }
 
-    void clear() {
+    /** Wipes what is unread, and drops whatever comes later. */
+    synchronized void close() {
+        closed = true;
+        clear();
+    }
+
+    private void clear() {
         while (!pages.isEmpty()) {
             pool.release(pages.removeFirst(), pages.isEmpty() ? writeAt : PAGE);
         }

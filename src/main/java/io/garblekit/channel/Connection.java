@@ -222,11 +222,9 @@ public final class Connection {
     private final class Inbound implements FrameReader.Handler {
         @Override
         public void onData(int substream, ByteBuffer bytes) {
-            locked(() -> {
-                if (end == null) {
-                    substream(substream).onData(bytes);
-                }
-            });
+            if (isOpen()) {
+                substream(substream).onData(bytes);
+            }
         }
 
         @Override

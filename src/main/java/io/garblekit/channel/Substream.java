@@ -15,11 +15,11 @@ final class Substream implements Channel {
     private final Connection connection;
     private final int number;
     private final int window;
+    private final ByteQueue unread;
 
     // Guarded by the connection's lock.
     private final Condition arrived;
     private final Condition credited;
-    private final ByteQueue unread;
     private int awaited;
     private int mayReceive;
     private int maySend;
@@ -135,12 +135,16 @@ final class Substream implements Channel {
     }
 
     void onData(ByteBuffer bytes) {
-        CheatingException.unless(bytes.remaining() <= mayReceive, "the peer sent more than flow control allows");
-        mayReceive -= bytes.remaining();
+        connection.locked(() -> {
+            CheatingException.unless(bytes.remaining() <= mayReceive, "the peer sent more than flow control allows");
+            mayReceive -= bytes.remaining();
+        });
         unread.add(bytes);
-        if (unread.size() >= awaited) {
-            arrived.signal();
-        }
+        connection.locked(() -> {
+            if (unread.size() >= awaited) {
+                arrived.signal();
+            }
+        });
     }
 
     void onCredit(int amount) {
@@ -155,7 +159,7 @@ final class Substream implements Channel {
     }
 
     void discardUnread() {
-        unread.clear();
+        unread.close();
     }
 
     private boolean isCoalescing() {
@@ -206,8 +210,10 @@ final class Substream implements Channel {
             connection.locked(() -> {
                 awaited = length;
                 connection.await(arrived, () -> unread.size() >= length, step);
-                unread.remove(target, offset, length);
             });
+            if (!unread.remove(target, offset, length)) {
+                connection.locked(() -> connection.requireOpen(step));
+            }
             creditOwed += length;
             if (creditOwed >= window / 4) {
                 connection.locked(() -> mayReceive += creditOwed);
