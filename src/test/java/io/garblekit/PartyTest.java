@@ -68,8 +68,11 @@ class PartyTest {
     @ParameterizedTest
     @MethodSource("protocols")
     void batchesAndSingleCallsGiveTheJdksCiphertexts(Protocol protocol) {
-        List<byte[]> keys = Stream.generate(() -> coins.bytes(16)).limit(73).toList();
-        List<byte[]> blocks = Stream.generate(() -> coins.bytes(16)).limit(73).toList();
+        // More than fit one batch of messages.
+        int count = protocol instanceof ShelatShen ? 4 : 73;
+        List<byte[]> keys = Stream.generate(() -> coins.bytes(16)).limit(count).toList();
+        List<byte[]> blocks =
+                Stream.generate(() -> coins.bytes(16)).limit(count).toList();
         parties.garblersOptions = PartyOptions.defaults().withThreads(5);
         parties.evaluatorsOptions = PartyOptions.defaults().withThreads(2);
         Both<List<Outputs>, List<Outputs>> run = parties.run(
@@ -148,8 +151,12 @@ class PartyTest {
 
         assertThat(numbers(run.first().get().get(1))).isEqualTo(Map.of("forGarbler", 13 ^ 7, "forBoth", 5));
         assertThat(numbers(run.second().get().get(1))).isEqualTo(Map.of("forEvaluator", 13 ^ 100, "forBoth", 5));
-        // The protocol's own output is all that the other party sees.
         Computation wired = job.wiring().computation();
+        if (protocol.separatesOutputs()) {
+            assertThat(wired.ownOutputBits()).containsExactly(67, 67);
+            return;
+        }
+        // The protocol's own output is all that the other party sees.
         Bits inputs = Bits.zeros(wired.inputBits(0) + wired.inputBits(1));
         Bits garblersPad = Bits.of(inputs.length(), wire -> wire >= 64 && wire < 128 ? 1 : 0);
         Bits change = wired.circuit().evaluate(inputs).xor(wired.circuit().evaluate(garblersPad));

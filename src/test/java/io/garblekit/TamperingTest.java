@@ -49,6 +49,7 @@ class TamperingTest {
                 Parties.job(Protocols.yao(), CIRCUIT, GARBLER, EVALUATOR),
                 Parties.job(Protocols.dualEx(), CIRCUIT, GARBLER),
                 Parties.job(Protocols.dualEx().withPsi(SetIntersections.asynchronous()), CIRCUIT, EVALUATOR),
+                Parties.job(Protocols.shelatShen().withBandwidthSaving(true), CIRCUIT, GARBLER, EVALUATOR),
                 Parties.job(Protocols.lego(), CIRCUIT, GARBLER, EVALUATOR))) {
             Parties honest = oneThreadEach();
             honest.run(job, TamperingTest::twoExecutions, TamperingTest::twoExecutions)

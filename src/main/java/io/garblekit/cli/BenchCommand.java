@@ -109,7 +109,11 @@ final class BenchCommand implements Runnable {
                     case "garbling" ->
                         new GarblingBenchmark(toolkit, job.circuit().compiled());
                     case "ot" -> new OtBenchmark(toolkit);
-                    case "shelat-shen" -> new StreamingBenchmark(settings.with("protocol", name, "bench"), executions);
+                    case "shelat-shen" ->
+                        new StreamingBenchmark(
+                                settings.with("protocol", name, "bench")
+                                        .withDefault("circuit", StreamingBenchmark.CIRCUIT),
+                                executions);
                     default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions, batches);
                 });
     }

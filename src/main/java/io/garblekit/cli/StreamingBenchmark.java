@@ -11,6 +11,9 @@ import java.util.Map;
 
 /** `shelat-shen` end to end, as garbled AND gates over all copies. A small circuit runs several times. */
 final class StreamingBenchmark implements Benchmark {
+    /** Half a million AND gates, unless the user names a circuit: the protocol is meant for large ones. */
+    static final String CIRCUIT = "aes128-cbc-mac:100";
+
     private static final double ANDS_PER_RUN = 1 << 27;
 
     private final Settings settings;
@@ -32,7 +35,9 @@ final class StreamingBenchmark implements Benchmark {
                 new Executions(job, JobConfig.options(settings), executions),
                 new NetworkConfig(settings)::startOnLoopback);
         double millis = summary.millis("online") / executions;
-        String name = job.protocol().name() + ", ";
+        String name = Terminal.format(
+                "%s, %,d ANDs, ",
+                job.protocol().name(), job.circuit().compiled().ands());
         Map<Figure, Double> figures = new LinkedHashMap<>();
         figures.put(new Figure(name + "online", "ms per execution"), millis);
         figures.put(

@@ -5,6 +5,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import java.util.Comparator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * So many circuits for one execution, of which so many are evaluated and the rest checked. The output is that of strictly
@@ -19,20 +20,24 @@ public record MajorityCut(int circuits, int evaluated) {
 
     /** The split that leaves a cheater the least chance. */
     public static MajorityCut of(int circuits) {
-        return IntStream.rangeClosed(1, circuits)
-                .mapToObj(evaluated -> new MajorityCut(circuits, evaluated))
+        return splitsOf(circuits)
                 .min(Comparator.comparingDouble(cut -> cut.log2Chance(0)))
                 .orElseThrow();
     }
 
-    /** The fewest circuits that keep a cheater's chances, its others included, within 2^-bits. */
+    /** The fewest circuits, and of those the fewest evaluated, that keep a cheater's chances, its others included, within 2^-bits. */
     public static MajorityCut fewest(int bits, double otherChance) {
         // No split of n circuits gives more than n/3 bits.
         return IntStream.iterate(3 * bits, circuits -> circuits + 1)
-                .mapToObj(MajorityCut::of)
+                .boxed()
+                .flatMap(MajorityCut::splitsOf)
                 .filter(cut -> cut.log2Chance(otherChance) <= -bits)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private static Stream<MajorityCut> splitsOf(int circuits) {
+        return IntStream.rangeClosed(1, circuits).mapToObj(evaluated -> new MajorityCut(circuits, evaluated));
     }
 
     public int checked() {

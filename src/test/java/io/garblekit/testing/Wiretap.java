@@ -29,6 +29,12 @@ public final class Wiretap {
     private final List<Message> transcript = new ArrayList<>();
     private final Map<String, Integer> counts = new HashMap<>();
     private final List<Function<Message, List<Message>>> rules = new CopyOnWriteArrayList<>();
+    private volatile Consumer<Message> listener = message -> {};
+
+    /** Adds each message's outline to the list as it passes. */
+    public void listInto(List<String> trace) {
+        listener = message -> trace.add(message.outline());
+    }
 
     /** Sends whatever the rule gives in place of each message. */
     public Wiretap replace(Function<Message, List<Message>> rule) {
@@ -98,6 +104,7 @@ public final class Wiretap {
     private synchronized Message note(boolean sent, String step, Buffer bytes) {
         Message message = new Message(sent, step, counts.merge(sent + step, 1, Integer::sum) - 1, bytes.toArray());
         transcript.add(message);
+        listener.accept(message);
         return message;
     }
 

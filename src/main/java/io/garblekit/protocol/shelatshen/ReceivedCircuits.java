@@ -146,11 +146,9 @@ final class ReceivedCircuits {
         });
     }
 
-    private void compare(Convoy checked, int task, Chunk chunk, Buffer tables) {
-        try (Arena arena = execution.toolkit().arena()) {
-            // This comparison may stop early: the garbler knows both sides, and a difference ends everything.
-            CheatingException.unless(checked.garble(task, chunk, arena).nio().equals(tables.nio()), BAD_TABLES);
-        }
+    /** The comparison may stop early: the garbler knows both sides, and a difference ends everything. */
+    private static void compare(Convoy checked, int task, Chunk chunk, Buffer tables) {
+        checked.garble(task, chunk, own -> CheatingException.unless(own.nio().equals(tables.nio()), BAD_TABLES));
     }
 
     private Buffer decodingOf(int circuit) {

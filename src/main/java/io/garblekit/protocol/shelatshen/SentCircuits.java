@@ -1,5 +1,7 @@
 package io.garblekit.protocol.shelatshen;
 
+import io.garblekit.channel.Channel;
+import io.garblekit.garbling.Chunk;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
@@ -9,14 +11,7 @@ record SentCircuits(Execution execution, Convoy convoy) {
     void sendTables() {
         execution.forEachChunk(
                 "garbling",
-                chunk -> execution.workers().forEach(convoy.tasks(), (task, channel) -> {
-                    try (Arena arena = execution.toolkit().arena()) {
-                        Buffer tables = convoy.garble(task, chunk, arena);
-                        for (int at = 0; at < tables.size(); at += chunk.bytes()) {
-                            channel.send(Steps.TABLES, tables.slice(at, chunk.bytes()));
-                        }
-                    }
-                }));
+                chunk -> execution.workers().forEach(convoy.tasks(), (task, channel) -> send(task, chunk, channel)));
     }
 
     void sendDigests() {
@@ -36,5 +31,13 @@ record SentCircuits(Execution execution, Convoy convoy) {
                 convoy.circuits(),
                 (circuit, channel, arena) -> channel.send(
                         Steps.DECODING, execution.copy(circuit).decoding(convoy.outputWires(circuit, arena), arena)));
+    }
+
+    private void send(int task, Chunk chunk, Channel channel) {
+        convoy.garble(task, chunk, tables -> {
+            for (int at = 0; at < tables.size(); at += chunk.bytes()) {
+                channel.send(Steps.TABLES, tables.slice(at, chunk.bytes()));
+            }
+        });
     }
 }

@@ -35,11 +35,11 @@ final class TableDigests {
 
     /** Garbles a chunk of every circuit of the convoy, for its digest alone. */
     void garble(Execution execution, Convoy convoy, Chunk chunk) {
-        execution.workers().forEach(convoy.tasks(), (task, unused) -> {
-            try (Arena arena = execution.toolkit().arena()) {
-                add(convoy.circuitsOf(task), convoy.garble(task, chunk, arena));
-            }
-        });
+        execution
+                .workers()
+                .forEach(
+                        convoy.tasks(),
+                        (task, unused) -> convoy.garble(task, chunk, tables -> add(convoy.circuitsOf(task), tables)));
     }
 
     /** Writes each digest at its circuit's place, and returns the message. */

@@ -1,13 +1,11 @@
 package io.garblekit.protocol.lindellriva;
 
-import io.garblekit.backend.Backend;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
 import io.garblekit.cutandchoose.Cut;
-import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.BufferPool;
@@ -30,7 +28,6 @@ import io.garblekit.testing.KernelSpy;
 import io.garblekit.testing.Wiretap;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -130,13 +127,7 @@ final class Duel {
         Side(int role, int seed) {
             this.role = role;
             this.coins = new Coins(seed);
-            Kernel counting = KernelSpy.of(
-                    Backend.AUTO.kernel(),
-                    (method, arguments) -> work.add(method.getName()
-                            + Arrays.stream(arguments)
-                                    .filter(Buffer.class::isInstance)
-                                    .toList()));
-            this.toolkit = new Toolkit(counting, new BufferPool(), coins);
+            this.toolkit = new Toolkit(KernelSpy.listingInto(work), new BufferPool(), coins);
             this.garbling = new SpiedGarbling(
                     toolkit,
                     List.of(design.main(), design.recovery()),

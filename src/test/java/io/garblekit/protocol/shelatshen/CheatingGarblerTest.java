@@ -1,0 +1,179 @@
+package io.garblekit.protocol.shelatshen;
+
+import static io.garblekit.protocol.shelatshen.Duel.HARMLESS_Y;
+import static io.garblekit.protocol.shelatshen.Duel.TRIGGERING_Y;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.protocol.shelatshen.CrookedGarbling.Fault;
+import io.garblekit.testing.Both;
+import io.garblekit.testing.Wiretap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass(name = "saving bandwidth: {0}")
+@ValueSource(booleans = {false, true})
+class CheatingGarblerTest {
+    @Parameter
+    boolean saves;
+
+    @ParameterizedTest
+    @CsvSource({
+        "OTHER_FUNCTION, tables do not follow",
+        "GARBAGE, tables do not follow",
+        "WRONG_LABELS, tables do not follow",
+        "OTHER_INPUT, permutation bits is false"
+    })
+    void aBadCheckedCircuitIsCaughtBeforeTheCutIsKnown(Fault fault, String check) {
+        Duel caught = assertCaught(duel -> duel.corrupt(List.of(duel.checked()), fault), check);
+        assertThat(caught.evaluator.tap.stepsSent()).doesNotContain(Steps.EVALUATED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "commitments to input labels, 0, commitments do not follow",
+        "commitments to input labels, 16, commitments do not follow",
+        "commitments to input labels, 48, does not open Ω",
+        "the hash of a circuit's permutation bits, 3, permutation bits is false",
+        "a circuit's decoding, 0, decoding does not follow",
+        "a circuit's decoding, -1, decoding does not follow"
+    })
+    void everyFieldOfACheckedCircuitIsChecked(String step, int offset, String check) {
+        assertCaught(duel -> duel.garbler.tap.flip(step, duel.checked(), offset), check);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "commitments to input labels, 16, does not open Θ",
+        "commitments to input labels, 48, does not open Ω",
+        "commitments to input labels, 80, committed to in Γ",
+        "the garbler's encrypted labels, 0, committed to in Γ",
+        "the garbler's encrypted labels, 20, committed to in Γ",
+        "the garbler's encrypted labels, -1, does not open Θ",
+        "the hash of a circuit's permutation bits, 3, differs between circuits",
+        "a circuit's decoding, 0, does not open Φ"
+    })
+    void everyOpeningOfAnEvaluatedCircuitIsChecked(String step, int offset, String check) {
+        assertCaught(duel -> duel.garbler.tap.flip(step, duel.evaluated(), offset), check);
+    }
+
+    @Test
+    void aValidLabelThatIsNotTheOneInGammaIsCaught() {
+        assertCaught(duel -> duel.corrupt(List.of(duel.evaluated()), Fault.OTHER_OPENING), "committed to in Γ");
+    }
+
+    @Test
+    void anotherInputUnderTheTruePermutationHashIsCaught() {
+        Duel honest = new Duel(saves);
+        Duel.assertCorrect(honest.run(TRIGGERING_Y), TRIGGERING_Y);
+        byte[] trueHash = honest.garbler.sent(Steps.PERMUTATION_HASH, honest.evaluated());
+        Duel caught = assertCaught(
+                duel -> duel.corrupt(List.of(duel.evaluated()), Fault.OTHER_INPUT)
+                        .garbler
+                        .tap
+                        .replace(Steps.PERMUTATION_HASH, duel.evaluated(), message -> List.of(message.with(trueHash))),
+                "differs between circuits");
+        // Both runs tossed the same H.
+        assertThat(caught.garbler.sent(Steps.PERMUTATION_HASH, 0))
+                .isEqualTo(honest.garbler.sent(Steps.PERMUTATION_HASH, 0));
+    }
+
+    @Test
+    void aFalseCoinOpeningIsCaught() {
+        assertCaught(duel -> duel.garbler.tap.flip("opening of the first coins", 0, -1), "opening of the first coins");
+    }
+
+    @Test
+    void theInputIsFixedBeforeTheEvaluatorsCoinsLeave() {
+        Duel duel = new Duel(saves);
+        Duel.assertCorrect(duel.run(TRIGGERING_Y), TRIGGERING_Y);
+        List<String> steps = duel.evaluator.tap.transcript().stream()
+                .map(Wiretap.Message::step)
+                .toList();
+        assertThat(steps.lastIndexOf(Steps.INPUT_COMMITMENTS)).isLessThan(steps.indexOf("the second coins"));
+        assertThat(steps.lastIndexOf(Steps.DECODING)).isLessThan(steps.indexOf(Steps.EVALUATED));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OTHER_FUNCTION", "GARBAGE", "WRONG_LABELS", "OTHER_INPUT"})
+    void theLargestBadMinorityIsOutvotedWithoutATrace(Fault fault) {
+        for (int y : List.of(TRIGGERING_Y, HARMLESS_Y)) {
+            Duel honest = new Duel(saves);
+            Duel.assertCorrect(honest.run(y), y);
+            Duel duel = new Duel(saves);
+            duel.corrupt(duel.cut.evaluated().subList(0, 22), fault);
+            Duel.assertCorrect(duel.run(y), y);
+
+            assertThat(duel.evaluator.messages()).isEqualTo(honest.evaluator.messages());
+            assertThat(duel.evaluator.work).isEqualTo(honest.evaluator.work);
+            boolean changesBits = fault == Fault.GARBAGE || (fault != Fault.WRONG_LABELS && y == TRIGGERING_Y);
+            assertThat(Set.copyOf(duel.evaluator.garbling.votes).size() > 1).isEqualTo(changesBits);
+            assertThat(duel.evaluator.garbling.labels.toArray())
+                    .isNotEqualTo(honest.evaluator.garbling.labels.toArray());
+        }
+    }
+
+    /** This takes the luck that the bound rules out. */
+    @Test
+    void withoutAStrictMajorityThereIsNoOutput() {
+        assertCaught(
+                duel -> duel.corrupt(duel.cut.evaluated().subList(0, 23), Fault.GARBAGE), "no output has a majority");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 7 * 16, -1})
+    void differentNoncesAreCaughtBeforeTheEvaluatorOpens(int offset) {
+        Duel caught = assertCaught(duel -> duel.garbler.tap.flip(Steps.NONCES, 0, offset), "different nonces");
+        assertThat(caught.evaluator.tap.stepsSent())
+                .contains("commitment to the nonce")
+                .doesNotContain("opening of the nonce");
+    }
+
+    @Test
+    void aFalseTokenIsCaughtBeforeTheEvaluatorOpens() {
+        Duel caught = assertCaught(duel -> duel.garbler.tap.flip(Steps.TOKENS, 44, 0), "does not open Φ");
+        assertThat(caught.evaluator.tap.stepsSent()).doesNotContain("opening of the nonce");
+    }
+
+    @Test
+    void aSpoiltTransferFailsAsOftenForEitherValueOfTheBit() {
+        for (int y : List.of(TRIGGERING_Y, HARMLESS_Y)) {
+            int aborts = 0;
+            for (int seed = 2; seed < 18; seed++) {
+                Duel duel = new Duel(saves, seed);
+                duel.garbler.tap.flip(Steps.EVALUATORS_INPUT, 5, duel.design.evaluatorsInputBytes() / 2);
+                Both<Bits, Bits> run = duel.run(y);
+                if (run.second().failure() == null) {
+                    Duel.assertCorrect(run, y);
+                } else {
+                    run.second().assertCaughtCheating("does not open Ω");
+                    aborts++;
+                }
+            }
+            assertThat(aborts).isBetween(4, 12);
+        }
+    }
+
+    /** The same point of failure for both inputs. */
+    private Duel assertCaught(Consumer<Duel> script, String check) {
+        List<Duel> duels = new ArrayList<>();
+        for (int y : List.of(TRIGGERING_Y, HARMLESS_Y)) {
+            Duel duel = new Duel(saves);
+            script.accept(duel);
+            duel.run(y).second().assertCaughtCheating(check);
+            duels.add(duel);
+        }
+        assertThat(duels.get(0).evaluator.messages())
+                .isEqualTo(duels.get(1).evaluator.messages());
+        return duels.get(0);
+    }
+}
