@@ -1,6 +1,5 @@
 package io.garblekit;
 
-import io.garblekit.channel.Channel;
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
@@ -14,30 +13,31 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Before any secret is used, the parties compare their jobs and derive a fresh domain for all their hashes. */
-record Handshake(
-        Protocol protocol, List<String> parties, @Nullable Job onlyJob) {
+record Handshake(Peers peers, @Nullable Job onlyJob) {
     /** Raise it with any change to a message, to a hash's input, or to the order of compiled gates. */
-    static final int WIRE_VERSION = 2;
+    static final int WIRE_VERSION = 3;
 
     static final String STEP = "the handshake";
 
     private static final int NONCE_BYTES = 32;
     private static final int TERMS_BYTES = 4096;
+    private static final int HELLO_BYTES = NONCE_BYTES + TERMS_BYTES;
 
-    Domain run(int role, Channel channel, Toolkit toolkit) {
+    Domain run(Toolkit toolkit) {
         try (Arena arena = toolkit.arena()) {
-            Buffer own = arena.take(NONCE_BYTES + TERMS_BYTES);
+            List<String> parties = peers.parties();
+            Buffer hellos = arena.take(parties.size(), HELLO_BYTES);
+            Buffer own = hellos.item(peers.role(), HELLO_BYTES);
             Cursor fields = own.cursor();
             fields.next(NONCE_BYTES).randomize(toolkit.random());
-            termsOf(role).writeTo(fields.rest());
-            channel.send(STEP, own);
-
-            Buffer theirs = channel.receive(STEP, arena.take(own.size()));
-            termsOf(1 - role)
-                    .requireSameAs(theirs.slice(NONCE_BYTES, TERMS_BYTES), parties.get(role), parties.get(1 - role));
-            return Domain.of("garblekit")
-                    .child("garbler", (role == 0 ? own : theirs).toArray())
-                    .child("evaluator", (role == 0 ? theirs : own).toArray());
+            termsOf(peers.role()).writeTo(fields.rest());
+            peers.channels().values().forEach(channel -> channel.send(STEP, own));
+            peers.channels().forEach((other, channel) -> {
+                Buffer theirs = channel.receive(STEP, hellos.item(other, HELLO_BYTES));
+                termsOf(other)
+                        .requireSameAs(theirs.slice(NONCE_BYTES, TERMS_BYTES), peers.ownName(), parties.get(other));
+            });
+            return Domain.of("garblekit").child("handshakes", hellos.toArray());
         }
     }
 
@@ -50,6 +50,8 @@ record Handshake(
     }
 
     private Terms termsOf(int speaker) {
+        Protocol protocol = peers.protocol();
+        List<String> parties = peers.parties();
         Terms terms = new Terms().add("wire version", WIRE_VERSION).add("protocol", protocol.name());
         new TreeMap<>(protocol.parameters()).forEach(terms::add);
         terms.add("roles (the garbler is first)", parties);

@@ -1,6 +1,5 @@
 package io.garblekit;
 
-import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.garbling.HalfGates;
@@ -27,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One party's connection to its peer, for any number of jobs of one protocol. {@link Job#join} makes one for a single job.
+ * One party's connection to its peer or peers, for any number of jobs of one protocol. {@link Job#join} makes one for a single job.
  * The parties make the same calls in the same order; calls block, and run one at a time.
  *
  * <p>Wrong values, and a batch that cannot fit, are refused before anything is sent, and leave it usable. Any other
@@ -41,8 +40,7 @@ public final class Partnership implements AutoCloseable {
 
     private final Protocol protocol;
     private final List<String> parties;
-    private final int role;
-    private final Channel channel;
+    private final Peers peers;
     private final Toolkit toolkit;
     private final RecordStore store = new MemoryStore();
     private final Workers workers;
@@ -57,11 +55,10 @@ public final class Partnership implements AutoCloseable {
     private Partnership(Protocol protocol, List<String> parties, int role, Network network, PartyOptions options) {
         this.protocol = protocol;
         this.parties = parties;
-        this.role = role;
         this.toolkit = Toolkit.create(options.backend());
-        this.channel = network.connect(parties.get(role), parties.get(1 - role));
-        this.workers = new Workers(channel, options.threads(), options.progress());
-        this.meter = new PhaseMeter(channel, protocol.keepsStock());
+        this.peers = Peers.connect(protocol, parties, role, network);
+        this.workers = new Workers(peers.last(), options.threads(), options.progress());
+        this.meter = new PhaseMeter(peers);
     }
 
     /** Connects to the peer, checks that it has the same protocol and parties, and does the protocol's set-up. */
@@ -83,7 +80,7 @@ public final class Partnership implements AutoCloseable {
             PartyOptions options) {
         int role = parties.indexOf(PartyNames.requireAmong(parties, self));
         Partnership partnership = new Partnership(protocol, parties, role, network, options);
-        partnership.step(PhaseMeter.SETUP, () -> partnership.setUp(new Handshake(protocol, parties, onlyJob)));
+        partnership.step(PhaseMeter.SETUP, () -> partnership.setUp(new Handshake(partnership.peers, onlyJob)));
         return partnership;
     }
 
@@ -113,7 +110,7 @@ public final class Partnership implements AutoCloseable {
     }
 
     public String name() {
-        return parties.get(role);
+        return peers.ownName();
     }
 
     /** Over all its jobs. */
@@ -125,16 +122,12 @@ public final class Partnership implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        channel.close();
+        peers.close();
         destroyIfClosedAndIdle();
     }
 
-    int role() {
-        return role;
-    }
-
-    Channel channel() {
-        return channel;
+    Peers peers() {
+        return peers;
     }
 
     Toolkit toolkit() {
@@ -161,16 +154,13 @@ public final class Partnership implements AutoCloseable {
 
     /** Whoever speaks first names the call, so that it costs no round. Returns what compares the peer's call with ours. */
     Runnable announce(Terms call) {
-        if (Wiring.speaksFirst(protocol, role)) {
-            try (Arena arena = toolkit.arena()) {
-                channel.send(CALL, call.writeTo(arena.take(CALL_BYTES)));
-            }
+        try (Arena arena = toolkit.arena()) {
+            peers.sendIfFirst(CALL, call.writeTo(arena.take(CALL_BYTES)));
         }
         return () -> {
-            if (Wiring.speaksFirst(protocol, 1 - role)) {
-                try (Arena arena = toolkit.arena()) {
-                    call.requireSameAs(channel.receive(CALL, arena.take(CALL_BYTES)), name(), parties.get(1 - role));
-                }
+            try (Arena arena = toolkit.arena()) {
+                peers.hearFromFirst(
+                        CALL, arena.take(CALL_BYTES), (peer, theirs) -> call.requireSameAs(theirs, name(), peer));
             }
         };
     }
@@ -184,7 +174,7 @@ public final class Partnership implements AutoCloseable {
             abort(String.valueOf(e.getMessage()));
             throw new PeerException(String.valueOf(e.getMessage()), e);
         } catch (CheatingException e) {
-            abort("a check of our messages failed on its side");
+            abort("a check failed on its side");
             throw e;
         } catch (RuntimeException | Error e) {
             abort("it failed or timed out; see its own error");
@@ -196,7 +186,7 @@ public final class Partnership implements AutoCloseable {
 
     private void abort(String publicReason) {
         closed = true;
-        channel.abort(publicReason);
+        peers.abort(publicReason);
         destroyIfClosedAndIdle();
     }
 
@@ -230,11 +220,11 @@ public final class Partnership implements AutoCloseable {
     }
 
     private void setUp(Handshake handshake) {
-        Domain domain = handshake.run(role, channel, toolkit);
-        session =
-                protocol.open(new Environment(role, channel, domain, toolkit, new HalfGates(toolkit), store, workers));
+        Domain domain = handshake.run(toolkit);
+        session = protocol.open(new Environment(
+                peers.role(), peers.channels(), domain, toolkit, new HalfGates(toolkit), store, workers));
         // Without this, the quicker party's next phase would be charged for the other's set-up.
-        channel.send(READY, Buffer.allocate(0));
-        channel.receive(READY, Buffer.allocate(0));
+        peers.channels().values().forEach(channel -> channel.send(READY, Buffer.allocate(0)));
+        peers.channels().values().forEach(channel -> channel.receive(READY, Buffer.allocate(0)));
     }
 }

@@ -3,6 +3,7 @@ package io.garblekit;
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.FixedInput;
 import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.StockingSession;
@@ -29,10 +30,19 @@ public final class Party implements AutoCloseable {
      * builds them from the stock, after adding what that lacks.
      */
     public void preprocess(int count) {
+        preprocess(count, Values.none());
+    }
+
+    /**
+     * The same, with those of this party's inputs that all these executions will have, such as a key. Still give them to
+     * {@link #compute}. Under {@code three-party} a garbler sends their labels ahead, and then refuses other values.
+     */
+    public void preprocess(int count, Values fixedInputs) {
+        FixedInput fixed = fixedInputs.toFixed(job.inputsOf(name()), name());
         if (count < 1) {
             throw new InvalidInputException("preprocess needs at least one execution");
         }
-        partnership.exclusively(open -> prepare(open, count, 1));
+        partnership.exclusively(open -> prepare(open, count, 1, fixed));
     }
 
     /** Runs one execution, preparing it first if none is in stock. */
@@ -54,12 +64,13 @@ public final class Party implements AutoCloseable {
                 .toList();
         List<Outputs> results = new ArrayList<>();
         partnership.exclusively(open -> {
+            open.requireAsFixed(computation, wires);
             Schedule schedule = new Schedule(open, computation, wires.size());
             while (results.size() < wires.size()) {
                 int left = wires.size() - results.size();
-                int due = schedule.due(left);
+                int due = job.protocol().preparesOnRequestOnly() ? 0 : schedule.due(left);
                 if (due > 0) {
-                    prepare(open, due, schedule.parts());
+                    prepare(open, due, schedule.parts(), FixedInput.NONE);
                 }
                 int end = results.size() + Math.min(left, open.batchLimit(computation));
                 results.addAll(run(
@@ -99,7 +110,7 @@ public final class Party implements AutoCloseable {
         }
     }
 
-    private void prepare(Session open, int count, int parts) {
+    private void prepare(Session open, int count, int parts, FixedInput fixed) {
         if (open instanceof StockingSession stocking) {
             stocking.requireFeasible(computation, count, parts);
             Stock missing = stocking.shortfall(computation, count);
@@ -111,7 +122,7 @@ public final class Party implements AutoCloseable {
         }
         partnership.step(
                 PhaseMeter.OFFLINE,
-                () -> open.preprocess(computation, count, partnership.announce(call("preprocess", count))));
+                () -> open.preprocess(computation, count, fixed, partnership.announce(call("preprocess", count))));
     }
 
     private List<Outputs> run(Session open, List<Bits> inputs, List<List<Hidden>> hidden, int left, Schedule schedule) {
@@ -126,8 +137,8 @@ public final class Party implements AutoCloseable {
                 Delivery.Run protocol = (whole, hearPeer) -> open instanceof StockingSession stocking
                         ? stocking.compute(computation, whole, extras, hearPeer)
                         : open.compute(computation, whole, hearPeer);
-                new Delivery(job.wiring(), protocol, partnership.channel(), partnership.toolkit())
-                        .compute(partnership.role(), inputs, hearCall)
+                new Delivery(job.wiring(), protocol, partnership.peers(), partnership.toolkit())
+                        .compute(inputs, hearCall)
                         .forEach(result -> outputs.add(new Outputs(ports, result, wires.keepOutputs(outputs.size()))));
             });
         }

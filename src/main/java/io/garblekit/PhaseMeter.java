@@ -1,6 +1,5 @@
 package io.garblekit;
 
-import io.garblekit.channel.Channel;
 import io.garblekit.channel.Traffic;
 import java.time.Duration;
 import java.util.Collections;
@@ -15,20 +14,20 @@ final class PhaseMeter {
     static final String OFFLINE = "offline";
     static final String ONLINE = "online";
 
-    private final Channel channel;
+    private final Peers peers;
     private final Map<String, Report.Phase> phases = new LinkedHashMap<>();
 
-    PhaseMeter(Channel channel, boolean keepsStock) {
-        this.channel = channel;
+    PhaseMeter(Peers peers) {
+        this.peers = peers;
         Stream.of(SETUP, INDEPENDENT, OFFLINE, ONLINE)
-                .filter(name -> keepsStock || !name.equals(INDEPENDENT))
+                .filter(name -> peers.protocol().keepsStock() || !name.equals(INDEPENDENT))
                 .forEach(name -> phases.put(name, new Report.Phase(Duration.ZERO, 0, 0)));
     }
 
     void measure(String phase, Runnable work) {
         long start = System.nanoTime();
         work.run();
-        add(phase, Duration.ofNanos(System.nanoTime() - start), channel.takeTraffic());
+        add(phase, Duration.ofNanos(System.nanoTime() - start), peers.takeTraffic());
     }
 
     synchronized Map<String, Report.Phase> phases() {

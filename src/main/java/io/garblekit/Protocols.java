@@ -4,6 +4,7 @@ import io.garblekit.protocol.dualex.DualEx;
 import io.garblekit.protocol.lego.Lego;
 import io.garblekit.protocol.lindellriva.LindellRiva;
 import io.garblekit.protocol.shelatshen.ShelatShen;
+import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.protocol.yao.Yao;
 
 /** The protocols, with their default settings. Unless both do both, the first party of a job garbles, and the second evaluates. */
@@ -28,6 +29,11 @@ public final class Protocols {
     /** Secure against a malicious party. It prepares nothing, and streams circuits of any size. */
     public static ShelatShen shelatShen() {
         return new ShelatShen();
+    }
+
+    /** For three parties, secure against one malicious one, at about the price of {@link #yao}. The first two garble. */
+    public static ThreeParty threeParty() {
+        return new ThreeParty();
     }
 
     /** Secure only against a party that follows the protocol. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Bits;
+import io.garblekit.protocol.FixedInput;
 import io.garblekit.security.InvalidInputException;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -101,6 +102,16 @@ public final class Values {
     @Override
     public String toString() {
         return "Values" + values.keySet();
+    }
+
+    /** These values as some of the inputs of these ports. */
+    FixedInput toFixed(List<Port> ports, String giver) {
+        Map<String, Function<Port, Bits>> completed = new LinkedHashMap<>(values);
+        ports.forEach(port -> completed.putIfAbsent(port.name(), free -> Bits.zeros(free.width())));
+        Bits mask = Bits.concat(ports.stream()
+                .map(port -> values.containsKey(port.name()) ? Bits.ones(port.width()) : Bits.zeros(port.width()))
+                .toList());
+        return new FixedInput(mask, new Values(completed, hidden).toWires(ports, giver));
     }
 
     List<Hidden> toHidden(List<Port> ports, Partnership user) {

@@ -14,11 +14,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Turns a job into a computation with one input for each role, and one output that an {@link OutputRoute} shares out.
  *
- * <p>Both roles give every public input. Comparing them over the channel does not bind a cheater, so the circuit compares
+ * <p>All roles give every public input. Comparing them over the channel does not bind a cheater, so the circuit compares
  * them too: if they differ it gives only zeros, and each role's outputs end in a bit that says whether they agreed.
  */
 final class Wiring {
@@ -59,10 +60,6 @@ final class Wiring {
         return protocol.isSymmetric() || role == protocol.roles().size() - 1;
     }
 
-    boolean speaksFirst(int role) {
-        return speaksFirst(protocol, role);
-    }
-
     List<Port> publicInputs() {
         return publicInputs;
     }
@@ -77,7 +74,7 @@ final class Wiring {
         int bits = Port.totalWidth(outputs.get(role));
         CheatingException.unless(
                 delivered.length() == bits || delivered.get(bits) == 1,
-                "the peer put another public input into the circuit than it announced");
+                "a peer put another public input into the circuit than it announced");
         return delivered.slice(0, bits);
     }
 
@@ -85,14 +82,17 @@ final class Wiring {
     Plan addDelivery(Plan plan, int executions) {
         long announced = (long) executions * Bits.bytesFor(Port.totalWidth(publicInputs));
         long forwarded = (long) executions * route.forwardedBytes();
+        int last = inputs.size() - 1;
         Map<String, Plan.Cost> phases = new LinkedHashMap<>(plan.phases());
         phases.computeIfPresent(
                 "online",
                 (name, cost) -> new Plan.Cost(
                         cost.rounds() + (forwarded > 0 ? 1 : 0),
-                        List.of(
-                                cost.bytesSent().get(0) + (speaksFirst(0) ? announced : 0),
-                                cost.bytesSent().get(1) + announced + forwarded)));
+                        IntStream.rangeClosed(0, last)
+                                .mapToObj(role -> cost.bytesSent().get(role)
+                                        + (speaksFirst(protocol, role) ? last * announced : 0)
+                                        + (role == last ? forwarded : 0))
+                                .toList()));
         return new Plan(plan.parameters(), plan.risks(), plan.notes(), phases, plan.memoryBytes(), plan.storageBytes());
     }
 
@@ -116,17 +116,20 @@ final class Wiring {
         }
 
         Map<Port, Wires> arguments = given.get(0);
-        Map<Port, Wires> fromSecond = given.get(1);
+        List<Map<Port, Wires>> others = given.subList(1, given.size());
+        Wires published = PortValues.join(publicInputs, arguments, Wires::concat);
         Wire agree = checksPublicInputs
-                ? PortValues.join(publicInputs, arguments, Wires::concat)
-                        .xor(PortValues.join(publicInputs, fromSecond, Wires::concat))
+                ? Wires.concat(others.stream()
+                                .map(own -> published.xor(PortValues.join(publicInputs, own, Wires::concat)))
+                                .toList())
                         .isZero()
                 : builder.constant(true);
         Wires hidden = builder.input("hidden", Port.totalWidth(job.hiddenInputs()), FORMAT);
         arguments.putAll(PortValues.split(job.hiddenInputs(), hidden::slice));
-        publicInputs.forEach(fromSecond::remove);
-        fromSecond.forEach((port, wires) -> arguments.merge(port, wires, Wires::xor));
-
+        for (Map<Port, Wires> own : others) {
+            publicInputs.forEach(own::remove);
+            own.forEach((port, wires) -> arguments.merge(port, wires, Wires::xor));
+        }
         List<Port> used =
                 circuit.inputs().stream().filter(port -> port.width() > 0).toList();
         Wires plain = builder.call(circuit, PortValues.join(used, arguments, Wires::concat))

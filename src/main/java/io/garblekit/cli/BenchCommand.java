@@ -23,14 +23,14 @@ import picocli.CommandLine.Parameters;
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
 final class BenchCommand implements Runnable {
     private static final List<String> ALL =
-            List.of("garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego");
+            List.of("garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
 
     private final Terminal terminal;
 
     @Parameters(
             paramLabel = "NAME",
-            description =
-                    "garbling, ot, yao, lindell-riva, shelat-shen, dualex or lego (all of them); or rr16-figure-5 to 8, nst17-table-3 or 4.")
+            description = "garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
+                    + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -57,7 +57,7 @@ final class BenchCommand implements Runnable {
 
     @Override
     public void run() {
-        List<String> known = Stream.of(ALL, PaperFigures.NAMES, LegoTables.NAMES)
+        List<String> known = Stream.of(ALL, PaperFigures.NAMES, LegoTables.NAMES, ThreePartyTables.NAMES)
                 .flatMap(List::stream)
                 .toList();
         if (runs < 1
@@ -100,6 +100,9 @@ final class BenchCommand implements Runnable {
     private List<Benchmark> benchmarks(String name, Settings settings, Job job, Toolkit toolkit) {
         if (LegoTables.NAMES.contains(name)) {
             return LegoTables.rows(name, settings, executions);
+        }
+        if (ThreePartyTables.NAMES.contains(name)) {
+            return ThreePartyTables.rows(name, settings, executions);
         }
         if (PaperFigures.NAMES.contains(name)) {
             return new PaperFigures(settings, executions, terminal.err()::println).rows(name);

@@ -84,12 +84,13 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
         for (int left = count; left > 0; left -= last.size()) {
             // A whole batch of lego need not fit in memory, as long as it is left to prepare a slab at a time.
             boolean bySlabs = job.protocol().keepsStock() && perCall > 1;
-            if (!bySlabs && (party.available() == 0 || left == count)) {
-                party.preprocess(prepared);
+            boolean prepares = !bySlabs && !job.protocol().preparesOnRequestOnly();
+            if (prepares && (party.available() == 0 || left == count)) {
+                party.preprocess(prepared, inputs);
             }
             progress.update("computing", count - left, count);
-            last = party.computeAll(Collections.nCopies(
-                    Math.min(left, bySlabs ? prepared : Math.min(perCall, party.available())), inputs));
+            int most = bySlabs ? prepared : Math.min(perCall, prepares ? party.available() : left);
+            last = party.computeAll(Collections.nCopies(Math.min(left, most), inputs));
         }
         return last.get(last.size() - 1);
     }

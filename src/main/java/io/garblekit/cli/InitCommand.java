@@ -23,7 +23,11 @@ final class InitCommand implements Runnable {
     @Option(names = "--port", paramLabel = "BASE", description = "Party i listens on BASE+i (7400).")
     private int basePort = 7400;
 
-    @Option(names = "--parties", split = ",", paramLabel = "NAME", description = "The parties' names (alice,bob).")
+    @Option(
+            names = "--parties",
+            split = ",",
+            paramLabel = "NAME",
+            description = "The parties' names (alice,bob and, for three, carol).")
     private List<String> parties = new ArrayList<>();
 
     @Mixin

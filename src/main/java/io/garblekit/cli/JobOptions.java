@@ -13,7 +13,7 @@ final class JobOptions {
     @Option(
             names = "--protocol",
             paramLabel = "P",
-            description = "lindell-riva (the default), shelat-shen, dualex, lego or yao.")
+            description = "lindell-riva (the default), shelat-shen, dualex, lego, three-party or yao.")
     private @Nullable String protocol;
 
     @Option(

@@ -1,23 +1,18 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
-import io.garblekit.Outputs;
 import io.garblekit.channel.netty.NettyNetwork;
-import io.garblekit.circuit.Circuit;
-import io.garblekit.circuit.Port;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
-import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Progress;
-import java.security.SecureRandom;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Whole batches on random inputs, with both parties in this JVM, as `local` runs it. */
+/** Whole batches on random inputs, with all parties in this JVM, as `local` runs it. */
 final class ProtocolBenchmark implements Benchmark {
     private final Settings settings;
     private final Job job;
@@ -38,24 +33,9 @@ final class ProtocolBenchmark implements Benchmark {
     }
 
     static RunSummary runChecked(Executions work, Function<List<String>, List<NettyNetwork>> loopback) {
-        SecureRandom random = new SecureRandom();
-        Circuit circuit = work.job().circuit();
-        Map<String, Bits> inputs = new LinkedHashMap<>();
-        circuit.inputs().forEach(input -> inputs.put(input.name(), Bits.random(input.width(), random)));
-        List<Executions.Result> results = work.runAll(loopback, new GivenInputs(inputs), Progress.NONE);
-
-        Outputs expected = new Outputs(circuit.outputs(), circuit.evaluate(Bits.concat(List.copyOf(inputs.values()))));
-        for (Port output : circuit.outputs()) {
-            List<Bits> received = results.stream()
-                    .map(Executions.Result::outputs)
-                    .filter(own -> own.ports().contains(output))
-                    .map(own -> own.bits(output.name()))
-                    .toList();
-            Bits value = expected.bits(output.name());
-            // Either each recipient has the value, or they have shares of it.
-            Benchmark.requireCorrect(received.stream().allMatch(value::equals)
-                    || received.stream().reduce(Bits::xor).orElseThrow().equals(value));
-        }
+        Trial trial = Trial.random(work.job().circuit());
+        List<Executions.Result> results = work.runAll(loopback, trial.inputs(), Progress.NONE);
+        trial.requireCorrect(results.stream().map(Executions.Result::outputs).toList());
         return new RunSummary(results);
     }
 

@@ -42,7 +42,7 @@ final class RunCommand extends ExecutingCommand {
         work.job().plan(work.count());
         try (Network started = network.start(party, keyFile)) {
             if (terminal.errIsTerminal()) {
-                terminal.err().println(party + " is waiting for its peer" + (network.usesTls() ? "" : ", without TLS"));
+                terminal.err().println(party + " is waiting to connect" + (network.usesTls() ? "" : ", without TLS"));
             }
             return List.of(work.runAs(party, started, own, progress));
         }

@@ -49,6 +49,12 @@ public final class HashCommitments implements CommitmentScheme {
             throw new IllegalArgumentException("values, salts and commitments differ in number");
         }
         Buffer openings = arena.take(count, SALT + valueBytes);
+        if (valueBytes == Buffer.BLOCK) {
+            // Labels, by the thousand.
+            openings.putColumn(0, 2, salts);
+            openings.putColumn(1, 2, values);
+            return openings;
+        }
         for (int i = 0, at = 0; i < count; i++, at += SALT + valueBytes) {
             openings.put(at, salts, i * SALT, SALT);
             openings.put(at + SALT, values, i * valueBytes, valueBytes);

@@ -12,6 +12,7 @@ import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.dualex.DualEx;
 import io.garblekit.protocol.lego.Lego;
 import io.garblekit.protocol.shelatshen.ShelatShen;
+import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.psi.TwoPhasePsi;
 import io.garblekit.security.WeaklyMalicious;
@@ -31,6 +32,8 @@ public final class JobConfig {
 
     private static final Map<String, ShelatShen.Encoding> ENCODINGS =
             Map.of("bch", ShelatShen.Encoding.BCH, "reed-solomon", ShelatShen.Encoding.REED_SOLOMON);
+    private static final Map<String, ThreeParty.Commitments> COMMITMENTS =
+            Map.of("hash", ThreeParty.Commitments.HASH, "naor", ThreeParty.Commitments.NAOR);
     private static final Map<String, Bound> BOUNDS = Map.of("batch", Bound.BATCH, "execution", Bound.EXECUTION);
     private static final Map<String, Goal> GOALS =
             Map.of("fewest-circuits", Goal.FEWEST_CIRCUITS, "smallest-bucket", Goal.SMALLEST_BUCKET);
@@ -61,7 +64,12 @@ public final class JobConfig {
     private static Protocol protocol(Settings settings) {
         Protocol byDefault = bucketed(settings, Protocols.lindellRiva());
         Map<String, Protocol> byName = Stream.of(
-                        byDefault, dualEx(settings), lego(settings), shelatShen(settings), Protocols.yao())
+                        byDefault,
+                        dualEx(settings),
+                        lego(settings),
+                        shelatShen(settings),
+                        threeParty(settings),
+                        Protocols.yao())
                 .collect(Collectors.toMap(Protocol::name, protocol -> protocol));
         return settings.choice("protocol", byName).orElse(byDefault);
     }
@@ -76,6 +84,19 @@ public final class JobConfig {
                 .orElse(protocol);
         protocol = applyInteger(settings, "security", protocol, protocol::withSecurity);
         return applyInteger(settings, "circuits", protocol, protocol::withCircuits);
+    }
+
+    private static ThreeParty threeParty(Settings settings) {
+        ThreeParty protocol = Protocols.threeParty();
+        protocol = settings.choice("commitments", COMMITMENTS)
+                .map(protocol::withCommitments)
+                .orElse(protocol);
+        protocol = settings.choice("hashing", Setting.BOOLEANS)
+                .map(protocol::withHashing)
+                .orElse(protocol);
+        return settings.choice("precompute", Setting.BOOLEANS)
+                .map(protocol::withPrecomputation)
+                .orElse(protocol);
     }
 
     private static Lego lego(Settings settings) {

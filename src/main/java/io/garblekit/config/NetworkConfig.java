@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,12 +62,12 @@ public final class NetworkConfig {
         return builder.start();
     }
 
-    /** Both parties' networks, on a free loopback port with throwaway certificates, in the order of the names. */
+    /** All parties' networks, on free loopback ports with throwaway certificates, in the order of the names. */
     public List<NettyNetwork> startOnLoopback(List<String> names) {
         return startOnLoopback(names, UnaryOperator.identity());
     }
 
-    /** The same, except that the second party dials what {@code route} gives for the first one's address. */
+    /** The same, except that a party dials what {@code route} gives for the other's address. */
     public List<NettyNetwork> startOnLoopback(List<String> names, UnaryOperator<InetSocketAddress> route) {
         List<NettyNetwork.Builder> builders = names.stream()
                 .map(name -> NettyNetwork.builder(name).timeout(timeout))
@@ -82,15 +83,19 @@ public final class NetworkConfig {
             }
         }
         InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-        NettyNetwork first = builders.get(0)
-                .listen(anyPort)
-                .accept(names.get(1), certificates[1])
-                .start();
-        return List.of(
-                first,
-                builders.get(1)
-                        .dial(names.get(0), route.apply(first.address()), certificates[0])
-                        .start());
+        List<NettyNetwork> started = new ArrayList<>();
+        for (int self = 0; self < names.size(); self++) {
+            NettyNetwork.Builder builder = builders.get(self);
+            for (int peer = 0; peer < names.size(); peer++) {
+                if (peer < self) {
+                    builder.dial(names.get(peer), route.apply(started.get(peer).address()), certificates[peer]);
+                } else if (peer > self) {
+                    builder.listen(anyPort).accept(names.get(peer), certificates[peer]);
+                }
+            }
+            started.add(builder.start());
+        }
+        return started;
     }
 
     private void addPeer(NettyNetwork.Builder builder, String self, String peer) {

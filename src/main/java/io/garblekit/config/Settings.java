@@ -1,6 +1,7 @@
 package io.garblekit.config;
 
 import io.garblekit.channel.PartyNames;
+import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -11,7 +12,7 @@ import java.util.Set;
 
 /** A job file's keys under the command line's overrides. Every key is known; values are checked when they are used. */
 public final class Settings {
-    private static final List<String> DEFAULT_PARTIES = List.of("alice", "bob");
+    private static final List<String> DEFAULT_PARTIES = List.of("alice", "bob", "carol");
 
     private final Map<String, Setting> byKey;
     private final List<String> parties;
@@ -19,16 +20,14 @@ public final class Settings {
 
     private Settings(Map<String, Setting> byKey, List<String> parties, Set<String> sectionsInFile) {
         this.byKey = byKey;
-        this.parties = parties.isEmpty()
-                ? DEFAULT_PARTIES
-                : parties.stream().map(PartyNames::require).toList();
+        this.parties = parties.stream().map(PartyNames::require).toList();
         this.sectionsInFile = sectionsInFile;
         if (parties.contains(AccessConfig.PUBLIC) || parties.contains(AccessConfig.SHARED)) {
             throw new InvalidInputException("'public' and 'shared' say who has a value, so they cannot name a party");
         }
     }
 
-    /** Without a job file. With no names, the parties are alice and bob. */
+    /** Without a job file. With no names, the parties are alice, bob and, if the protocol has three, carol. */
     public static Settings forParties(List<String> parties) {
         return new Settings(Map.of(), parties, Set.of());
     }
@@ -60,7 +59,13 @@ public final class Settings {
 
     /** In the order of the job file. */
     public List<String> parties() {
-        return parties;
+        if (!parties.isEmpty()) {
+            return parties;
+        }
+        boolean three = get("protocol")
+                .filter(name -> name.value().equals(ThreeParty.NAME))
+                .isPresent();
+        return DEFAULT_PARTIES.subList(0, three ? 3 : 2);
     }
 
     Optional<Setting> get(String key) {
@@ -87,7 +92,7 @@ public final class Settings {
     }
 
     String requireParty(String name) {
-        return PartyNames.requireAmong(parties, name);
+        return PartyNames.requireAmong(parties(), name);
     }
 
     private Settings with(Setting setting) {

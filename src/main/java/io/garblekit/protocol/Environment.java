@@ -1,22 +1,51 @@
 package io.garblekit.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.channel.Channel;
 import io.garblekit.garbling.GarblingScheme;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * What one party brings to a protocol.
  *
  * @param role an index into {@link Protocol#roles}
- * @param domain fresh for this connection, and the same for both parties
+ * @param channels to each of the other roles
+ * @param domain fresh for this connection. Two parties have the same; of three, a cheater can make the others' differ.
+ * @param workers on the substreams of {@link #channel()}
  */
 public record Environment(
         int role,
-        Channel channel,
+        SortedMap<Integer, Channel> channels,
         Domain domain,
         Toolkit toolkit,
         GarblingScheme garbling,
         RecordStore store,
-        Workers workers) {}
+        Workers workers) {
+
+    /** For two parties. */
+    public Environment(
+            int role,
+            Channel channel,
+            Domain domain,
+            Toolkit toolkit,
+            GarblingScheme garbling,
+            RecordStore store,
+            Workers workers) {
+        this(role, new TreeMap<>(Map.of(1 - role, channel)), domain, toolkit, garbling, store, workers);
+    }
+
+    /** To the peer or, of several, to the last. */
+    public Channel channel() {
+        return channelTo(channels.lastKey());
+    }
+
+    public Channel channelTo(int other) {
+        return requireNonNull(channels.get(other));
+    }
+}

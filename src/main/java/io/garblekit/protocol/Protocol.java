@@ -21,6 +21,11 @@ public interface Protocol {
         return false;
     }
 
+    /** Whether it prepares executions only when told to, and runs any others unprepared. */
+    default boolean preparesOnRequestOnly() {
+        return false;
+    }
+
     /** Whether its sessions are {@link StockingSession}s. */
     default boolean keepsStock() {
         return false;

@@ -4,7 +4,7 @@ import io.garblekit.memory.Bits;
 import java.util.List;
 
 /**
- * One party's side of a protocol over one connection, for any circuits. Both parties make the same calls in the same
+ * One party's side of a protocol over one connection, for any circuits. All parties make the same calls in the same
  * order. After an exception from preprocess or compute, the caller must close the session and the store, and use neither again.
  *
  * <p>The caller's own first messages ride with the protocol's. {@code hearCall} receives and compares the peer's: a
@@ -16,6 +16,14 @@ public interface Session extends AutoCloseable {
 
     /** Does the work that needs no inputs. */
     void preprocess(Computation computation, int executions, Runnable hearCall);
+
+    /** The same, for a protocol that can also send ahead what the role knows of its input. */
+    default void preprocess(Computation computation, int executions, FixedInput fixed, Runnable hearCall) {
+        preprocess(computation, executions, hearCall);
+    }
+
+    /** Refuses inputs for the next executions that differ from what was sent ahead for them. It sends nothing. */
+    default void requireAsFixed(Computation computation, List<Bits> inputs) {}
 
     /** How many executions can run without more preprocessing. */
     int available(Computation computation);

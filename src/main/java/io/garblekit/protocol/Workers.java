@@ -56,6 +56,11 @@ public final class Workers implements AutoCloseable {
         return items.subList(task * Kernel.LANES, Math.min(items.size(), (task + 1) * Kernel.LANES));
     }
 
+    /** A task's own substream of any connection, for a party with several peers. */
+    public static Channel substreamOf(Channel connection, int task) {
+        return connection.substream(1 + task % MAX_THREADS);
+    }
+
     /** As {@link #forEach(int, Task)}, and reports the progress under this name. */
     public void forEach(String stage, int count, Task task) {
         AtomicInteger done = new AtomicInteger();
@@ -94,7 +99,7 @@ public final class Workers implements AutoCloseable {
     }
 
     private Channel substreamOf(int task) {
-        return channel.substream(1 + task % MAX_THREADS);
+        return substreamOf(channel, task);
     }
 
     private void run(int count, int most, IntConsumer task) {

@@ -103,7 +103,7 @@ class RunnerTest {
                     local --inptu=key=KEY                               | unknown option --inptu
                     circuit eval aes128 KEY                             | too many arguments
                     locale                                              | unknown command; use local, init
-                    local --protocol gmw                                | 'gmw' is not one of dualex, lego, lindell-riva, shelat-shen, yao
+                    local --protocol gmw                                | 'gmw' is not one of dualex, lego, lindell-riva, shelat-shen, three-party, yao
                     local --circuit aes                                 | neither a file nor a built-in circuit
                     local --circuit pom.xml                             | pom.xml, line 1
                     local --circuit src                                 | cannot read the circuit file src

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class NettyNetwork implements Network {
+    /** How the name of its one thread starts. */
+    public static final String THREAD_NAME = "garblekit-io";
+
     private final Endpoint endpoint;
     private final EventLoopGroup loop;
     private final @Nullable Listener listener;
@@ -41,7 +44,7 @@ public final class NettyNetwork implements Network {
     private NettyNetwork(Endpoint endpoint, @Nullable InetSocketAddress listenAddress) {
         this.endpoint = endpoint;
         this.loop = new MultiThreadIoEventLoopGroup(
-                1, new DefaultThreadFactory("garblekit-io", true), NioIoHandler.newFactory());
+                1, new DefaultThreadFactory(THREAD_NAME, true), NioIoHandler.newFactory());
         try {
             this.listener = listenAddress == null ? null : Listener.bind(endpoint, loop, listenAddress);
         } catch (RuntimeException e) {

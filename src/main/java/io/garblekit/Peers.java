@@ -1,0 +1,74 @@
+package io.garblekit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.channel.Network;
+import io.garblekit.channel.Traffic;
+import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.Protocol;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/** One party's channels to all the others, by their roles. */
+record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Integer, Channel> channels) {
+    /** Every party goes through its peers in the order of their roles, so none waits for one that waits for it. */
+    static Peers connect(Protocol protocol, List<String> parties, int role, Network network) {
+        Peers peers = new Peers(protocol, parties, role, new TreeMap<>());
+        try {
+            for (int other = 0; other < parties.size(); other++) {
+                if (other != role) {
+                    peers.channels.put(other, network.connect(parties.get(role), parties.get(other)));
+                }
+            }
+            return peers;
+        } catch (RuntimeException | Error e) {
+            peers.abort("it could not reach another party");
+            throw e;
+        }
+    }
+
+    String ownName() {
+        return parties.get(role);
+    }
+
+    /** To the peer or, of several, to the last. */
+    Channel last() {
+        return requireNonNull(channels.get(channels.lastKey()));
+    }
+
+    /** Tells all the others, if this role speaks before it has heard anything. That costs no round. */
+    void sendIfFirst(String step, Buffer message) {
+        if (Wiring.speaksFirst(protocol, role)) {
+            channels.values().forEach(channel -> channel.send(step, message));
+        }
+    }
+
+    /** Receives into the buffer what each peer that speaks first has sent, and hands it on with that peer's name. */
+    void hearFromFirst(String step, Buffer message, BiConsumer<String, Buffer> hear) {
+        channels.forEach((other, channel) -> {
+            if (Wiring.speaksFirst(protocol, other)) {
+                hear.accept(parties.get(other), channel.receive(step, message));
+            }
+        });
+    }
+
+    /** All bytes, and the flights of the busiest channel. */
+    Traffic takeTraffic() {
+        return channels.values().stream()
+                .map(Channel::takeTraffic)
+                .reduce(
+                        new Traffic(0, 0),
+                        (a, b) -> new Traffic(a.bytesSent() + b.bytesSent(), Math.max(a.flights(), b.flights())));
+    }
+
+    void abort(String publicReason) {
+        channels.values().forEach(channel -> channel.abort(publicReason));
+    }
+
+    void close() {
+        channels.values().forEach(Channel::close);
+    }
+}

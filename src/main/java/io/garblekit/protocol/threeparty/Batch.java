@@ -1,0 +1,75 @@
+package io.garblekit.protocol.threeparty;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.commitment.CommitmentScheme;
+import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Workers;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What one party knows of some executions that share their rounds.
+ *
+ * @param firstSerial counts the connection's earlier circuits, of all computations
+ */
+record Batch(Environment environment, Design design, CommitmentScheme scheme, long firstSerial, int size) {
+    /** Work on the executions of one set of vector lanes, by their places in the batch. */
+    interface LaneTask {
+        void run(int task, List<Integer> executions, Arena arena);
+    }
+
+    int role() {
+        return environment.role();
+    }
+
+    Toolkit toolkit() {
+        return environment.toolkit();
+    }
+
+    GarblingScheme garbling() {
+        return environment.garbling();
+    }
+
+    /** All that the garblers must have in common before they use one seed. */
+    Domain context() {
+        return computationDomain().child("batch", firstSerial).child("size", size);
+    }
+
+    Domain domainOf(long serial) {
+        return computationDomain().child("circuit", serial);
+    }
+
+    /** A task's own substream to another role. */
+    Channel substream(int other, int task) {
+        return Workers.substreamOf(environment.channelTo(other), task);
+    }
+
+    void forEachLanes(String stage, LaneTask work) {
+        List<Integer> all = IntStream.range(0, size).boxed().toList();
+        environment.workers().forEach(stage, Workers.laneTasks(size), (task, unused) -> {
+            try (Arena arena = toolkit().arena()) {
+                work.run(task, Workers.laneItems(all, task), arena);
+            }
+        });
+    }
+
+    /** The number of the first circuit, and a share for each execution. */
+    int sharesBytes() {
+        return Long.BYTES + size * Bits.bytesFor(design.shareBits());
+    }
+
+    Buffer shareOf(int execution, Buffer message) {
+        int bytes = Bits.bytesFor(design.shareBits());
+        return message.slice(Long.BYTES + execution * bytes, bytes);
+    }
+
+    private Domain computationDomain() {
+        return environment.domain().child(design.computation().digest());
+    }
+}

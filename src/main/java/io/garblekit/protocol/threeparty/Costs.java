@@ -1,0 +1,117 @@
+package io.garblekit.protocol.threeparty;
+
+import io.garblekit.garbling.Chunk;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.protocol.Plan;
+import io.garblekit.security.InvalidInputException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/** Traffic and memory, from the sizes alone. */
+record Costs(Design design) {
+    private static final int MAX_EXECUTIONS = 1 << 20;
+    private static final double MAX_BYTES = 1e18;
+    private static final int ONLINE_ROUNDS = 2;
+
+    private static final String ASSUMPTION =
+            "At most one of the three parties may cheat: any two together learn the third's"
+                    + " input. One party can make another abort, even while the third gets its output.";
+
+    Plan streamed(int executions) {
+        requireCountable(executions);
+        Plan.Cost online = cost(
+                ThreePartySession.GARBLING_ROUNDS + outputRounds(),
+                executions,
+                garbler -> commonBytes(0) + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
+                evaluatorsBytes());
+        return plan(Map.of("online", online), role -> 0);
+    }
+
+    /** With no input fixed. Fixing one moves its openings to the offline phase. */
+    Plan precomputed(int executions) {
+        Map<String, Plan.Cost> phases = new LinkedHashMap<>();
+        requireCountable(executions);
+        phases.put(
+                "offline",
+                cost(
+                        ThreePartySession.GARBLING_ROUNDS,
+                        executions,
+                        garbler -> commonBytes(Design.KEY_COMMITMENT_BYTES),
+                        0));
+        phases.put(
+                "online",
+                cost(
+                        ONLINE_ROUNDS + outputRounds(),
+                        executions,
+                        garbler -> Buffer.BLOCK + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
+                        evaluatorsBytes()));
+        return plan(phases, role -> storageBytes(role, executions));
+    }
+
+    int outputRounds() {
+        return design.outputBits(0) + design.outputBits(1) > 0 ? 1 : 0;
+    }
+
+    long storageBytes(int role, int executions) {
+        if (executions > MAX_EXECUTIONS) {
+            throw new InvalidInputException(
+                    "one batch holds at most " + MAX_EXECUTIONS + " executions, not " + executions);
+        }
+        requireCountable(executions);
+        return executions
+                * RecordStore.footprint(
+                        role == ThreeParty.EVALUATOR
+                                ? EvaluatorRecord.bytes(design)
+                                : GarblerRecord.bytes(design, role));
+    }
+
+    private void requireCountable(int executions) {
+        if ((double) executions * (design.tableBytes() + design.headerBytes()) > MAX_BYTES) {
+            throw new InvalidInputException(
+                    "this would send more than an exabyte; use a smaller circuit or fewer executions");
+        }
+    }
+
+    private Plan plan(Map<String, Plan.Cost> phases, IntToLongFunction storage) {
+        long perCopy = (design.circuit().slots() + 8L * design.wires()) * Buffer.BLOCK
+                + design.headerBytes()
+                + Chunk.largest(design.circuit());
+        long working =
+                Runtime.getRuntime().availableProcessors() * perCopy * Math.min(Kernel.LANES, design.batchLimit());
+        List<Long> stored = IntStream.rangeClosed(0, ThreeParty.EVALUATOR)
+                .mapToObj(storage::applyAsLong)
+                .toList();
+        return new Plan(
+                Map.of(),
+                Map.of(),
+                List.of(ASSUMPTION),
+                phases,
+                stored.stream().map(bytes -> bytes + working).toList(),
+                stored);
+    }
+
+    private static Plan.Cost cost(int rounds, int executions, IntToLongFunction garbler, long evaluator) {
+        return new Plan.Cost(
+                rounds,
+                List.of(
+                        executions * garbler.applyAsLong(0),
+                        executions * garbler.applyAsLong(1),
+                        executions * evaluator));
+    }
+
+    private long commonBytes(int extra) {
+        long whole = design.headerBytes() + design.tableBytes() + design.decodingBytes() + extra;
+        return design.hashing() ? whole / 2 : whole;
+    }
+
+    private long evaluatorsBytes() {
+        return 2L * Bits.bytesFor(design.shareBits())
+                + (long) (design.outputBits(0) + design.outputBits(1)) * Buffer.BLOCK;
+    }
+}

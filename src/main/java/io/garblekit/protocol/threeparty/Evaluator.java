@@ -1,0 +1,108 @@
+package io.garblekit.protocol.threeparty;
+
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.garbling.Chunk;
+import io.garblekit.garbling.GarbledInput;
+import io.garblekit.garbling.Pass;
+import io.garblekit.garbling.WireLabels;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.security.CheatingException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** P3, of section 3.2 of the paper. */
+record Evaluator(Batch batch) {
+    /** The whole protocol, with the circuits streamed. */
+    List<Bits> stream(List<Bits> inputs) {
+        Design design = batch.design();
+        try (Arena outer = batch.toolkit().arena()) {
+            List<List<Bits>> shares = sendShares(inputs);
+            Results results = new Results(batch, outer);
+            batch.forEachLanes("evaluating", (task, executions, arena) -> {
+                CommonMessage common = new CommonMessage(batch, task, arena);
+                List<GarbledInput> copies = new ArrayList<>();
+                for (int execution : executions) {
+                    Buffer header = common.receive(Steps.COMMITMENTS, arena.take(design.headerBytes()));
+                    Buffer openings = arena.take(design.wires(), Design.OPENING_BYTES);
+                    for (int garbler : ThreeParty.GARBLERS) {
+                        batch.substream(garbler, task)
+                                .receive(Steps.OPENINGS, design.partOf(garbler, openings, Design.OPENING_BYTES));
+                    }
+                    copies.add(checkOpenings(
+                            batch.firstSerial() + execution, header, openings, shares.get(execution), arena));
+                }
+                Pass pass = batch.garbling().startEvaluating(design.circuit(), copies, arena);
+                receiveTables(common, copies.size(), arena, pass::advance);
+                Buffer decodings = common.receive(Steps.DECODING, arena.take(copies.size(), design.decodingBytes()));
+                for (int lane = 0; lane < copies.size(); lane++) {
+                    results.put(executions.get(lane), pass.outputs(lane, arena), decodings.part(lane, copies.size()));
+                }
+            });
+            return results.deliver();
+        }
+    }
+
+    /** Step 1. Returns x3 and x4 for each execution. */
+    List<List<Bits>> sendShares(List<Bits> inputs) {
+        int bits = batch.design().shareBits();
+        Bits random = Bits.random(batch.size() * bits, batch.toolkit().random());
+        List<List<Bits>> shares = new ArrayList<>();
+        for (Bits input : inputs) {
+            Bits first = random.slice(shares.size() * bits, bits);
+            shares.add(List.of(first, first.xor(input)));
+        }
+        for (int garbler : ThreeParty.GARBLERS) {
+            try (Arena arena = batch.toolkit().arena()) {
+                Buffer message = arena.take(batch.sharesBytes());
+                message.putLong(0, batch.firstSerial());
+                for (int execution = 0; execution < batch.size(); execution++) {
+                    shares.get(execution).get(garbler).writeTo(batch.shareOf(execution, message));
+                }
+                batch.environment().channelTo(garbler).send(Steps.SHARES, message);
+            }
+        }
+        return shares;
+    }
+
+    /** Hands on each chunk of so many circuits' tables, once the garblers are seen to agree on it. */
+    void receiveTables(CommonMessage common, int lanes, Arena arena, BiConsumer<Chunk, Buffer> use) {
+        CompiledCircuit circuit = batch.design().circuit();
+        Buffer room = arena.take(lanes, Chunk.largest(circuit));
+        Chunk.forEach(
+                circuit,
+                chunk -> use.accept(chunk, common.receive(Steps.TABLES, room.slice(0, lanes * chunk.bytes()))));
+    }
+
+    /** Step 5. A share's labels must open the positions that the share names, or a garbler could flip our input. */
+    GarbledInput checkOpenings(long serial, Buffer header, Buffer openings, List<Bits> shares, Arena arena) {
+        Design design = batch.design();
+        Domain domain = batch.domainOf(serial);
+        try (Arena scratch = batch.toolkit().arena()) {
+            Buffer labels = scratch.blocks(design.wires());
+            Buffer salts = scratch.blocks(design.wires());
+            openings.getColumn(0, 2, labels);
+            openings.getColumn(1, 2, salts);
+            for (int garbler : ThreeParty.GARBLERS) {
+                Buffer opened = design.partOf(garbler, labels, Buffer.BLOCK);
+                Bits positions = WireLabels.coloursOf(opened.slice(0, design.ownBits(garbler) * Buffer.BLOCK))
+                        .append(shares.get(garbler));
+                Buffer expected = batch.toolkit().select(design.commitmentsOf(garbler, header), positions, scratch);
+                CheatingException.unless(
+                        batch.scheme()
+                                .verify(
+                                        SeededCircuit.labelDomain(domain, garbler),
+                                        opened,
+                                        design.partOf(garbler, salts, Buffer.BLOCK),
+                                        expected),
+                        "the " + (garbler == 0 ? "first" : "second")
+                                + " garbler did not open the expected commitments");
+            }
+            return new GarbledInput(
+                    header.slice(0, Buffer.BLOCK), design.functionInputs(batch.toolkit(), labels, arena));
+        }
+    }
+}

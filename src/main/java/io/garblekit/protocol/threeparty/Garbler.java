@@ -1,0 +1,146 @@
+package io.garblekit.protocol.threeparty;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.garbling.Chunk;
+import io.garblekit.garbling.Pass;
+import io.garblekit.garbling.WireLabels;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Prg;
+import io.garblekit.protocol.Environment;
+import io.garblekit.security.CheatingException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** P1 or P2, of section 3.2 of the paper. */
+record Garbler(Batch batch) {
+    /** Each tells the other its context, and hears the other's. */
+    static void compareContexts(Environment environment, Domain context) {
+        sendContext(environment, context);
+        hearContext(environment, context);
+    }
+
+    /** The whole protocol, with the circuits streamed. */
+    List<Bits> stream(List<Bits> inputs) {
+        try (Arena outer = batch.toolkit().arena()) {
+            List<Bits> shares = receiveShares();
+            Prg seeds = agreeOnSeeds(outer);
+            OutputKeys outputKeys = new OutputKeys(batch, outer);
+            batch.forEachLanes("garbling", (task, executions, arena) -> {
+                CommonMessage common = new CommonMessage(batch, task, arena);
+                List<SeededCircuit> circuits = new ArrayList<>();
+                for (int execution : executions) {
+                    SeededCircuit circuit = new SeededCircuit(
+                            batch, batch.firstSerial() + execution, seedOf(execution, seeds, arena), arena);
+                    // Steps 3(b) and 4 come first, so that the evaluator need not store the tables.
+                    common.send(Steps.COMMITMENTS, circuit.header());
+                    Buffer openings = circuit.open(inputs.get(execution), shares.get(execution));
+                    batch.substream(ThreeParty.EVALUATOR, task).send(Steps.OPENINGS, openings);
+                    circuits.add(circuit);
+                }
+                List<Buffer> zeros =
+                        sendCircuits(circuits, Collections.nCopies(circuits.size(), Mask.NONE), common, arena);
+                for (int lane = 0; lane < circuits.size(); lane++) {
+                    outputKeys.put(
+                            executions.get(lane),
+                            zeros.get(lane),
+                            circuits.get(lane).delta());
+                }
+            });
+            return outputKeys.receiveAndDecode();
+        }
+    }
+
+    /** Step 1. */
+    List<Bits> receiveShares() {
+        try (Arena arena = batch.toolkit().arena()) {
+            Buffer message = batch.environment()
+                    .channelTo(ThreeParty.EVALUATOR)
+                    .receive(Steps.SHARES, arena.take(batch.sharesBytes()));
+            CheatingException.unless(
+                    message.getLong(0) == batch.firstSerial(),
+                    "the evaluator asked for a circuit that is spent, or not due");
+            return IntStream.range(0, batch.size())
+                    .mapToObj(execution -> Bits.read(
+                            batch.shareOf(execution, message), batch.design().shareBits()))
+                    .toList();
+        }
+    }
+
+    /**
+     * Step 2. The other garbler's context also says that it has its shares, so that no part of an unmasked circuit leaves while
+     * the evaluator can still choose its input.
+     */
+    Prg agreeOnSeeds(Arena arena) {
+        Channel other = batch.environment().channelTo(1 - batch.role());
+        Buffer seed = arena.blocks(1);
+        sendContext(batch.environment(), batch.context());
+        if (batch.role() == 0) {
+            other.send(Steps.SEED, seed.randomize(batch.toolkit().random()));
+        }
+        hearContext(batch.environment(), batch.context());
+        if (batch.role() == 1) {
+            other.receive(Steps.SEED, seed);
+        }
+        return batch.toolkit().prg(batch.context(), seed, arena);
+    }
+
+    static Buffer seedOf(int execution, Prg seeds, Arena arena) {
+        Buffer seed = arena.blocks(1);
+        seeds.xorInto(0, (long) execution * Buffer.BLOCK, seed);
+        return seed;
+    }
+
+    /** Step 3(a), with soft decoding for the evaluator's outputs alone. Returns the labels of 0 of this garbler's outputs. */
+    List<Buffer> sendCircuits(List<SeededCircuit> circuits, List<Mask> masks, CommonMessage common, Arena arena) {
+        Design design = batch.design();
+        int lanes = circuits.size();
+        Pass pass = batch.garbling()
+                .startGarbling(
+                        design.circuit(),
+                        circuits.stream().map(SeededCircuit::functionKeys).toList(),
+                        arena);
+        Buffer room = arena.take(lanes, Chunk.largest(design.circuit()));
+        Chunk.forEach(design.circuit(), chunk -> {
+            Buffer tables = room.slice(0, lanes * chunk.bytes());
+            pass.advance(chunk, tables);
+            for (int lane = 0; lane < lanes; lane++) {
+                masks.get(lane).applyToTables(chunk.offset(), tables.part(lane, lanes));
+            }
+            common.send(Steps.TABLES, tables);
+        });
+        List<Buffer> ownZeros = new ArrayList<>();
+        Buffer decodings = arena.take(lanes, design.decodingBytes());
+        for (int lane = 0; lane < lanes; lane++) {
+            Buffer zeros = pass.outputs(lane, arena);
+            WireLabels evaluators = new WireLabels(
+                    design.outputsOf(ThreeParty.EVALUATOR, zeros),
+                    circuits.get(lane).delta());
+            masks.get(lane)
+                    .applyToDecoding(batch.garbling().decoding(evaluators).writeTo(decodings.part(lane, lanes)));
+            ownZeros.add(design.outputsOf(batch.role(), zeros));
+        }
+        common.send(Steps.DECODING, decodings);
+        return ownZeros;
+    }
+
+    private static void sendContext(Environment environment, Domain context) {
+        try (Arena arena = environment.toolkit().arena()) {
+            environment.channelTo(1 - environment.role()).send(Steps.CONTEXT, arena.copyOf(context.tag()));
+        }
+    }
+
+    private static void hearContext(Environment environment, Domain context) {
+        try (Arena arena = environment.toolkit().arena()) {
+            Buffer theirs =
+                    environment.channelTo(1 - environment.role()).receive(Steps.CONTEXT, arena.take(Domain.BYTES));
+            CheatingException.unless(
+                    theirs.contentEquals(arena.copyOf(context.tag())),
+                    "the garblers have different contexts: the evaluator misled one, or the other garbler lies");
+        }
+    }
+}

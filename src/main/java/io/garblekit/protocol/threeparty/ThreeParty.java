@@ -1,0 +1,133 @@
+package io.garblekit.protocol.threeparty;
+
+import io.garblekit.commitment.CommitmentScheme;
+import io.garblekit.commitment.HashCommitments;
+import io.garblekit.commitment.NaorCommitments;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Hash;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.Session;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * The protocol of Mohassel, Rosulek and Zhang (2015), secure if at most one of its three parties cheats. Two garblers make the
+ * same circuit from one seed, and the evaluator compares what they send. It needs no OT and no cut-and-choose. Any party can
+ * make any other abort, and two that collude learn the third's input.
+ */
+public final class ThreeParty implements Protocol {
+    public static final String NAME = "three-party";
+
+    /** P1 and P2. */
+    static final List<Integer> GARBLERS = List.of(0, 1);
+
+    /** P3. */
+    static final int EVALUATOR = 2;
+
+    /** No check is left to a small chance: the least is that a common string lets a Naor commitment be opened twice. */
+    private static final int SECURITY = 128;
+
+    /** How the garblers commit to the input labels. */
+    public enum Commitments {
+        /** {@link HashCommitments} */
+        HASH,
+        /** {@link NaorCommitments} */
+        NAOR
+    }
+
+    private final Commitments commitments;
+    private final boolean hashing;
+    private final boolean precomputes;
+
+    /** With hash commitments and the hashing technique. */
+    public ThreeParty() {
+        this(Commitments.HASH, true, false);
+    }
+
+    private ThreeParty(Commitments commitments, boolean hashing, boolean precomputes) {
+        this.commitments = commitments;
+        this.hashing = hashing;
+        this.precomputes = precomputes;
+    }
+
+    public ThreeParty withCommitments(Commitments scheme) {
+        return new ThreeParty(scheme, hashing, precomputes);
+    }
+
+    /** Whether each garbler sends half of each circuit and the hash of the other half, or else all of it. */
+    public ThreeParty withHashing(boolean enabled) {
+        return new ThreeParty(commitments, enabled, precomputes);
+    }
+
+    /** Whether executions that were not preprocessed are prepared first, and the plan is for that. Otherwise they stream. */
+    public ThreeParty withPrecomputation(boolean enabled) {
+        return new ThreeParty(commitments, hashing, enabled);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<String> roles() {
+        return List.of("first garbler", "second garbler", "evaluator");
+    }
+
+    @Override
+    public boolean separatesOutputs() {
+        return true;
+    }
+
+    @Override
+    public boolean preparesOnRequestOnly() {
+        return !precomputes;
+    }
+
+    @Override
+    public OptionalInt statisticalSecurity() {
+        return OptionalInt.of(SECURITY);
+    }
+
+    @Override
+    public Map<String, String> parameters() {
+        return Map.of(
+                "commitments", commitments.name().toLowerCase(Locale.ROOT),
+                "hashing", Boolean.toString(hashing),
+                "precompute", Boolean.toString(precomputes));
+    }
+
+    @Override
+    public Plan plan(Computation computation, int executions) {
+        int commitmentBytes = commitments == Commitments.HASH ? Hash.BYTES : NaorCommitments.COMMON_STRING_BYTES;
+        Costs costs = new Costs(new Design(computation, commitmentBytes, hashing));
+        return precomputes ? costs.precomputed(executions) : costs.streamed(executions);
+    }
+
+    /** The evaluator's part of step 1 that serves all executions. It has no broadcast, so the garblers compare. */
+    @Override
+    public Session open(Environment environment) {
+        Toolkit toolkit = environment.toolkit();
+        try (Arena arena = toolkit.arena()) {
+            Buffer common = arena.take(commitments == Commitments.NAOR ? NaorCommitments.COMMON_STRING_BYTES : 0);
+            if (environment.role() == EVALUATOR) {
+                common.randomize(toolkit.random());
+                GARBLERS.forEach(garbler -> environment.channelTo(garbler).send(Steps.COMMON_STRING, common));
+            } else {
+                environment.channelTo(EVALUATOR).receive(Steps.COMMON_STRING, common);
+                Garbler.compareContexts(environment, environment.domain().child("common string", common.toArray()));
+            }
+            CommitmentScheme scheme = commitments == Commitments.NAOR
+                    ? new NaorCommitments(toolkit, common)
+                    : new HashCommitments(toolkit);
+            return new ThreePartySession(environment, scheme, hashing);
+        }
+    }
+}
