@@ -19,8 +19,7 @@ public final class PartyOptions {
 
     /** The fastest back end that works here, and a thread for each processor. */
     public static PartyOptions defaults() {
-        int threads = Math.min(Workers.MAX_THREADS, Runtime.getRuntime().availableProcessors());
-        return new PartyOptions(Backend.AUTO, threads, Progress.NONE);
+        return new PartyOptions(Backend.AUTO, Workers.defaultThreads(), Progress.NONE);
     }
 
     public PartyOptions withBackend(Backend value) {

@@ -46,6 +46,11 @@ public final class Workers implements AutoCloseable {
         });
     }
 
+    /** One for each processor. */
+    public static int defaultThreads() {
+        return Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
+    }
+
     /** Tasks that each take a full set of vector lanes out of so many items. */
     public static int laneTasks(int items) {
         return (items + Kernel.LANES - 1) / Kernel.LANES;
@@ -76,6 +81,10 @@ public final class Workers implements AutoCloseable {
             Channel substream = substreamOf(index);
             substream.coalesce(() -> task.run(index, substream));
         });
+    }
+
+    public int threads() {
+        return threads;
     }
 
     /** For work that is more than one round of tasks. */

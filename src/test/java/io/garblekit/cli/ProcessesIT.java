@@ -22,12 +22,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The packaged runner, through its launcher, as separate processes over TLS on loopback. */
 class ProcessesIT {
@@ -78,6 +82,28 @@ class ProcessesIT {
 
         assertThat(launch(broken, "doctor").call().output()).contains("portable", "cannot be loaded from");
         launch(broken, "doctor --set backend=native").call().assertFailed(2, "the native back end was asked for");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"carol bob alice, false", "alice carol bob, true"})
+    void threeProcessesStartInAnyOrderAndMixBackEnds(String order, boolean precompute) throws Exception {
+        Fixtures.assumeNative();
+        init("--protocol three-party --circuit aes128-split --set outputs.ciphertext=public --set precompute="
+                + precompute + " --set parties.bob.address=127.0.0.1:" + Fixtures.freePort());
+        Map<String, String> arguments = Map.of(
+                "alice", "--input key1=" + KEY,
+                "bob", "--set backend=portable --input key2=" + "0".repeat(32),
+                "carol", "--input block=" + BLOCK);
+        Map<String, Callable<Ran>> running = new HashMap<>();
+        for (String party : order.split(" ", -1)) {
+            running.put(party, run("--json --executions 5 --party " + party + " " + arguments.get(party)));
+            Thread.sleep(1000);
+        }
+        for (String party : arguments.keySet()) {
+            Ran ran = running.get(party).call();
+            assertThat(ran.at("outputs." + party + ".ciphertext")).isEqualTo(CIPHERTEXT);
+            assertThat(ran.at("backend")).startsWith(party.equals("bob") ? "portable" : "native-");
+        }
     }
 
     @Test

@@ -5,6 +5,7 @@ import static io.garblekit.testing.Fixtures.CIPHERTEXT;
 import static io.garblekit.testing.Fixtures.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
 import io.garblekit.config.Settings;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -73,6 +75,27 @@ class RunnerTest {
     }
 
     @Test
+    void benchReportsTheStreamedRateAndTheThreePartyTables() {
+        assertThat(Ran.inProcess("bench shelat-shen --circuit adder:8 --runs 1 --executions 1")
+                        .output())
+                .contains("garbled gates", "online rounds");
+        String tables = "bench three-party mrz15-table-2 mrz15-table-3 mrz15-table-6 mrz15-table-7 mrz15-online";
+        JsonObject results =
+                Ran.inProcess(tables + " --runs 1 --executions 1 --json").json().getAsJsonObject("results");
+        assertThat(results.keySet())
+                .contains(
+                        "three-party, online",
+                        "mrz15-table-2, MD5, P3 computation",
+                        "mrz15-table-6, SHA-256, network",
+                        "mrz15-online, AES-128, precomputed, online");
+        Function<String, Double> sent = table -> results.getAsJsonObject(table + ", AES-128, P1/P2 sends")
+                .get("value")
+                .getAsDouble();
+        assertThat(sent.apply("mrz15-table-3")).isLessThan(150);
+        assertThat(sent.apply("mrz15-table-7")).isGreaterThan(1.9 * sent.apply("mrz15-table-3"));
+    }
+
+    @Test
     void numbersFollowTheBitOrder() throws IOException {
         // The output is (first wire, 0, 0).
         String eval = "circuit eval "
@@ -121,6 +144,8 @@ class RunnerTest {
                     plan --circuit aes128-blocks:4096 --set outputs.ciphertext=alice,bob | takes at most 1048576 bits
                     plan --set security=20                              | security must be from 40 to 80
                     plan --set leak-security=5                          | leak-security: the leak's security must be from 10
+                    plan --protocol shelat-shen --set circuits=100      | needs at least 123 circuits
+                    plan --protocol three-party --set hashing=yes       | 'yes' is not one of false, true
                     plan --protocol dualex --set psi=fast               | 'fast' is not one of async, sync
                     plan --protocol dualex --circuit aes128-blocks:4096 --set inputs.key=bob | dualex takes at most 1048576 bits
                     run absent.toml --party alice                       | cannot read the job file absent.toml

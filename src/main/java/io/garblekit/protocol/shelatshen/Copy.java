@@ -137,10 +137,18 @@ final class Copy {
         return toolkit.prg(domain.child("evaluation key"), key, arena).take(TAG_STREAM, Buffer.BLOCK, arena);
     }
 
-    /** Encrypts or decrypts an opening of Ω, each wire under its own OT's key. All circuits share those keys. */
-    Buffer applyTransferKeys(Buffer keys, Buffer opening) {
-        toolkit.addPads(domain.child("label pad"), keys, PairCommitments.blocksOf(opening));
-        toolkit.addPads(domain.child("commitment pad"), keys, PairCommitments.partnersOf(opening));
+    /**
+     * Encrypts or decrypts an opening of Ω, each wire under its own OT's key. All circuits share those keys, and a checked one
+     * shows both its pads, so they come from SHA-256: under one AES key, each guess would test every wire at once.
+     */
+    Buffer applyTransferKeys(Buffer keys, Buffer opening, Arena arena) {
+        Buffer digests = arena.take(keys.size() / Buffer.BLOCK, Hash.BYTES);
+        toolkit.hash().digestEach(domain.child("commitment pad"), keys, digests);
+        toolkit.xor(PairCommitments.partnersOf(opening), digests);
+        toolkit.hash().digestEach(domain.child("label pad"), keys, digests);
+        Buffer pads = arena.take(keys.size());
+        digests.getColumn(0, 2, pads);
+        toolkit.xor(PairCommitments.blocksOf(opening), pads);
         return opening;
     }
 

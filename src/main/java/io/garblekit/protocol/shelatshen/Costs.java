@@ -31,6 +31,12 @@ record Costs(Design design) {
     /** What may wait unread on each substream. */
     private static final long WINDOW_BYTES = 2L * Channel.UNREAD_BYTES;
 
+    /** The OT matrix, the OTs' keys and H. */
+    private static final long SHARED_BYTES_PER_BIT = 80;
+
+    /** One task's labels, commitments and messages, in all the sizes that the pool then keeps. */
+    private static final long SCRATCH_BYTES_PER_BIT = 512;
+
     private static final double MAX_BYTES = 1e18;
 
     Plan plan(int executions, double otherChance) {
@@ -53,23 +59,25 @@ record Costs(Design design) {
         }
         Plan.Cost online =
                 new Plan.Cost(rounds, List.of((long) (executions * garblersBytes()), executions * evaluatorsBytes()));
+        int threads = Workers.defaultThreads();
         return new Plan(
                 parameters,
                 risks,
                 List.of(),
                 Map.of("online", online),
-                List.of(peakBytes(ShelatShen.GARBLER), peakBytes(ShelatShen.EVALUATOR)),
+                List.of(peakBytes(ShelatShen.GARBLER, threads), peakBytes(ShelatShen.EVALUATOR, threads)),
                 List.of(0L, 0L));
     }
 
-    long peakBytes(int role) {
+    long peakBytes(int role, int threads) {
         long inputBits = (long) design.garblerBits() + design.evaluatorBits();
         long blocksPerCopy = design.circuit().slots() + design.paddedBits();
-        long scratch = (long) Kernel.LANES * (3 * inputBits + design.circuit().outputBits()) * Buffer.BLOCK;
         long bytes = design.circuits() * blocksPerCopy * Buffer.BLOCK
-                + Runtime.getRuntime().availableProcessors() * scratch;
+                + inputBits * SHARED_BYTES_PER_BIT
+                + threads * (inputBits + design.paddedBits()) * SCRATCH_BYTES_PER_BIT
+                + threads * (design.circuit().outputBits() * (long) Buffer.BLOCK + Kernel.LANES * TableStream.CHUNK);
         if (role == ShelatShen.EVALUATOR) {
-            bytes += design.circuits() * (inputBits * Buffer.BLOCK + Chunk.largest(design.circuit()));
+            bytes += design.circuits() * (inputBits * Buffer.BLOCK + 2L * Chunk.largest(design.circuit()));
             bytes += (long) Math.min(Workers.MAX_THREADS * WINDOW_BYTES, garblersBytes());
         }
         return (long) (ROUNDING * bytes);

@@ -9,6 +9,8 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
+import io.garblekit.security.HangUpException;
+import io.garblekit.security.PeerException;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -51,7 +53,7 @@ record OutputProof(Execution execution, Convoy convoy, EvaluationSet cut) {
         }
     }
 
-    /** The evaluator's side. */
+    /** The evaluator's side. The garbler can read c at once, and could hang up for another try at a result that it likes. */
     void prove(Bits padded, IntFunction<Buffer> phiOf) {
         Channel channel = execution.channel();
         try (Arena arena = execution.toolkit().arena()) {
@@ -63,6 +65,8 @@ record OutputProof(Execution execution, Convoy convoy, EvaluationSet cut) {
                     SentCommitment.send(channel, execution.toolkit(), execution.domain(), Steps.NONCE, nonce, arena);
             checkCiphertexts(padded, ciphertexts, phiOf);
             answer.open(channel);
+        } catch (PeerException e) {
+            throw new HangUpException("its own output", e);
         }
     }
 

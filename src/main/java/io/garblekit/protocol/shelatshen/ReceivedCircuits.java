@@ -38,9 +38,11 @@ final class ReceivedCircuits {
                 .toList();
         IntStream.range(0, seats.length).forEach(seat -> seats[seated.get(seat)] = seat);
         try (Arena arena = execution.toolkit().arena()) {
-            Buffer staged = arena.take(seats.length, Chunk.largest(design.circuit()));
+            Buffer arrived = arena.take(seats.length, Chunk.largest(design.circuit()));
+            Buffer staged = arena.take(arrived.size());
             execution.forEachChunk("checking and evaluating", chunk -> {
-                receive(chunk, seats, staged);
+                receive(chunk, arrived);
+                seat(chunk, arrived, seats, staged);
                 execution.workers().forEach(checked.tasks() + evaluated.tasks(), (index, unused) -> {
                     boolean checks = index < checked.tasks();
                     int task = checks ? index : index - checked.tasks();
@@ -137,13 +139,23 @@ final class ReceivedCircuits {
         }
     }
 
-    private void receive(Chunk chunk, int[] seats, Buffer staged) {
+    private void receive(Chunk chunk, Buffer arrived) {
         List<Integer> all = execution.allCircuits();
         execution.workers().forEach(chunk.bytes() == 0 ? 0 : Workers.laneTasks(all.size()), (task, channel) -> {
             for (int circuit : Workers.laneItems(all, task)) {
-                channel.receive(Steps.TABLES, staged.item(seats[circuit], chunk.bytes()));
+                channel.receive(Steps.TABLES, arrived.item(circuit, chunk.bytes()));
             }
         });
+    }
+
+    /** A pass of its own, since receiving straight into the seats would show how warm each one is in the cache. */
+    private void seat(Chunk chunk, Buffer arrived, int[] seats, Buffer staged) {
+        execution
+                .workers()
+                .forEach(
+                        seats.length,
+                        (circuit, unused) -> staged.item(seats[circuit], chunk.bytes())
+                                .copyFrom(arrived.item(circuit, chunk.bytes())));
     }
 
     /** The comparison may stop early: the garbler knows both sides, and a difference ends everything. */

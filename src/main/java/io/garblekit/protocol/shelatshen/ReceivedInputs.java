@@ -97,7 +97,7 @@ final class ReceivedInputs {
             inputHashes.item(circuit, Buffer.BLOCK).copyFrom(toolkit.xor(hash.apply(colours, arena), permutationHash));
 
             Buffer both = channel.receive(Steps.EVALUATORS_INPUT, arena.take(design.evaluatorsInputBytes()));
-            Buffer own = copy.applyTransferKeys(transferKeys, choose(both, encoded));
+            Buffer own = copy.applyTransferKeys(transferKeys, choose(both, encoded), arena);
             omegaOpened[circuit] = copy.omega().verify(own, encoded, omega);
 
             Cursor kept = labels.get(circuit).cursor();

@@ -81,8 +81,10 @@ final class SentInputs {
         Buffer message = arena.take(design.evaluatorsInputBytes());
         for (int value = 0; value < 2; value++) {
             Bits positions = value == 0 ? Bits.zeros(design.evaluatorBits()) : Bits.ones(design.evaluatorBits());
-            Buffer opening = message.part(value, 2).copyFrom(copy.omega().open(pairs, positions, arena));
-            copy.applyTransferKeys(transferKeys.part(value, 2), opening);
+            try (Arena scratch = toolkit.arena()) {
+                Buffer opening = message.part(value, 2).copyFrom(copy.omega().open(pairs, positions, scratch));
+                copy.applyTransferKeys(transferKeys.part(value, 2), opening, scratch);
+            }
         }
         return message;
     }

@@ -29,6 +29,8 @@ public final class ShelatShen implements Protocol {
     static final int GARBLER = 0;
     static final int EVALUATOR = 1;
 
+    private static final int MAX_EVALUATORS_BITS = 1 << 20;
+
     /** Probing the evaluator's input is this much harder than the bound asks, so that it hardly adds to the risk. */
     private static final int SPARE_BITS = 8;
 
@@ -139,6 +141,10 @@ public final class ShelatShen implements Protocol {
 
     Design design(Computation computation) {
         int inputBits = computation.inputBits(EVALUATOR);
+        if (inputBits > MAX_EVALUATORS_BITS) {
+            throw new InvalidInputException("shelat-shen takes at most " + MAX_EVALUATORS_BITS
+                    + " bits from the evaluator, not " + inputBits + "; let the party with the wider input garble");
+        }
         int distance = security + SPARE_BITS + 1;
         return new Design(
                 computation,

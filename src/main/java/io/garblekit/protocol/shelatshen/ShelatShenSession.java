@@ -32,7 +32,10 @@ final class ShelatShenSession implements Session {
     @Override
     public void requireFeasible(Computation computation, int count) {
         if (!fitting.contains(computation.digest())) {
-            environment.store().requireRoom(new Costs(designOf(computation)).peakBytes(environment.role()));
+            environment
+                    .store()
+                    .requireRoom(new Costs(designOf(computation))
+                            .peakBytes(environment.role(), environment.workers().threads()));
             fitting.add(computation.digest());
         }
     }

@@ -6,6 +6,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.Workers;
 import io.garblekit.security.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,8 +83,7 @@ record Costs(Design design) {
         long perCopy = (design.circuit().slots() + 8L * design.wires()) * Buffer.BLOCK
                 + design.headerBytes()
                 + Chunk.largest(design.circuit());
-        long working =
-                Runtime.getRuntime().availableProcessors() * perCopy * Math.min(Kernel.LANES, design.batchLimit());
+        long working = Workers.defaultThreads() * perCopy * Math.min(Kernel.LANES, design.batchLimit());
         List<Long> stored = IntStream.rangeClosed(0, ThreeParty.EVALUATOR)
                 .mapToObj(storage::applyAsLong)
                 .toList();

@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.MatrixHash;
 import io.garblekit.protocol.buckets.View;
+import io.garblekit.testing.Wiretap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -61,6 +66,52 @@ class CheatingEvaluatorTest {
         assertThat(duel.evaluator.garbling.votes)
                 .hasSize(45)
                 .noneMatch(vote -> vote.slice(0, output.length()).equals(output));
+    }
+
+    @Test
+    void tokensAreOpenedOnlyAfterTheEvaluatorHasCommitted() {
+        Duel duel = new Duel(saves);
+        Duel.assertCorrect(duel.run(TRIGGERING_Y), TRIGGERING_Y);
+        List<String> steps = duel.garbler.tap.transcript().stream()
+                .map(Wiretap.Message::step)
+                .toList();
+        assertThat(steps.indexOf("commitment to the nonce"))
+                .isBetween(steps.indexOf(Steps.NONCES), steps.indexOf(Steps.TOKENS));
+    }
+
+    /** A checked circuit shows its pads, so they must serve no other. */
+    @Test
+    void noTwoTransfersShareAPad() {
+        Duel duel = new Duel(saves);
+        Duel.assertCorrect(duel.run(TRIGGERING_Y), TRIGGERING_Y);
+        int at = duel.design.garblerBits() * Buffer.BLOCK;
+        Stream<Bits> pads = IntStream.range(0, duel.design.circuits())
+                .mapToObj(circuit -> blockOf(duel.garbler.sent(Steps.EVALUATORS_INPUT, circuit), 0)
+                        .xor(blockOf(duel.garbler.garbling.zeros.get(circuit), at)));
+        assertThat(pads).doesNotHaveDuplicates();
+    }
+
+    /** The evaluator sees H·x̄ and Γ, and for a checked circuit it has both labels of every wire. */
+    @Test
+    void freshBitsHideTheGarblersInputInItsHashAndInGamma() {
+        Duel duel = new Duel(saves);
+        Duel.assertCorrect(duel.run(TRIGGERING_Y), TRIGGERING_Y);
+        Bits extended = duel.garbler.garbling.encoded.get(0);
+        int ones = IntStream.range(extended.length() - MatrixHash.HIDING_BITS, extended.length())
+                .map(extended::get)
+                .sum();
+        assertThat(ones).isBetween(100, 163);
+        // The same seeds and input under another draw of the salts.
+        Duel other = new Duel(saves);
+        other.garbler.coins.force(new byte[duel.design.circuits() * Buffer.BLOCK]);
+        Duel.assertCorrect(other.run(TRIGGERING_Y), TRIGGERING_Y);
+        byte[] first = duel.garbler.sent(Steps.INPUT_COMMITMENTS, 9);
+        byte[] second = other.garbler.sent(Steps.INPUT_COMMITMENTS, 9);
+        assertThat(Arrays.mismatch(first, second)).isBetween(Copy.SEEDED_BYTES, Copy.SEEDED_BYTES + 2);
+    }
+
+    private static Bits blockOf(byte[] bytes, int offset) {
+        return Bits.read(Buffer.copyOf(bytes).slice(offset, Buffer.BLOCK), 128);
     }
 
     private static void assertRefused(Duel duel, List<Integer> toggled, String check) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Bits;
 import io.garblekit.protocol.shelatshen.CrookedGarbling.Fault;
+import io.garblekit.security.HangUpException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
@@ -17,7 +18,6 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass(name = "saving bandwidth: {0}")
@@ -31,7 +31,8 @@ class CheatingGarblerTest {
         "OTHER_FUNCTION, tables do not follow",
         "GARBAGE, tables do not follow",
         "WRONG_LABELS, tables do not follow",
-        "OTHER_INPUT, permutation bits is false"
+        "OTHER_INPUT, permutation bits is false",
+        "SWAPPED_TRANSFER, commitments do not follow"
     })
     void aBadCheckedCircuitIsCaughtBeforeTheCutIsKnown(Fault fault, String check) {
         Duel caught = assertCaught(duel -> duel.corrupt(List.of(duel.checked()), fault), check);
@@ -48,7 +49,8 @@ class CheatingGarblerTest {
         "a circuit's decoding, -1, decoding does not follow"
     })
     void everyFieldOfACheckedCircuitIsChecked(String step, int offset, String check) {
-        assertCaught(duel -> duel.garbler.tap.flip(step, duel.checked(), offset), check);
+        Duel caught = assertCaught(duel -> duel.garbler.tap.flip(step, duel.checked(), offset), check);
+        assertThat(caught.evaluator.tap.stepsSent()).doesNotContain(Steps.EVALUATED);
     }
 
     @ParameterizedTest
@@ -104,13 +106,20 @@ class CheatingGarblerTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OTHER_FUNCTION", "GARBAGE", "WRONG_LABELS", "OTHER_INPUT"})
-    void theLargestBadMinorityIsOutvotedWithoutATrace(Fault fault) {
+    @CsvSource({
+        "OTHER_FUNCTION, 0",
+        "OTHER_FUNCTION, 23",
+        "GARBAGE, 12",
+        "WRONG_LABELS, 0",
+        "WRONG_LABELS, 23",
+        "OTHER_INPUT, 12"
+    })
+    void theLargestBadMinorityIsOutvotedWithoutATrace(Fault fault, int first) {
         for (int y : List.of(TRIGGERING_Y, HARMLESS_Y)) {
             Duel honest = new Duel(saves);
             Duel.assertCorrect(honest.run(y), y);
             Duel duel = new Duel(saves);
-            duel.corrupt(duel.cut.evaluated().subList(0, 22), fault);
+            duel.corrupt(duel.cut.evaluated().subList(first, first + 22), fault);
             Duel.assertCorrect(duel.run(y), y);
 
             assertThat(duel.evaluator.messages()).isEqualTo(honest.evaluator.messages());
@@ -142,6 +151,17 @@ class CheatingGarblerTest {
     void aFalseTokenIsCaughtBeforeTheEvaluatorOpens() {
         Duel caught = assertCaught(duel -> duel.garbler.tap.flip(Steps.TOKENS, 44, 0), "does not open Φ");
         assertThat(caught.evaluator.tap.stepsSent()).doesNotContain("opening of the nonce");
+    }
+
+    @Test
+    void hangingUpOnSeeingItsOutputIsReportedAsSuch() {
+        Duel duel = new Duel(saves);
+        duel.garbler.tap.replace(Steps.NONCES, 0, message -> {
+            throw new IllegalStateException("the garbler dislikes its output");
+        });
+        assertThat(duel.run(HARMLESS_Y).second().failure())
+                .isInstanceOf(HangUpException.class)
+                .hasMessageContaining("its own output");
     }
 
     @Test

@@ -38,15 +38,20 @@ final class CrookedGarbling implements GarblingScheme {
         /** Commits to and opens the other label of the garbler's first wire, under an h_π that hides it. */
         OTHER_INPUT,
         /** Commits to the garbler's first label in Γ, and opens the other one. */
-        OTHER_OPENING
+        OTHER_OPENING,
+        /** Commits to and transfers the labels of one bit of ȳ the wrong way round. */
+        SWAPPED_TRANSFER
     }
 
     final Map<Integer, Fault> faults = new HashMap<>();
     final Map<Integer, byte[]> deltas = new HashMap<>();
 
+    final Map<Integer, byte[]> zeros = new HashMap<>();
+
     /** The labels that evaluation started from and ended with. */
     final List<byte[]> labels = new ArrayList<>();
 
+    final List<Bits> encoded = new ArrayList<>();
     final List<Bits> votes = new ArrayList<>();
     UnaryOperator<Bits> changeVote = UnaryOperator.identity();
 
@@ -71,6 +76,11 @@ final class CrookedGarbling implements GarblingScheme {
         if ((fault == Fault.OTHER_INPUT && round < 2) || (fault == Fault.OTHER_OPENING && round == 1)) {
             toolkit.xor(keys.inputs().slice(0, 1).zeros(), keys.inputs().delta());
         }
+        if (fault == Fault.SWAPPED_TRANSFER && round < 2) {
+            toolkit.xor(
+                    keys.inputs().slice(inputBits - 1, 1).zeros(), keys.inputs().delta());
+        }
+        zeros.put(numberOf(keys), keys.inputs().zeros().toArray());
         return keys;
     }
 
@@ -128,6 +138,7 @@ final class CrookedGarbling implements GarblingScheme {
 
     @Override
     public Buffer encode(WireLabels wires, Bits values, Arena arena) {
+        encoded.add(values);
         return honest.encode(wires, values, arena);
     }
 

@@ -106,12 +106,12 @@ final class Duel {
     final class Side {
         final Wiretap tap = new Wiretap();
         final CrookedGarbling garbling;
+        final Coins coins;
 
         /** Every kernel call, with the sizes of its buffers. */
         final List<String> work = new ArrayList<>();
 
         private final int role;
-        private final Coins coins;
         private final Toolkit toolkit;
 
         Side(int role, int seed) {

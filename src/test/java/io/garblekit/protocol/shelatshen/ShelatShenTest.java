@@ -12,6 +12,9 @@ import io.garblekit.Protocols;
 import io.garblekit.Report;
 import io.garblekit.Values;
 import io.garblekit.backend.Backend;
+import io.garblekit.circuit.Circuit;
+import io.garblekit.circuit.CircuitBuilder;
+import io.garblekit.circuit.Wire;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
@@ -55,6 +58,38 @@ class ShelatShenTest {
         duel.garbler.tap.flip(Steps.TABLES, 44, 40);
         duel.run(Duel.HARMLESS_Y).second().assertCaughtCheating("do not match their digest");
         assertThat(duel.evaluator.garbling.votes).isEmpty();
+    }
+
+    /** AES has four chunks. The edit spoils the last of every circuit, so that the cut does not matter. */
+    @ParameterizedTest
+    @CsvSource({
+        "false, garbled tables, 369, do not follow",
+        "true, digests of garbled tables, 3, do not follow",
+        "true, garbled tables, 135, do not match their digest"
+    })
+    void theLastChunkIsCheckedAsTheFirstIs(boolean saves, String step, int firstSpoilt, String check) {
+        Parties parties = new Parties();
+        parties.garblersTap.replace(message -> List.of(
+                message.step().equals(step) && message.occurrence() >= firstSpoilt
+                        ? message.with(new byte[message.bytes().length])
+                        : message));
+        parties.run(
+                        Parties.job(PROTOCOL.withBandwidthSaving(saves), Fixtures.AES, EVALUATOR),
+                        party -> party.compute(Values.of("key", new byte[16])),
+                        party -> party.compute(Values.of("block", new byte[16])))
+                .second()
+                .assertCaughtCheating(check);
+    }
+
+    @Test
+    void tooWideAnInputOfTheEvaluatorIsRefusedByName() {
+        CircuitBuilder builder = new CircuitBuilder();
+        Wire x = builder.bit("x");
+        Circuit wide = builder.output(
+                        "z", x.and(builder.unsigned("y", (1 << 20) + 1).bit(0)))
+                .build();
+        assertThatThrownBy(() -> Parties.job(PROTOCOL, wide, EVALUATOR).plan(1))
+                .hasMessageContaining("at most 1048576 bits from the evaluator");
     }
 
     /** What the garbler can time is the work between one of its messages and the next. */

@@ -1,0 +1,133 @@
+package io.garblekit.protocol.threeparty;
+
+import static io.garblekit.protocol.threeparty.Match.EVALUATOR;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.threeparty.Match.Mode;
+import io.garblekit.security.PeerException;
+import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Wiretap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass(name = "{0}, garbler {1}")
+@CsvSource({
+    "STREAMED, 0",
+    "STREAMED, 1",
+    "UNHASHED, 0",
+    "UNHASHED, 1",
+    "NAOR, 0",
+    "NAOR, 1",
+    "PRECOMPUTED, 0",
+    "PRECOMPUTED, 1"
+})
+class CheatingGarblerTest {
+    @Parameter(0)
+    Mode mode;
+
+    @Parameter(1)
+    int cheater;
+
+    @ParameterizedTest
+    @CsvSource({
+        "commitments to input labels, 0",
+        "commitments to input labels, -1",
+        "garbled tables, 0",
+        "garbled tables, -1",
+        "soft-decoding bits, 0"
+    })
+    void anyChangeToTheCommonMessageIsCaught(String step, int offset) {
+        assertCaught(match -> match.tap(cheater, EVALUATOR).flip(step, 0, offset), "differ in their " + step);
+    }
+
+    @Test
+    void aFalseDigestIsCaught() {
+        Match honest = new Match(mode);
+        honest.assertAllCorrect();
+        long digests = honest.tap(cheater, EVALUATOR).transcript().stream()
+                .filter(message -> message.step().equals(Steps.DIGEST))
+                .count();
+        assertThat(digests == 0).isEqualTo(mode == Mode.UNHASHED);
+        for (int digest = 0; digest < digests; digest++) {
+            Match match = new Match(mode);
+            match.tap(cheater, EVALUATOR).flip(Steps.DIGEST, digest, 31);
+            match.run().get(EVALUATOR).assertCaughtCheating("the garblers differ");
+        }
+    }
+
+    /** Whichever garbler lies about the seed, the two then garble from different ones. */
+    @Test
+    void anotherSeedIsCaught() {
+        assertCaught(match -> match.tap(0, 1).flip(Steps.SEED, 0, cheater), "the garblers differ");
+    }
+
+    /** The garbler opens, validly, the share that it would like to have been sent. */
+    @Test
+    void aFlippedShareIsCaught() {
+        assertCaught(match -> match.tap(EVALUATOR, cheater).flip(Steps.SHARES, 0, Long.BYTES + 1), ownOpenings());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 8, 16, -32, -1})
+    void aFalseLabelOrSaltIsCaught(int offset) {
+        assertCaught(match -> match.tap(cheater, EVALUATOR).flip(Steps.OPENINGS, 0, offset), ownOpenings());
+    }
+
+    @Test
+    void aFalseContextStopsTheOtherGarblerBeforeItSendsAnything() {
+        Match match = new Match(mode);
+        match.tap(cheater, 1 - cheater).flip(Steps.CONTEXT, 1, 0);
+        match.run().get(1 - cheater).assertCaughtCheating("different contexts");
+        assertThat(match.tap(1 - cheater, EVALUATOR).stepsSent()).isEmpty();
+    }
+
+    @Test
+    void aShareTellsTheGarblerNothing() {
+        List<byte[]> seen = new ArrayList<>();
+        Match match = new Match(mode);
+        match.inputs.set(EVALUATOR, 0);
+        match.executions = 8;
+        match.assertAllCorrect();
+        match.tap(cheater, EVALUATOR).transcript().stream()
+                .filter(message -> message.step().equals(Steps.SHARES))
+                .forEach(message -> seen.add(Arrays.copyOfRange(message.bytes(), Long.BYTES, Long.BYTES + 2)));
+        assertThat(seen.stream().map(HexFormat.of()::formatHex)).hasSize(8).doesNotHaveDuplicates();
+        assertThat(match.tap(EVALUATOR, cheater).transcript())
+                .filteredOn(message -> message.step().equals(Steps.OUTPUT_LABELS))
+                .hasSize(8)
+                .allMatch(message -> message.bytes().length == Match.BITS * Buffer.BLOCK);
+    }
+
+    private String ownOpenings() {
+        return (cheater == 0 ? "first" : "second") + " garbler did not open";
+    }
+
+    /** At the same point for every input of the evaluator, and nobody gets an output. */
+    private void assertCaught(Consumer<Match> script, String check) {
+        List<List<String>> transcripts = new ArrayList<>();
+        for (int input : List.of(0, 0xffff)) {
+            Match match = new Match(mode);
+            match.inputs.set(EVALUATOR, input);
+            script.accept(match);
+            List<Outcome<List<Bits>>> outcomes = match.run();
+            outcomes.get(EVALUATOR).assertCaughtCheating(check);
+            assertThat(outcomes.get(1 - cheater).failure()).isInstanceOf(PeerException.class);
+            assertThat(match.tap(EVALUATOR, cheater).stepsSent()).doesNotContain(Steps.OUTPUT_LABELS);
+            transcripts.add(match.tap(EVALUATOR, cheater).transcript().stream()
+                    .map(Wiretap.Message::outline)
+                    .toList());
+        }
+        assertThat(transcripts.get(0)).isEqualTo(transcripts.get(1));
+    }
+}

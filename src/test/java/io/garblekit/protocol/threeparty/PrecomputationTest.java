@@ -1,0 +1,99 @@
+package io.garblekit.protocol.threeparty;
+
+import static io.garblekit.protocol.threeparty.Match.EVALUATOR;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.buckets.View;
+import io.garblekit.protocol.threeparty.Match.Mode;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class PrecomputationTest {
+    private final Match match = new Match(Mode.PRECOMPUTED);
+
+    @ParameterizedTest
+    @CsvSource({
+        "0, a part of the mask's key, does not match its commitment",
+        "1, a part of the mask's key, does not match its commitment",
+        "0, commitments to the mask's key, the garblers differ",
+        "1, commitments to the mask's key, the garblers differ",
+        "0, masked openings of fixed inputs, first garbler did not open",
+        "1, masked openings of fixed inputs, second garbler did not open",
+        "0, which inputs are fixed, bytes for 'masked openings",
+        "1, which inputs are fixed, bytes for 'masked openings"
+    })
+    void everyMessageOfItsOwnIsChecked(int cheater, String step, String check) {
+        match.tap(cheater, EVALUATOR).flip(step, 0, 0);
+        match.run().get(EVALUATOR).assertCaughtCheating(check);
+    }
+
+    @Test
+    void nothingThatGoesAheadIsUsableBeforeBothPartsOfTheKey() {
+        match.executions = 1;
+        match.assertAllCorrect();
+        Set<UUID> used = new HashSet<>();
+        match.evaluated.forEach(bytes ->
+                IntStream.range(0, bytes.length / 16).forEach(i -> used.add(View.blockAt(bytes, 16 * i))));
+        for (int garbler : ThreeParty.GARBLERS) {
+            assertThat(used).contains(firstBlock(garbler, Steps.OPENINGS));
+            assertThat(used)
+                    .doesNotContain(firstBlock(garbler, Steps.TABLES), firstBlock(garbler, Steps.EARLY_OPENINGS));
+        }
+        assertThat(firstBlock(0, Steps.KEY_PART)).isNotEqualTo(firstBlock(1, Steps.KEY_PART));
+    }
+
+    @Test
+    void eitherPartOfTheKeyChangesEveryStreamOfTheMask() {
+        Toolkit toolkit = Toolkit.create();
+        Set<UUID> pads = new HashSet<>();
+        try (Arena arena = toolkit.arena()) {
+            for (int changed : List.of(0, 1, Mask.KEY_BYTES - 1)) {
+                Buffer key = arena.take(Mask.KEY_BYTES);
+                key.putByte(changed, Math.min(changed, 1));
+                Mask mask = Mask.of(toolkit, Domain.of("test"), key, arena);
+                Stream.of(
+                                mask.applyToTables(0, arena.blocks(1)),
+                                mask.applyToDecoding(arena.blocks(1)),
+                                mask.applyToOpenings(0, arena.blocks(1)),
+                                mask.applyToOpenings(1, arena.blocks(1)))
+                        .forEach(pad -> pads.add(View.blockAt(pad.toArray(), 0)));
+            }
+        }
+        assertThat(pads).hasSize(12);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFirstGarblerThatAlwaysPicksTheZeroSeedChangesNoOutput(Mode mode) {
+        Match lazy = new Match(mode);
+        IntStream.range(0, lazy.executions).forEach(unused -> lazy.coins.get(0).force(new byte[Buffer.BLOCK]));
+        lazy.assertAllCorrect();
+        assertThat(lazy.tap(0, 1).transcript())
+                .filteredOn(message -> message.step().equals(Steps.SEED))
+                .isNotEmpty()
+                .allMatch(message -> Arrays.equals(message.bytes(), new byte[Buffer.BLOCK]));
+    }
+
+    private UUID firstBlock(int garbler, String step) {
+        return View.blockAt(
+                match.tap(garbler, EVALUATOR).transcript().stream()
+                        .filter(message -> message.step().equals(step))
+                        .findFirst()
+                        .orElseThrow()
+                        .bytes(),
+                0);
+    }
+}
