@@ -113,12 +113,17 @@ final class BenchCommand implements Runnable {
                         new GarblingBenchmark(toolkit, job.circuit().compiled());
                     case "ot" -> new OtBenchmark(toolkit);
                     case "shelat-shen" ->
-                        new StreamingBenchmark(
-                                settings.with("protocol", name, "bench")
-                                        .withDefault("circuit", StreamingBenchmark.CIRCUIT),
-                                executions);
+                        new StreamingBenchmark(settingsOf(name, StreamingBenchmark.CIRCUIT), executions);
+                    case "three-party" -> new ProtocolBenchmark(settingsOf(name, "aes128-split"), executions, batches);
                     default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions, batches);
                 });
+    }
+
+    private Settings settingsOf(String protocol, String usualCircuit) {
+        return jobOptions
+                .settingsWith(usualCircuit)
+                .withDefault("transport", "plaintext")
+                .with("protocol", protocol, "bench");
     }
 
     private List<String> selection(Job job) {

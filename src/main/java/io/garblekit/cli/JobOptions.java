@@ -35,6 +35,11 @@ final class JobOptions {
         return protocol != null;
     }
 
+    /** Without a job file, and with another circuit by default. */
+    Settings settingsWith(String usualCircuit) {
+        return applyTo(Settings.forParties(List.of())).withDefault("circuit", usualCircuit);
+    }
+
     Settings settings(@Nullable Path jobFile) {
         if (jobFile == null) {
             return settingsFor(List.of());
