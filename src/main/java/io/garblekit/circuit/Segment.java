@@ -3,6 +3,7 @@ package io.garblekit.circuit;
 import io.garblekit.memory.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.function.Consumer;
 
 /**
@@ -74,26 +75,21 @@ public final class Segment implements CompiledCircuit.Step {
     }
 
     public void accept(Visitor visitor) {
-        int word = 0;
-        while (word * Integer.BYTES < code.size()) {
-            int levelXors = word(word++);
-            int levelAnds = word(word++);
-            for (int i = 0; i < levelXors; i++, word += 3) {
-                visitor.xor(slot(word), slot(word + 1), slot(word + 2));
+        IntBuffer words = code.nio().order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
+        // Reading a level at a time into an array is several times quicker than reading each word.
+        int[] level = new int[0];
+        while (words.hasRemaining()) {
+            int xorWords = 3 * words.get();
+            int levelAnds = words.get();
+            int length = xorWords + 4 * GROUP * groupsFor(levelAnds);
+            level = level.length < length ? new int[Math.max(length, 2 * level.length)] : level;
+            words.get(level, 0, length);
+            for (int at = 0; at < xorWords; at += 3) {
+                visitor.xor(level[at] >>> 4, level[at + 1] >>> 4, level[at + 2] >>> 4);
             }
-            for (int i = 0; i < levelAnds; i++) {
-                int gate = word + 4 * i;
-                visitor.and(slot(gate), slot(gate + 1), slot(gate + 2), word(gate + 3), i % GROUP);
+            for (int i = 0, at = xorWords; i < levelAnds; i++, at += 4) {
+                visitor.and(level[at] >>> 4, level[at + 1] >>> 4, level[at + 2] >>> 4, level[at + 3], i % GROUP);
             }
-            word += 4 * GROUP * groupsFor(levelAnds);
         }
-    }
-
-    private int word(int index) {
-        return code.getInt(index * Integer.BYTES);
-    }
-
-    private int slot(int index) {
-        return word(index) >>> 4;
     }
 }

@@ -1,7 +1,9 @@
 package io.garblekit.memory;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 
 /** Lends zeroed buffers until it is closed, and then wipes them all. For one thread at a time. */
 public final class Arena implements AutoCloseable {
@@ -9,6 +11,7 @@ public final class Arena implements AutoCloseable {
 
     private final BufferPool pool;
     private final Deque<Chunk> chunks = new ArrayDeque<>();
+    private final List<Buffer> publicChunks = new ArrayList<>();
 
     Arena(BufferPool pool) {
         this.pool = pool;
@@ -27,6 +30,16 @@ public final class Arena implements AutoCloseable {
         Buffer taken = chunk.memory.slice(chunk.used, size);
         chunk.used = Math.min(chunk.memory.size(), (chunk.used + size + Buffer.ALIGNMENT - 1) & -Buffer.ALIGNMENT);
         return taken;
+    }
+
+    /** For large amounts of what is no secret, such as garbled tables. It need not start zeroed, and is not wiped. */
+    public Buffer takePublic(int size) {
+        if (size < CHUNK) {
+            return take(size);
+        }
+        Buffer chunk = pool.acquirePublic(size);
+        publicChunks.add(chunk);
+        return chunk.slice(0, size);
     }
 
     public Buffer take(int items, int itemSize) {
@@ -56,6 +69,8 @@ public final class Arena implements AutoCloseable {
             pool.release(chunk.memory, chunk.used);
         }
         chunks.clear();
+        publicChunks.forEach(pool::releasePublic);
+        publicChunks.clear();
     }
 
     private static final class Chunk {

@@ -9,7 +9,8 @@ import java.util.Map;
 public final class BufferPool {
     private static final int SIZES_PER_DOUBLING = 4;
 
-    private final Map<Integer, Deque<Buffer>> free = new HashMap<>();
+    private final Map<Integer, Deque<Buffer>> zeroed = new HashMap<>();
+    private final Map<Integer, Deque<Buffer>> unwiped = new HashMap<>();
 
     public Arena arena() {
         return new Arena(this);
@@ -17,24 +18,41 @@ public final class BufferPool {
 
     /** A zeroed chunk of at least this size; exactly this size if it is a power of two. */
     public Buffer acquire(int size) {
-        int step = Math.max(1, Integer.highestOneBit(size) / SIZES_PER_DOUBLING);
-        int rounded = Math.addExact(size, step - 1) / step * step;
-        Buffer chunk;
-        synchronized (free) {
-            chunk = chunksOf(rounded).pollLast();
-        }
-        return chunk != null ? chunk : Buffer.allocate(rounded);
+        return acquireFrom(zeroed, size);
     }
 
     /** Takes back an acquired chunk, wiping the first {@code used} bytes; the rest must be untouched. */
     public void release(Buffer chunk, int used) {
         chunk.slice(0, used).wipe();
+        releaseTo(zeroed, chunk);
+    }
+
+    /** These never mix with the zeroed ones. */
+    Buffer acquirePublic(int size) {
+        return acquireFrom(unwiped, size);
+    }
+
+    void releasePublic(Buffer chunk) {
+        releaseTo(unwiped, chunk);
+    }
+
+    private static Buffer acquireFrom(Map<Integer, Deque<Buffer>> free, int size) {
+        int step = Math.max(1, Integer.highestOneBit(size) / SIZES_PER_DOUBLING);
+        int rounded = Math.addExact(size, step - 1) / step * step;
+        Buffer chunk;
         synchronized (free) {
-            chunksOf(chunk.size()).addLast(chunk);
+            chunk = chunksOf(free, rounded).pollLast();
+        }
+        return chunk != null ? chunk : Buffer.allocate(rounded);
+    }
+
+    private static void releaseTo(Map<Integer, Deque<Buffer>> free, Buffer chunk) {
+        synchronized (free) {
+            chunksOf(free, chunk.size()).addLast(chunk);
         }
     }
 
-    private Deque<Buffer> chunksOf(int size) {
+    private static Deque<Buffer> chunksOf(Map<Integer, Deque<Buffer>> free, int size) {
         return free.computeIfAbsent(size, unused -> new ArrayDeque<>());
     }
 }

@@ -7,10 +7,13 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Consecutive segments of a circuit, and the buckets that stand for their AND gates. */
 final class Layer implements AutoCloseable {
     private static final int SOLDER_BYTES = 2 * Buffer.BLOCK;
+
+    private static final int MOST_READ_AHEAD = 8 << 20;
 
     private final Site site;
     private final List<Segment> segments;
@@ -18,6 +21,8 @@ final class Layer implements AutoCloseable {
 
     /** Only the evaluator keeps them. */
     private final StoredRecord solders;
+
+    private @Nullable Buffer ready;
 
     /** Takes its buckets from the shelf. */
     Layer(Site site, List<Segment> segments) {
@@ -54,17 +59,27 @@ final class Layer implements AutoCloseable {
         gates.heads().close();
     }
 
+    /** Brings the buckets out of the store while there is nothing else to do, unless there are too many for the cache. */
+    void readAhead(Arena arena) {
+        long bytes = gates.buckets().length();
+        if (bytes > 0 && bytes <= MOST_READ_AHEAD) {
+            ready = gates.buckets().read(0, arena.takePublic((int) bytes));
+        }
+    }
+
     /** A bad gate never makes this fail. If one gives away Δ, that is ORed into {@code delta}. */
     void evaluate(Buffer labels, Buffer delta) {
         int bucketBytes = Soldering.bucketBytes(gates.bucket());
         int most = (int) segments.stream().mapToLong(Segment::ands).max().orElse(0);
         try (Arena arena = site.toolkit().arena()) {
-            Buffer bucketRoom = arena.take(most, bucketBytes);
+            Buffer bucketRoom = arena.takePublic(ready == null ? most * bucketBytes : 0);
             Buffer solderRoom = arena.take(most, SOLDER_BYTES);
             long done = 0;
             for (Segment segment : segments) {
                 int ands = (int) segment.ands();
-                Buffer buckets = gates.buckets().read(done * bucketBytes, bucketRoom.slice(0, ands * bucketBytes));
+                Buffer buckets = ready == null
+                        ? gates.buckets().read(done * bucketBytes, bucketRoom.slice(0, ands * bucketBytes))
+                        : ready.slice((int) done * bucketBytes, ands * bucketBytes);
                 Buffer leads = solders.read(done * SOLDER_BYTES, solderRoom.slice(0, ands * SOLDER_BYTES));
                 site.toolkit().kernel().evaluateBuckets(segment, gates.bucket(), labels, buckets, leads, delta);
                 done += ands;

@@ -29,6 +29,8 @@ record Online(Role role, Options options, Computation computation, StockingSessi
                             extras.hiddenInputs().part(i, count))));
             site.channel()
                     .coalesce(() -> executions.forEach(execution -> execution.exchangeCorrection(site.channel())));
+            // The evaluator would only wait for the answer.
+            built.get(0).layers().stream().limit(1).forEach(layer -> layer.readAhead(executions.get(0).arena));
             List<Buffer> decoders = executions.stream().map(Execution::decoders).toList();
             if (options.batchesOpenings()) {
                 site.openBatch("opening inputs", count, (i, open) -> {

@@ -14,11 +14,9 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.protocol.Workers;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -41,9 +39,6 @@ final class Convoy implements AutoCloseable {
     private final List<Integer> circuits;
     private final List<Arena> arenas;
     private final Map<Integer, Lanes> tasks = new ConcurrentHashMap<>();
-
-    /** One for each thread at most, so that they stay in the cache. */
-    private final Deque<Buffer> spareTables = new ConcurrentLinkedDeque<>();
 
     private Convoy(Execution execution, List<Integer> circuits, Start start) {
         this.execution = execution;
@@ -113,15 +108,11 @@ final class Convoy implements AutoCloseable {
 
     /** Lends the tables of the task's circuits, one after another. */
     void garble(int task, Chunk chunk, Consumer<Buffer> use) {
-        Buffer room = spareTables.pollLast();
-        if (room == null) {
-            room = arenas.get(task)
-                    .take(Kernel.LANES, Chunk.largest(execution.design().circuit()));
+        try (Arena arena = execution.toolkit().arena()) {
+            Buffer tables = arena.takePublic(circuitsOf(task).size() * chunk.bytes());
+            advance(task, chunk, tables);
+            use.accept(tables);
         }
-        Buffer tables = room.slice(0, circuitsOf(task).size() * chunk.bytes());
-        advance(task, chunk, tables);
-        use.accept(tables);
-        spareTables.addLast(room);
     }
 
     /** After the last chunk, the labels of c and of the evaluator's output. */

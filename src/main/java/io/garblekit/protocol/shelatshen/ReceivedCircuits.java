@@ -38,8 +38,8 @@ final class ReceivedCircuits {
                 .toList();
         IntStream.range(0, seats.length).forEach(seat -> seats[seated.get(seat)] = seat);
         try (Arena arena = execution.toolkit().arena()) {
-            Buffer arrived = arena.take(seats.length, Chunk.largest(design.circuit()));
-            Buffer staged = arena.take(arrived.size());
+            Buffer arrived = arena.takePublic(seats.length * Chunk.largest(design.circuit()));
+            Buffer staged = arena.takePublic(arrived.size());
             execution.forEachChunk("checking and evaluating", chunk -> {
                 receive(chunk, arrived);
                 seat(chunk, arrived, seats, staged);
@@ -80,7 +80,7 @@ final class ReceivedCircuits {
                     chunk -> execution.workers().forEach(evaluated.tasks(), (task, channel) -> {
                         try (Arena arena = execution.toolkit().arena()) {
                             List<Integer> circuits = evaluated.circuitsOf(task);
-                            Buffer tables = arena.take(circuits.size(), chunk.bytes());
+                            Buffer tables = arena.takePublic(circuits.size() * chunk.bytes());
                             for (int at = 0; at < tables.size(); at += chunk.bytes()) {
                                 channel.receive(Steps.TABLES, tables.slice(at, chunk.bytes()));
                             }
