@@ -139,7 +139,7 @@ JNIEXPORT jint JNICALL Java_io_garblekit_kernel_jni_Natives_features(JNIEnv* /*e
 }
 
 JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_runSegment(JNIEnv* env, jclass /*type*/, jint features,
-                                                                           jboolean garbling, jobject code_buffer,
+                                                                           jint mode, jobject code_buffer,
                                                                            jobject label_buffer, jobject key_buffer,
                                                                            jlong first_key, jobject table_buffer,
                                                                            jint table_offset) {
@@ -159,7 +159,10 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_runSegment(JNIEn
     const garblekit::Code checked = call.code(code, slots, (stride - offset) / garblekit::kTableBytes, labels, tables);
     const garblekit::GateRun run{
         checked, copies, labels.data, keys.data, static_cast<uint64_t>(first_key), tables.data + offset, stride};
-    const auto loop = garbling != JNI_FALSE ? call.kernels().garble : call.kernels().evaluate;
+    const Kernels& kernels = call.kernels();
+    const auto loop = mode == io_garblekit_kernel_jni_Natives_GARBLE     ? kernels.garble
+                      : mode == io_garblekit_kernel_jni_Natives_EVALUATE ? kernels.evaluate
+                                                                         : kernels.audit;
     return call.run([&] { call.require(loop(run)); });
 }
 

@@ -81,4 +81,20 @@ GK_INLINE void evaluate_ands(AndGates<V, N>& gates, RoundKey round_key) {
     }
 }
 
+// Evaluates the given tables, and garbles them again from the same hashes. Sets each gate's difference between the two.
+template <class V, size_t N, class RoundKey>
+GK_INLINE void audit_ands(AndGates<V, N>& gates, typename V::Words delta, RoundKey round_key,
+                          typename V::Words (&differences)[N]) {
+    AndGates<V, N> own = gates;
+    garble_ands(own, delta, round_key);
+    GK_UNROLL
+    for (size_t i = 0; i < N; i++) {
+        const auto generator = gates.generator_half[i] ^ own.generator_half[i];
+        const auto evaluator = gates.evaluator_half[i] ^ own.evaluator_half[i];
+        // Evaluation is linear in the tables, and one's own tables give one's own output.
+        gates.out[i] = own.out[i] ^ (colour_mask<V>(gates.a[i]) & generator) ^ (colour_mask<V>(gates.b[i]) & evaluator);
+        differences[i] = generator | evaluator;
+    }
+}
+
 }  // namespace garblekit

@@ -10,6 +10,7 @@ constexpr size_t kBlock = 16;
 constexpr size_t kLanes = 4;
 constexpr size_t kTableBytes = 2 * kBlock;
 // Slots 0 and 1 hold the constants false and true; slot 2 takes the results of padding gates.
+constexpr size_t kScratchSlot = 2;
 constexpr size_t kReservedSlots = 3;
 
 // A garbled gate and a wire authenticator of LEGO, in blocks; Kernel.java lists their fields.
@@ -86,6 +87,7 @@ struct Kernels {
     // These return false if the code is malformed, or an index out of range.
     bool (*garble)(const GateRun&);
     bool (*evaluate)(const GateRun&);
+    bool (*audit)(const GateRun&);
     bool (*solder)(const SolderRun&);
     bool (*evaluate_buckets)(const BucketRun&);
     bool (*xor_gathered)(const Gathering&);

@@ -7,29 +7,53 @@
 
 namespace garblekit {
 
-template <class V, size_t Copies, bool Garbling>
+enum class Mode : uint8_t { kGarble, kEvaluate, kAudit };
+
+template <class V, size_t Copies, Mode M>
 class SegmentRunner {
     using Words = typename V::Words;
+    static constexpr bool kWritesTables = M == Mode::kGarble;
+    static constexpr bool kHasDelta = M != Mode::kEvaluate;
+    static constexpr size_t kCopyVectors = (Copies + V::kBlocks - 1) / V::kBlocks;
     static constexpr size_t kKeyVectors = 4;  // expanded together, ahead of the gates that need them
     static constexpr size_t kKeysAhead = kKeyVectors * V::kBlocks / Copies;
     static constexpr size_t kGatesPerVector = Copies == 1 ? V::kBlocks : 1;
     // As many vectors as keep eight AES computations in flight, within one group.
-    static constexpr size_t kWanted = Garbling ? 2 : 4;
+    static constexpr size_t kWanted = kHasDelta ? 2 : 4;
     static constexpr size_t kVectors = kGroup / kGatesPerVector < kWanted ? kGroup / kGatesPerVector : kWanted;
 
    public:
     explicit SegmentRunner(const GateRun& run) : run_(run), next_key_(run.first_key) {}
 
     bool execute() {
-        return for_each_level(run_.code, [this](const Level& level) {
+        uint8_t* const scratch = run_.labels + kScratchSlot * Copies * kBlock;
+        for (size_t v = 0; M == Mode::kAudit && v < kCopyVectors; v++) {
+            differences_[v] = per_copy(scratch + v * sizeof(Words));
+        }
+        const bool sound = for_each_level(run_.code, [this](const Level& level) {
             run_xors(level.xor_code, level.xors);
             run_ands(level.and_code, level.ands, run_.tables + level.ands_before * kTableBytes);
         });
+        if constexpr (M == Mode::kAudit) {
+            store_differences(scratch);
+        }
+        return sound;
     }
 
    private:
     static GK_INLINE uint8_t* label(uint8_t* labels, const uint8_t* code, size_t index) {
         return labels + size_t{word(code, index)} * Copies;
+    }
+
+    void store_differences(uint8_t* scratch) {
+        std::memset(scratch, 0, Copies * kBlock);
+        for (size_t v = 0; v < kCopyVectors; v++) {
+            scatter<V>(differences_[v], [&](size_t i, __m128i difference) {
+                uint8_t* const copy = scratch + (v * V::kBlocks + i) % Copies * kBlock;
+                store_block(copy, load_block(copy) | difference);
+            });
+        }
+        wipe(differences_);
     }
 
     void run_xors(const uint8_t* code, size_t count) const {
@@ -52,7 +76,7 @@ class SegmentRunner {
     void run_ands(const uint8_t* code, size_t count, uint8_t* tables) {
         constexpr size_t kGroupBytes = kGroup * kTableBytes;
         for (; count >= kGroup; count -= kGroup) {
-            run_group(code, tables, run_.table_stride);
+            run_group(code, kGroup, tables, run_.table_stride);
             code += kGroup * kAndWords * sizeof(uint32_t);
             tables += kGroupBytes;
         }
@@ -61,11 +85,11 @@ class SegmentRunner {
         }
         // The padding gates of a short group have no tables.
         uint8_t padded[Copies][kGroupBytes] = {};
-        for (size_t copy = 0; !Garbling && copy < Copies; copy++) {
+        for (size_t copy = 0; !kWritesTables && copy < Copies; copy++) {
             std::memcpy(padded[copy], tables + copy * run_.table_stride, count * kTableBytes);
         }
-        run_group(code, &padded[0][0], kGroupBytes);
-        for (size_t copy = 0; Garbling && copy < Copies; copy++) {
+        run_group(code, count, &padded[0][0], kGroupBytes);
+        for (size_t copy = 0; kWritesTables && copy < Copies; copy++) {
             std::memcpy(tables + copy * run_.table_stride, padded[copy], count * kTableBytes);
         }
     }
@@ -84,7 +108,7 @@ class SegmentRunner {
         keys_used_ = 0;
     }
 
-    GK_INLINE void run_group(const uint8_t* code, uint8_t* tables, size_t table_stride) {
+    GK_INLINE void run_group(const uint8_t* code, size_t real_gates, uint8_t* tables, size_t table_stride) {
         if (keys_used_ == kKeysAhead) {
             expand_next_keys();
         }
@@ -92,8 +116,8 @@ class SegmentRunner {
         for (size_t copy = 0; copy < Copies; copy += V::kBlocks) {
             GK_UNROLL
             for (size_t gate = 0; gate < kGroup; gate += kVectors * kGatesPerVector) {
-                run_vectors(code, gate, run_.labels + copy * kBlock, keys + copy * kBlock, tables + copy * table_stride,
-                            table_stride);
+                run_vectors(code, gate, real_gates, differences_[copy / V::kBlocks], run_.labels + copy * kBlock,
+                            keys + copy * kBlock, tables + copy * table_stride, table_stride);
             }
         }
     }
@@ -121,7 +145,7 @@ class SegmentRunner {
     // zero or Δ, and the evaluator has nothing to do. The word is part of the public circuit.
     static GK_INLINE Words operand(uint8_t* labels, const uint8_t* code, size_t gate, size_t side) {
         auto value = per_gate(gate, [&](size_t g) { return label(labels, code, g * kAndWords + side); });
-        if constexpr (Garbling) {
+        if constexpr (kHasDelta) {
             value ^= per_gate(gate, [&](size_t g) {
                 return labels + ((word(code, g * kAndWords + 3) >> side) & 1) * Copies * kBlock;
             });
@@ -129,8 +153,8 @@ class SegmentRunner {
         return value;
     }
 
-    static GK_INLINE void run_vectors(const uint8_t* code, size_t first_gate, uint8_t* labels, const uint8_t* keys,
-                                      uint8_t* tables, size_t table_stride) {
+    static GK_INLINE void run_vectors(const uint8_t* code, size_t first_gate, size_t real_gates, Words& differences,
+                                      uint8_t* labels, const uint8_t* keys, uint8_t* tables, size_t table_stride) {
         const size_t block_stride = Copies == 1 ? kTableBytes : table_stride;
         const auto round_key = [&](size_t round) { return per_copy(keys + round * kKeyVectors * sizeof(Words)); };
         AndGates<V, kVectors> gates;
@@ -140,22 +164,33 @@ class SegmentRunner {
             gates.a[v] = operand(labels, code, gate, 0);
             gates.b[v] = operand(labels, code, gate, 1);
             gates.position[v] = gather<V>([&](size_t i) { return make_block(0, 2 * (gate + i % kGatesPerVector)); });
-            if constexpr (!Garbling) {
+            if constexpr (!kWritesTables) {
                 const uint8_t* table = tables + gate * kTableBytes;
                 gates.generator_half[v] = gather<V>([&](size_t i) { return load_block(table + i * block_stride); });
                 gates.evaluator_half[v] =
                     gather<V>([&](size_t i) { return load_block(table + i * block_stride + kBlock); });
             }
         }
-        if constexpr (Garbling) {
+        if constexpr (M == Mode::kGarble) {
             garble_ands(gates, per_copy(labels + Copies * kBlock), round_key);
+        } else if constexpr (M == Mode::kAudit) {
+            Words found[kVectors];
+            audit_ands(gates, per_copy(labels + Copies * kBlock), round_key, found);
+            GK_UNROLL
+            for (size_t v = 0; v < kVectors; v++) {
+                differences |= found[v] & gather<V>([&](size_t i) {
+                                   const bool real =
+                                       first_gate + v * kGatesPerVector + i % kGatesPerVector < real_gates;
+                                   return _mm_set1_epi32(real ? -1 : 0);
+                               });
+            }
         } else {
             evaluate_ands(gates, round_key);
         }
         GK_UNROLL
         for (size_t v = 0; v < kVectors; v++) {
             const size_t gate = first_gate + v * kGatesPerVector;
-            if constexpr (Garbling) {
+            if constexpr (kWritesTables) {
                 uint8_t* table = tables + gate * kTableBytes;
                 scatter<V>(gates.generator_half[v],
                            [&](size_t i, __m128i half) { store_block(table + i * block_stride, half); });
@@ -173,15 +208,15 @@ class SegmentRunner {
     }
 
     Words schedule_[kRounds + 1][kKeyVectors] = {};
+    Words differences_[kCopyVectors] = {};
     const GateRun run_;
     uint64_t next_key_;
     size_t keys_used_ = kKeysAhead;
 };
 
-template <class V, bool Garbling>
+template <class V, Mode M>
 bool run_segment(const GateRun& run) {
-    return run.copies == 1 ? SegmentRunner<V, 1, Garbling>(run).execute()
-                           : SegmentRunner<V, kLanes, Garbling>(run).execute();
+    return run.copies == 1 ? SegmentRunner<V, 1, M>(run).execute() : SegmentRunner<V, kLanes, M>(run).execute();
 }
 
 }  // namespace garblekit

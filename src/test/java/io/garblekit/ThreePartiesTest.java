@@ -3,6 +3,7 @@ package io.garblekit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
@@ -19,18 +20,21 @@ import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.RandomCircuit;
 import io.garblekit.testing.Trio;
+import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -158,14 +162,118 @@ class ThreePartiesTest {
         assertThat(outcomes.get(odd % 2).failure()).hasMessageContaining("differ in the public input b");
     }
 
-    @Test
-    void aPublicInputOtherThanTheAnnouncedOneIsCaught() {
-        Stream.of(0, 1).forEach(garbler -> trio.tap(2, garbler).flip(Delivery.PUBLIC_INPUTS, 0, 0));
+    /** The cheater's announcement, or its view of the evaluator's, is made to fit. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aPublicInputOtherThanTheAnnouncedOneIsCaught(int cheater) {
+        Stream.of(0, 1)
+                .filter(garbler -> cheater == 2 || cheater == garbler)
+                .forEach(garbler -> trio.tap(2, garbler).flip(Delivery.PUBLIC_INPUTS, 0, 0));
         List<Outcome<Outputs>> outcomes = trio.run(
                 mixed(PROTOCOL),
-                (role, party) -> party.compute(Values.of("a", 1).and("b", role == 2 ? 4 : 5)));
-        outcomes.get(0).assertCaughtCheating("another public input");
-        outcomes.get(1).assertCaughtCheating("another public input");
+                (role, party) -> party.compute(Values.of("a", 1).and("b", role == cheater ? 4 : 5)));
+        outcomes.forEach(outcome -> outcome.assertCaughtCheating("another public input"));
+    }
+
+    /** The evaluator sides with the first garbler, and tells the second what that one expects to hear. */
+    @ParameterizedTest
+    @ValueSource(strings = {"another call", "another size", "another job"})
+    void garblersInDifferentCallsSendNothing(String difference) {
+        Job usual = aes(PROTOCOL, "carol");
+        Job second = difference.equals("another job") ? aes(PROTOCOL, "bob") : usual;
+        Consumer<Party> secondsCall = party -> {
+            switch (difference) {
+                case "another call" -> party.compute(inputs.get(Trio.NAMES.indexOf(party.name())));
+                case "another size" -> party.preprocess(2);
+                default -> party.preprocess(1);
+            }
+        };
+        Trio rehearsal = new Trio();
+        rehearsal
+                .run((Integer role, Network network) -> call(role, network, second, secondsCall))
+                .forEach(Outcome::get);
+        List<Wiretap.Message> expected = rehearsal.tap(2, 1).transcript().stream()
+                .filter(message -> message.sent()
+                        && (message.step().equals("the call") || message.step().startsWith("shares")))
+                .toList();
+        trio.tap(2, 1).replace("the call", 0, unused -> expected);
+        List<Outcome<String>> outcomes = trio.run((Integer role, Network network) -> role == 1
+                ? call(role, network, second, secondsCall)
+                : call(role, network, usual, party -> party.preprocess(1)));
+        for (int garbler = 0; garbler < 2; garbler++) {
+            assertThat(outcomes.get(garbler).failure()).hasMessageMatching(".*(different contexts|a check failed).*");
+            assertThat(trio.tap(garbler, 2).stepsSent()).containsExactly(Handshake.STEP, "the context", "ready");
+        }
+    }
+
+    private static String call(int role, Network network, Job job, Consumer<Party> call) {
+        try (Partnership link = Partnership.open(PROTOCOL, Trio.NAMES, Trio.NAMES.get(role), network)) {
+            call.accept(link.party(job));
+            return link.name();
+        }
+    }
+
+    /** Each case spoils the very last message of its step, in a batch of several tasks and chunks. */
+    @ParameterizedTest
+    @CsvSource({
+        "false, 1, 2, garbled tables, the garblers differ",
+        "false, 0, 2, openings of input labels, did not open",
+        "false, 2, 0, output labels, forged",
+        "true, 0, 2, garbled tables, the garblers differ",
+        "true, 1, 2, a part of the mask's key, does not match",
+        "true, 1, 2, openings of input labels, did not open"
+    })
+    void theEndOfABatchIsCheckedAsItsStartIs(boolean precomputes, int cheater, int victim, String step, String check) {
+        Job job = aes(PROTOCOL.withPrecomputation(precomputes), "alice");
+        BiFunction<Integer, Party, List<Outputs>> batch =
+                (role, party) -> party.computeAll(Collections.nCopies(7, inputs.get(role)));
+        Trio honest = new Trio();
+        honest.run(job, batch).forEach(Outcome::get);
+        long count = honest.tap(cheater, victim).transcript().stream()
+                .filter(message -> message.step().equals(step))
+                .count();
+        trio.tap(cheater, victim).flip(step, (int) count - 1, -1);
+        trio.run(job, batch).get(victim).assertCaughtCheating(check);
+    }
+
+    @Test
+    void twoJobsShareAConnectionAndEachKeepsItsOwnStock() {
+        List<Outcome<List<Outputs>>> outcomes = trio.run((Integer role, Network network) -> {
+            try (Partnership link = Partnership.open(PROTOCOL, Trio.NAMES, Trio.NAMES.get(role), network)) {
+                Party stocked = link.party(aes(PROTOCOL, "carol"));
+                stocked.preprocess(1);
+                link.party(mixed(PROTOCOL)).compute(Values.of("a", 1).and("b", 2));
+                stocked.preprocess(2, inputs.get(role));
+                if (role == 1) {
+                    assertThatThrownBy(() -> stocked.computeAll(List.of(inputs.get(1), Values.of("key2", key1))))
+                            .hasMessageContaining("fixed");
+                }
+                assertThatThrownBy(() -> stocked.preprocess((1 << 20) + 1)).hasMessageContaining("one batch holds");
+                return stocked.computeAll(Collections.nCopies(3, inputs.get(role)));
+            }
+        });
+        outcomes.forEach(Outcome::get);
+        assertThat(outcomes.get(2).get())
+                .hasSize(3)
+                .allSatisfy(each -> assertThat(each.bytes("ciphertext")).isEqualTo(encrypted(block)));
+    }
+
+    @Test
+    void aPartyThatCannotReachTheThirdTellsTheSecond() {
+        List<Outcome<Party>> outcomes = trio.run((Integer role, Network network) -> aes(PROTOCOL, "carol")
+                .join(Trio.NAMES.get(role), new Network() {
+                    @Override
+                    public Channel connect(String self, String peer) {
+                        if (self.equals("carol") || (self.equals("alice") && peer.equals("carol"))) {
+                            throw new PeerException("carol is away");
+                        }
+                        return network.connect(self, peer);
+                    }
+
+                    @Override
+                    public void close() {}
+                }));
+        assertThat(outcomes.get(1).failure()).hasMessageContaining("alice gave up: it could not reach another party");
     }
 
     private static Job mixed(Protocol protocol) {
@@ -186,11 +294,12 @@ class ThreePartiesTest {
     @ValueSource(ints = {0, 1})
     void anEvaluatorWithTwoHandshakesIsCaughtBeforeAnyCircuit(int misled) {
         trio.tap(2, misled).flip(Handshake.STEP, 0, 0);
+        trio.echo("the context", 2, misled);
         List<Outcome<Outputs>> outcomes =
                 trio.run(aes(PROTOCOL, "carol"), (role, party) -> party.compute(inputs.get(role)));
         outcomes.get(0).assertCaughtCheating("different contexts");
         outcomes.get(1).assertCaughtCheating("different contexts");
-        assertThat(trio.tap(misled, 2).stepsSent()).containsExactly(Handshake.STEP);
+        assertThat(trio.tap(misled, 2).stepsSent()).containsExactly(Handshake.STEP, "the context");
     }
 
     @Test

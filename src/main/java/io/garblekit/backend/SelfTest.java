@@ -3,14 +3,18 @@ package io.garblekit.backend;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Port;
+import io.garblekit.circuit.Segment;
 import io.garblekit.circuit.Wires;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Buffer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** Runs every operation of a kernel beside the portable one, which rests on the JDK's own AES and SHA-256. */
 final class SelfTest {
@@ -93,21 +97,23 @@ final class SelfTest {
         CompiledCircuit circuit = smallCircuit();
         Buffer keys = data.item(1, copies * Buffer.BLOCK);
         Buffer labels = Buffer.allocate(circuit.slots() * keys.size());
-        for (boolean garbling : List.of(true, false)) {
-            compare(garbling ? "garbling" : "evaluation", (kernel, out) -> {
-                labels.copyFrom(data.item(1, labels.size()));
-                circuit.forEachSegment(segment -> {
-                    if (garbling) {
-                        kernel.garble(segment, labels, keys, 7, out, 0);
-                    } else {
-                        kernel.evaluate(segment, labels, keys, 7, out, 0);
-                    }
-                });
-                Buffer outputs =
-                        labels.slice(circuit.firstOutputSlot() * keys.size(), circuit.outputBits() * keys.size());
-                out.put(BYTES - outputs.size(), outputs, 0, outputs.size());
-            });
-        }
+        Map<String, Function<Kernel, Kernel.Gates>> operations = new LinkedHashMap<>();
+        operations.put("garbling", kernel -> kernel::garble);
+        operations.put("evaluation", kernel -> kernel::evaluate);
+        operations.put("auditing", kernel -> kernel::audit);
+        operations.forEach((name, gates) -> compare(name, (kernel, out) -> {
+            labels.copyFrom(data.item(1, labels.size()));
+            circuit.forEachSegment(segment -> gates.apply(kernel).run(segment, labels, keys, 7, out, 0));
+            Buffer outputs = labels.slice(circuit.firstOutputSlot() * keys.size(), circuit.outputBits() * keys.size());
+            out.put(BYTES - outputs.size(), outputs, 0, outputs.size());
+        }));
+        compare("the differences of an audit", (kernel, out) -> {
+            labels.copyFrom(data.item(1, labels.size()))
+                    .item(Segment.SCRATCH_SLOT, keys.size())
+                    .wipe();
+            circuit.forEachSegment(segment -> kernel.audit(segment, labels, keys, 7, out, 0));
+            out.put(0, labels, Segment.SCRATCH_SLOT * keys.size(), keys.size());
+        });
     }
 
     private void compare(String operation, BiConsumer<Kernel, Buffer> run) {

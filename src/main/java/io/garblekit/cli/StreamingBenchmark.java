@@ -11,8 +11,8 @@ import java.util.Map;
 
 /** `shelat-shen` end to end, as garbled AND gates over all copies. A small circuit runs several times. */
 final class StreamingBenchmark implements Benchmark {
-    /** Half a million AND gates, unless the user names a circuit: the protocol is meant for large ones. */
-    static final String CIRCUIT = "aes128-cbc-mac:100";
+    /** A million AND gates, unless the user names a circuit: the protocol is meant for large ones. */
+    static final String CIRCUIT = "edit-distance:400";
 
     private static final double ANDS_PER_RUN = 1 << 27;
 

@@ -10,7 +10,7 @@ import java.math.BigInteger;
 
 /**
  * The variant of Naor's commitment (1991) in section 2.3 of Mohassel, Rosulek and Zhang (2015), for values of one block:
- * G(salt) + crs·value in GF(2^512), with AES-CTR as G. It needs no random oracle. It hides under any common string, and
+ * G(salt) + crs·value in GF(2^512), with AES under the salt as G. It needs no random oracle. It hides under any common string, and
  * binds under a random one, so the receiver picks that. Committers that share their salts must compare their strings:
  * two commitments under different ones reveal the value.
  */
@@ -65,10 +65,7 @@ public final class NaorCommitments implements CommitmentScheme {
         }
         try (Arena arena = toolkit.arena()) {
             commitments.copyFrom(timesCommonString(values, count, arena).slice(0, commitments.size()));
-            Buffer tag = arena.copyOf(domain.tag());
-            toolkit.kernel().aesCtr(salts, tag.getLong(0), 0, commitments);
-            // A public offset, which ties each commitment to its domain and position.
-            toolkit.prg(domain, tag, arena).xorInto(0, 0, commitments);
+            toolkit.xor(commitments, expand(domain, salts, arena));
         }
     }
 
@@ -79,6 +76,18 @@ public final class NaorCommitments implements CommitmentScheme {
             commit(domain, values, salts, expected);
             return expected.contentEquals(commitments);
         }
+    }
+
+    /** G. Each position has public blocks of its own to encrypt, so that a guess at a salt tests one commitment only. */
+    private Buffer expand(Domain domain, Buffer salts, Arena arena) {
+        int planes = COMMON_STRING_BYTES / Buffer.BLOCK;
+        Buffer blocks = toolkit.prg(domain, arena.copyOf(domain.tag()), arena).take(0, planes * salts.size(), arena);
+        toolkit.kernel().hashUnderKeys(salts, blocks);
+        Buffer streams = arena.take(blocks.size());
+        for (int plane = 0; plane < planes; plane++) {
+            streams.putColumn(plane, planes, blocks.part(plane, planes));
+        }
+        return streams;
     }
 
     /** Bit-sliced, so that only the public matrix picks addresses. */

@@ -93,7 +93,12 @@ public final class NetworkConfig {
                     builder.listen(anyPort).accept(names.get(peer), certificates[peer]);
                 }
             }
-            started.add(builder.start());
+            try {
+                started.add(builder.start());
+            } catch (RuntimeException e) {
+                started.forEach(NettyNetwork::close);
+                throw e;
+            }
         }
         return started;
     }

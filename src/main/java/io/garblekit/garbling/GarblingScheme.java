@@ -33,6 +33,9 @@ public interface GarblingScheme {
     /** As {@link #evaluate}, at the caller's pace. */
     Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena);
 
+    /** A copy to check comes with its keys. One to evaluate has its active labels for those of 0, and zero for Δ. */
+    Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena);
+
     /** What {@link #decode} needs. It reveals the outputs, but nothing of the labels that the evaluator lacks. */
     Bits decoding(WireLabels outputs);
 

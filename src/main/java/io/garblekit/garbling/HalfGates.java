@@ -1,6 +1,7 @@
 package io.garblekit.garbling;
 
 import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -32,7 +33,17 @@ public final class HalfGates implements GarblingScheme {
 
     @Override
     public Pass startGarbling(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        KernelPass pass = new KernelPass(toolkit.kernel()::garble, circuit, copies.size(), arena);
+        return start(toolkit.kernel()::garble, circuit, copies, arena);
+    }
+
+    @Override
+    public Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
+        return start(toolkit.kernel()::audit, circuit, copies, arena);
+    }
+
+    private static KernelPass start(
+            Kernel.Gates gates, CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
+        KernelPass pass = new KernelPass(gates, circuit, copies.size(), arena);
         for (int copy = 0; copy < copies.size(); copy++) {
             GarblingKeys keys = copies.get(copy);
             pass.load(copy, keys.hashKey(), keys.inputs().zeros());

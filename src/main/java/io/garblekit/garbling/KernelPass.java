@@ -10,24 +10,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Moves copies in full sets of vector lanes, and the rest one by one. */
-final class KernelPass implements Pass {
-    /** {@link Kernel#garble} or {@link Kernel#evaluate}. */
-    interface Gates {
-        void run(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
-    }
-
+final class KernelPass implements Audit {
     /** Copies that one kernel call handles. */
     private record Lanes(int width, Buffer labels, Buffer hashKeys) {}
 
     /** Where one copy lives. */
     private record Seat(Lanes lanes, int lane) {}
 
-    private final Gates gates;
+    private final Kernel.Gates gates;
     private final CompiledCircuit circuit;
     private final List<Lanes> allLanes = new ArrayList<>();
     private final List<Seat> seats = new ArrayList<>();
 
-    KernelPass(Gates gates, CompiledCircuit circuit, int copies, Arena arena) {
+    KernelPass(Kernel.Gates gates, CompiledCircuit circuit, int copies, Arena arena) {
         this.gates = gates;
         this.circuit = circuit;
         while (seats.size() < copies) {
@@ -77,6 +72,13 @@ final class KernelPass implements Pass {
                 at += Chunk.bytesOf(segment);
             }
         }
+    }
+
+    @Override
+    public long differences(int copy) {
+        Seat seat = seats.get(copy);
+        Buffer found = slotsFrom(Segment.SCRATCH_SLOT, seat).item(seat.lane(), Buffer.BLOCK);
+        return found.getLong(0) | found.getLong(Long.BYTES);
     }
 
     private static Buffer slotsFrom(int slot, Seat seat) {

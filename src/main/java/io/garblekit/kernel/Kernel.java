@@ -25,6 +25,11 @@ public interface Kernel {
     int DIGEST_BYTES = 32;
     int PREFIX_BYTES = 64;
 
+    /** {@link #garble}, {@link #evaluate} or {@link #audit}. */
+    interface Gates {
+        void run(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
+    }
+
     /** Such as {@code portable} or {@code native-vaes}. */
     String name();
 
@@ -42,6 +47,13 @@ public interface Kernel {
 
     /** As {@link #garble}, but on the active labels, reading the tables. Both constants' labels are zero. */
     void evaluate(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
+
+    /**
+     * Evaluates the tables, and ORs into each copy's {@link Segment#SCRATCH_SLOT} how they differ from those that {@link #garble}
+     * would write. So the same work checks a copy that has its labels of 0 and Δ, and evaluates one that has active labels
+     * and zero for Δ.
+     */
+    void audit(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
 
     /**
      * XORs an AES-128-CTR stream into each of as many equal parts of {@code data} as there are keys. Each stream starts

@@ -68,11 +68,12 @@ public final class Workers implements AutoCloseable {
 
     /** As {@link #forEach(int, Task)}, and reports the progress under this name. */
     public void forEach(String stage, int count, Task task) {
-        AtomicInteger done = new AtomicInteger();
-        forEach(count, (index, substream) -> {
-            task.run(index, substream);
-            progress.update(stage, done.incrementAndGet(), count);
-        });
+        forEach(count, reporting(stage, count, task));
+    }
+
+    /** The same for tasks that only receive. Their failure leaves this connection alone, since another may be the cause. */
+    public void forEachReceiving(String stage, int count, Task task) {
+        forEachReceiving(count, reporting(stage, count, task));
     }
 
     /** Returns when every task has ended. The first failure stops the others, and is thrown once they have stopped. */
@@ -105,6 +106,14 @@ public final class Workers implements AutoCloseable {
     /** Gives each its own thread, and fails as {@link #forEach(int, Task)} does. */
     void together(Runnable first, Runnable second) {
         run(2, 2, index -> (index == 0 ? first : second).run());
+    }
+
+    private Task reporting(String stage, int count, Task task) {
+        AtomicInteger done = new AtomicInteger();
+        return (index, substream) -> {
+            task.run(index, substream);
+            progress.update(stage, done.incrementAndGet(), count);
+        };
     }
 
     private Channel substreamOf(int task) {

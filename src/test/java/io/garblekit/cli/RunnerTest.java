@@ -145,6 +145,7 @@ class RunnerTest {
                     plan --set security=20                              | security must be from 40 to 80
                     plan --set leak-security=5                          | leak-security: the leak's security must be from 10
                     plan --protocol shelat-shen --set circuits=100      | needs at least 123 circuits
+                    plan --protocol three-party --circuit sha256:131072 --set outputs.digest=shared | at most 1048576 bits from each party
                     plan --protocol three-party --set hashing=yes       | 'yes' is not one of false, true
                     plan --protocol dualex --set psi=fast               | 'fast' is not one of async, sync
                     plan --protocol dualex --circuit aes128-blocks:4096 --set inputs.key=bob | dualex takes at most 1048576 bits

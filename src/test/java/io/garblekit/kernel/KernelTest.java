@@ -14,6 +14,8 @@ import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Segment;
 import io.garblekit.circuit.Wires;
+import io.garblekit.garbling.Audit;
+import io.garblekit.garbling.Chunk;
 import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
 import io.garblekit.garbling.GarblingScheme;
@@ -208,6 +210,54 @@ class KernelTest {
             BigInteger evaluator = hash(key, b, tweak + 1).xor(hash(key, b.xor(delta), tweak + 1));
             assertThat(block(tables, 2 * gate)).isEqualTo(b.testBit(0) ? generator.xor(delta) : generator);
             assertThat(block(tables, 2 * gate + 1)).isEqualTo(evaluator.xor(a));
+        }
+    }
+
+    /** Of six copies, four go in lanes and two alone. The odd ones are checked, and the even ones evaluated. */
+    @ForEachKernel
+    void anAuditEvaluatesAnyTablesAndFindsEveryFalseOne(Kernel kernel) {
+        Toolkit toolkit = new Toolkit(kernel, new BufferPool(), coins);
+        GarblingScheme scheme = new HalfGates(toolkit);
+        CompiledCircuit circuit = RandomCircuit.of(3, 9, 20, 120, 30).circuit().compiled();
+        int bytes = (int) circuit.ands() * Kernel.TABLE_BYTES;
+        Arena arena = toolkit.arena();
+        List<GarblingKeys> keys = Stream.generate(() -> scheme.keys(
+                        toolkit.prg(Domain.of("test"), coins.buffer(16), arena), circuit.inputBits(), arena))
+                .limit(6)
+                .toList();
+        Buffer honest = arena.take(6, bytes);
+        List<WireLabels> zeros = scheme.garble(
+                circuit, keys, (copy, at, chunk) -> honest.part(copy, 6).copyFrom(chunk), arena);
+        List<GarbledInput> inputs = keys.stream()
+                .map(own -> new GarbledInput(
+                        own.hashKey(), scheme.encode(own.inputs(), coins.bits(circuit.inputBits()), arena)))
+                .toList();
+        List<GarblingKeys> mixed = IntStream.range(0, 6)
+                .mapToObj(copy -> copy % 2 == 1
+                        ? keys.get(copy)
+                        : new GarblingKeys(
+                                keys.get(copy).hashKey(),
+                                new WireLabels(inputs.get(copy).labels(), arena.blocks(1))))
+                .toList();
+        for (int spoilt = -7; spoilt < honest.size(); spoilt += 7) {
+            Buffer tables = arena.copyOf(honest);
+            if (spoilt >= 0) {
+                tables.putByte(spoilt, tables.getByte(spoilt) ^ 0x10);
+            }
+            Audit audit = scheme.startAuditing(circuit, mixed, arena);
+            Chunk.forEach(circuit, chunk -> audit.advance(chunk, tables));
+            List<Buffer> evaluated =
+                    scheme.evaluate(circuit, inputs, (copy, at, chunk) -> chunk.copyFrom(tables.part(copy, 6)), arena);
+            for (int copy = 0; copy < 6; copy += 2) {
+                assertThat(audit.outputs(copy, arena).toArray())
+                        .isEqualTo(evaluated.get(copy).toArray());
+                boolean intact = Math.floorDiv(spoilt, bytes) != copy + 1;
+                assertThat(audit.differences(copy + 1) == 0).isEqualTo(intact);
+                assertThat(!intact
+                                || audit.outputs(copy + 1, arena)
+                                        .contentEquals(zeros.get(copy + 1).zeros()))
+                        .isTrue();
+            }
         }
     }
 

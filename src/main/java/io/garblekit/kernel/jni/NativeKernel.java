@@ -27,12 +27,17 @@ public final class NativeKernel implements Kernel {
 
     @Override
     public void garble(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        check(Natives.runSegment(features, true, segment.code(), labels, keys, firstGroup, tables, offset));
+        check(Natives.runSegment(features, Natives.GARBLE, segment.code(), labels, keys, firstGroup, tables, offset));
     }
 
     @Override
     public void evaluate(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        check(Natives.runSegment(features, false, segment.code(), labels, keys, firstGroup, tables, offset));
+        check(Natives.runSegment(features, Natives.EVALUATE, segment.code(), labels, keys, firstGroup, tables, offset));
+    }
+
+    @Override
+    public void audit(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        check(Natives.runSegment(features, Natives.AUDIT, segment.code(), labels, keys, firstGroup, tables, offset));
     }
 
     @Override

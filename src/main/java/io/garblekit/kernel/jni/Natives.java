@@ -6,7 +6,12 @@ import java.nio.ByteBuffer;
 /** The entries of bridge.cpp. Each returns false, and touches nothing outside its buffers, if an argument is wrong. */
 final class Natives {
     /** Raise this when an entry changes, so that an old library is refused. */
-    static final int INTERFACE_VERSION = 2;
+    static final int INTERFACE_VERSION = 3;
+
+    // What runSegment does.
+    static final int GARBLE = 0;
+    static final int EVALUATE = 1;
+    static final int AUDIT = 2;
 
     private Natives() {}
 
@@ -16,7 +21,7 @@ final class Natives {
 
     static native boolean runSegment(
             int features,
-            boolean garbling,
+            int mode,
             ByteBuffer code,
             Buffer labels,
             Buffer hashKeys,

@@ -6,10 +6,16 @@ import io.garblekit.memory.Buffer;
 
 /** Half-gates (Zahur, Rosulek and Evans, 2015) on one copy of a segment, a gate at a time. */
 final class PortableGates implements Segment.Visitor {
+    enum Mode {
+        GARBLE,
+        EVALUATE,
+        AUDIT
+    }
+
     private static final int BLOCK = Buffer.BLOCK;
 
     private final BlockCipher aes = new BlockCipher(4);
-    private final boolean garbling;
+    private final Mode mode;
     /** Starts at this copy's first label; its next one is {@link #slotBytes} further. */
     private final Buffer labels;
 
@@ -19,8 +25,8 @@ final class PortableGates implements Segment.Visitor {
     private long group;
     private int table;
 
-    private PortableGates(boolean garbling, Buffer labels, int slotBytes, Buffer hashKey, long group, Buffer tables) {
-        this.garbling = garbling;
+    private PortableGates(Mode mode, Buffer labels, int slotBytes, Buffer hashKey, long group, Buffer tables) {
+        this.mode = mode;
         this.labels = labels;
         this.slotBytes = slotBytes;
         this.hashKey = hashKey;
@@ -28,8 +34,7 @@ final class PortableGates implements Segment.Visitor {
         this.tables = tables;
     }
 
-    static void run(
-            boolean garbling, Segment segment, Buffer labels, Buffer keys, long group, Buffer tables, int offset) {
+    static void run(Mode mode, Segment segment, Buffer labels, Buffer keys, long group, Buffer tables, int offset) {
         int copies = Sizes.items(keys, BLOCK);
         Sizes.require(copies == 1 || copies == Kernel.LANES);
         Sizes.require(Sizes.part(labels, copies, BLOCK) >= Segment.RESERVED_SLOTS * BLOCK);
@@ -37,7 +42,7 @@ final class PortableGates implements Segment.Visitor {
         try {
             for (int copy = 0; copy < copies; copy++) {
                 PortableGates gates = new PortableGates(
-                        garbling,
+                        mode,
                         labels.slice(copy * BLOCK, labels.size() - copy * BLOCK),
                         copies * BLOCK,
                         keys.item(copy, BLOCK),
@@ -62,7 +67,7 @@ final class PortableGates implements Segment.Visitor {
         if (position == 0) {
             aes.setKey(hashKey.getLong(0) ^ group++, hashKey.getLong(8));
         }
-        if (garbling) {
+        if (mode != Mode.EVALUATE) {
             garbleAnd(a, negations & 1, b, negations >>> 1, out, 2 * position);
         } else {
             evaluateAnd(a, b, out, 2 * position);
@@ -90,9 +95,17 @@ final class PortableGates implements Segment.Visitor {
             long hashB = aes.fedForward(2, half);
             long generator = hashA ^ aes.fedForward(1, half) ^ (bColour & get(Segment.TRUE_SLOT, half));
             long bothB = hashB ^ aes.fedForward(3, half);
-            tables.putLong(table + half, generator);
-            tables.putLong(table + BLOCK + half, bothB ^ (half == 0 ? aLow : aHigh));
-            put(out, half, hashA ^ (aColour & generator) ^ hashB ^ (bColour & bothB));
+            long operand = half == 0 ? aLow : aHigh;
+            long evaluator = bothB ^ operand;
+            if (mode == Mode.GARBLE) {
+                tables.putLong(table + half, generator);
+                tables.putLong(table + BLOCK + half, evaluator);
+            }
+            long givenGenerator = tables.getLong(table + half);
+            long givenEvaluator = tables.getLong(table + BLOCK + half);
+            long difference = (generator ^ givenGenerator) | (evaluator ^ givenEvaluator);
+            put(Segment.SCRATCH_SLOT, half, get(Segment.SCRATCH_SLOT, half) | difference);
+            put(out, half, hashA ^ (aColour & givenGenerator) ^ hashB ^ (bColour & (givenEvaluator ^ operand)));
         }
     }
 

@@ -21,12 +21,17 @@ public final class PortableKernel implements Kernel {
 
     @Override
     public void garble(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int offset) {
-        PortableGates.run(true, segment, labels, hashKeys, firstGroup, tables, offset);
+        PortableGates.run(PortableGates.Mode.GARBLE, segment, labels, hashKeys, firstGroup, tables, offset);
     }
 
     @Override
     public void evaluate(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int offset) {
-        PortableGates.run(false, segment, labels, hashKeys, firstGroup, tables, offset);
+        PortableGates.run(PortableGates.Mode.EVALUATE, segment, labels, hashKeys, firstGroup, tables, offset);
+    }
+
+    @Override
+    public void audit(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int offset) {
+        PortableGates.run(PortableGates.Mode.AUDIT, segment, labels, hashKeys, firstGroup, tables, offset);
     }
 
     @Override

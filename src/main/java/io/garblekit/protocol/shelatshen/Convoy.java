@@ -2,6 +2,8 @@ package io.garblekit.protocol.shelatshen;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.garbling.Audit;
 import io.garblekit.garbling.Chunk;
 import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
@@ -18,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /**
@@ -27,29 +28,30 @@ import java.util.stream.Stream;
  * <p>The objective circuit of step 5 is the function between two layers of XOR gates: y = M·ȳ, and c = f₁ ⊕ e. With free XOR
  * those are the same sums on labels for both roles, and doing them outside keeps their wires out of the copies' memory.
  */
-final class Convoy implements AutoCloseable {
-    private interface Start {
-        Lanes of(List<Integer> circuits, Arena scratch, Arena arena);
+final class Convoy<P extends Pass> implements AutoCloseable {
+    /** A circuit's hash key, and the labels of x̄ and ȳ as {@link GarblingScheme#startAuditing} takes them. */
+    interface Keys {
+        GarblingKeys of(int circuit, Arena arena);
     }
 
-    /** For each copy the labels of e, and when garbling its Δ. */
-    private record Lanes(Pass pass, List<Buffer> pads, List<Buffer> deltas) {}
+    private interface Start<P> {
+        P pass(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena);
+    }
+
+    /** For each copy its Δ and the labels of e. */
+    private record Lanes<P>(P pass, List<WireLabels> pads) {}
 
     private final Execution execution;
     private final List<Integer> circuits;
     private final List<Arena> arenas;
-    private final Map<Integer, Lanes> tasks = new ConcurrentHashMap<>();
+    private final Map<Integer, Lanes<P>> tasks = new ConcurrentHashMap<>();
 
-    private Convoy(Execution execution, List<Integer> circuits, Start start) {
+    private Convoy(Execution execution, List<Integer> circuits, Keys keys, Start<P> start) {
         this.execution = execution;
         this.circuits = circuits;
         this.arenas = Stream.generate(execution.toolkit()::arena).limit(tasks()).toList();
         try {
-            execution.workers().forEach(tasks(), (task, unused) -> {
-                try (Arena scratch = execution.toolkit().arena()) {
-                    tasks.put(task, start.of(circuitsOf(task), scratch, arenas.get(task)));
-                }
-            });
+            execution.workers().forEach(tasks(), (task, unused) -> tasks.put(task, load(task, keys, start)));
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -57,36 +59,29 @@ final class Convoy implements AutoCloseable {
     }
 
     /** {@code seeds} has a block for each of the execution's circuits. */
-    static Convoy garbling(Execution execution, List<Integer> circuits, Buffer seeds) {
-        return new Convoy(execution, circuits, (own, scratch, arena) -> {
-            List<GarblingKeys> copies = new ArrayList<>();
-            List<Buffer> pads = new ArrayList<>();
-            List<Buffer> deltas = new ArrayList<>();
-            for (int circuit : own) {
-                GarblingKeys keys = execution.copy(circuit).keys(seeds.item(circuit, Buffer.BLOCK), scratch);
-                WireLabels wires = keys.inputs();
-                Buffer inputs = functionInputs(execution, wires.zeros(), scratch);
-                copies.add(new GarblingKeys(keys.hashKey(), new WireLabels(inputs, wires.delta())));
-                pads.add(padOf(execution.design(), wires.zeros(), arena));
-                deltas.add(arena.copyOf(wires.delta()));
-            }
-            return new Lanes(
-                    execution.garbling().startGarbling(execution.design().circuit(), copies, arena), pads, deltas);
-        });
+    static Convoy<Pass> garbling(Execution execution, List<Integer> circuits, Buffer seeds) {
+        Keys keys = (circuit, arena) -> execution.copy(circuit).keys(seeds.item(circuit, Buffer.BLOCK), arena);
+        return new Convoy<>(execution, circuits, keys, execution.garbling()::startGarbling);
     }
 
-    static Convoy evaluating(Execution execution, List<Integer> circuits, IntFunction<GarbledInput> inputOf) {
-        return new Convoy(execution, circuits, (own, scratch, arena) -> {
-            List<GarbledInput> copies = new ArrayList<>();
-            List<Buffer> pads = new ArrayList<>();
-            for (int circuit : own) {
-                GarbledInput input = inputOf.apply(circuit);
-                copies.add(new GarbledInput(input.hashKey(), functionInputs(execution, input.labels(), scratch)));
-                pads.add(padOf(execution.design(), input.labels(), arena));
-            }
-            Pass pass = execution.garbling().startEvaluating(execution.design().circuit(), copies, arena);
-            return new Lanes(pass, pads, List.of());
-        });
+    static Convoy<Audit> auditing(Execution execution, Keys keys) {
+        return new Convoy<>(execution, execution.allCircuits(), keys, execution.garbling()::startAuditing);
+    }
+
+    static Convoy<Pass> evaluating(Execution execution, List<Integer> circuits, Keys keys) {
+        return new Convoy<>(
+                execution,
+                circuits,
+                keys,
+                (circuit, copies, arena) -> execution
+                        .garbling()
+                        .startEvaluating(
+                                circuit,
+                                copies.stream()
+                                        .map(copy -> new GarbledInput(
+                                                copy.hashKey(), copy.inputs().zeros()))
+                                        .toList(),
+                                arena));
     }
 
     List<Integer> circuits() {
@@ -101,36 +96,27 @@ final class Convoy implements AutoCloseable {
         return Workers.laneItems(circuits, task);
     }
 
-    /** See {@link Pass#advance}. */
-    void advance(int task, Chunk chunk, Buffer tables) {
-        lanes(task).pass().advance(chunk, tables);
+    P pass(int task) {
+        return lanes(task).pass();
     }
 
     /** Lends the tables of the task's circuits, one after another. */
     void garble(int task, Chunk chunk, Consumer<Buffer> use) {
         try (Arena arena = execution.toolkit().arena()) {
             Buffer tables = arena.takePublic(circuitsOf(task).size() * chunk.bytes());
-            advance(task, chunk, tables);
+            pass(task).advance(chunk, tables);
             use.accept(tables);
         }
     }
 
-    /** After the last chunk, the labels of c and of the evaluator's output. */
-    Buffer outputLabels(int circuit, Arena arena) {
+    /** After the last chunk, the labels of c and of the evaluator's output: those of 0, or the active ones and no Δ. */
+    WireLabels outputs(int circuit, Arena arena) {
         int seat = circuits.indexOf(circuit);
-        Lanes lanes = lanes(seat / Kernel.LANES);
+        Lanes<P> lanes = lanes(seat / Kernel.LANES);
         Buffer labels = lanes.pass().outputs(seat % Kernel.LANES, arena);
-        Buffer pad = lanes.pads().get(seat % Kernel.LANES);
-        execution.toolkit().xor(labels.slice(0, pad.size()), pad);
-        return labels;
-    }
-
-    /** The same, with their Δ, for a convoy that garbles. */
-    WireLabels outputWires(int circuit, Arena arena) {
-        int seat = circuits.indexOf(circuit);
-        return new WireLabels(
-                outputLabels(circuit, arena),
-                lanes(seat / Kernel.LANES).deltas().get(seat % Kernel.LANES));
+        WireLabels pad = lanes.pads().get(seat % Kernel.LANES);
+        execution.toolkit().xor(labels.slice(0, pad.zeros().size()), pad.zeros());
+        return new WireLabels(labels, pad.delta());
     }
 
     @Override
@@ -138,12 +124,31 @@ final class Convoy implements AutoCloseable {
         arenas.forEach(Arena::close);
     }
 
-    private Lanes lanes(int task) {
+    private Lanes<P> load(int task, Keys source, Start<P> start) {
+        Design design = execution.design();
+        Arena arena = arenas.get(task);
+        List<GarblingKeys> copies = new ArrayList<>();
+        List<WireLabels> pads = new ArrayList<>();
+        try (Arena scratch = execution.toolkit().arena()) {
+            for (int circuit : circuitsOf(task)) {
+                GarblingKeys keys = source.of(circuit, scratch);
+                WireLabels wires = keys.inputs();
+                copies.add(new GarblingKeys(
+                        keys.hashKey(), new WireLabels(functionInputs(wires.zeros(), scratch), wires.delta())));
+                Buffer pad =
+                        wires.slice(design.chosenBits(), design.paddedBits()).zeros();
+                pads.add(new WireLabels(arena.copyOf(pad), arena.copyOf(wires.delta())));
+            }
+            return new Lanes<>(start.pass(design.circuit(), copies, arena), pads);
+        }
+    }
+
+    private Lanes<P> lanes(int task) {
         return requireNonNull(tasks.get(task));
     }
 
     /** From the labels of x̄ and ȳ to those of x and y. */
-    private static Buffer functionInputs(Execution execution, Buffer labels, Arena arena) {
+    private Buffer functionInputs(Buffer labels, Arena arena) {
         Design design = execution.design();
         Buffer encoded = labels.slice(design.garblerBits() * Buffer.BLOCK, design.evaluatorBits() * Buffer.BLOCK);
         List<GarbledInput> copy = List.of(new GarbledInput(arena.blocks(1), encoded));
@@ -159,9 +164,5 @@ final class Convoy implements AutoCloseable {
                         .evaluate(design.encoding().decoder().compiled(), copy, none, arena)
                         .get(0));
         return inputs;
-    }
-
-    private static Buffer padOf(Design design, Buffer labels, Arena arena) {
-        return arena.copyOf(labels.slice(design.chosenBits() * Buffer.BLOCK, design.paddedBits() * Buffer.BLOCK));
     }
 }

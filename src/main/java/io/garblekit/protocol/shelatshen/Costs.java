@@ -1,9 +1,7 @@
 package io.garblekit.protocol.shelatshen;
 
-import io.garblekit.channel.Channel;
 import io.garblekit.commitment.PairCommitments;
 import io.garblekit.cutandchoose.MajorityCut;
-import io.garblekit.garbling.Chunk;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Bits;
@@ -11,6 +9,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.WorkingMemory;
 import io.garblekit.protocol.buckets.Limits;
 import io.garblekit.security.InvalidInputException;
 import java.util.LinkedHashMap;
@@ -24,12 +23,6 @@ record Costs(Design design) {
 
     private static final int ROUNDS_TO_SAVE_BANDWIDTH = 2;
     private static final int ROUNDS_OF_PROOF = 5;
-
-    /** The pool rounds large buffers up by as much as a quarter. */
-    private static final double ROUNDING = 1.25;
-
-    /** What may wait unread on each substream. */
-    private static final long WINDOW_BYTES = 2L * Channel.UNREAD_BYTES;
 
     /** The OT matrix, the OTs' keys and H. */
     private static final long SHARED_BYTES_PER_BIT = 80;
@@ -77,10 +70,10 @@ record Costs(Design design) {
                 + threads * (inputBits + design.paddedBits()) * SCRATCH_BYTES_PER_BIT
                 + threads * (design.circuit().outputBits() * (long) Buffer.BLOCK + Kernel.LANES * TableStream.CHUNK);
         if (role == ShelatShen.EVALUATOR) {
-            bytes += design.circuits() * (inputBits * Buffer.BLOCK + 2L * Chunk.largest(design.circuit()));
-            bytes += (long) Math.min(Workers.MAX_THREADS * WINDOW_BYTES, garblersBytes());
+            bytes += design.circuits() * inputBits * Buffer.BLOCK;
+            bytes += (long) Math.min(WorkingMemory.UNREAD_BYTES, garblersBytes());
         }
-        return (long) (ROUNDING * bytes);
+        return (long) (WorkingMemory.ROUNDING * bytes);
     }
 
     private double garblersBytes() {

@@ -1,5 +1,7 @@
 package io.garblekit.protocol.shelatshen;
 
+import io.garblekit.garbling.Audit;
+import io.garblekit.garbling.Pass;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -32,40 +34,45 @@ final class Evaluator implements Role {
                 inputs.check(cut, hash);
                 inputs.checkConsistency(cut);
             }
-            try (Convoy evaluated = Convoy.evaluating(execution, cut.evaluated(), inputs::inputOf)) {
-                // Steps 6, 10 and 11.
-                ReceivedCircuits circuits = new ReceivedCircuits(execution, arena);
-                checkAndEvaluate(execution, cut, inputs.secrets(), circuits, evaluated);
-                // Step 13.
-                Bits output = circuits.majority(evaluated);
-                // Step 14.
-                if (design.paddedBits() > 0) {
-                    if (!design.savesBandwidth()) {
-                        cut.reveal(execution, inputs.secrets());
-                    }
-                    new OutputProof(execution, evaluated, cut)
-                            .prove(output.slice(0, design.paddedBits()), circuits::phiOf);
-                }
-                return output.slice(design.paddedBits(), output.length() - design.paddedBits());
-            }
+            // Steps 6, 10, 11, 13 and 14.
+            Convoy.Keys keys = (circuit, scratch) -> inputs.keysOf(circuit, cut, scratch);
+            ReceivedCircuits circuits = new ReceivedCircuits(execution, cut, arena);
+            Bits output = design.savesBandwidth()
+                    ? receiveEvaluatedOnly(execution, cut, inputs.secrets(), keys, circuits)
+                    : receiveAll(execution, cut, inputs.secrets(), keys, circuits);
+            return output.slice(design.paddedBits(), output.length() - design.paddedBits());
         }
     }
 
-    private static void checkAndEvaluate(
-            Execution execution, EvaluationSet cut, Buffer secrets, ReceivedCircuits circuits, Convoy evaluated) {
-        boolean saves = execution.design().savesBandwidth();
-        try (Convoy checked = Convoy.garbling(execution, cut.checked(), secrets)) {
-            if (saves) {
-                circuits.checkDigests(checked);
-            } else {
-                circuits.checkAndEvaluate(checked, evaluated);
+    private static Bits receiveAll(
+            Execution execution, EvaluationSet cut, Buffer secrets, Convoy.Keys keys, ReceivedCircuits circuits) {
+        try (Convoy<Audit> all = Convoy.auditing(execution, keys)) {
+            circuits.checkAndEvaluate(all);
+            circuits.checkDecodings(all);
+            Bits output = circuits.majority(all);
+            if (execution.design().paddedBits() > 0) {
+                cut.reveal(execution, secrets);
+                new OutputProof(execution, all, cut).prove(output, circuits::phiOf);
             }
+            return output;
+        }
+    }
+
+    private static Bits receiveEvaluatedOnly(
+            Execution execution, EvaluationSet cut, Buffer secrets, Convoy.Keys keys, ReceivedCircuits circuits) {
+        try (Convoy<Pass> checked = Convoy.garbling(execution, cut.checked(), secrets)) {
+            circuits.checkDigests(checked);
             circuits.checkDecodings(checked);
         }
-        if (saves) {
-            // Every checked circuit has passed, so a garbler that hangs up on seeing the cut escapes nothing.
-            cut.reveal(execution, secrets);
+        // Every checked circuit has passed, so a garbler that hangs up on seeing the cut escapes nothing.
+        cut.reveal(execution, secrets);
+        try (Convoy<Pass> evaluated = Convoy.evaluating(execution, cut.evaluated(), keys)) {
             circuits.evaluateCommitted(evaluated);
+            Bits output = circuits.majority(evaluated);
+            if (execution.design().paddedBits() > 0) {
+                new OutputProof(execution, evaluated, cut).prove(output, circuits::phiOf);
+            }
+            return output;
         }
     }
 

@@ -1,5 +1,6 @@
 package io.garblekit.protocol.shelatshen;
 
+import io.garblekit.garbling.Pass;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.ot.OtSender;
@@ -37,7 +38,7 @@ final class Garbler implements Role {
     }
 
     private static Bits sendAll(Execution execution, SentInputs inputs) {
-        try (Convoy all = Convoy.garbling(execution, execution.allCircuits(), inputs.seeds())) {
+        try (Convoy<Pass> all = Convoy.garbling(execution, execution.allCircuits(), inputs.seeds())) {
             SentCircuits circuits = new SentCircuits(execution, all);
             circuits.sendTables();
             circuits.sendDecodings();
@@ -50,13 +51,13 @@ final class Garbler implements Role {
 
     /** The digests fix the circuits. Nothing is stored: the evaluated ones are garbled again. */
     private static Bits sendEvaluatedOnly(Execution execution, SentInputs inputs) {
-        try (Convoy all = Convoy.garbling(execution, execution.allCircuits(), inputs.seeds())) {
+        try (Convoy<Pass> all = Convoy.garbling(execution, execution.allCircuits(), inputs.seeds())) {
             SentCircuits circuits = new SentCircuits(execution, all);
             circuits.sendDigests();
             circuits.sendDecodings();
         }
         EvaluationSet cut = EvaluationSet.receive(execution, inputs.evaluationKeys());
-        try (Convoy evaluated = Convoy.garbling(execution, cut.evaluated(), inputs.seeds())) {
+        try (Convoy<Pass> evaluated = Convoy.garbling(execution, cut.evaluated(), inputs.seeds())) {
             new SentCircuits(execution, evaluated).sendTables();
             return execution.design().paddedBits() == 0
                     ? Bits.zeros(0)

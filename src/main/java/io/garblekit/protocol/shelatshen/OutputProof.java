@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * Step 14 (Figure 1): the evaluator proves that some evaluated circuit gave c, without showing which. It opens tokens and not
  * labels, since the opening comes before the claim is verified, and both labels of a wire would give away Δ.
  */
-record OutputProof(Execution execution, Convoy convoy, EvaluationSet cut) {
+record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
     /** The garbler's side. Returns c. */
     Bits verify() {
         Toolkit toolkit = execution.toolkit();
@@ -54,7 +54,8 @@ record OutputProof(Execution execution, Convoy convoy, EvaluationSet cut) {
     }
 
     /** The evaluator's side. The garbler can read c at once, and could hang up for another try at a result that it likes. */
-    void prove(Bits padded, IntFunction<Buffer> phiOf) {
+    void prove(Bits output, IntFunction<Buffer> phiOf) {
+        Bits padded = output.slice(0, execution.design().paddedBits());
         Channel channel = execution.channel();
         try (Arena arena = execution.toolkit().arena()) {
             channel.send(Steps.PADDED_OUTPUT, arena.copyOf(padded));
@@ -75,7 +76,7 @@ record OutputProof(Execution execution, Convoy convoy, EvaluationSet cut) {
         List<Integer> circuits = cut.evaluated();
         execution.forEachCircuit(circuits, (circuit, unused, arena) -> {
             Copy copy = execution.copy(circuit);
-            Buffer tokens = copy.tokens(convoy.outputLabels(circuit, arena), padded, arena);
+            Buffer tokens = copy.tokens(convoy.outputs(circuit, arena).zeros(), padded, arena);
             copy.applyToNonce(tokens, ciphertexts.item(circuits.indexOf(circuit), Buffer.BLOCK), arena);
         });
         return Bits.majority(IntStream.range(0, circuits.size())
@@ -102,6 +103,6 @@ record OutputProof(Execution execution, Convoy convoy, EvaluationSet cut) {
     }
 
     private Buffer tokenPairs(int circuit, Arena arena) {
-        return execution.copy(circuit).tokenPairs(convoy.outputWires(circuit, arena), arena);
+        return execution.copy(circuit).tokenPairs(convoy.outputs(circuit, arena), arena);
     }
 }

@@ -1,66 +1,51 @@
 package io.garblekit.protocol.shelatshen;
 
-import io.garblekit.garbling.Chunk;
+import io.garblekit.garbling.Audit;
+import io.garblekit.garbling.Pass;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.primitive.Hash;
-import io.garblekit.protocol.Workers;
 import io.garblekit.security.CheatingException;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 
-/**
- * The evaluator's side of steps 6, 10 and 11. While the cut is secret it takes a chunk of every circuit in the garbler's
- * order, and only then checks and evaluates them, so that flow control shows the same pace for every cut.
- */
+/** The evaluator's side of steps 6, 10, 11 and 13. */
 final class ReceivedCircuits {
     private static final String BAD_TABLES = "a checked circuit's tables do not follow from its seed";
 
     private final Execution execution;
     private final Design design;
+    private final EvaluationSet cut;
     private final Buffer decodings;
     private final Buffer digests;
 
-    ReceivedCircuits(Execution execution, Arena arena) {
+    ReceivedCircuits(Execution execution, EvaluationSet cut, Arena arena) {
+        this.cut = cut;
         this.execution = execution;
         this.design = execution.design();
         this.decodings = arena.take(design.circuits(), Copy.decodingBytes(design));
         this.digests = arena.take(design.circuits(), Hash.BYTES);
     }
 
-    /** Receives all tables, compares the checked circuits' with their seeds' own, and evaluates the others. */
-    void checkAndEvaluate(Convoy checked, Convoy evaluated) {
-        int[] seats = new int[design.circuits()];
-        List<Integer> seated = Stream.concat(checked.circuits().stream(), evaluated.circuits().stream())
-                .toList();
-        IntStream.range(0, seats.length).forEach(seat -> seats[seated.get(seat)] = seat);
-        try (Arena arena = execution.toolkit().arena()) {
-            Buffer arrived = arena.takePublic(seats.length * Chunk.largest(design.circuit()));
-            Buffer staged = arena.takePublic(arrived.size());
-            execution.forEachChunk("checking and evaluating", chunk -> {
-                receive(chunk, arrived);
-                seat(chunk, arrived, seats, staged);
-                execution.workers().forEach(checked.tasks() + evaluated.tasks(), (index, unused) -> {
-                    boolean checks = index < checked.tasks();
-                    int task = checks ? index : index - checked.tasks();
-                    List<Integer> circuits = (checks ? checked : evaluated).circuitsOf(task);
-                    Buffer tables =
-                            staged.slice(seats[circuits.get(0)] * chunk.bytes(), circuits.size() * chunk.bytes());
-                    if (checks) {
-                        compare(checked, task, chunk, tables);
-                    } else {
-                        evaluated.advance(task, chunk, tables);
-                    }
-                });
-            });
-        }
+    /**
+     * Receives all tables, and checks or evaluates each circuit. Both are the same work in the same lanes, so that the pace at
+     * which each substream is read cannot tell the garbler the cut while it can still spoil tables.
+     */
+    void checkAndEvaluate(Convoy<Audit> all) {
+        receiveTables("checking and evaluating", all, (task, tables) -> {
+            long differences = 0;
+            List<Integer> circuits = all.circuitsOf(task);
+            for (int lane = 0; lane < circuits.size(); lane++) {
+                differences |= all.pass(task).differences(lane) & (cut.members().get(circuits.get(lane)) - 1L);
+            }
+            CheatingException.unless(differences == 0, BAD_TABLES);
+        });
     }
 
     /** Receives the digests of all tables, and compares the checked circuits' with their seeds' own. */
-    void checkDigests(Convoy checked) {
+    void checkDigests(Convoy<Pass> checked) {
         try (Arena arena = execution.toolkit().arena()) {
             TableDigests own = new TableDigests(execution, checked.circuits(), arena);
             execution.forEachChunk("checking", chunk -> {
@@ -72,38 +57,26 @@ final class ReceivedCircuits {
     }
 
     /** Receives and evaluates the tables that the garbler sends once it knows the cut. They must have the last digests. */
-    void evaluateCommitted(Convoy evaluated) {
+    void evaluateCommitted(Convoy<Pass> evaluated) {
         try (Arena outer = execution.toolkit().arena()) {
             TableDigests seen = new TableDigests(execution, evaluated.circuits(), outer);
-            execution.forEachChunk(
-                    "evaluating",
-                    chunk -> execution.workers().forEach(evaluated.tasks(), (task, channel) -> {
-                        try (Arena arena = execution.toolkit().arena()) {
-                            List<Integer> circuits = evaluated.circuitsOf(task);
-                            Buffer tables = arena.takePublic(circuits.size() * chunk.bytes());
-                            for (int at = 0; at < tables.size(); at += chunk.bytes()) {
-                                channel.receive(Steps.TABLES, tables.slice(at, chunk.bytes()));
-                            }
-                            seen.add(circuits, tables);
-                            evaluated.advance(task, chunk, tables);
-                        }
-                    }));
+            receiveTables("evaluating", evaluated, (task, tables) -> seen.add(evaluated.circuitsOf(task), tables));
             CheatingException.unless(
                     seen.agreeWith(digests), "an evaluated circuit's tables do not match their digest");
         }
     }
 
     /** Receives every circuit's Φ and decoding bits, and compares the checked circuits'. */
-    void checkDecodings(Convoy checked) {
+    void checkDecodings(Convoy<?> checked) {
         execution.forEachCircuit(
                 execution.allCircuits(),
                 (circuit, channel, arena) -> channel.receive(Steps.DECODING, decodingOf(circuit)));
         execution.forEachCircuit(
-                checked.circuits(),
+                cut.checked(),
                 (circuit, unused, arena) -> CheatingException.unless(
                         execution
                                 .copy(circuit)
-                                .decoding(checked.outputWires(circuit, arena), arena)
+                                .decoding(checked.outputs(circuit, arena), arena)
                                 .contentEquals(decodingOf(circuit)),
                         "a checked circuit's decoding does not follow from its seed"));
     }
@@ -113,8 +86,8 @@ final class ReceivedCircuits {
     }
 
     /** Step 13. Who voted how may depend on the evaluator's input, so it must not show in the time or anywhere else. */
-    Bits majority(Convoy evaluated) {
-        List<Bits> votes = evaluated.circuits().stream()
+    Bits majority(Convoy<?> evaluated) {
+        List<Bits> votes = cut.evaluated().stream()
                 .map(circuit -> voteOf(evaluated, circuit))
                 .toList();
         Bits winner = Bits.majority(votes);
@@ -130,37 +103,28 @@ final class ReceivedCircuits {
         return winner;
     }
 
-    private Bits voteOf(Convoy evaluated, int circuit) {
+    private Bits voteOf(Convoy<?> evaluated, int circuit) {
         Cursor fields = decodingOf(circuit).cursor();
         fields.next(Hash.BYTES);
         try (Arena arena = execution.toolkit().arena()) {
             Bits decoding = Bits.read(fields.rest(), design.circuit().outputBits());
-            return execution.garbling().decode(evaluated.outputLabels(circuit, arena), decoding);
+            return execution.garbling().decode(evaluated.outputs(circuit, arena).zeros(), decoding);
         }
     }
 
-    private void receive(Chunk chunk, Buffer arrived) {
-        List<Integer> all = execution.allCircuits();
-        execution.workers().forEach(chunk.bytes() == 0 ? 0 : Workers.laneTasks(all.size()), (task, channel) -> {
-            for (int circuit : Workers.laneItems(all, task)) {
-                channel.receive(Steps.TABLES, arrived.item(circuit, chunk.bytes()));
-            }
-        });
-    }
-
-    /** A pass of its own, since receiving straight into the seats would show how warm each one is in the cache. */
-    private void seat(Chunk chunk, Buffer arrived, int[] seats, Buffer staged) {
-        execution
-                .workers()
-                .forEach(
-                        seats.length,
-                        (circuit, unused) -> staged.item(seats[circuit], chunk.bytes())
-                                .copyFrom(arrived.item(circuit, chunk.bytes())));
-    }
-
-    /** The comparison may stop early: the garbler knows both sides, and a difference ends everything. */
-    private static void compare(Convoy checked, int task, Chunk chunk, Buffer tables) {
-        checked.garble(task, chunk, own -> CheatingException.unless(own.nio().equals(tables.nio()), BAD_TABLES));
+    private void receiveTables(String stage, Convoy<?> convoy, BiConsumer<Integer, Buffer> afterEach) {
+        execution.forEachChunk(
+                stage,
+                chunk -> execution.workers().forEach(convoy.tasks(), (task, channel) -> {
+                    try (Arena arena = execution.toolkit().arena()) {
+                        Buffer tables = arena.takePublic(convoy.circuitsOf(task).size() * chunk.bytes());
+                        for (int at = 0; at < tables.size(); at += chunk.bytes()) {
+                            channel.receive(Steps.TABLES, tables.slice(at, chunk.bytes()));
+                        }
+                        convoy.pass(task).advance(chunk, tables);
+                        afterEach.accept(task, tables);
+                    }
+                }));
     }
 
     private Buffer decodingOf(int circuit) {

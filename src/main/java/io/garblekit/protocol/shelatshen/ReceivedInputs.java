@@ -1,7 +1,6 @@
 package io.garblekit.protocol.shelatshen;
 
 import io.garblekit.commitment.PairCommitments;
-import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
@@ -59,8 +58,16 @@ final class ReceivedInputs {
         return secrets;
     }
 
-    GarbledInput inputOf(int circuit) {
-        return new GarbledInput(commitmentsOf(circuit).next(Buffer.BLOCK), labels.get(circuit));
+    /** A checked circuit's keys, or an evaluated one's active labels. It derives both, and a mask picks. */
+    GarblingKeys keysOf(int circuit, EvaluationSet cut, Arena arena) {
+        WireLabels wires = execution
+                .copy(circuit)
+                .keys(secrets.item(circuit, Buffer.BLOCK), arena)
+                .inputs();
+        long evaluated = -cut.members().get(circuit);
+        wires.zeros().putIfSet(evaluated, 0, labels.get(circuit));
+        wires.delta().putIfSet(evaluated, 0, arena.blocks(1));
+        return new GarblingKeys(commitmentsOf(circuit).next(Buffer.BLOCK), wires);
     }
 
     /** Steps 3 and 4. */

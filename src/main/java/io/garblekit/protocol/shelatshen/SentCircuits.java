@@ -2,12 +2,13 @@ package io.garblekit.protocol.shelatshen;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.garbling.Chunk;
+import io.garblekit.garbling.Pass;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 
 /** The garbler's side of steps 6, 9 and 10: it garbles a chunk of every copy, sends that, and goes on to the next. */
-record SentCircuits(Execution execution, Convoy convoy) {
+record SentCircuits(Execution execution, Convoy<Pass> convoy) {
     void sendTables() {
         execution.forEachChunk(
                 "garbling",
@@ -30,7 +31,7 @@ record SentCircuits(Execution execution, Convoy convoy) {
         execution.forEachCircuit(
                 convoy.circuits(),
                 (circuit, channel, arena) -> channel.send(
-                        Steps.DECODING, execution.copy(circuit).decoding(convoy.outputWires(circuit, arena), arena)));
+                        Steps.DECODING, execution.copy(circuit).decoding(convoy.outputs(circuit, arena), arena)));
     }
 
     private void send(int task, Chunk chunk, Channel channel) {

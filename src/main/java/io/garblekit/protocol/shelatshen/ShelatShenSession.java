@@ -5,12 +5,11 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Session;
+import io.garblekit.protocol.WorkingMemory;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 
 /** One role over one connection. There is nothing to prepare, and each execution has its own rounds. */
@@ -19,25 +18,22 @@ final class ShelatShenSession implements Session {
     private final Function<Computation, Design> designer;
     private final Role role;
     private final Map<String, Design> designs = new HashMap<>();
-    private final Set<String> fitting = new HashSet<>();
+    private final WorkingMemory memory;
     private long executions;
 
     ShelatShenSession(Environment environment, Function<Computation, Design> designer, Role role) {
         this.environment = environment;
         this.designer = designer;
         this.role = role;
+        this.memory = new WorkingMemory(environment.store());
     }
 
-    /** Asked once for each circuit: later executions reuse the first one's memory, which the JVM counts as taken. */
     @Override
     public void requireFeasible(Computation computation, int count) {
-        if (!fitting.contains(computation.digest())) {
-            environment
-                    .store()
-                    .requireRoom(new Costs(designOf(computation))
-                            .peakBytes(environment.role(), environment.workers().threads()));
-            fitting.add(computation.digest());
-        }
+        memory.require(
+                computation,
+                () -> new Costs(designOf(computation))
+                        .peakBytes(environment.role(), environment.workers().threads()));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.garbling.Chunk;
+import io.garblekit.garbling.Pass;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
@@ -34,7 +35,7 @@ final class TableDigests {
     }
 
     /** Garbles a chunk of every circuit of the convoy, for its digest alone. */
-    void garble(Execution execution, Convoy convoy, Chunk chunk) {
+    void garble(Execution execution, Convoy<Pass> convoy, Chunk chunk) {
         execution
                 .workers()
                 .forEach(

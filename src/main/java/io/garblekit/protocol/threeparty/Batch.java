@@ -18,7 +18,13 @@ import java.util.stream.IntStream;
  *
  * @param firstSerial counts the connection's earlier circuits, of all computations
  */
-record Batch(Environment environment, Design design, CommitmentScheme scheme, long firstSerial, int size) {
+record Batch(
+        Environment environment,
+        Design design,
+        CommitmentScheme scheme,
+        boolean precomputed,
+        long firstSerial,
+        int size) {
     /** Work on the executions of one set of vector lanes, by their places in the batch. */
     interface LaneTask {
         void run(int task, List<Integer> executions, Arena arena);
@@ -38,7 +44,9 @@ record Batch(Environment environment, Design design, CommitmentScheme scheme, lo
 
     /** All that the garblers must have in common before they use one seed. */
     Domain context() {
-        return computationDomain().child("batch", firstSerial).child("size", size);
+        return computationDomain()
+                .child(precomputed ? "precomputed" : "streamed", firstSerial)
+                .child("size", size);
     }
 
     Domain domainOf(long serial) {
@@ -52,11 +60,16 @@ record Batch(Environment environment, Design design, CommitmentScheme scheme, lo
 
     void forEachLanes(String stage, LaneTask work) {
         List<Integer> all = IntStream.range(0, size).boxed().toList();
-        environment.workers().forEach(stage, Workers.laneTasks(size), (task, unused) -> {
+        Workers.Task lanes = (task, unused) -> {
             try (Arena arena = toolkit().arena()) {
                 work.run(task, Workers.laneItems(all, task), arena);
             }
-        });
+        };
+        if (role() == ThreeParty.EVALUATOR) {
+            environment.workers().forEachReceiving(stage, Workers.laneTasks(size), lanes);
+        } else {
+            environment.workers().forEach(stage, Workers.laneTasks(size), lanes);
+        }
     }
 
     /** The number of the first circuit, and a share for each execution. */

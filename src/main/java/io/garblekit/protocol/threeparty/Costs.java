@@ -1,5 +1,6 @@
 package io.garblekit.protocol.threeparty;
 
+import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.garbling.Chunk;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Bits;
@@ -7,18 +8,24 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.WorkingMemory;
 import io.garblekit.security.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 
 /** Traffic and memory, from the sizes alone. */
 record Costs(Design design) {
     private static final int MAX_EXECUTIONS = 1 << 20;
     private static final double MAX_BYTES = 1e18;
     private static final int ONLINE_ROUNDS = 2;
+
+    /** A wire's label of 0, its salts, its opening, and what selecting those takes. */
+    private static final long BLOCKS_PER_WIRE = 10;
+
+    /** For making or checking one circuit's commitments. */
+    private static final long HEADERS_OF_SCRATCH = 3;
 
     private static final String ASSUMPTION =
             "At most one of the three parties may cheat: any two together learn the third's"
@@ -72,6 +79,18 @@ record Costs(Design design) {
                                 : GarblerRecord.bytes(design, role));
     }
 
+    /** With every thread's lanes full, as in a batch of any size. */
+    long workingBytes(int role, int threads) {
+        CompiledCircuit circuit = design.circuit();
+        long perCopy = (circuit.slots() + (long) circuit.outputBits() + BLOCKS_PER_WIRE * design.wires()) * Buffer.BLOCK
+                + design.headerBytes()
+                + 2L * Chunk.largest(circuit);
+        long perThread = Kernel.LANES * perCopy + HEADERS_OF_SCRATCH * design.headerBytes();
+        long outputs = (long) design.batchLimit() * circuit.outputBits() * Buffer.BLOCK;
+        long unread = role == ThreeParty.EVALUATOR ? 2 * WorkingMemory.UNREAD_BYTES : 0;
+        return (long) (WorkingMemory.ROUNDING * (threads * perThread + 2 * outputs)) + unread;
+    }
+
     private void requireCountable(int executions) {
         if ((double) executions * (design.tableBytes() + design.headerBytes()) > MAX_BYTES) {
             throw new InvalidInputException(
@@ -80,20 +99,16 @@ record Costs(Design design) {
     }
 
     private Plan plan(Map<String, Plan.Cost> phases, IntToLongFunction storage) {
-        long perCopy = (design.circuit().slots() + 8L * design.wires()) * Buffer.BLOCK
-                + design.headerBytes()
-                + Chunk.largest(design.circuit());
-        long working = Workers.defaultThreads() * perCopy * Math.min(Kernel.LANES, design.batchLimit());
-        List<Long> stored = IntStream.rangeClosed(0, ThreeParty.EVALUATOR)
-                .mapToObj(storage::applyAsLong)
-                .toList();
+        List<Integer> roles = List.of(0, 1, ThreeParty.EVALUATOR);
         return new Plan(
                 Map.of(),
                 Map.of(),
                 List.of(ASSUMPTION),
                 phases,
-                stored.stream().map(bytes -> bytes + working).toList(),
-                stored);
+                roles.stream()
+                        .map(role -> storage.applyAsLong(role) + workingBytes(role, Workers.defaultThreads()))
+                        .toList(),
+                roles.stream().map(storage::applyAsLong).toList());
     }
 
     private static Plan.Cost cost(int rounds, int executions, IntToLongFunction garbler, long evaluator) {

@@ -9,6 +9,7 @@ import io.garblekit.memory.Cursor;
 import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
+import io.garblekit.security.InvalidInputException;
 import java.util.stream.IntStream;
 
 /**
@@ -21,8 +22,18 @@ record Design(Computation computation, int commitmentBytes, boolean hashing) {
 
     static final int KEY_COMMITMENT_BYTES = 2 * Hash.BYTES;
 
+    private static final int MAX_INPUT_BITS = 1 << 20;
     private static final int MAX_BATCH = 1024;
     private static final int MAX_BATCH_BITS = 1 << 20;
+
+    Design {
+        for (int role = 0; role <= ThreeParty.EVALUATOR; role++) {
+            if (computation.inputBits(role) > MAX_INPUT_BITS) {
+                throw new InvalidInputException("three-party takes at most " + MAX_INPUT_BITS
+                        + " bits from each party, not " + computation.inputBits(role));
+            }
+        }
+    }
 
     CompiledCircuit circuit() {
         return computation.circuit().compiled();

@@ -7,9 +7,7 @@ import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Prg;
-import io.garblekit.protocol.Environment;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,12 +16,6 @@ import java.util.stream.IntStream;
 
 /** P1 or P2, of section 3.2 of the paper. */
 record Garbler(Batch batch) {
-    /** Each tells the other its context, and hears the other's. */
-    static void compareContexts(Environment environment, Domain context) {
-        sendContext(environment, context);
-        hearContext(environment, context);
-    }
-
     /** The whole protocol, with the circuits streamed. */
     List<Bits> stream(List<Bits> inputs) {
         try (Arena outer = batch.toolkit().arena()) {
@@ -78,11 +70,11 @@ record Garbler(Batch batch) {
     Prg agreeOnSeeds(Arena arena) {
         Channel other = batch.environment().channelTo(1 - batch.role());
         Buffer seed = arena.blocks(1);
-        sendContext(batch.environment(), batch.context());
+        Contexts.send(batch.environment(), 1 - batch.role(), batch.context());
         if (batch.role() == 0) {
             other.send(Steps.SEED, seed.randomize(batch.toolkit().random()));
         }
-        hearContext(batch.environment(), batch.context());
+        Contexts.requireSame(batch.environment(), 1 - batch.role(), batch.context());
         if (batch.role() == 1) {
             other.receive(Steps.SEED, seed);
         }
@@ -126,21 +118,5 @@ record Garbler(Batch batch) {
         }
         common.send(Steps.DECODING, decodings);
         return ownZeros;
-    }
-
-    private static void sendContext(Environment environment, Domain context) {
-        try (Arena arena = environment.toolkit().arena()) {
-            environment.channelTo(1 - environment.role()).send(Steps.CONTEXT, arena.copyOf(context.tag()));
-        }
-    }
-
-    private static void hearContext(Environment environment, Domain context) {
-        try (Arena arena = environment.toolkit().arena()) {
-            Buffer theirs =
-                    environment.channelTo(1 - environment.role()).receive(Steps.CONTEXT, arena.take(Domain.BYTES));
-            CheatingException.unless(
-                    theirs.contentEquals(arena.copyOf(context.tag())),
-                    "the garblers have different contexts: the evaluator misled one, or the other garbler lies");
-        }
     }
 }

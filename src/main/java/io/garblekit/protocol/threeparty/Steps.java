@@ -4,7 +4,7 @@ package io.garblekit.protocol.threeparty;
 final class Steps {
     static final String COMMON_STRING = "the common string";
     static final String SHARES = "shares of the evaluator's input";
-    static final String CONTEXT = "the garblers' context";
+    static final String CONTEXT = "the context";
     static final String SEED = "the garblers' seed";
     static final String FIXED_WIRES = "which inputs are fixed";
     static final String COMMITMENTS = "commitments to input labels";

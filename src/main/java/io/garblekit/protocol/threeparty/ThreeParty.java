@@ -5,6 +5,7 @@ import io.garblekit.commitment.HashCommitments;
 import io.garblekit.commitment.NaorCommitments;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
@@ -111,7 +112,7 @@ public final class ThreeParty implements Protocol {
         return precomputes ? costs.precomputed(executions) : costs.streamed(executions);
     }
 
-    /** The evaluator's part of step 1 that serves all executions. It has no broadcast, so the garblers compare. */
+    /** The evaluator's part of step 1 that serves all executions. It has no broadcast, so all three compare. */
     @Override
     public Session open(Environment environment) {
         Toolkit toolkit = environment.toolkit();
@@ -122,8 +123,10 @@ public final class ThreeParty implements Protocol {
                 GARBLERS.forEach(garbler -> environment.channelTo(garbler).send(Steps.COMMON_STRING, common));
             } else {
                 environment.channelTo(EVALUATOR).receive(Steps.COMMON_STRING, common);
-                Garbler.compareContexts(environment, environment.domain().child("common string", common.toArray()));
             }
+            Domain context = environment.domain().child("common string", common.toArray());
+            environment.channels().keySet().forEach(other -> Contexts.send(environment, other, context));
+            environment.channels().keySet().forEach(other -> Contexts.requireSame(environment, other, context));
             CommitmentScheme scheme = commitments == Commitments.NAOR
                     ? new NaorCommitments(toolkit, common)
                     : new HashCommitments(toolkit);

@@ -8,6 +8,7 @@ import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.FixedInput;
 import io.garblekit.protocol.Session;
+import io.garblekit.protocol.WorkingMemory;
 import io.garblekit.security.InvalidInputException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -31,16 +32,19 @@ final class ThreePartySession implements Session {
     /** For each computation, what a garbler has fixed of each precomputed execution, oldest first. */
     private final Map<String, Deque<FixedInput>> fixedInputs = new HashMap<>();
 
+    private final WorkingMemory memory;
     private long circuits;
 
     ThreePartySession(Environment environment, CommitmentScheme scheme, boolean hashing) {
         this.environment = environment;
         this.scheme = scheme;
         this.hashing = hashing;
+        this.memory = new WorkingMemory(environment.store());
     }
 
     @Override
     public void requireFeasible(Computation computation, int executions) {
+        requireWorkingMemory(computation);
         environment.store().requireRoom(new Costs(designOf(computation)).storageBytes(environment.role(), executions));
     }
 
@@ -51,7 +55,7 @@ final class ThreePartySession implements Session {
 
     @Override
     public void preprocess(Computation computation, int executions, FixedInput fixed, Runnable hearCall) {
-        Batch batch = newBatch(computation, executions);
+        Batch batch = newBatch(computation, true, executions);
         List<StoredRecord> records = inRounds(
                 GARBLING_ROUNDS,
                 hearCall,
@@ -80,6 +84,7 @@ final class ThreePartySession implements Session {
 
     @Override
     public int batchLimit(Computation computation) {
+        requireWorkingMemory(computation);
         int limit = designOf(computation).batchLimit();
         int stocked = available(computation);
         return stocked > 0 ? Math.min(stocked, limit) : limit;
@@ -98,7 +103,7 @@ final class ThreePartySession implements Session {
     }
 
     private List<Bits> stream(Computation computation, List<Bits> inputs, Runnable hearCall) {
-        Batch batch = newBatch(computation, inputs.size());
+        Batch batch = newBatch(computation, false, inputs.size());
         return inRounds(
                 GARBLING_ROUNDS + new Costs(batch.design()).outputRounds(),
                 hearCall,
@@ -111,7 +116,7 @@ final class ThreePartySession implements Session {
             records.forEach(spent -> fixedOf(computation).removeFirst());
             // Both kinds of record start with their serial number.
             long firstSerial = records.get(0).read(0, arena.take(Long.BYTES)).getLong(0);
-            Batch batch = new Batch(environment, designOf(computation), scheme, firstSerial, inputs.size());
+            Batch batch = new Batch(environment, designOf(computation), scheme, true, firstSerial, inputs.size());
             hearCall.run();
             return evaluates()
                     ? new PrecomputingEvaluator(batch).online(records, inputs)
@@ -130,9 +135,16 @@ final class ThreePartySession implements Session {
         return results;
     }
 
-    private Batch newBatch(Computation computation, int size) {
+    private Batch newBatch(Computation computation, boolean precomputed, int size) {
         circuits += size;
-        return new Batch(environment, designOf(computation), scheme, circuits - size, size);
+        return new Batch(environment, designOf(computation), scheme, precomputed, circuits - size, size);
+    }
+
+    private void requireWorkingMemory(Computation computation) {
+        memory.require(
+                computation,
+                () -> new Costs(designOf(computation))
+                        .workingBytes(environment.role(), environment.workers().threads()));
     }
 
     private Design designOf(Computation computation) {

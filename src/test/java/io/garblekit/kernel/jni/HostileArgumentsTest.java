@@ -62,7 +62,7 @@ class HostileArgumentsTest {
                 Buffer labels = guarded(copies * 16 * 8, arena);
                 Buffer keys = guarded(copies * 16, arena);
                 Buffer tables = guarded(copies * 32 * random.nextInt(8), arena);
-                accepted += Natives.runSegment(features(), random.nextBoolean(), code.nio(), labels, keys, 0, tables, 0)
+                accepted += Natives.runSegment(features(), random.nextInt(4), code.nio(), labels, keys, 0, tables, 0)
                         ? 1
                         : 0;
                 int gates = random.nextInt(8);
@@ -92,7 +92,8 @@ class HostileArgumentsTest {
     void codeOnTheHeapOrInsideTheLabelsIsRefused() {
         Buffer labels = Buffer.allocate(256);
         Buffer key = Buffer.allocate(16);
-        Predicate<ByteBuffer> runs = code -> Natives.runSegment(1, true, code, labels, key, 0, Buffer.allocate(0), 0);
+        Predicate<ByteBuffer> runs =
+                code -> Natives.runSegment(1, Natives.GARBLE, code, labels, key, 0, Buffer.allocate(0), 0);
         assertThat(runs)
                 .accepts(ByteBuffer.allocateDirect(8))
                 .rejects(ByteBuffer.allocate(8), labels.slice(64, 8).nio());
@@ -115,7 +116,7 @@ class HostileArgumentsTest {
             case 0 ->
                 Natives.runSegment(
                         features(),
-                        wide > 0,
+                        (int) (wide % 4),
                         guarded(64, arena).nio(),
                         any.get(),
                         any.get(),

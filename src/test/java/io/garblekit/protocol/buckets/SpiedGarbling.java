@@ -1,6 +1,7 @@
 package io.garblekit.protocol.buckets;
 
 import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.garbling.Audit;
 import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
 import io.garblekit.garbling.GarblingScheme;
@@ -114,6 +115,11 @@ public final class SpiedGarbling implements GarblingScheme {
     @Override
     public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
         return honest.startEvaluating(circuit, copies, arena);
+    }
+
+    @Override
+    public Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
+        return honest.startAuditing(circuit, copies, arena);
     }
 
     @Override

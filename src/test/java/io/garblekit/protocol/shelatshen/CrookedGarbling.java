@@ -1,6 +1,7 @@
 package io.garblekit.protocol.shelatshen;
 
 import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.garbling.Audit;
 import io.garblekit.garbling.Chunk;
 import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
@@ -117,6 +118,12 @@ final class CrookedGarbling implements GarblingScheme {
     public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
         copies.forEach(copy -> labels.add(copy.labels().toArray()));
         return honest.startEvaluating(circuit, copies, arena);
+    }
+
+    @Override
+    public Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
+        copies.forEach(copy -> labels.add(copy.inputs().zeros().toArray()));
+        return honest.startAuditing(circuit, copies, arena);
     }
 
     @Override

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass(name = "{0}, against garbler {1}")
-@CsvSource({"STREAMED, 0", "STREAMED, 1", "NAOR, 0", "NAOR, 1", "PRECOMPUTED, 0", "PRECOMPUTED, 1"})
+@CsvSource({"STREAMED, 0", "STREAMED, 1", "UNHASHED, 0", "NAOR, 0", "NAOR, 1", "PRECOMPUTED, 0", "PRECOMPUTED, 1"})
 class CheatingEvaluatorTest {
     @Parameter(0)
     Mode mode;
@@ -35,6 +35,8 @@ class CheatingEvaluatorTest {
     @Test
     void anHonestRunHidesEachCircuitsFreshOffset() {
         Match match = new Match(mode);
+        // Under this common string a Naor commitment adds the label as it is.
+        match.coins.get(EVALUATOR).force(Arrays.copyOf(new byte[] {1}, mode == Mode.NAOR ? 64 : 1));
         match.assertAllCorrect();
         View view = match.evaluatorsView();
         assertThat(match.deltas.stream().map(HexFormat.of()::formatHex).distinct())
@@ -84,6 +86,7 @@ class CheatingEvaluatorTest {
     @Test
     void differentContextsStopBothGarblersBeforeAnyCircuitLeaves() {
         Match match = new Match(mode);
+        match.trio.echo(Steps.CONTEXT, EVALUATOR, victim);
         if (mode == Mode.NAOR) {
             match.tap(EVALUATOR, victim).flip(Steps.COMMON_STRING, 0, 63);
         } else {
@@ -92,7 +95,7 @@ class CheatingEvaluatorTest {
         List<Outcome<List<Bits>>> outcomes = match.run();
         for (int garbler : ThreeParty.GARBLERS) {
             outcomes.get(garbler).assertCaughtCheating("different contexts");
-            assertThat(match.tap(garbler, EVALUATOR).stepsSent()).isEmpty();
+            assertThat(match.tap(garbler, EVALUATOR).stepsSent()).containsExactly(Steps.CONTEXT);
         }
     }
 
@@ -116,7 +119,7 @@ class CheatingEvaluatorTest {
         if (mode == Mode.PRECOMPUTED) {
             assertThat(match.tap(victim, EVALUATOR).stepsSent()).doesNotContain(Steps.KEY_PART);
         } else {
-            assertThat(match.tap(1 - victim, EVALUATOR).stepsSent()).isEmpty();
+            assertThat(match.tap(1 - victim, EVALUATOR).stepsSent()).containsExactly(Steps.CONTEXT);
         }
     }
 

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.threeparty.Match.Mode;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
@@ -89,7 +91,15 @@ class CheatingGarblerTest {
         Match match = new Match(mode);
         match.tap(cheater, 1 - cheater).flip(Steps.CONTEXT, 1, 0);
         match.run().get(1 - cheater).assertCaughtCheating("different contexts");
-        assertThat(match.tap(1 - cheater, EVALUATOR).stepsSent()).isEmpty();
+        assertThat(match.tap(1 - cheater, EVALUATOR).stepsSent()).containsExactly(Steps.CONTEXT);
+    }
+
+    @Test
+    void aGarblerThatGaveTheOthersDifferentNoncesCannotFrameEither() {
+        Match match = new Match(mode);
+        match.domains.set(EVALUATOR, Domain.of("another nonce"));
+        match.trio.echo(Steps.CONTEXT, cheater, EVALUATOR);
+        match.run().get(EVALUATOR).assertCaughtCheating("different contexts");
     }
 
     @Test
@@ -103,6 +113,10 @@ class CheatingGarblerTest {
                 .filter(message -> message.step().equals(Steps.SHARES))
                 .forEach(message -> seen.add(Arrays.copyOfRange(message.bytes(), Long.BYTES, Long.BYTES + 2)));
         assertThat(seen.stream().map(HexFormat.of()::formatHex)).hasSize(8).doesNotHaveDuplicates();
+        assertThat(seen.stream()
+                        .mapToInt(share -> BitSet.valueOf(share).cardinality())
+                        .sum())
+                .isBetween(48, 80);
         assertThat(match.tap(EVALUATOR, cheater).transcript())
                 .filteredOn(message -> message.step().equals(Steps.OUTPUT_LABELS))
                 .hasSize(8)

@@ -10,6 +10,7 @@ import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Segment;
 import io.garblekit.circuit.Wires;
 import io.garblekit.garbling.HalfGates;
+import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.BufferPool;
@@ -73,6 +74,9 @@ final class Match {
 
     /** What the evaluator's kernel has worked on. */
     final List<byte[]> evaluated = new ArrayList<>();
+
+    /** The latest circuit's soft-decoding bytes, unmasked. */
+    List<Byte> decoding = List.of();
 
     int executions = 2;
 
@@ -145,6 +149,10 @@ final class Match {
             deltas.add(((Buffer) arguments[1])
                     .item(Segment.TRUE_SLOT, Buffer.BLOCK)
                     .toArray());
+            int firstOfEvaluator = FUNCTION.circuit().compiled().firstOutputSlot() + 2 * BITS;
+            Buffer zeros = ((Buffer) arguments[1]).slice(firstOfEvaluator * Buffer.BLOCK, BITS * Buffer.BLOCK);
+            Buffer colours = WireLabels.coloursOf(zeros).writeTo(Buffer.allocate(2));
+            decoding = List.of(colours.getByte(0), colours.getByte(1));
         } else if (role == EVALUATOR && call.equals("evaluate")) {
             evaluated.add(((Buffer) arguments[1]).toArray());
             evaluated.add(((Buffer) arguments[4]).toArray());

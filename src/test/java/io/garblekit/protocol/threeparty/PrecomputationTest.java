@@ -52,6 +52,18 @@ class PrecomputationTest {
             assertThat(used)
                     .doesNotContain(firstBlock(garbler, Steps.TABLES), firstBlock(garbler, Steps.EARLY_OPENINGS));
         }
+        assertThat(Stream.of(0, 1)
+                        .map(garbler -> firstOf(match, garbler, Steps.DECODING)[0])
+                        .toList())
+                .as("the soft-decoding bits, half from each garbler")
+                .isNotEqualTo(match.decoding);
+        Match streamed = new Match(Mode.STREAMED);
+        streamed.executions = 1;
+        streamed.assertAllCorrect();
+        assertThat(Stream.of(0, 1)
+                        .map(garbler -> firstOf(streamed, garbler, Steps.DECODING)[0])
+                        .toList())
+                .isEqualTo(streamed.decoding);
         assertThat(firstBlock(0, Steps.KEY_PART)).isNotEqualTo(firstBlock(1, Steps.KEY_PART));
     }
 
@@ -88,12 +100,14 @@ class PrecomputationTest {
     }
 
     private UUID firstBlock(int garbler, String step) {
-        return View.blockAt(
-                match.tap(garbler, EVALUATOR).transcript().stream()
-                        .filter(message -> message.step().equals(step))
-                        .findFirst()
-                        .orElseThrow()
-                        .bytes(),
-                0);
+        return View.blockAt(firstOf(match, garbler, step), 0);
+    }
+
+    private static byte[] firstOf(Match match, int garbler, String step) {
+        return match.tap(garbler, EVALUATOR).transcript().stream()
+                .filter(message -> message.step().equals(step))
+                .findFirst()
+                .orElseThrow()
+                .bytes();
     }
 }
