@@ -294,12 +294,11 @@ class ThreePartiesTest {
     @ValueSource(ints = {0, 1})
     void anEvaluatorWithTwoHandshakesIsCaughtBeforeAnyCircuit(int misled) {
         trio.tap(2, misled).flip(Handshake.STEP, 0, 0);
-        trio.echo("the context", 2, misled);
         List<Outcome<Outputs>> outcomes =
                 trio.run(aes(PROTOCOL, "carol"), (role, party) -> party.compute(inputs.get(role)));
         outcomes.get(0).assertCaughtCheating("different contexts");
         outcomes.get(1).assertCaughtCheating("different contexts");
-        assertThat(trio.tap(misled, 2).stepsSent()).containsExactly(Handshake.STEP, "the context");
+        assertThat(trio.tap(misled, 2).stepsSent()).containsExactly(Handshake.STEP);
     }
 
     @Test

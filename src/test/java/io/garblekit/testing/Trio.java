@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
@@ -26,21 +25,6 @@ public final class Trio {
     /** On what {@code from} sends to and receives from {@code to}. */
     public Wiretap tap(int from, int to) {
         return taps.computeIfAbsent(List.of(from, to), unused -> new Wiretap());
-    }
-
-    /** Each end of the link hears its own first message of this step, as if the other end had set out to please it. */
-    public void echo(String step, int one, int other) {
-        Map<Integer, CompletableFuture<Wiretap.Message>> said =
-                Map.of(one, new CompletableFuture<>(), other, new CompletableFuture<>());
-        for (int from : List.of(one, other)) {
-            int to = one + other - from;
-            tap(from, to).replace(step, 0, message -> {
-                said.get(from).complete(message);
-                return List.of(said.get(to)
-                        .orTimeout(timeout.toSeconds(), TimeUnit.SECONDS)
-                        .join());
-            });
-        }
     }
 
     /** Each role's outcome. */

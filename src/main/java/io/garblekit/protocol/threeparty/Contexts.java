@@ -10,6 +10,17 @@ import io.garblekit.security.CheatingException;
 final class Contexts {
     private Contexts() {}
 
+    /** The garblers compare theirs, and then the evaluator compares both with its own. */
+    static void compareAmongAll(Environment environment, Domain context) {
+        if (environment.role() == ThreeParty.EVALUATOR) {
+            ThreeParty.GARBLERS.forEach(garbler -> requireSame(environment, garbler, context));
+            return;
+        }
+        send(environment, 1 - environment.role(), context);
+        requireSame(environment, 1 - environment.role(), context);
+        send(environment, ThreeParty.EVALUATOR, context);
+    }
+
     static void send(Environment environment, int to, Domain context) {
         try (Arena arena = environment.toolkit().arena()) {
             environment.channelTo(to).send(Steps.CONTEXT, arena.copyOf(context.tag()));

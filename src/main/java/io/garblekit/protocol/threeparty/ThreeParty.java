@@ -5,7 +5,6 @@ import io.garblekit.commitment.HashCommitments;
 import io.garblekit.commitment.NaorCommitments;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
-import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
@@ -124,9 +123,7 @@ public final class ThreeParty implements Protocol {
             } else {
                 environment.channelTo(EVALUATOR).receive(Steps.COMMON_STRING, common);
             }
-            Domain context = environment.domain().child("common string", common.toArray());
-            environment.channels().keySet().forEach(other -> Contexts.send(environment, other, context));
-            environment.channels().keySet().forEach(other -> Contexts.requireSame(environment, other, context));
+            Contexts.compareAmongAll(environment, environment.domain().child("common string", common.toArray()));
             CommitmentScheme scheme = commitments == Commitments.NAOR
                     ? new NaorCommitments(toolkit, common)
                     : new HashCommitments(toolkit);

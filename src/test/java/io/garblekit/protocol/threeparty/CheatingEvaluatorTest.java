@@ -86,7 +86,6 @@ class CheatingEvaluatorTest {
     @Test
     void differentContextsStopBothGarblersBeforeAnyCircuitLeaves() {
         Match match = new Match(mode);
-        match.trio.echo(Steps.CONTEXT, EVALUATOR, victim);
         if (mode == Mode.NAOR) {
             match.tap(EVALUATOR, victim).flip(Steps.COMMON_STRING, 0, 63);
         } else {
@@ -95,7 +94,7 @@ class CheatingEvaluatorTest {
         List<Outcome<List<Bits>>> outcomes = match.run();
         for (int garbler : ThreeParty.GARBLERS) {
             outcomes.get(garbler).assertCaughtCheating("different contexts");
-            assertThat(match.tap(garbler, EVALUATOR).stepsSent()).containsExactly(Steps.CONTEXT);
+            assertThat(match.tap(garbler, EVALUATOR).stepsSent()).isEmpty();
         }
     }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.threeparty.Match.Mode;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Outcome;
@@ -97,8 +96,8 @@ class CheatingGarblerTest {
     @Test
     void aGarblerThatGaveTheOthersDifferentNoncesCannotFrameEither() {
         Match match = new Match(mode);
-        match.domains.set(EVALUATOR, Domain.of("another nonce"));
-        match.trio.echo(Steps.CONTEXT, cheater, EVALUATOR);
+        // Its own context is made to please the evaluator, which then finds the honest garbler's different.
+        match.tap(1 - cheater, EVALUATOR).flip(Steps.CONTEXT, 0, 0);
         match.run().get(EVALUATOR).assertCaughtCheating("different contexts");
     }
 
