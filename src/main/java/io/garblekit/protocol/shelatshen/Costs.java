@@ -64,7 +64,7 @@ record Costs(Design design) {
 
     long peakBytes(int role, int threads) {
         long inputBits = (long) design.garblerBits() + design.evaluatorBits();
-        long blocksPerCopy = design.circuit().slots() + design.paddedBits();
+        long blocksPerCopy = (long) design.circuit().slots() + design.paddedBits();
         long bytes = design.circuits() * blocksPerCopy * Buffer.BLOCK
                 + inputBits * SHARED_BYTES_PER_BIT
                 + threads * (inputBits + design.paddedBits()) * SCRATCH_BYTES_PER_BIT
