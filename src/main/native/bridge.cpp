@@ -152,6 +152,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_runSegment(JNIEn
     const size_t slots = call.part_size(labels, copies, kBlock) / kBlock;
     const size_t stride = call.part_size(tables, copies, 1);
     const size_t offset = call.count(table_offset);
+    call.require(mode >= io_garblekit_kernel_jni_Natives_GARBLE && mode <= io_garblekit_kernel_jni_Natives_AUDIT);
     call.require(copies == 1 || copies == garblekit::kLanes);
     if (!call.require(offset <= stride)) {
         return JNI_FALSE;

@@ -38,6 +38,7 @@ void hash_under_keys(const uint8_t* keys, size_t count, uint8_t* blocks, size_t 
             }
         }
     }
+    wipe(schedule);
 }
 
 template <class V>

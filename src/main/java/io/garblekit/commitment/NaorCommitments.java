@@ -78,7 +78,7 @@ public final class NaorCommitments implements CommitmentScheme {
         }
     }
 
-    /** G. Each position has public blocks of its own to encrypt, so that a guess at a salt tests one commitment only. */
+    /** G. Each position has public blocks of its own to encrypt, so that a guess at a salt tests one position only. */
     private Buffer expand(Domain domain, Buffer salts, Arena arena) {
         int planes = COMMON_STRING_BYTES / Buffer.BLOCK;
         Buffer blocks = toolkit.prg(domain, arena.copyOf(domain.tag()), arena).take(0, planes * salts.size(), arena);

@@ -2,11 +2,8 @@ package io.garblekit.protocol;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.preprocessing.RecordStore;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.function.LongSupplier;
 
-/** Refuses a circuit whose streaming cannot fit. It asks once for each: later runs reuse memory that the JVM counts as taken. */
+/** Refuses work that cannot fit. The pool keeps what earlier work has used, which the JVM counts as taken, so only more is asked for. */
 public final class WorkingMemory {
     /** The pool rounds large buffers up by as much as a quarter. */
     public static final double ROUNDING = 1.25;
@@ -15,16 +12,18 @@ public final class WorkingMemory {
     public static final long UNREAD_BYTES = 2L * Channel.UNREAD_BYTES * Workers.MAX_THREADS;
 
     private final RecordStore store;
-    private final Set<String> fitting = new HashSet<>();
+    private long granted;
 
     public WorkingMemory(RecordStore store) {
         this.store = store;
     }
 
-    public void require(Computation computation, LongSupplier bytes) {
-        if (!fitting.contains(computation.digest())) {
-            store.requireRoom(bytes.getAsLong());
-            fitting.add(computation.digest());
+    /** For so many bytes of pooled buffers, together with so many of new records. */
+    public void require(long workingBytes, long recordBytes) {
+        long more = Math.max(0, workingBytes - granted) + recordBytes;
+        if (more > 0) {
+            store.requireRoom(more);
         }
+        granted = Math.max(granted, workingBytes);
     }
 }

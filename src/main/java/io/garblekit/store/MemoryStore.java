@@ -48,7 +48,7 @@ public final class MemoryStore implements RecordStore {
             throw new InvalidInputException(String.format(
                     Locale.ROOT,
                     "this batch needs about %,d MB of memory, and the JVM has %,d MB left. Prepare fewer executions at a"
-                            + " time, use a smaller circuit, or raise -XX:MaxDirectMemorySize",
+                            + " time, use fewer threads or a smaller circuit, or raise -XX:MaxDirectMemorySize",
                     more / 1_000_000,
                     roomInJvm.getAsLong() / 1_000_000));
         }

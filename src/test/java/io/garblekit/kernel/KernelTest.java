@@ -14,12 +14,14 @@ import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Segment;
 import io.garblekit.circuit.Wires;
+import io.garblekit.circuit.library.Circuits;
 import io.garblekit.garbling.Audit;
 import io.garblekit.garbling.Chunk;
 import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
 import io.garblekit.garbling.GarblingScheme;
 import io.garblekit.garbling.HalfGates;
+import io.garblekit.garbling.Pass;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.kernel.jni.NativeKernel;
@@ -30,6 +32,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.BufferPool;
 import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.Fixtures;
@@ -43,6 +46,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -259,6 +263,28 @@ class KernelTest {
                         .isTrue();
             }
         }
+    }
+
+    @ForEachKernel
+    void anAuditRemembersAFalseTableThroughCallsAndChunks(Kernel kernel) {
+        Toolkit toolkit = new Toolkit(kernel, new BufferPool(), coins);
+        GarblingScheme scheme = new HalfGates(toolkit);
+        CompiledCircuit circuit = Circuits.aes128CbcMac(1).compiled();
+        Arena arena = toolkit.arena();
+        Prg prg = toolkit.prg(Domain.of("test"), coins.buffer(16), arena);
+        List<GarblingKeys> keys = Collections.nCopies(6, scheme.keys(prg, circuit.inputBits(), arena));
+        Pass garbling = scheme.startGarbling(circuit, keys, arena);
+        Audit audit = scheme.startAuditing(circuit, keys, arena);
+        Chunk.forEach(circuit, chunk -> {
+            Buffer tables = arena.take(6, chunk.bytes());
+            garbling.advance(chunk, tables);
+            for (int copy = 0; copy < 6 && chunk.offset() == 0; copy += 2) {
+                tables.putByte(copy * chunk.bytes() + 9, ~tables.getByte(copy * chunk.bytes() + 9));
+            }
+            audit.advance(chunk, tables);
+        });
+        assertThat(IntStream.range(0, 6).mapToObj(copy -> audit.differences(copy) == 0))
+                .containsExactly(false, true, false, true, false, true);
     }
 
     @ForEachKernel

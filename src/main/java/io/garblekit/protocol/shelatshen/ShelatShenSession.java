@@ -31,9 +31,9 @@ final class ShelatShenSession implements Session {
     @Override
     public void requireFeasible(Computation computation, int count) {
         memory.require(
-                computation,
-                () -> new Costs(designOf(computation))
-                        .peakBytes(environment.role(), environment.workers().threads()));
+                new Costs(designOf(computation))
+                        .peakBytes(environment.role(), environment.workers().threads()),
+                0);
     }
 
     @Override

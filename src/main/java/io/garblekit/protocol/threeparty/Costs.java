@@ -38,7 +38,7 @@ record Costs(Design design) {
                 executions,
                 garbler -> commonBytes(0) + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
                 evaluatorsBytes());
-        return plan(Map.of("online", online), role -> 0);
+        return plan(Map.of("online", online), Math.min(executions, design.batchLimit()), role -> 0);
     }
 
     /** With no input fixed. Fixing one moves its openings to the offline phase. */
@@ -59,7 +59,7 @@ record Costs(Design design) {
                         executions,
                         garbler -> Buffer.BLOCK + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
                         evaluatorsBytes()));
-        return plan(phases, role -> storageBytes(role, executions));
+        return plan(phases, executions, role -> storageBytes(role, executions));
     }
 
     int outputRounds() {
@@ -79,16 +79,17 @@ record Costs(Design design) {
                                 : GarblerRecord.bytes(design, role));
     }
 
-    /** With every thread's lanes full, as in a batch of any size. */
-    long workingBytes(int role, int threads) {
+    /** For so many executions that are garbled together. */
+    long workingBytes(int role, int threads, int executions) {
         CompiledCircuit circuit = design.circuit();
         long perCopy = (circuit.slots() + (long) circuit.outputBits() + BLOCKS_PER_WIRE * design.wires()) * Buffer.BLOCK
                 + design.headerBytes()
                 + 2L * Chunk.largest(circuit);
-        long perThread = Kernel.LANES * perCopy + HEADERS_OF_SCRATCH * design.headerBytes();
+        long copies = Math.min(executions, threads * Kernel.LANES) * perCopy;
+        long scratch = Math.min(threads, Workers.laneTasks(executions)) * HEADERS_OF_SCRATCH * design.headerBytes();
         long outputs = (long) design.batchLimit() * circuit.outputBits() * Buffer.BLOCK;
         long unread = role == ThreeParty.EVALUATOR ? 2 * WorkingMemory.UNREAD_BYTES : 0;
-        return (long) (WorkingMemory.ROUNDING * (threads * perThread + 2 * outputs)) + unread;
+        return (long) (WorkingMemory.ROUNDING * (copies + scratch + 2 * outputs)) + unread;
     }
 
     private void requireCountable(int executions) {
@@ -98,7 +99,7 @@ record Costs(Design design) {
         }
     }
 
-    private Plan plan(Map<String, Plan.Cost> phases, IntToLongFunction storage) {
+    private Plan plan(Map<String, Plan.Cost> phases, int together, IntToLongFunction storage) {
         List<Integer> roles = List.of(0, 1, ThreeParty.EVALUATOR);
         return new Plan(
                 Map.of(),
@@ -106,7 +107,7 @@ record Costs(Design design) {
                 List.of(ASSUMPTION),
                 phases,
                 roles.stream()
-                        .map(role -> storage.applyAsLong(role) + workingBytes(role, Workers.defaultThreads()))
+                        .map(role -> storage.applyAsLong(role) + workingBytes(role, Workers.defaultThreads(), together))
                         .toList(),
                 roles.stream().map(storage::applyAsLong).toList());
     }

@@ -44,8 +44,8 @@ final class ThreePartySession implements Session {
 
     @Override
     public void requireFeasible(Computation computation, int executions) {
-        requireWorkingMemory(computation);
-        environment.store().requireRoom(new Costs(designOf(computation)).storageBytes(environment.role(), executions));
+        Costs costs = new Costs(designOf(computation));
+        memory.require(workingBytes(costs, executions), costs.storageBytes(environment.role(), executions));
     }
 
     @Override
@@ -84,8 +84,9 @@ final class ThreePartySession implements Session {
 
     @Override
     public int batchLimit(Computation computation) {
-        requireWorkingMemory(computation);
-        int limit = designOf(computation).batchLimit();
+        Design design = designOf(computation);
+        int limit = design.batchLimit();
+        memory.require(workingBytes(new Costs(design), limit), 0);
         int stocked = available(computation);
         return stocked > 0 ? Math.min(stocked, limit) : limit;
     }
@@ -140,11 +141,8 @@ final class ThreePartySession implements Session {
         return new Batch(environment, designOf(computation), scheme, precomputed, circuits - size, size);
     }
 
-    private void requireWorkingMemory(Computation computation) {
-        memory.require(
-                computation,
-                () -> new Costs(designOf(computation))
-                        .workingBytes(environment.role(), environment.workers().threads()));
+    private long workingBytes(Costs costs, int executions) {
+        return costs.workingBytes(environment.role(), environment.workers().threads(), executions);
     }
 
     private Design designOf(Computation computation) {
