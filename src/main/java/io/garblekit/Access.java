@@ -23,7 +23,7 @@ record Access(Mode mode, Set<String> parties) {
         return mode == Mode.PUBLIC || parties.contains(party);
     }
 
-    /** The same for both parties, for the handshake. */
+    /** The same for all parties, for the handshake. */
     @Override
     public String toString() {
         return switch (mode) {

@@ -160,7 +160,7 @@ public final class Job {
             return this;
         }
 
-        /** In the order of the protocol's roles: the garbler first. Who listens is up to the network. */
+        /** In the order of the protocol's roles: the evaluator last. Who listens is up to the network. */
         public Builder parties(String... names) {
             this.parties = Arrays.stream(names).map(PartyNames::require).toList();
             return this;

@@ -7,7 +7,7 @@ import io.garblekit.protocol.shelatshen.ShelatShen;
 import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.protocol.yao.Yao;
 
-/** The protocols, with their default settings. Unless both do both, the first party of a job garbles, and the second evaluates. */
+/** The protocols, with their default settings. Unless both do both, the last party of a job evaluates, and the others garble. */
 public final class Protocols {
     private Protocols() {}
 

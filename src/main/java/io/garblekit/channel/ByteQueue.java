@@ -6,7 +6,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Received bytes that wait to be read, in pooled pages that are wiped once read. It has a lock of its own, so that copying holds up no other substream. */
+/**
+ * Received bytes that wait to be read, in pooled pages that are wiped once read. It has a lock of its own, so that copying
+ * holds up no other substream.
+ */
 final class ByteQueue {
     private static final int PAGE = 64 * 1024;
 

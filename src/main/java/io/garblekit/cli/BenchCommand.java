@@ -121,7 +121,7 @@ final class BenchCommand implements Runnable {
 
     private Settings settingsOf(String protocol, String usualCircuit) {
         return jobOptions
-                .settingsWith(usualCircuit)
+                .settingsFor(List.of(), usualCircuit)
                 .withDefault("transport", "plaintext")
                 .with("protocol", protocol, "bench");
     }

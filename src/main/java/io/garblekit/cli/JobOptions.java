@@ -35,11 +35,6 @@ final class JobOptions {
         return protocol != null;
     }
 
-    /** Without a job file, and with another circuit by default. */
-    Settings settingsWith(String usualCircuit) {
-        return applyTo(Settings.forParties(List.of())).withDefault("circuit", usualCircuit);
-    }
-
     Settings settings(@Nullable Path jobFile) {
         if (jobFile == null) {
             return settingsFor(List.of());
@@ -50,7 +45,11 @@ final class JobOptions {
 
     /** Without a job file. */
     Settings settingsFor(List<String> parties) {
-        return applyTo(Settings.forParties(parties)).withDefault("circuit", "aes128");
+        return settingsFor(parties, "aes128");
+    }
+
+    Settings settingsFor(List<String> parties, String usualCircuit) {
+        return applyTo(Settings.forParties(parties)).withDefault("circuit", usualCircuit);
     }
 
     private Settings applyTo(Settings base) {

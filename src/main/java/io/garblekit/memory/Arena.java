@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** Lends zeroed buffers until it is closed, and then wipes them all. For one thread at a time. */
+/** Lends zeroed buffers until it is closed, and then wipes them. For one thread at a time. */
 public final class Arena implements AutoCloseable {
     private static final int CHUNK = 64 * 1024;
 

@@ -9,6 +9,19 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class MemoryTest {
+    @Test
+    void unwipedMemoryIsReusedButNeverLentAsZeroed() {
+        BufferPool pool = new BufferPool();
+        int size = 1 << 17;
+        try (Arena arena = pool.arena()) {
+            arena.takePublic(size).putByte(5, 1);
+        }
+        try (Arena arena = pool.arena()) {
+            assertThat(arena.take(size).toArray()).containsOnly(0);
+            assertThat(arena.takePublic(size).getByte(5)).isEqualTo((byte) 1);
+        }
+    }
+
     private final Coins coins = new Coins(1);
 
     @Test

@@ -69,19 +69,12 @@ final class Convoy<P extends Pass> implements AutoCloseable {
     }
 
     static Convoy<Pass> evaluating(Execution execution, List<Integer> circuits, Keys keys) {
-        return new Convoy<>(
-                execution,
-                circuits,
-                keys,
-                (circuit, copies, arena) -> execution
-                        .garbling()
-                        .startEvaluating(
-                                circuit,
-                                copies.stream()
-                                        .map(copy -> new GarbledInput(
-                                                copy.hashKey(), copy.inputs().zeros()))
-                                        .toList(),
-                                arena));
+        return new Convoy<>(execution, circuits, keys, (circuit, copies, arena) -> {
+            List<GarbledInput> inputs = copies.stream()
+                    .map(copy -> new GarbledInput(copy.hashKey(), copy.inputs().zeros()))
+                    .toList();
+            return execution.garbling().startEvaluating(circuit, inputs, arena);
+        });
     }
 
     List<Integer> circuits() {

@@ -71,14 +71,12 @@ final class ReceivedCircuits {
         execution.forEachCircuit(
                 execution.allCircuits(),
                 (circuit, channel, arena) -> channel.receive(Steps.DECODING, decodingOf(circuit)));
-        execution.forEachCircuit(
-                cut.checked(),
-                (circuit, unused, arena) -> CheatingException.unless(
-                        execution
-                                .copy(circuit)
-                                .decoding(checked.outputs(circuit, arena), arena)
-                                .contentEquals(decodingOf(circuit)),
-                        "a checked circuit's decoding does not follow from its seed"));
+        execution.forEachCircuit(cut.checked(), (circuit, unused, arena) -> {
+            Buffer expected = execution.copy(circuit).decoding(checked.outputs(circuit, arena), arena);
+            CheatingException.unless(
+                    expected.contentEquals(decodingOf(circuit)),
+                    "a checked circuit's decoding does not follow from its seed");
+        });
     }
 
     Buffer phiOf(int circuit) {

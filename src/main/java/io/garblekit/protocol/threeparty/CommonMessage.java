@@ -1,8 +1,6 @@
 package io.garblekit.protocol.threeparty;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.garbling.TableStream;
-import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -10,7 +8,6 @@ import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.RunningHash;
 import io.garblekit.security.CheatingException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What both garblers must say alike, piece by piece, for one task. With the hashing technique (section 3.4) each sends one half
@@ -20,17 +17,15 @@ import org.jspecify.annotations.Nullable;
 final class CommonMessage {
     private final Batch batch;
     private final int task;
-    private final Arena arena;
+    private final Buffer claimed;
 
     /** For each garbler, of the halves that it sends. */
     private final List<RunningHash> halves;
 
-    private @Nullable Buffer scratch;
-
     CommonMessage(Batch batch, int task, Arena arena) {
         this.batch = batch;
         this.task = task;
-        this.arena = arena;
+        this.claimed = arena.take(Hash.BYTES);
         Domain domain = batch.context().child("halves", task);
         this.halves = ThreeParty.GARBLERS.stream()
                 .map(garbler -> new RunningHash(batch.toolkit().hash(), domain.child("of", garbler), arena))
@@ -62,7 +57,7 @@ final class CommonMessage {
         }
         boolean alike = true;
         for (int garbler : ThreeParty.GARBLERS) {
-            Buffer claimed = batch.substream(garbler, task).receive(Steps.DIGEST, scratch(Hash.BYTES));
+            batch.substream(garbler, task).receive(Steps.DIGEST, claimed);
             alike &= claimed.contentEquals(halves.get(1 - garbler).digest());
         }
         return alike;
@@ -71,18 +66,10 @@ final class CommonMessage {
     /** Both garblers know the piece, so the comparison may stop early. */
     private boolean receiveWholes(String step, Buffer piece) {
         batch.substream(0, task).receive(step, piece);
-        return batch.substream(1, task)
-                .receive(step, scratch(piece.size()))
-                .nio()
-                .equals(piece.nio());
-    }
-
-    private Buffer scratch(int bytes) {
-        if (scratch == null || scratch.size() < bytes) {
-            scratch = arena.take(Math.max(
-                    bytes, scratch == null ? 0 : Math.min(2 * scratch.size(), Kernel.LANES * TableStream.CHUNK)));
+        try (Arena arena = batch.toolkit().arena()) {
+            Buffer second = batch.substream(1, task).receive(step, arena.takePublic(piece.size()));
+            return second.nio().equals(piece.nio());
         }
-        return scratch.slice(0, bytes);
     }
 
     private static Buffer halfOf(int garbler, Buffer piece) {
