@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,7 +57,7 @@ public final class JobConfig {
 
     public static PartyOptions options(Settings settings) {
         PartyOptions options = PartyOptions.defaults();
-        options = settings.choice("backend", BACKENDS).map(options::withBackend).orElse(options);
+        options = applyChoice(settings, "backend", BACKENDS, options, options::withBackend);
         return applyInteger(settings, "threads", options, options::withThreads);
     }
 
@@ -76,49 +77,43 @@ public final class JobConfig {
 
     private static ShelatShen shelatShen(Settings settings) {
         ShelatShen protocol = Protocols.shelatShen();
-        protocol = settings.choice("encoding", ENCODINGS)
-                .map(protocol::withEncoding)
-                .orElse(protocol);
-        protocol = settings.choice("save-bandwidth", Setting.BOOLEANS)
-                .map(protocol::withBandwidthSaving)
-                .orElse(protocol);
+        protocol = applyChoice(settings, "encoding", ENCODINGS, protocol, protocol::withEncoding);
+        protocol = applyChoice(settings, "save-bandwidth", Setting.BOOLEANS, protocol, protocol::withBandwidthSaving);
         protocol = applyInteger(settings, "security", protocol, protocol::withSecurity);
         return applyInteger(settings, "circuits", protocol, protocol::withCircuits);
     }
 
     private static ThreeParty threeParty(Settings settings) {
         ThreeParty protocol = Protocols.threeParty();
-        protocol = settings.choice("commitments", COMMITMENTS)
-                .map(protocol::withCommitments)
-                .orElse(protocol);
-        protocol = settings.choice("hashing", Setting.BOOLEANS)
-                .map(protocol::withHashing)
-                .orElse(protocol);
-        return settings.choice("precompute", Setting.BOOLEANS)
-                .map(protocol::withPrecomputation)
-                .orElse(protocol);
+        protocol = applyChoice(settings, "commitments", COMMITMENTS, protocol, protocol::withCommitments);
+        protocol = applyChoice(settings, "hashing", Setting.BOOLEANS, protocol, protocol::withHashing);
+        return applyChoice(settings, "precompute", Setting.BOOLEANS, protocol, protocol::withPrecomputation);
     }
 
     private static Lego lego(Settings settings) {
         Lego protocol = Protocols.lego();
-        protocol = settings.choice("opening", Map.of("direct", false, "batched", true))
-                .map(protocol::withBatchedOpenings)
-                .orElse(protocol);
+        protocol = applyChoice(
+                settings, "opening", Map.of("direct", false, "batched", true), protocol, protocol::withBatchedOpenings);
         protocol = applyInteger(settings, "security", protocol, protocol::withSecurity);
         return applyInteger(settings, "slab", protocol, protocol::withSlab);
     }
 
     private static DualEx dualEx(Settings settings) {
         DualEx protocol = bucketed(settings, Protocols.dualEx());
-        protocol = settings.choice("psi", INTERSECTIONS).map(protocol::withPsi).orElse(protocol);
+        protocol = applyChoice(settings, "psi", INTERSECTIONS, protocol, protocol::withPsi);
         return applyInteger(settings, "leak-security", protocol, protocol::withLeakSecurity);
     }
 
     private static <P extends BucketedProtocol<P>> P bucketed(Settings settings, P defaults) {
-        P protocol = settings.choice("bound", BOUNDS).map(defaults::withBound).orElse(defaults);
-        protocol = settings.choice("search", GOALS).map(protocol::withGoal).orElse(protocol);
+        P protocol = applyChoice(settings, "bound", BOUNDS, defaults, defaults::withBound);
+        protocol = applyChoice(settings, "search", GOALS, protocol, protocol::withGoal);
         protocol = applyInteger(settings, "security", protocol, protocol::withSecurity);
         return applyInteger(settings, "bucket", protocol, protocol::withBucket);
+    }
+
+    private static <T, V> T applyChoice(
+            Settings settings, String key, Map<String, V> choices, T unchanged, Function<V, T> change) {
+        return settings.choice(key, choices).map(change).orElse(unchanged);
     }
 
     private static <T> T applyInteger(Settings settings, String key, T unchanged, IntFunction<T> change) {

@@ -6,7 +6,7 @@ import io.garblekit.memory.Cursor;
 
 /**
  * A collision-resistant digest of a stream of any length, in constant memory. Both sides must add the same pieces. A long
- * piece is hashed as sixteen leaves side by side, which is about twice as quick as in one run. For one thread at a time.
+ * piece is hashed as sixteen leaves side by side, which fills the kernel's vectors. For one thread at a time.
  */
 public final class RunningHash {
     private static final int LEAVES = 16;

@@ -11,7 +11,6 @@ import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.WorkingMemory;
 import io.garblekit.protocol.buckets.Limits;
-import io.garblekit.security.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +29,6 @@ record Costs(Design design) {
     /** One task's labels, commitments and messages, in all the sizes that the pool then keeps. */
     private static final long SCRATCH_BYTES_PER_BIT = 512;
 
-    private static final double MAX_BYTES = 1e18;
-
     Plan plan(int executions, double otherChance) {
         MajorityCut cut = design.cut();
         Map<String, Long> parameters = new LinkedHashMap<>();
@@ -46,10 +43,7 @@ record Costs(Design design) {
         int rounds = ROUNDS
                 + (design.savesBandwidth() ? ROUNDS_TO_SAVE_BANDWIDTH : 0)
                 + (design.paddedBits() > 0 ? ROUNDS_OF_PROOF : 0);
-        if ((double) executions * garblersBytes() > MAX_BYTES) {
-            throw new InvalidInputException(
-                    "this would send more than an exabyte; use a smaller circuit or fewer executions");
-        }
+        Plan.requireCountable(executions * garblersBytes());
         Plan.Cost online =
                 new Plan.Cost(rounds, List.of((long) (executions * garblersBytes()), executions * evaluatorsBytes()));
         int threads = Workers.defaultThreads();

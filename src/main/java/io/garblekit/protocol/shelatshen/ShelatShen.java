@@ -84,7 +84,7 @@ public final class ShelatShen implements Protocol {
         return new ShelatShen(security, circuits, value, savesBandwidth, ot);
     }
 
-    /** Sends the digests of all circuits and the tables of the evaluated ones only: under 40% of the bytes, for more work. */
+    /** Sends the digests of all circuits and the tables of the evaluated ones only: about 40% of the tables, for more work. */
     public ShelatShen withBandwidthSaving(boolean saves) {
         return new ShelatShen(security, circuits, encoding, saves, ot);
     }

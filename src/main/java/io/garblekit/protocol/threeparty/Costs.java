@@ -18,7 +18,6 @@ import java.util.function.IntToLongFunction;
 /** Traffic and memory, from the sizes alone. */
 record Costs(Design design) {
     private static final int MAX_EXECUTIONS = 1 << 20;
-    private static final double MAX_BYTES = 1e18;
     private static final int ONLINE_ROUNDS = 2;
 
     /** A wire's label of 0, its salts, its opening, and what selecting those takes. */
@@ -93,10 +92,7 @@ record Costs(Design design) {
     }
 
     private void requireCountable(int executions) {
-        if ((double) executions * (design.tableBytes() + design.headerBytes()) > MAX_BYTES) {
-            throw new InvalidInputException(
-                    "this would send more than an exabyte; use a smaller circuit or fewer executions");
-        }
+        Plan.requireCountable((double) executions * (design.tableBytes() + design.headerBytes()));
     }
 
     private Plan plan(Map<String, Plan.Cost> phases, int together, IntToLongFunction storage) {
