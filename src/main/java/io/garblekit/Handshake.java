@@ -1,21 +1,23 @@
 package io.garblekit;
 
+import io.garblekit.channel.Channel;
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.Cursor;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Protocol;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Before any secret is used, the parties compare their jobs and derive a fresh domain for all their hashes. */
-record Handshake(Peers peers, @Nullable Job onlyJob) {
+final class Handshake {
     /** Raise it with any change to a message, to a hash's input, or to the order of compiled gates. */
-    static final int WIRE_VERSION = 3;
+    static final int WIRE_VERSION = 4;
 
     static final String STEP = "the handshake";
 
@@ -23,22 +25,41 @@ record Handshake(Peers peers, @Nullable Job onlyJob) {
     private static final int TERMS_BYTES = 4096;
     private static final int HELLO_BYTES = NONCE_BYTES + TERMS_BYTES;
 
-    Domain run(Toolkit toolkit) {
-        try (Arena arena = toolkit.arena()) {
-            List<String> parties = peers.parties();
-            Buffer hellos = arena.take(parties.size(), HELLO_BYTES);
-            Buffer own = hellos.item(peers.role(), HELLO_BYTES);
-            Cursor fields = own.cursor();
-            fields.next(NONCE_BYTES).randomize(toolkit.random());
-            termsOf(peers.role()).writeTo(fields.rest());
-            peers.channels().values().forEach(channel -> channel.send(STEP, own));
-            peers.channels().forEach((other, channel) -> {
-                Buffer theirs = channel.receive(STEP, hellos.item(other, HELLO_BYTES));
-                termsOf(other)
-                        .requireSameAs(theirs.slice(NONCE_BYTES, TERMS_BYTES), peers.ownName(), parties.get(other));
-            });
-            return Domain.of("garblekit").child("handshakes", hellos.toArray());
-        }
+    private final Peers peers;
+    private final @Nullable Job onlyJob;
+    private final Buffer hellos;
+    private final SortedMap<Integer, Stance> stances = new TreeMap<>();
+
+    Handshake(Peers peers, @Nullable Job onlyJob, Stance own, Toolkit toolkit, Arena arena) {
+        this.peers = peers;
+        this.onlyJob = onlyJob;
+        this.hellos = arena.take(peers.parties().size(), HELLO_BYTES);
+        nonceOf(peers.role()).randomize(toolkit.random());
+        own.addTo(termsOf(peers.role())).writeTo(termsFrom(peers.role()));
+        stances.put(peers.role(), own);
+    }
+
+    /** With the connected peers that have not been greeted yet. */
+    void exchangeHellos() {
+        Map<Integer, Channel> fresh = new TreeMap<>(peers.channels());
+        fresh.keySet().removeAll(stances.keySet());
+        fresh.values().forEach(channel -> channel.send(STEP, hellos.item(peers.role(), HELLO_BYTES)));
+        fresh.forEach((other, channel) -> {
+            String name = peers.parties().get(other);
+            channel.receive(STEP, hellos.item(other, HELLO_BYTES));
+            termsOf(other).requireSameAs(termsFrom(other), peers.ownName(), name);
+            stances.put(other, Stance.read(Terms.read(termsFrom(other)), name));
+        });
+    }
+
+    Buffer nonceOf(int role) {
+        return hellos.slice(role * HELLO_BYTES, NONCE_BYTES);
+    }
+
+    Agreement conclude() {
+        exchangeHellos();
+        return new Agreement(
+                peers, Domain.of("garblekit").child("handshakes", hellos.toArray()), List.copyOf(stances.values()));
     }
 
     /** Everything about a job but its protocol and parties. */
@@ -47,6 +68,10 @@ record Handshake(Peers peers, @Nullable Job onlyJob) {
                 .add("inputs", describe(job.circuit().inputs(), job::giversOf))
                 .add("outputs", describe(job.circuit().outputs(), job::recipientsOf))
                 .add("compiled job", job.wiring().computation().digest());
+    }
+
+    private Buffer termsFrom(int role) {
+        return hellos.slice(role * HELLO_BYTES + NONCE_BYTES, TERMS_BYTES);
     }
 
     private Terms termsOf(int speaker) {

@@ -7,6 +7,7 @@ import io.garblekit.circuit.Port;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.store.StoreStatus;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,18 @@ public final class Job {
     }
 
     public Party join(String party, Network network, PartyOptions options) {
-        return new Party(Partnership.open(protocol, parties, this, party, network, options), this, true);
+        return join(party, network, options, Stance.Purpose.CALLS);
+    }
+
+    /** The most executions that the party's store has ready for this job. The peers' stores may have fewer. */
+    public int preparedIn(StoreStatus store, String party) {
+        String terms = Agreement.storedTerms(protocol, parties, PartyNames.requireAmong(parties, party));
+        return store.supplies().stream()
+                .filter(supply -> supply.binding().terms().equals(terms)
+                        && supply.kind().equals(wiring.computation().digest()))
+                .mapToInt(StoreStatus.Supply::records)
+                .max()
+                .orElse(0);
     }
 
     /** What a batch of so many executions will cost, without any network. */
@@ -109,6 +121,11 @@ public final class Job {
     /** Whether the parties hold XOR shares of this input. */
     public boolean isShared(Port input) {
         return giversOf(input).mode() == Access.Mode.SHARED;
+    }
+
+    Party join(String party, Network network, PartyOptions options, Stance.Purpose purpose) {
+        Peers peers = Peers.connect(protocol, parties, party, network, options);
+        return new Party(Partnership.open(peers, this, purpose, options, handshake -> {}), this, true);
     }
 
     Access giversOf(Port input) {

@@ -1,12 +1,11 @@
 package io.garblekit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.channel.Network;
-import io.garblekit.channel.PartyNames;
 import io.garblekit.garbling.HalfGates;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Protocol;
@@ -16,12 +15,9 @@ import io.garblekit.protocol.StockingSession;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.security.PeerException;
-import io.garblekit.store.MemoryStore;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * The parties make the same calls in the same order; calls block, and run one at a time.
  *
  * <p>Wrong values, and a batch that cannot fit, are refused before anything is sent, and leave it usable. Any other
- * failure is final: the call's outputs are lost, the connection ends, and all preprocessing, hidden values and OT seeds
- * shared with the peer are destroyed.
+ * failure is final: the call's outputs are lost, the connection ends, and all that is in memory is destroyed: preprocessing, hidden
+ * values and OT seeds. What is in a store stays for the next connection, unless the peer has failed a check.
  */
 public final class Partnership implements AutoCloseable {
     private static final String CALL = "the call";
@@ -41,24 +37,28 @@ public final class Partnership implements AutoCloseable {
     private final Protocol protocol;
     private final List<String> parties;
     private final Peers peers;
+    private final PartyOptions options;
     private final Toolkit toolkit;
-    private final RecordStore store = new MemoryStore();
+    private final Custody custody;
     private final Workers workers;
     private final PhaseMeter meter;
     private final AtomicLong executions = new AtomicLong();
-    private final ReentrantLock calling = new ReentrantLock();
+    private final Lifeline lifeline;
     private volatile @Nullable Session session;
-    private volatile boolean closed;
-    private volatile boolean inStep;
+    private volatile boolean served;
+    private @Nullable Request unsent;
     private long hiddenValues;
 
-    private Partnership(Protocol protocol, List<String> parties, int role, Network network, PartyOptions options) {
-        this.protocol = protocol;
-        this.parties = parties;
+    private Partnership(Peers peers, PartyOptions options) {
+        this.protocol = peers.protocol();
+        this.parties = peers.parties();
+        this.peers = peers;
+        this.options = options;
         this.toolkit = Toolkit.create(options.backend());
-        this.peers = Peers.connect(protocol, parties, role, network);
+        this.custody = new Custody(options, peers.names());
         this.workers = new Workers(peers.last(), options.threads(), options.progress());
         this.meter = new PhaseMeter(peers);
+        this.lifeline = new Lifeline(peers, custody, this::wipe);
     }
 
     /** Connects to the peer, checks that it has the same protocol and parties, and does the protocol's set-up. */
@@ -68,20 +68,26 @@ public final class Partnership implements AutoCloseable {
 
     public static Partnership open(
             Protocol protocol, List<String> parties, String self, Network network, PartyOptions options) {
-        return open(protocol, Job.requireParties(protocol, parties), null, self, network, options);
+        Peers peers = Peers.connect(protocol, Job.requireParties(protocol, parties), self, network, options);
+        return open(peers, null, Stance.Purpose.CALLS, options, handshake -> {});
     }
 
+    /** Takes over the channels. {@code meetOthers} adds those that are still missing. */
     static Partnership open(
-            Protocol protocol,
-            List<String> parties,
+            Peers peers,
             @Nullable Job onlyJob,
-            String self,
-            Network network,
-            PartyOptions options) {
-        int role = parties.indexOf(PartyNames.requireAmong(parties, self));
-        Partnership partnership = new Partnership(protocol, parties, role, network, options);
-        partnership.step(PhaseMeter.SETUP, () -> partnership.setUp(new Handshake(partnership.peers, onlyJob)));
-        return partnership;
+            Stance.Purpose purpose,
+            PartyOptions options,
+            Consumer<Handshake> meetOthers) {
+        try {
+            Partnership partnership = new Partnership(peers, options);
+            partnership.lifeline.exclusively(() -> partnership.step(
+                    PhaseMeter.SETUP, () -> partnership.setUp(onlyJob, Stance.of(purpose, options), meetOthers)));
+            return partnership;
+        } catch (RuntimeException | Error e) {
+            peers.abort(Lifeline.publicReason(e));
+            throw e;
+        }
     }
 
     /** This party's side of a job with the same protocol and parties. Closing it leaves the connection open. */
@@ -97,6 +103,9 @@ public final class Partnership implements AutoCloseable {
                     protocol.keepsStock()
                             ? "the amount to stock is empty"
                             : protocol.name() + " keeps no stock; lego does");
+        }
+        if (served) {
+            throw new InvalidInputException("a server takes no order for stock; preprocess instead");
         }
         exclusively(open -> {
             ((StockingSession) open).requireFeasible(amount);
@@ -118,12 +127,15 @@ public final class Partnership implements AutoCloseable {
         return new Report(protocol.name(), toolkit.kernel().name(), executions.get(), meter.phases());
     }
 
+    /** For a check of the application's own, on the outputs: does all that a failed check of the protocol does. */
+    public void reportCheating(CheatingException failure) {
+        lifeline.fail(failure);
+    }
+
     /** Ends the connection and wipes what is left. A call under way fails, and wipes as it ends. */
     @Override
     public void close() {
-        closed = true;
-        peers.close();
-        destroyIfClosedAndIdle();
+        lifeline.close();
     }
 
     Peers peers() {
@@ -134,8 +146,21 @@ public final class Partnership implements AutoCloseable {
         return toolkit;
     }
 
+    Custody custody() {
+        return custody;
+    }
+
+    PartyOptions options() {
+        return options;
+    }
+
+    /** Whether the peers are servers. */
+    boolean isServed() {
+        return served;
+    }
+
     Optional<Session> liveSession() {
-        return closed ? Optional.empty() : Optional.ofNullable(session);
+        return lifeline.isClosed() ? Optional.empty() : Optional.ofNullable(session);
     }
 
     void countExecutions(int count) {
@@ -144,17 +169,24 @@ public final class Partnership implements AutoCloseable {
 
     /** Both parties number their hidden values alike. */
     Hidden keepHidden(int width, Buffer wires) {
-        return new Hidden(this, ++hiddenValues, width, store.create(wires));
+        return new Hidden(this, ++hiddenValues, width, custody.records().create(wires));
     }
 
     void generate(StockingSession open, Stock amount, long calls) {
         Terms terms = new Terms().add("call", "stock").add("amount", amount).add("slabs", calls);
-        step(PhaseMeter.INDEPENDENT, () -> open.generate(amount, calls, announce(terms)));
+        step(PhaseMeter.INDEPENDENT, () -> {
+            open.generate(amount, calls, announce(terms));
+            custody.confirmStored();
+        });
     }
 
     /** Whoever speaks first names the call, so that it costs no round. Returns what compares the peer's call with ours. */
     Runnable announce(Terms call) {
         try (Arena arena = toolkit.arena()) {
+            if (unsent != null) {
+                unsent.sendTo(peers, arena);
+                unsent = null;
+            }
             peers.sendIfFirst(CALL, call.writeTo(arena.take(CALL_BYTES)));
         }
         return () -> {
@@ -165,66 +197,61 @@ public final class Partnership implements AutoCloseable {
         };
     }
 
-    /** Measures a step, and ends everything if it fails. What the peer is told never depends on a secret. */
+    /** Measures a step, and ends everything if it fails. */
     void step(String phase, Runnable work) {
-        inStep = true;
-        try {
-            meter.measure(phase, work);
-        } catch (Terms.Mismatch e) {
-            abort(String.valueOf(e.getMessage()));
-            throw new PeerException(String.valueOf(e.getMessage()), e);
-        } catch (CheatingException e) {
-            abort("a check failed on its side");
-            throw e;
-        } catch (RuntimeException | Error e) {
-            abort("it failed or timed out; see its own error");
-            throw e;
-        } finally {
-            inStep = false;
-        }
+        lifeline.guard(() -> meter.measure(phase, work));
     }
 
-    private void abort(String publicReason) {
-        closed = true;
-        peers.abort(publicReason);
-        destroyIfClosedAndIdle();
+    /** A call of a few small messages that belong to no phase. */
+    void converse(Consumer<Arena> messages) {
+        lifeline.exclusively(() -> lifeline.guard(() -> {
+            try (Arena arena = toolkit.arena()) {
+                messages.accept(arena);
+            }
+        }));
+    }
+
+    void abort(String publicReason) {
+        lifeline.abort(publicReason);
+    }
+
+    /** Servers hear the request when the call first speaks, so a call that is refused here costs them nothing. */
+    void exclusively(Request request, Consumer<Session> call) {
+        exclusively(open -> {
+            unsent = served ? request : null;
+            call.accept(open);
+        });
     }
 
     void exclusively(Consumer<Session> call) {
-        calling.lock();
-        try {
-            Session open = session;
-            if (open == null || closed) {
-                throw new IllegalStateException(name() + " is closed, or has failed; its preprocessing is destroyed");
-            }
-            if (inStep) {
-                throw new IllegalStateException("a progress listener cannot start another call");
-            }
-            call.accept(open);
-        } finally {
-            calling.unlock();
-            destroyIfClosedAndIdle();
+        lifeline.exclusively(() -> call.accept(requireNonNull(session)));
+    }
+
+    private void wipe() {
+        try (custody;
+                workers) {
+            Optional.ofNullable(session).ifPresent(Session::close);
         }
     }
 
-    /** Never waits for a running call, which may itself be waiting for the thread that closes. */
-    private void destroyIfClosedAndIdle() {
-        if (closed && !calling.isHeldByCurrentThread() && calling.tryLock()) {
-            try (store;
-                    workers) {
-                Optional.ofNullable(session).ifPresent(Session::close);
-            } finally {
-                calling.unlock();
-            }
+    private void setUp(@Nullable Job onlyJob, Stance own, Consumer<Handshake> meetOthers) {
+        try (Arena arena = toolkit.arena()) {
+            Handshake handshake = new Handshake(peers, onlyJob, own, toolkit, arena);
+            meetOthers.accept(handshake);
+            Agreement agreement = handshake.conclude();
+            served = agreement.isServed();
+            custody.open(agreement, toolkit, lifeline::abort);
+            session = protocol.open(new Environment(
+                    peers.role(),
+                    peers.channels(),
+                    agreement.domain(),
+                    toolkit,
+                    new HalfGates(toolkit),
+                    custody.records(),
+                    workers));
+            // Without this, the quicker party's next phase would be charged for the other's set-up.
+            peers.sendToAll(READY, arena.take(0));
+            peers.channels().values().forEach(channel -> channel.receive(READY, arena.take(0)));
         }
-    }
-
-    private void setUp(Handshake handshake) {
-        Domain domain = handshake.run(toolkit);
-        session = protocol.open(new Environment(
-                peers.role(), peers.channels(), domain, toolkit, new HalfGates(toolkit), store, workers));
-        // Without this, the quicker party's next phase would be charged for the other's set-up.
-        peers.channels().values().forEach(channel -> channel.send(READY, Buffer.allocate(0)));
-        peers.channels().values().forEach(channel -> channel.receive(READY, Buffer.allocate(0)));
     }
 }

@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.channel.Network;
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Computation;
@@ -8,6 +9,8 @@ import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.StockingSession;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import io.garblekit.security.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,6 +26,7 @@ public final class Party implements AutoCloseable {
         this.job = job;
         this.computation = job.wiring().computation();
         this.ownsConnection = ownsConnection;
+        partnership.custody().records().keepReady(computation.digest());
     }
 
     /**
@@ -42,29 +46,34 @@ public final class Party implements AutoCloseable {
         if (count < 1) {
             throw new InvalidInputException("preprocess needs at least one execution");
         }
-        partnership.exclusively(open -> prepare(open, count, 1, fixed));
+        partnership.exclusively(new Request(Request.Kind.PREPROCESS, count), open -> prepare(open, count, 1, fixed));
     }
 
-    /** Runs one execution, preparing it first if none is in stock. */
+    /** Runs one execution, preparing it first if none is in stock, as {@link #computeAll} does. */
     public Outputs compute(Values inputs) {
         return computeAll(List.of(inputs)).get(0);
     }
 
     /**
      * Runs one execution for each of the inputs, many in the same rounds. What is not in stock is prepared as one batch;
-     * under {@code lego}, a slab at a time.
+     * under {@code lego}, a slab at a time. With a store nothing is generated afresh: too few prepared executions, and under
+     * {@code lego} too little stock to build them from, are a {@link StoreException}, which leaves the party usable.
      */
     public List<Outputs> computeAll(List<Values> inputs) {
-        List<Port> ports = job.inputsOf(name());
-        List<Bits> wires =
-                inputs.stream().map(values -> values.toWires(ports, name())).toList();
+        List<Bits> wires = toWires(inputs);
         List<Port> hiddenPorts = job.hiddenInputs();
         List<List<Hidden>> hidden = inputs.stream()
                 .map(values -> values.toHidden(hiddenPorts, partnership))
                 .toList();
         List<Outputs> results = new ArrayList<>();
-        partnership.exclusively(open -> {
-            open.requireAsFixed(computation, wires);
+        partnership.exclusively(new Request(Request.Kind.COMPUTE, inputs.size()), open -> {
+            if (!open.fitsWhatWasFixed(computation, wires)) {
+                throw new InvalidInputException(
+                        "an input differs from the value that was fixed for it in preprocessing");
+            }
+            if (partnership.custody().isDurable()) {
+                requireStored(open, wires.size());
+            }
             Schedule schedule = new Schedule(open, computation, wires.size());
             while (results.size() < wires.size()) {
                 int left = wires.size() - results.size();
@@ -86,6 +95,29 @@ public final class Party implements AutoCloseable {
                 .liveSession()
                 .map(open -> open.available(computation))
                 .orElse(0);
+    }
+
+    /**
+     * Opens a second connection, whose {@link #preprocess} adds to this party's store while this one computes. The peers must be
+     * servers. Compute only what a finished call has prepared. When either connection ends, so does the other.
+     */
+    public Party openRefill(Network network) {
+        if (!partnership.isServed() || !partnership.custody().isDurable()) {
+            throw new InvalidInputException(
+                    "refilling needs a store, a protocol that preprocesses, and peers that serve");
+        }
+        return job.join(name(), network, partnership.options(), Stance.Purpose.REFILLS);
+    }
+
+    /** Checks that the servers are there. They end a connection that has been idle for their timeout. */
+    public void ping() {
+        if (!partnership.isServed()) {
+            throw new PeerException("the peers of " + name() + " are not servers");
+        }
+        partnership.converse(arena -> {
+            Request.PING.sendTo(partnership.peers(), arena);
+            partnership.peers().channels().values().forEach(server -> server.receive(Request.PONG, arena.take(0)));
+        });
     }
 
     public String name() {
@@ -110,6 +142,28 @@ public final class Party implements AutoCloseable {
         }
     }
 
+    boolean fitsWhatWasFixed(List<Values> inputs) {
+        return partnership
+                .liveSession()
+                .map(open -> open.fitsWhatWasFixed(computation, toWires(inputs)))
+                .orElse(true);
+    }
+
+    private List<Bits> toWires(List<Values> inputs) {
+        List<Port> ports = job.inputsOf(name());
+        return inputs.stream().map(values -> values.toWires(ports, name())).toList();
+    }
+
+    private void requireStored(Session open, int count) {
+        int missing = count - open.available(computation);
+        if (missing > 0
+                && open instanceof StockingSession stocking
+                && stocking.shortfall(computation, missing).equals(Stock.NONE)) {
+            prepare(open, missing, 1, FixedInput.NONE);
+        }
+        StoreException.requirePrepared(count, open.available(computation));
+    }
+
     private void prepare(Session open, int count, int parts, FixedInput fixed) {
         if (open instanceof StockingSession stocking) {
             stocking.requireFeasible(computation, count, parts);
@@ -120,9 +174,10 @@ public final class Party implements AutoCloseable {
         } else {
             open.requireFeasible(computation, count);
         }
-        partnership.step(
-                PhaseMeter.OFFLINE,
-                () -> open.preprocess(computation, count, fixed, partnership.announce(call("preprocess", count))));
+        partnership.step(PhaseMeter.OFFLINE, () -> {
+            open.preprocess(computation, count, fixed, partnership.announce(call("preprocess", count)));
+            partnership.custody().confirmStored();
+        });
     }
 
     private List<Outputs> run(Session open, List<Bits> inputs, List<List<Hidden>> hidden, int left, Schedule schedule) {

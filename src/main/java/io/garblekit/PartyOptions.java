@@ -4,41 +4,71 @@ import io.garblekit.backend.Backend;
 import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.store.Store;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Settings of one party that the others need not share. Immutable. */
 public final class PartyOptions {
     private final Backend backend;
     private final int threads;
     private final Progress progress;
+    private final @Nullable Store store;
+    private final String epoch;
 
-    private PartyOptions(Backend backend, int threads, Progress progress) {
+    private PartyOptions(Backend backend, int threads, Progress progress, @Nullable Store store, String epoch) {
         this.backend = backend;
         this.threads = threads;
         this.progress = progress;
+        this.store = store;
+        this.epoch = epoch;
     }
 
-    /** The fastest back end that works here, and a thread for each processor. */
+    /** The fastest back end that works here, a thread for each processor, and preprocessing in memory. */
     public static PartyOptions defaults() {
-        return new PartyOptions(Backend.AUTO, Workers.defaultThreads(), Progress.NONE);
+        return new PartyOptions(Backend.AUTO, Workers.defaultThreads(), Progress.NONE, null, "");
     }
 
     public PartyOptions withBackend(Backend value) {
-        return new PartyOptions(value, threads, progress);
+        return new PartyOptions(value, threads, progress, store, epoch);
     }
 
     public PartyOptions withThreads(int count) {
         if (count < 1 || count > Workers.MAX_THREADS) {
             throw new InvalidInputException("threads must be from 1 to " + Workers.MAX_THREADS + ", not " + count);
         }
-        return new PartyOptions(backend, count, progress);
+        return new PartyOptions(backend, count, progress, store, epoch);
     }
 
     public PartyOptions withProgress(Progress listener) {
-        return new PartyOptions(backend, threads, listener);
+        return new PartyOptions(backend, threads, listener, store, epoch);
+    }
+
+    /**
+     * Keeps preprocessing, bans and hang-ups in the store. The peers need stores too. {@link Party#compute} then runs only what
+     * has been prepared.
+     */
+    public PartyOptions withStore(Store value) {
+        return new PartyOptions(backend, threads, progress, value, epoch);
+    }
+
+    /**
+     * Names the version of this party's fixed inputs, such as a key's share. Parties that name one must name the same, and what
+     * was stored under another is destroyed.
+     */
+    public PartyOptions withEpoch(String name) {
+        if (!name.matches(Stance.EPOCH)) {
+            throw new InvalidInputException("an epoch has at most 64 letters, digits, dots, hyphens and underscores");
+        }
+        return new PartyOptions(backend, threads, progress, store, name);
     }
 
     public Backend backend() {
         return backend;
+    }
+
+    public Optional<Store> store() {
+        return Optional.ofNullable(store);
     }
 
     int threads() {
@@ -47,5 +77,9 @@ public final class PartyOptions {
 
     Progress progress() {
         return progress;
+    }
+
+    String epoch() {
+        return epoch;
     }
 }

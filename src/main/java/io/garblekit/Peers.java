@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.PartyNames;
 import io.garblekit.channel.Traffic;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.store.Dealings;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -15,7 +17,11 @@ import java.util.function.BiConsumer;
 /** One party's channels to all the others, by their roles. */
 record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Integer, Channel> channels) {
     /** Every party goes through its peers in the order of their roles, so none waits for one that waits for it. */
-    static Peers connect(Protocol protocol, List<String> parties, int role, Network network) {
+    static Peers connect(Protocol protocol, List<String> parties, String self, Network network, PartyOptions options) {
+        int role = parties.indexOf(PartyNames.requireAmong(parties, self));
+        // Neither a ban nor a back end that cannot load should have to wait for the peer.
+        options.store().ifPresent(store -> new Dealings(store, othersAmong(parties, self)).requireGoodStanding());
+        options.backend().kernel();
         Peers peers = new Peers(protocol, parties, role, new TreeMap<>());
         try {
             for (int other = 0; other < parties.size(); other++) {
@@ -34,6 +40,19 @@ record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Intege
         return parties.get(role);
     }
 
+    /** Of the others. */
+    List<String> names() {
+        return othersAmong(parties, ownName());
+    }
+
+    static List<String> othersAmong(List<String> parties, String self) {
+        return parties.stream().filter(party -> !party.equals(self)).toList();
+    }
+
+    void sendToAll(String step, Buffer message) {
+        channels.values().forEach(channel -> channel.send(step, message));
+    }
+
     /** To the peer or, of several, to the last. */
     Channel last() {
         return requireNonNull(channels.get(channels.lastKey()));
@@ -42,7 +61,7 @@ record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Intege
     /** Tells all the others, if this role speaks before it has heard anything. That costs no round. */
     void sendIfFirst(String step, Buffer message) {
         if (Wiring.speaksFirst(protocol, role)) {
-            channels.values().forEach(channel -> channel.send(step, message));
+            sendToAll(step, message);
         }
     }
 

@@ -44,7 +44,7 @@ final class Terms {
         return message.put(0, text.toString().getBytes(US_ASCII));
     }
 
-    void requireSameAs(Buffer message, String self, String peer) {
+    static Map<String, String> read(Buffer message) {
         Map<String, String> theirs = new HashMap<>();
         for (String line : new String(message.toArray(), ISO_8859_1).split("\n", -1)) {
             int equals = line.indexOf('=');
@@ -52,6 +52,11 @@ final class Terms {
                 theirs.put(line.substring(0, equals), line.substring(equals + 1));
             }
         }
+        return theirs;
+    }
+
+    void requireSameAs(Buffer message, String self, String peer) {
+        Map<String, String> theirs = read(message);
         terms.forEach((name, own) -> {
             String other = theirs.getOrDefault(name, "nothing");
             if (!own.equals(other)) {

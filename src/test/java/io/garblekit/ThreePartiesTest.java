@@ -10,6 +10,9 @@ import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.UInt;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.threeparty.ThreeParty;
@@ -21,6 +24,7 @@ import io.garblekit.testing.Outcome;
 import io.garblekit.testing.RandomCircuit;
 import io.garblekit.testing.Trio;
 import io.garblekit.testing.Wiretap;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -196,7 +200,11 @@ class ThreePartiesTest {
                 .filter(message -> message.sent()
                         && (message.step().equals("the call") || message.step().startsWith("shares")))
                 .toList();
-        trio.tap(2, 1).replace("the call", 0, unused -> expected);
+        trio.tap(2, 1)
+                .replace(
+                        "the call",
+                        0,
+                        unused -> expected.stream().map(this::renumbered).toList());
         List<Outcome<String>> outcomes = trio.run((Integer role, Network network) -> role == 1
                 ? call(role, network, second, secondsCall)
                 : call(role, network, usual, party -> party.preprocess(1)));
@@ -204,6 +212,21 @@ class ThreePartiesTest {
             assertThat(outcomes.get(garbler).failure()).hasMessageMatching(".*(different contexts|a check failed).*");
             assertThat(trio.tap(garbler, 2).stepsSent()).containsExactly(Handshake.STEP, "the context", "ready");
         }
+    }
+
+    /** Shares from another connection, for this one's first circuit. */
+    private Wiretap.Message renumbered(Wiretap.Message message) {
+        if (!message.step().startsWith("shares")) {
+            return message;
+        }
+        ByteArrayOutputStream hellos = new ByteArrayOutputStream();
+        for (int role = 0; role < 3; role++) {
+            hellos.writeBytes(trio.tap(role, (role + 1) % 3).transcript().get(0).bytes());
+        }
+        Domain domain = Domain.of("garblekit").child("handshakes", hellos.toByteArray());
+        Buffer shares = Buffer.copyOf(message.bytes());
+        shares.putLong(0, Environment.firstSerialIn(domain));
+        return message.with(shares.toArray());
     }
 
     private static String call(int role, Network network, Job job, Consumer<Party> call) {

@@ -10,6 +10,7 @@ import io.garblekit.ot.OtSender;
 import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.ot.SenderBatch;
 import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.Malicious;
 import java.nio.ByteBuffer;
@@ -92,6 +93,23 @@ public abstract sealed class XorCommitments implements AutoCloseable permits Xor
         }
     }
 
+    /** Goes on from what {@link #save} gave, in a fresh domain and with no message. Earlier items stay good. */
+    public static XorCommitter resumeCommitter(
+            Channel channel, Toolkit toolkit, Domain domain, XorCode code, Buffer saved) {
+        return new XorCommitter(channel, toolkit, domain, code, saved);
+    }
+
+    public static XorReceiver resumeReceiver(
+            Channel channel, Toolkit toolkit, Domain domain, XorCode code, Buffer saved) {
+        return new XorReceiver(channel, toolkit, domain, code, saved);
+    }
+
+    /**
+     * The secrets from the OTs. Fresh OTs cannot replace them: a receiver that watched other positions in those would read
+     * an old value from its XOR with a new one. Destroy them after a failed check.
+     */
+    public abstract Buffer save(Arena arena);
+
     public final XorCode code() {
         return code;
     }
@@ -166,6 +184,15 @@ public abstract sealed class XorCommitments implements AutoCloseable permits Xor
 
     /** Leaves in {@code bits} those of the items, padded to whole blocks, and then those of the blinders. */
     abstract void proveLowestBits(Buffer items, XorCode.Rows blinders, Buffer bits);
+
+    /** Hashes a seed for each position into one for this domain, so that no stream is ever used again. */
+    final void renew(Buffer saved, Buffer seeds) {
+        try (Arena arena = toolkit.arena()) {
+            Buffer digests = arena.take(code.length(), Hash.BYTES);
+            toolkit.hash().digestEach(domain.child("renewed seeds"), saved, digests);
+            digests.getColumn(0, Hash.BYTES / Buffer.BLOCK, seeds);
+        }
+    }
 
     final void addStreams(Buffer seeds, Piece piece, Buffer rows) {
         toolkit.kernel().aesCtr(seeds, nonce, piece.firstBlock(), rows);

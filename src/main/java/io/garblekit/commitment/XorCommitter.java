@@ -18,6 +18,19 @@ public final class XorCommitter extends XorCommitments {
         this.seedPair = transfers.random(0, code.length(), secrets);
     }
 
+    XorCommitter(Channel channel, Toolkit toolkit, Domain domain, XorCode code, Buffer saved) {
+        super(channel, toolkit, domain, code);
+        this.seedPair = secrets.blocks(2 * code.length());
+        for (int choice = 0; choice < 2; choice++) {
+            renew(saved.part(choice, 2), seedPair.part(choice, 2));
+        }
+    }
+
+    @Override
+    public Buffer save(Arena arena) {
+        return arena.copyOf(seedPair);
+    }
+
     /** Turns commitments to random values, unused so far, into commitments to these. */
     public void choose(Buffer items, Buffer values) {
         guarded(() -> {

@@ -3,6 +3,7 @@ package io.garblekit.commitment;
 import io.garblekit.channel.Channel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.Cursor;
 import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
@@ -20,6 +21,19 @@ public final class XorReceiver extends XorCommitments {
         super(channel, toolkit, domain, code);
         this.seeds = transfers.random(0, code.length(), secrets);
         this.choices = secrets.copyOf(transfers.choices(0, code.length()));
+    }
+
+    XorReceiver(Channel channel, Toolkit toolkit, Domain domain, XorCode code, Buffer saved) {
+        super(channel, toolkit, domain, code);
+        Cursor fields = saved.cursor();
+        this.seeds = secrets.blocks(code.length());
+        renew(fields.next(seeds.size()), seeds);
+        this.choices = secrets.copyOf(fields.rest());
+    }
+
+    @Override
+    public Buffer save(Arena arena) {
+        return arena.concat(seeds, choices);
     }
 
     /** The counterpart of {@link XorCommitter#choose}. */

@@ -2,6 +2,7 @@ package io.garblekit.memory;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 
@@ -56,6 +57,14 @@ public final class Arena implements AutoCloseable {
 
     public Buffer copyOf(byte[] bytes) {
         return take(bytes.length).put(0, bytes);
+    }
+
+    /** The fields, end to end. */
+    public Buffer concat(Buffer... fields) {
+        Buffer whole = take(Arrays.stream(fields).mapToInt(Buffer::size).sum());
+        Cursor parts = whole.cursor();
+        Arrays.stream(fields).forEach(field -> parts.next(field.size()).copyFrom(field));
+        return whole;
     }
 
     /** The bits, packed as {@link Bits#writeTo} does. */

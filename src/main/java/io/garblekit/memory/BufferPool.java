@@ -4,13 +4,21 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Keeps zeroed chunks of off-heap memory for reuse. Thread-safe; the memory goes when the pool is collected. */
 public final class BufferPool {
     private static final int SIZES_PER_DOUBLING = 4;
 
+    private static final LongAdder LENT = new LongAdder();
+
     private final Map<Integer, Deque<Buffer>> zeroed = new HashMap<>();
     private final Map<Integer, Deque<Buffer>> unwiped = new HashMap<>();
+
+    /** The chunks that all pools of this JVM have handed out and not had back. If it keeps growing, there is a leak. */
+    public static long lent() {
+        return LENT.sum();
+    }
 
     public Arena arena() {
         return new Arena(this);
@@ -39,6 +47,7 @@ public final class BufferPool {
     private static Buffer acquireFrom(Map<Integer, Deque<Buffer>> free, int size) {
         int step = Math.max(1, Integer.highestOneBit(size) / SIZES_PER_DOUBLING);
         int rounded = Math.addExact(size, step - 1) / step * step;
+        LENT.increment();
         Buffer chunk;
         synchronized (free) {
             chunk = chunksOf(free, rounded).pollLast();
@@ -47,6 +56,7 @@ public final class BufferPool {
     }
 
     private static void releaseTo(Map<Integer, Deque<Buffer>> free, Buffer chunk) {
+        LENT.decrement();
         synchronized (free) {
             chunksOf(free, chunk.size()).addLast(chunk);
         }

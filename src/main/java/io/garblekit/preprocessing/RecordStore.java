@@ -17,8 +17,15 @@ public interface RecordStore extends AutoCloseable {
         return (length + PAGE - 1) / PAGE * PAGE;
     }
 
-    /** Refuses at once, with the estimate, work whose records cannot fit. */
-    void requireRoom(long bytes);
+    /**
+     * What is left of one batch.
+     *
+     * @param note what was published with it. It may be secret, and is wiped once the batch is spent.
+     */
+    record Remainder(int records, Buffer note) {}
+
+    /** Refuses at once, with the estimate, work whose records and buffers cannot fit. */
+    void requireRoom(long recordBytes, long bufferBytes);
 
     /** A zeroed record, not yet usable by an execution. */
     StoredRecord create(long length);
@@ -43,15 +50,33 @@ public interface RecordStore extends AutoCloseable {
     /** One record of these unpublished ones, end to end. It takes them over, so that nothing need be copied. */
     StoredRecord join(List<StoredRecord> parts);
 
-    /** Makes a whole batch usable at once, one record for each execution of the circuit with this digest. */
-    void publish(String circuit, List<StoredRecord> batch);
+    /**
+     * Takes over a whole batch, and makes it usable at once, with a copy of the note. A queue of executions is named by its
+     * circuit's digest. All parties publish in the same order.
+     */
+    void publish(String queue, Buffer note, List<StoredRecord> batch);
 
-    int available(String circuit);
+    default void publish(String queue, List<StoredRecord> batch) {
+        publish(queue, Buffer.allocate(0), batch);
+    }
+
+    /** The oldest first. None is empty. */
+    List<Remainder> batches(String queue);
+
+    default int available(String queue) {
+        return batches(queue).stream().mapToInt(Remainder::records).sum();
+    }
+
+    /** A hint that this queue's records will be wanted in a hurry. */
+    default void keepReady(String queue) {}
 
     /** Removes the oldest records for good, before the caller can send anything from them. The caller closes them. */
-    List<StoredRecord> spend(String circuit, int count);
+    List<StoredRecord> spend(String queue, int count);
 
-    /** Destroys every record, published or not. */
+    /** Destroys all that is published. */
+    void clear();
+
+    /** Destroys every record that is not on a disk. */
     @Override
     void close();
 }

@@ -7,6 +7,7 @@ import io.garblekit.garbling.GarblingScheme;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -38,6 +39,20 @@ public record Environment(
             RecordStore store,
             Workers workers) {
         this(role, new TreeMap<>(Map.of(1 - role, channel)), domain, toolkit, garbling, store, workers);
+    }
+
+    /** Where this connection's numbering of executions starts, so that a request for another's never fits. */
+    public long firstSerial() {
+        return firstSerialIn(domain);
+    }
+
+    public static long firstSerialIn(Domain domain) {
+        return ByteBuffer.wrap(domain.child("serials").tag()).getLong() >>> 2;
+    }
+
+    /** For what was prepared on an earlier connection. */
+    public Environment withDomain(Domain earlier) {
+        return new Environment(role, channels, earlier, toolkit, garbling, store, workers);
     }
 
     /** To the peer or, of several, to the last. */

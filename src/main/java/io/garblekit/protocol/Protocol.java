@@ -26,6 +26,11 @@ public interface Protocol {
         return false;
     }
 
+    /** Whether it has preprocessing that a store can keep. */
+    default boolean preprocesses() {
+        return true;
+    }
+
     /** Whether its sessions are {@link StockingSession}s. */
     default boolean keepsStock() {
         return false;

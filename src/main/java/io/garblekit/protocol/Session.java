@@ -22,8 +22,10 @@ public interface Session extends AutoCloseable {
         preprocess(computation, executions, hearCall);
     }
 
-    /** Refuses inputs for the next executions that differ from what was sent ahead for them. It sends nothing. */
-    default void requireAsFixed(Computation computation, List<Bits> inputs) {}
+    /** Whether inputs for the next executions agree with what was sent ahead for them. It sends nothing. */
+    default boolean fitsWhatWasFixed(Computation computation, List<Bits> inputs) {
+        return true;
+    }
 
     /** How many executions can run without more preprocessing. */
     int available(Computation computation);

@@ -20,9 +20,9 @@ public final class WorkingMemory {
 
     /** For so many bytes of pooled buffers, together with so many of new records. */
     public void require(long workingBytes, long recordBytes) {
-        long more = Math.max(0, workingBytes - granted) + recordBytes;
-        if (more > 0) {
-            store.requireRoom(more);
+        long more = Math.max(0, workingBytes - granted);
+        if (more + recordBytes > 0) {
+            store.requireRoom(recordBytes, more);
         }
         granted = Math.max(granted, workingBytes);
     }

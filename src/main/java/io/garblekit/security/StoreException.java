@@ -1,9 +1,31 @@
 package io.garblekit.security;
 
-/** Preprocessing was asked for that is not there, or has been spent. */
-public final class StoreException extends GarblekitException {
+import java.io.IOException;
+import java.nio.file.Path;
 
+/** Preprocessing is missing or spent, or its store is damaged, full or locked. */
+public final class StoreException extends GarblekitException {
     public StoreException(String message) {
         super(message, null);
+    }
+
+    public StoreException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    public static StoreException spent() {
+        return new StoreException("this preprocessing has been spent");
+    }
+
+    public static void requirePrepared(int wanted, int available) {
+        if (wanted > available) {
+            throw new StoreException(
+                    wanted + " executions were asked for, but only " + available + " are prepared; preprocess more");
+        }
+    }
+
+    /** Says in plain words why a file could not be used; {@code action} is such as "write". */
+    public static StoreException cannot(String action, Path file, IOException cause) {
+        return new StoreException(describe(action, file, cause), cause);
     }
 }

@@ -40,6 +40,15 @@ final class JoinedRecord implements StoredRecord {
         return target;
     }
 
+    /** Where it was joined, the parts can be freed one by one. */
+    @Override
+    public List<StoredRecord> split(long... lengths) {
+        return Arrays.equals(
+                        lengths, parts.stream().mapToLong(StoredRecord::length).toArray())
+                ? parts
+                : StoredRecord.super.split(lengths);
+    }
+
     @Override
     public void close() {
         parts.forEach(StoredRecord::close);

@@ -6,6 +6,7 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
@@ -17,7 +18,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 
 /** Keeps records in pages of off-heap memory. The pages of a closed record serve the next, wiped unless it was public. */
 public final class MemoryStore implements RecordStore {
@@ -29,8 +29,11 @@ public final class MemoryStore implements RecordStore {
     private final Deque<Buffer> freePages = new ArrayDeque<>();
     private final Deque<Buffer> unwipedPages = new ArrayDeque<>();
     private final Set<PagedRecord> open = new HashSet<>();
-    private final Map<String, Deque<StoredRecord>> published = new HashMap<>();
+    private final Map<String, Deque<Published>> published = new HashMap<>();
     private int slabPages = FIRST_SLAB_PAGES;
+    private long pagesInUse;
+
+    private record Published(Buffer note, Deque<StoredRecord> records) {}
 
     public MemoryStore() {
         this(DirectMemory::room);
@@ -41,8 +44,9 @@ public final class MemoryStore implements RecordStore {
     }
 
     @Override
-    public synchronized void requireRoom(long bytes) {
-        long more = bytes - ((long) freePages.size() + unwipedPages.size()) * PAGE;
+    public synchronized void requireRoom(long recordBytes, long bufferBytes) {
+        long freeBytes = ((long) freePages.size() + unwipedPages.size()) * PAGE;
+        long more = Math.max(0, recordBytes - freeBytes) + bufferBytes;
         // Asking the JVM is slow the first time, and small batches always fit.
         if (more > (long) LARGEST_SLAB_PAGES * PAGE && more > roomInJvm.getAsLong()) {
             throw new InvalidInputException(String.format(
@@ -70,34 +74,52 @@ public final class MemoryStore implements RecordStore {
     }
 
     @Override
-    public synchronized void publish(String circuit, List<StoredRecord> batch) {
-        queueOf(circuit).addAll(batch);
-    }
-
-    @Override
-    public synchronized int available(String circuit) {
-        return queueOf(circuit).size();
-    }
-
-    @Override
-    public synchronized List<StoredRecord> spend(String circuit, int count) {
-        Deque<StoredRecord> queue = queueOf(circuit);
-        if (count > queue.size()) {
-            throw new StoreException(count + " executions were asked for, but only " + queue.size() + " are prepared");
+    public synchronized void publish(String queue, Buffer note, List<StoredRecord> batch) {
+        if (!batch.isEmpty()) {
+            queueOf(queue).add(new Published(Buffer.allocate(note.size()).copyFrom(note), new ArrayDeque<>(batch)));
         }
-        return Stream.generate(queue::removeFirst).limit(count).toList();
+    }
+
+    @Override
+    public synchronized List<Remainder> batches(String queue) {
+        return queueOf(queue).stream()
+                .map(batch -> new Remainder(batch.records().size(), batch.note()))
+                .toList();
+    }
+
+    @Override
+    public synchronized List<StoredRecord> spend(String queue, int count) {
+        StoreException.requirePrepared(count, available(queue));
+        Deque<Published> batches = queueOf(queue);
+        List<StoredRecord> spent = new ArrayList<>();
+        while (spent.size() < count) {
+            spent.add(batches.getFirst().records().removeFirst());
+            if (batches.getFirst().records().isEmpty()) {
+                batches.removeFirst().note().wipe();
+            }
+        }
+        return spent;
+    }
+
+    @Override
+    public synchronized void clear() {
+        published.keySet().forEach(queue -> spend(queue, available(queue)).forEach(StoredRecord::close));
     }
 
     @Override
     public synchronized void close() {
+        clear();
         List.copyOf(open).forEach(PagedRecord::close);
-        published.clear();
         freePages.clear();
         unwipedPages.clear();
     }
 
-    private Deque<StoredRecord> queueOf(String circuit) {
-        return published.computeIfAbsent(circuit, unused -> new ArrayDeque<>());
+    synchronized long bytesInUse() {
+        return pagesInUse * PAGE;
+    }
+
+    private Deque<Published> queueOf(String name) {
+        return published.computeIfAbsent(name, unused -> new ArrayDeque<>());
     }
 
     private synchronized StoredRecord create(long length, boolean secret) {
@@ -105,6 +127,7 @@ public final class MemoryStore implements RecordStore {
         Arrays.setAll(pages, unused -> takePage(secret));
         PagedRecord record = new PagedRecord(pages, length, secret);
         open.add(record);
+        pagesInUse += pages.length;
         return record;
     }
 
@@ -128,6 +151,7 @@ public final class MemoryStore implements RecordStore {
 
     private synchronized void takeBack(PagedRecord record) {
         open.remove(record);
+        pagesInUse -= record.pages.length;
         for (int page = record.pages.length - 1; page >= 0; page--) {
             (record.secret ? freePages : unwipedPages).addLast(record.pages[page]);
         }
@@ -173,7 +197,7 @@ public final class MemoryStore implements RecordStore {
 
         private void copy(long offset, Buffer buffer, boolean writing) {
             if (closed.get()) {
-                throw new StoreException("this preprocessing has been spent");
+                throw StoreException.spent();
             }
             Objects.checkFromIndexSize(offset, buffer.size(), length);
             for (int done = 0; done < buffer.size(); ) {

@@ -75,7 +75,7 @@ class MemoryStoreTest {
 
     @Test
     void whatCannotFitIsRefusedWithTheEstimate() {
-        store.requireRoom(90_000_000);
-        assertThatThrownBy(() -> store.requireRoom(2_500_000_000L)).hasMessageContaining("2,500 MB");
+        store.requireRoom(90_000_000, 0);
+        assertThatThrownBy(() -> store.requireRoom(2_000_000_000, 500_000_000)).hasMessageContaining("2,500 MB");
     }
 }

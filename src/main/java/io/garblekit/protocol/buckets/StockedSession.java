@@ -23,17 +23,18 @@ public abstract class StockedSession<D> implements Session {
 
     private final Environment environment;
     private final Map<String, D> designs = new HashMap<>();
-    private long prepared;
+    private long nextSerial;
 
     protected StockedSession(Environment environment) {
         this.environment = environment;
+        this.nextSerial = environment.firstSerial();
     }
 
     protected abstract D design(Computation computation);
 
     protected abstract long peakBytes(D design, int executions);
 
-    /** Returns one record for each execution. {@code firstSerial} counts those that were prepared before. */
+    /** Returns one record for each execution, numbered from {@code firstSerial}. */
     protected abstract List<StoredRecord> offline(
             D design, int executions, Domain domain, long firstSerial, Runnable hearCall);
 
@@ -41,13 +42,13 @@ public abstract class StockedSession<D> implements Session {
 
     @Override
     public final void requireFeasible(Computation computation, int executions) {
-        environment.store().requireRoom(peakBytes(designOf(computation), executions));
+        environment.store().requireRoom(peakBytes(designOf(computation), executions), 0);
     }
 
     @Override
     public final void preprocess(Computation computation, int executions, Runnable hearCall) {
-        long firstSerial = prepared;
-        prepared += executions;
+        long firstSerial = nextSerial;
+        nextSerial += executions;
         Domain domain = environment.domain().child(computation.digest(), firstSerial);
         List<StoredRecord> records = offline(designOf(computation), executions, domain, firstSerial, hearCall);
         environment.store().publish(computation.digest(), records);

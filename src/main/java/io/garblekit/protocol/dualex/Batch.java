@@ -12,7 +12,7 @@ import java.util.List;
 /**
  * One run of the offline phase, as one role sees it.
  *
- * @param firstSerial how many executions this connection has prepared before
+ * @param firstSerial the number of its first execution
  */
 record Batch(Design design, CutSizes sizes, Domain domain, long firstSerial, int role) {
     /** The circuits that this party garbles. */

@@ -10,6 +10,7 @@ import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Stock;
+import io.garblekit.protocol.WorkingMemory;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.security.InvalidInputException;
 import java.util.ArrayList;
@@ -85,14 +86,21 @@ final class Costs {
         return circuit.slots() * (2L * code.itemBytes() + Buffer.BLOCK) + circuit.inputBits() * eachInput;
     }
 
-    /** While the last slab is generated: that slab's components, and all the stock. */
-    long peakBytes(Options.Slabs slabs, int role) {
-        SlabSizes sizes = slabs.each();
+    /** The commitments and components of the one slab that is being generated. */
+    long slabBytes(SlabSizes sizes, int role) {
         sizes.requireFeasible(code);
         long working =
                 (long) sizes.commitments() * code.itemBytes() + (role == Lego.EVALUATOR ? sizes.componentBytes() : 0);
-        // Buffers are pooled in sizes up to a quarter larger.
-        return (long) (1.25 * working + (double) slabs.count() * stockBytes(sizes, role));
+        return (long) (WorkingMemory.ROUNDING * working);
+    }
+
+    long stockBytes(Options.Slabs slabs, int role) {
+        return (long) ((double) slabs.count() * stockBytes(slabs.each(), role));
+    }
+
+    /** While a slab is generated, and then used. */
+    private long peakBytes(Computation computation, SlabSizes sizes, int role) {
+        return slabBytes(sizes, role) + stockBytes(sizes, role) + workingBytes(computation, role);
     }
 
     private Plan plan(Computation computation, int executions, List<Options.Slabs> slabs, boolean layered) {
@@ -134,7 +142,6 @@ final class Costs {
             phases.put("offline", new Plan.Cost(BUILD_FLIGHTS, List.of(solders, count * Buffer.BLOCK)));
             phases.put("online", online);
         }
-        Options.Slabs one = new Options.Slabs(1, first.each());
         return new Plan(
                 parameters,
                 Map.of("per-batch", options.log2Risk(risk)),
@@ -144,9 +151,9 @@ final class Costs {
                         : List.of(),
                 phases,
                 List.of(
-                        peakBytes(one, Lego.GARBLER) + workingBytes(computation, Lego.GARBLER),
-                        peakBytes(one, Lego.EVALUATOR) + workingBytes(computation, Lego.EVALUATOR)),
-                List.of(stockBytes(one.each(), Lego.GARBLER), stockBytes(one.each(), Lego.EVALUATOR)));
+                        peakBytes(computation, first.each(), Lego.GARBLER),
+                        peakBytes(computation, first.each(), Lego.EVALUATOR)),
+                List.of(stockBytes(first.each(), Lego.GARBLER), stockBytes(first.each(), Lego.EVALUATOR)));
     }
 
     private Plan.Cost online(Computation computation, int executions, boolean batched) {

@@ -11,6 +11,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.ot.DeltaOt;
 import io.garblekit.ot.OtSender;
+import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
@@ -24,16 +25,16 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
     static Evaluator setUp(Environment environment, Options options) {
         Channel channel = environment.channel();
         Toolkit toolkit = environment.toolkit();
-        XorReceiver receiver = XorCommitments.receiver(
-                channel,
-                toolkit,
-                environment.domain().child("lego commitments"),
-                new XorCode(options.security()),
-                options.ot());
+        Domain domain = environment.domain().child("lego commitments");
+        XorCode code = new XorCode(options.security());
+        Optional<Foundation> stored = Foundation.find(environment.store(), code);
+        XorReceiver receiver = stored.isPresent()
+                ? XorCommitments.resumeReceiver(
+                        channel, toolkit, domain, code, stored.get().seeds())
+                : XorCommitments.receiver(channel, toolkit, domain, code, options.ot());
         Site site = new Site(environment, receiver);
         try {
-            site.commit(site.delta());
-            receiver.acceptChosen(site.delta());
+            site.found(stored, () -> receiver.acceptChosen(site.delta()));
             return new Evaluator(
                     site,
                     receiver,

@@ -10,10 +10,12 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.ot.DeltaOt;
 import io.garblekit.ot.OtReceiver;
+import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.security.CheatingException;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** A in Setup and Generate (Figure 1). */
@@ -21,18 +23,16 @@ record Garbler(Site site, XorCommitter committer, OtReceiver baseOts, Options op
     static Garbler setUp(Environment environment, Options options) {
         Channel channel = environment.channel();
         Toolkit toolkit = environment.toolkit();
-        XorCommitter committer = XorCommitments.committer(
-                channel,
-                toolkit,
-                environment.domain().child("lego commitments"),
-                new XorCode(options.security()),
-                options.ot());
+        Domain domain = environment.domain().child("lego commitments");
+        XorCode code = new XorCode(options.security());
+        Optional<Foundation> stored = Foundation.find(environment.store(), code);
+        XorCommitter committer = stored.isPresent()
+                ? XorCommitments.resumeCommitter(
+                        channel, toolkit, domain, code, stored.get().seeds())
+                : XorCommitments.committer(channel, toolkit, domain, code, options.ot());
         Site site = new Site(environment, committer);
-        try (Arena arena = toolkit.arena()) {
-            site.commit(site.delta());
-            Buffer delta = arena.blocks(1).randomize(toolkit.random());
-            delta.putByte(0, delta.getByte(0) | 1);
-            committer.choose(site.delta(), delta);
+        try {
+            site.found(stored, () -> chooseDelta(site, committer));
             return new Garbler(
                     site,
                     committer,
@@ -82,6 +82,14 @@ record Garbler(Site site, XorCommitter committer, OtReceiver baseOts, Options op
     public void close() {
         baseOts.close();
         site.close();
+    }
+
+    private static void chooseDelta(Site site, XorCommitter committer) {
+        try (Arena arena = site.toolkit().arena()) {
+            Buffer delta = arena.blocks(1).randomize(site.toolkit().random());
+            delta.putByte(0, delta.getByte(0) | 1);
+            committer.choose(site.delta(), delta);
+        }
     }
 
     /** The wires' keys of 0 are the random values that the commitments came with. */

@@ -5,8 +5,10 @@ import io.garblekit.commitment.XorCode;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Consecutive segments of a circuit, and the buckets that stand for their AND gates. */
@@ -24,13 +26,37 @@ final class Layer implements AutoCloseable {
 
     private @Nullable Buffer ready;
 
-    /** Takes its buckets from the shelf. */
-    Layer(Site site, List<Segment> segments) {
-        long ands = segments.stream().mapToLong(Segment::ands).sum();
+    private Layer(Site site, List<Segment> segments, Shelf.Gates gates, StoredRecord solders) {
         this.site = site;
         this.segments = List.copyOf(segments);
-        this.gates = site.shelf().takeGates(ands);
-        this.solders = site.store().createPublic(gates.buckets().length() == 0 ? 0 : ands * SOLDER_BYTES);
+        this.gates = gates;
+        this.solders = solders;
+    }
+
+    /** Takes its buckets from the shelf. */
+    static Layer take(Site site, List<Segment> segments) {
+        long ands = segments.stream().mapToLong(Segment::ands).sum();
+        Shelf.Gates gates = site.shelf().takeGates(ands);
+        return new Layer(
+                site,
+                segments,
+                gates,
+                site.store().createPublic(gates.buckets().length() == 0 ? 0 : ands * SOLDER_BYTES));
+    }
+
+    /** One that is soldered. It takes as many of the circuit's segments as are its own. */
+    static Layer unpack(Site site, Iterator<Segment> circuit, Parcel parcel) {
+        List<Segment> segments =
+                Stream.generate(circuit::next).limit(parcel.nextNumber()).toList();
+        Shelf.Gates gates =
+                new Shelf.Gates((int) parcel.nextNumber(), site.store().join(List.of()), parcel.nextPart());
+        return new Layer(site, segments, gates, parcel.nextPart());
+    }
+
+    /** Once it is soldered, the heads are of no more use. */
+    void packInto(Parcel parcel) {
+        gates.heads().close();
+        parcel.add(segments.size()).add(gates.bucket()).add(gates.buckets()).add(solders);
     }
 
     /** Build: opens what leads from each gate's operands to its bucket, and moves the slots' commitments on. */
@@ -52,11 +78,6 @@ final class Layer implements AutoCloseable {
             }
             done += ands;
         }
-    }
-
-    /** Once it is soldered, the commitments are of no more use. */
-    void dropHeads() {
-        gates.heads().close();
     }
 
     /** Brings the buckets out of the store while there is nothing else to do, unless there are too many for the cache. */
@@ -89,7 +110,7 @@ final class Layer implements AutoCloseable {
 
     @Override
     public void close() {
-        dropHeads();
+        gates.heads().close();
         gates.buckets().close();
         solders.close();
     }

@@ -2,19 +2,14 @@ package io.garblekit.protocol.lego;
 
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.StockingSession;
-import io.garblekit.security.StoreException;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
-/** One role over one connection, with the executions that it has built. */
+/** One role over one connection. */
 final class LegoSession implements StockingSession {
     private static final int MAX_BATCH = 64;
     private static final int MAX_BATCH_BITS = 1 << 15;
@@ -23,7 +18,6 @@ final class LegoSession implements StockingSession {
     private final Role role;
     private final Site site;
     private final Costs costs;
-    private final Map<String, BlockingQueue<Built>> built = new ConcurrentHashMap<>();
 
     LegoSession(Options options, Role role) {
         this.options = options;
@@ -59,9 +53,7 @@ final class LegoSession implements StockingSession {
 
     @Override
     public void requireFeasible(Stock amount) {
-        site.store()
-                .requireRoom(costs.peakBytes(
-                        options.slabsFor(amount, 1), site.environment().role()));
+        requireRoom(List.of(options.slabsFor(amount, 1)), 0);
     }
 
     @Override
@@ -73,23 +65,17 @@ final class LegoSession implements StockingSession {
     public void requireFeasible(Computation computation, int executions, long calls) {
         Stock missing = shortfall(computation, executions);
         requireRoom(
-                computation,
-                missing.equals(Stock.NONE)
-                        ? 0
-                        : costs.peakBytes(
-                                options.slabsFor(missing, calls),
-                                site.environment().role()));
+                missing.equals(Stock.NONE) ? List.of() : List.of(options.slabsFor(missing, calls)),
+                costs.workingBytes(computation, site.environment().role()));
     }
 
     @Override
     public void requireFeasibleInLayers(Computation computation, int executions) {
         requireRoom(
-                computation,
                 costs.slabsOfLayers(computation, executions).stream()
-                        .mapToLong(slabs -> costs.peakBytes(
-                                new Options.Slabs(1, slabs.each()),
-                                site.environment().role()))
-                        .sum());
+                        .map(slabs -> new Options.Slabs(1, slabs.each()))
+                        .toList(),
+                costs.workingBytes(computation, site.environment().role()));
     }
 
     @Override
@@ -104,13 +90,14 @@ final class LegoSession implements StockingSession {
     @Override
     public void preprocess(Computation computation, int executions, Runnable hearCall) {
         hearCall.run();
-        queueOf(computation).addAll(Built.from(site, computation, executions));
+        List<StoredRecord> built = Built.from(site, computation, executions);
         role.settle();
+        site.store().publish(computation.digest(), built);
     }
 
     @Override
     public int available(Computation computation) {
-        return queueOf(computation).size();
+        return site.store().available(computation.digest());
     }
 
     @Override
@@ -141,12 +128,8 @@ final class LegoSession implements StockingSession {
         if (available(computation) == 0 && inputs.size() == 1) {
             return List.of(online.runInLayers(inputs.get(0)));
         }
-        if (available(computation) < inputs.size()) {
-            throw new StoreException(
-                    inputs.size() + " executions were asked for, but only " + available(computation) + " are built");
-        }
-        List<Built> spent = Stream.generate(queueOf(computation)::remove)
-                .limit(inputs.size())
+        List<Built> spent = site.store().spend(computation.digest(), inputs.size()).stream()
+                .map(record -> Built.read(site, computation, record))
                 .toList();
         try {
             return online.run(spent, inputs);
@@ -157,21 +140,20 @@ final class LegoSession implements StockingSession {
 
     @Override
     public void close() {
-        built.clear();
         role.close();
-    }
-
-    private void requireRoom(Computation computation, long slabBytes) {
-        site.store()
-                .requireRoom(slabBytes
-                        + costs.workingBytes(computation, site.environment().role()));
     }
 
     Site site() {
         return site;
     }
 
-    private BlockingQueue<Built> queueOf(Computation computation) {
-        return built.computeIfAbsent(computation.digest(), unused -> new LinkedBlockingQueue<>());
+    private void requireRoom(List<Options.Slabs> slabs, long workingBytes) {
+        int side = site.environment().role();
+        long stock =
+                slabs.stream().mapToLong(some -> costs.stockBytes(some, side)).sum();
+        long generating = slabs.stream()
+                .mapToLong(some -> costs.slabBytes(some.each(), side))
+                .sum();
+        site.store().requireRoom(stock, generating + workingBytes);
     }
 }

@@ -67,7 +67,7 @@ record Online(Role role, Options options, Computation computation, StockingSessi
                 new Stock(0, Math.max(0, needs.inputs() - has.inputs()), Math.max(0, needs.outputs() - has.outputs())),
                 calls);
 
-        try (Terminals terminals = new Terminals(site, computation);
+        try (Terminals terminals = Terminals.take(site, computation);
                 Execution execution = role.begin(computation, terminals, input, extras.hiddenInputs())) {
             execution.exchangeCorrection(site.channel());
             site.commitments().open(site.channel(), execution.inputItems());
@@ -118,7 +118,7 @@ record Online(Role role, Options options, Computation computation, StockingSessi
 
     private void runLayer(List<Segment> segments, Buffer slots, Execution execution) {
         Site site = role.site();
-        try (Layer layer = new Layer(site, segments);
+        try (Layer layer = Layer.take(site, segments);
                 Arena arena = site.toolkit().arena()) {
             Buffer before = arena.copyOf(slots);
             site.openBatch("building a layer", 1, (task, open) -> layer.solder(slots.copyFrom(before), open));

@@ -1,18 +1,18 @@
 package io.garblekit.protocol.lego;
 
+import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.Stock;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.IntStream;
 
 /** The stock, as trays in the store. Taking a tray spends it. */
 final class Shelf {
-    private static final String GATES = "lego gates";
-    private static final String HEADS = "lego heads";
-    private static final String INPUTS = "lego inputs";
-    private static final String OUTPUTS = "lego outputs";
+    private static final String GATES = "trays of " + Trays.GATES + " gates";
+    private static final String INPUTS = "trays of " + Trays.INPUTS + " inputs";
+    private static final String OUTPUTS = "trays of " + Trays.OUTPUTS + " outputs";
 
     /** Consecutive trays whose buckets have one size. */
     record Run(int bucket, long gates) {}
@@ -26,33 +26,43 @@ final class Shelf {
     record Gates(int bucket, StoredRecord heads, StoredRecord buckets) {}
 
     private final RecordStore store;
-    private final Deque<Run> runs = new ConcurrentLinkedDeque<>();
+    private final long headBytes;
 
-    Shelf(RecordStore store) {
+    /** A tray of gates has so many bytes of heads, and then its buckets. Its batch's note is their size. */
+    Shelf(RecordStore store, long headBytes) {
         this.store = store;
+        this.headBytes = headBytes;
     }
 
     Stock stock() {
         return new Stock(
-                (long) store.available(HEADS) * Trays.GATES,
+                (long) store.available(GATES) * Trays.GATES,
                 (long) store.available(INPUTS) * Trays.INPUTS,
                 (long) store.available(OUTPUTS) * Trays.OUTPUTS);
     }
 
     List<Run> runs() {
-        return List.copyOf(runs);
+        List<Run> runs = new ArrayList<>();
+        for (RecordStore.Remainder batch : store.batches(GATES)) {
+            int bucket = batch.note().getInt(0);
+            long gates = (long) batch.records() * Trays.GATES;
+            if (!runs.isEmpty() && runs.get(runs.size() - 1).bucket() == bucket) {
+                gates += runs.remove(runs.size() - 1).gates();
+            }
+            runs.add(new Run(bucket, gates));
+        }
+        return runs;
     }
 
     void addGates(int bucket, List<StoredRecord> heads, List<StoredRecord> buckets) {
-        long gates = (long) heads.size() * Trays.GATES;
-        if (!runs.isEmpty() && runs.getLast().bucket() == bucket) {
-            gates += runs.removeLast().gates();
-        }
-        if (gates > 0) {
-            runs.addLast(new Run(bucket, gates));
-        }
-        store.publish(HEADS, heads);
-        store.publish(GATES, buckets);
+        Buffer note = Buffer.allocate(Integer.BYTES);
+        note.putInt(0, bucket);
+        store.publish(
+                GATES,
+                note,
+                IntStream.range(0, heads.size())
+                        .mapToObj(tray -> store.join(List.of(heads.get(tray), buckets.get(tray))))
+                        .toList());
     }
 
     void addTerminals(List<StoredRecord> inputs, List<StoredRecord> outputs) {
@@ -63,18 +73,19 @@ final class Shelf {
     /** Whole trays from the first run, which must have enough. */
     Gates takeGates(long count) {
         int trays = (int) Trays.needed(count, Trays.GATES);
-        if (trays == 0) {
-            return new Gates(1, store.join(List.of()), store.join(List.of()));
+        int bucket = trays == 0 ? 1 : runs().get(0).bucket();
+        List<StoredRecord> heads = new ArrayList<>();
+        List<StoredRecord> buckets = new ArrayList<>();
+        for (StoredRecord tray : store.spend(GATES, trays)) {
+            List<StoredRecord> parts = tray.split(headBytes, tray.length() - headBytes);
+            heads.add(parts.get(0));
+            buckets.add(parts.get(1));
         }
-        Run run = runs.removeFirst();
-        if (run.gates() > (long) trays * Trays.GATES) {
-            runs.addFirst(new Run(run.bucket(), run.gates() - (long) trays * Trays.GATES));
-        }
-        return new Gates(run.bucket(), store.join(store.spend(HEADS, trays)), store.join(store.spend(GATES, trays)));
+        return new Gates(bucket, store.join(heads), store.join(buckets));
     }
 
     long firstRunGates() {
-        return runs.isEmpty() ? 0 : runs.getFirst().gates();
+        return runs().stream().findFirst().map(Run::gates).orElse(0L);
     }
 
     /** Drops what is left of the first run. */

@@ -8,6 +8,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import java.util.Optional;
 
 /** What one party has for a whole connection: the commitments, Δ, and the stock. */
 final class Site implements AutoCloseable {
@@ -18,6 +19,7 @@ final class Site implements AutoCloseable {
     private final Buffer hashKey;
     private final Shelf shelf;
     private long numbersUsed;
+    private long nextSerial;
 
     Site(Environment environment, XorCommitments commitments) {
         this.environment = environment;
@@ -26,7 +28,20 @@ final class Site implements AutoCloseable {
         this.delta = arena.take(commitments.code().itemBytes());
         this.hashKey =
                 arena.copyOf(environment.domain().child("lego hash key").tag()).slice(0, Buffer.BLOCK);
-        this.shelf = new Shelf(environment.store());
+        this.shelf = new Shelf(
+                environment.store(), 3L * Trays.GATES * commitments.code().itemBytes());
+        this.nextSerial = environment.firstSerial();
+    }
+
+    /** Takes up the stored Δ, or else commits to a new one. */
+    void found(Optional<Foundation> stored, Runnable chooseDelta) {
+        if (stored.isPresent()) {
+            delta.copyFrom(stored.get().delta());
+        } else {
+            commit(delta);
+            chooseDelta.run();
+            Foundation.lay(this);
+        }
     }
 
     Environment environment() {
@@ -70,6 +85,11 @@ final class Site implements AutoCloseable {
     long number(int count) {
         numbersUsed += count;
         return numbersUsed - count;
+    }
+
+    /** Numbers an execution. */
+    long serial() {
+        return nextSerial++;
     }
 
     void commit(Buffer items) {

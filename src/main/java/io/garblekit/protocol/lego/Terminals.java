@@ -20,14 +20,40 @@ final class Terminals implements AutoCloseable {
     private final List<StoredRecord> outputs;
     private final StoredRecord outputKeys;
 
-    Terminals(Site site, Computation computation) {
+    private Terminals(
+            Site site,
+            Computation computation,
+            long serial,
+            List<StoredRecord> inputs,
+            List<StoredRecord> outputs,
+            StoredRecord outputKeys) {
         this.site = site;
         this.circuit = computation.circuit().compiled();
-        this.serial = site.number(1);
-        this.inputs = site.shelf().takeInputs(circuit.inputBits());
-        this.outputs = site.shelf().takeOutputs(computation.revealedBits());
-        this.outputKeys =
-                site.store().create((long) circuit.outputBits() * site.code().itemBytes());
+        this.serial = serial;
+        this.inputs = inputs;
+        this.outputs = outputs;
+        this.outputKeys = outputKeys;
+    }
+
+    /** Takes its trays from the shelf. */
+    static Terminals take(Site site, Computation computation) {
+        CompiledCircuit circuit = computation.circuit().compiled();
+        return new Terminals(
+                site,
+                computation,
+                site.serial(),
+                site.shelf().takeInputs(circuit.inputBits()),
+                site.shelf().takeOutputs(computation.revealedBits()),
+                site.store().create((long) circuit.outputBits() * site.code().itemBytes()));
+    }
+
+    static Terminals unpack(Site site, Computation computation, Parcel parcel) {
+        return new Terminals(
+                site, computation, parcel.nextNumber(), parcel.nextParts(), parcel.nextParts(), parcel.nextPart());
+    }
+
+    void packInto(Parcel parcel) {
+        parcel.add(serial).addAll(inputs).addAll(outputs).add(outputKeys);
     }
 
     long serial() {

@@ -11,7 +11,7 @@ import java.util.List;
 /**
  * One run of the offline phase.
  *
- * @param firstSerial how many executions this connection has prepared before
+ * @param firstSerial the number of its first execution
  */
 record Batch(Design design, Security.Sizes sizes, Domain domain, long firstSerial) {
     int executions() {

@@ -110,6 +110,11 @@ public final class ShelatShen implements Protocol {
     }
 
     @Override
+    public boolean preprocesses() {
+        return false;
+    }
+
+    @Override
     public OptionalInt statisticalSecurity() {
         return OptionalInt.of(security);
     }

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /**
  * What one party knows of some executions that share their rounds.
  *
- * @param firstSerial counts the connection's earlier circuits, of all computations
+ * @param firstSerial the number of its first circuit
  */
 record Batch(
         Environment environment,

@@ -1,6 +1,5 @@
 package io.garblekit.protocol.threeparty;
 
-import io.garblekit.commitment.CommitmentScheme;
 import io.garblekit.commitment.HashCommitments;
 import io.garblekit.commitment.NaorCommitments;
 import io.garblekit.memory.Arena;
@@ -124,10 +123,7 @@ public final class ThreeParty implements Protocol {
                 environment.channelTo(EVALUATOR).receive(Steps.COMMON_STRING, common);
             }
             Contexts.compareAmongAll(environment, environment.domain().child("common string", common.toArray()));
-            CommitmentScheme scheme = commitments == Commitments.NAOR
-                    ? new NaorCommitments(toolkit, common)
-                    : new HashCommitments(toolkit);
-            return new ThreePartySession(environment, scheme, hashing);
+            return new ThreePartySession(environment, common.toArray(), hashing);
         }
     }
 }

@@ -1,20 +1,23 @@
 package io.garblekit.protocol.threeparty;
 
 import io.garblekit.commitment.CommitmentScheme;
+import io.garblekit.commitment.HashCommitments;
+import io.garblekit.commitment.NaorCommitments;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.FixedInput;
 import io.garblekit.protocol.Session;
 import io.garblekit.protocol.WorkingMemory;
-import io.garblekit.security.InvalidInputException;
-import java.util.ArrayDeque;
+import io.garblekit.security.StoreException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -26,20 +29,23 @@ final class ThreePartySession implements Session {
     static final int GARBLING_ROUNDS = 3;
 
     private final Environment environment;
+    private final byte[] commonString;
     private final CommitmentScheme scheme;
     private final boolean hashing;
-
-    /** For each computation, what a garbler has fixed of each precomputed execution, oldest first. */
-    private final Map<String, Deque<FixedInput>> fixedInputs = new HashMap<>();
-
     private final WorkingMemory memory;
-    private long circuits;
+    /** Those of stored batches, by their common strings. */
+    private final Map<String, CommitmentScheme> earlierSchemes = new HashMap<>();
 
-    ThreePartySession(Environment environment, CommitmentScheme scheme, boolean hashing) {
+    private long nextSerial;
+
+    /** With hash commitments if the common string is empty, or else with Naor's. */
+    ThreePartySession(Environment environment, byte[] commonString, boolean hashing) {
         this.environment = environment;
-        this.scheme = scheme;
+        this.commonString = commonString;
+        this.scheme = newScheme(commonString);
         this.hashing = hashing;
         this.memory = new WorkingMemory(environment.store());
+        this.nextSerial = environment.firstSerial();
     }
 
     @Override
@@ -62,19 +68,25 @@ final class ThreePartySession implements Session {
                 () -> evaluates()
                         ? new PrecomputingEvaluator(batch).offline()
                         : new PrecomputingGarbler(batch).offline(fixed));
-        environment.store().publish(computation.digest(), records);
-        fixedOf(computation).addAll(Collections.nCopies(executions, evaluates() ? FixedInput.NONE : fixed));
+        try (Arena arena = environment.toolkit().arena()) {
+            BatchNote note = new BatchNote(environment.domain(), commonString, evaluates() ? FixedInput.NONE : fixed);
+            environment.store().publish(computation.digest(), note.toBytes(arena), records);
+        }
     }
 
     @Override
-    public void requireAsFixed(Computation computation, List<Bits> inputs) {
-        Iterator<FixedInput> fixed = fixedOf(computation).iterator();
-        for (Bits input : inputs) {
-            if (fixed.hasNext() && !fixed.next().allows(input)) {
-                throw new InvalidInputException(
-                        "an input differs from the value that was fixed for it in preprocessing");
+    public boolean fitsWhatWasFixed(Computation computation, List<Bits> inputs) {
+        Iterator<RecordStore.Remainder> batches = batchesOf(computation).iterator();
+        for (int checked = 0; checked < inputs.size() && batches.hasNext(); ) {
+            RecordStore.Remainder batch = batches.next();
+            int end = (int) Math.min(inputs.size(), (long) checked + batch.records());
+            if (!inputs.subList(checked, end).stream()
+                    .allMatch(BatchNote.read(batch.note()).fixed()::allows)) {
+                return false;
             }
+            checked = end;
         }
+        return true;
     }
 
     @Override
@@ -87,8 +99,8 @@ final class ThreePartySession implements Session {
         Design design = designOf(computation);
         int limit = design.batchLimit();
         memory.require(workingBytes(new Costs(design), limit), 0);
-        int stocked = available(computation);
-        return stocked > 0 ? Math.min(stocked, limit) : limit;
+        List<RecordStore.Remainder> stocked = batchesOf(computation);
+        return stocked.isEmpty() ? limit : Math.min(stocked.get(0).records(), limit);
     }
 
     @Override
@@ -100,7 +112,7 @@ final class ThreePartySession implements Session {
 
     @Override
     public void close() {
-        fixedInputs.clear();
+        earlierSchemes.clear();
     }
 
     private List<Bits> stream(Computation computation, List<Bits> inputs, Runnable hearCall) {
@@ -112,12 +124,20 @@ final class ThreePartySession implements Session {
     }
 
     private List<Bits> finish(Computation computation, List<Bits> inputs, Runnable hearCall) {
+        RecordStore.Remainder oldest = batchesOf(computation).get(0);
+        StoreException.requirePrepared(inputs.size(), oldest.records());
+        BatchNote note = BatchNote.read(oldest.note());
         List<StoredRecord> records = environment.store().spend(computation.digest(), inputs.size());
         try (Arena arena = environment.toolkit().arena()) {
-            records.forEach(spent -> fixedOf(computation).removeFirst());
             // Both kinds of record start with their serial number.
             long firstSerial = records.get(0).read(0, arena.take(Long.BYTES)).getLong(0);
-            Batch batch = new Batch(environment, designOf(computation), scheme, true, firstSerial, inputs.size());
+            Batch batch = new Batch(
+                    environment.withDomain(note.connection()),
+                    designOf(computation),
+                    schemeOf(note),
+                    true,
+                    firstSerial,
+                    inputs.size());
             hearCall.run();
             return evaluates()
                     ? new PrecomputingEvaluator(batch).online(records, inputs)
@@ -137,8 +157,8 @@ final class ThreePartySession implements Session {
     }
 
     private Batch newBatch(Computation computation, boolean precomputed, int size) {
-        circuits += size;
-        return new Batch(environment, designOf(computation), scheme, precomputed, circuits - size, size);
+        nextSerial += size;
+        return new Batch(environment, designOf(computation), scheme, precomputed, nextSerial - size, size);
     }
 
     private long workingBytes(Costs costs, int executions) {
@@ -149,8 +169,21 @@ final class ThreePartySession implements Session {
         return new Design(computation, scheme.commitmentBytes(), hashing);
     }
 
-    private Deque<FixedInput> fixedOf(Computation computation) {
-        return fixedInputs.computeIfAbsent(computation.digest(), unused -> new ArrayDeque<>());
+    private List<RecordStore.Remainder> batchesOf(Computation computation) {
+        return environment.store().batches(computation.digest());
+    }
+
+    private CommitmentScheme schemeOf(BatchNote note) {
+        return Arrays.equals(note.commonString(), commonString)
+                ? scheme
+                : earlierSchemes.computeIfAbsent(
+                        HexFormat.of().formatHex(note.commonString()), unused -> newScheme(note.commonString()));
+    }
+
+    private CommitmentScheme newScheme(byte[] common) {
+        return common.length == 0
+                ? new HashCommitments(environment.toolkit())
+                : new NaorCommitments(environment.toolkit(), Buffer.copyOf(common));
     }
 
     private boolean evaluates() {

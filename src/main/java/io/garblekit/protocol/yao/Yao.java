@@ -58,6 +58,11 @@ public final class Yao implements Protocol {
     }
 
     @Override
+    public boolean preprocesses() {
+        return false;
+    }
+
+    @Override
     public OptionalInt statisticalSecurity() {
         return OptionalInt.empty();
     }

@@ -102,18 +102,23 @@ class FootprintTest {
         }
 
         @Override
-        public void requireRoom(long bytes) {
-            store.requireRoom(bytes);
+        public void requireRoom(long recordBytes, long bufferBytes) {
+            store.requireRoom(recordBytes, bufferBytes);
         }
 
         @Override
-        public void publish(String circuit, List<StoredRecord> batch) {
-            store.publish(circuit, batch);
+        public void publish(String queue, Buffer note, List<StoredRecord> batch) {
+            store.publish(queue, note, batch);
         }
 
         @Override
-        public int available(String circuit) {
-            return store.available(circuit);
+        public List<Remainder> batches(String queue) {
+            return store.batches(queue);
+        }
+
+        @Override
+        public void clear() {
+            store.clear();
         }
 
         @Override

@@ -80,6 +80,7 @@ final class Duel {
     static final List<Integer> INPUTS = List.of(TRIGGERING, HARMLESS);
 
     private static final Domain DOMAIN = Domain.of("duel");
+    private static final long SERIAL = Environment.firstSerialIn(DOMAIN);
     private static final Security SECURITY = new DualEx().security();
     private static final CutSizes SIZES = SECURITY.sizes(EXECUTIONS);
     private static final Design DESIGN = Design.of(FUNCTION, SECURITY, SetIntersections.synchronous());
@@ -108,7 +109,7 @@ final class Duel {
     Duel(int cheatersRole, int victimsSeed) {
         this.cheater = new Side(cheatersRole, 1);
         this.victim = new Side(1 - cheatersRole, victimsSeed);
-        Batch batch = new Batch(DESIGN, SIZES, DOMAIN.child(FUNCTION.digest(), 0), 0, cheatersRole);
+        Batch batch = new Batch(DESIGN, SIZES, DOMAIN.child(FUNCTION.digest(), SERIAL), SERIAL, cheatersRole);
         this.selection = batch.select(Buffer.copyOf(cheater.cutSeed), Buffer.copyOf(victim.cutSeed));
         this.bucket = selection.bucket(0).own();
     }

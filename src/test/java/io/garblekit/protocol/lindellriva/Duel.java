@@ -38,6 +38,7 @@ import java.util.stream.IntStream;
  */
 final class Duel {
     static final Domain DOMAIN = Domain.of("duel");
+    static final long SERIAL = Environment.firstSerialIn(DOMAIN);
     static final int BITS = 16;
     static final int EXECUTIONS = 2;
     /** x AND y, bit by bit. */
@@ -53,7 +54,7 @@ final class Duel {
     private static final byte[] CUT_SEED = new Coins(99).bytes(Cut.SEED_BYTES);
 
     final Design design = Design.of(FUNCTION, SECURITY, Toolkit.create());
-    final Batch batch = new Batch(design, SECURITY.sizes(EXECUTIONS), DOMAIN.child(FUNCTION.digest(), 0), 0);
+    final Batch batch = new Batch(design, SECURITY.sizes(EXECUTIONS), DOMAIN.child(FUNCTION.digest(), SERIAL), SERIAL);
     final Batch.Selection selection = batch.select(Buffer.copyOf(CUT_SEED));
     /** The first execution's, which the scripts attack. */
     final Bucket bucket = selection.bucket(0);

@@ -1,0 +1,115 @@
+package io.garblekit;
+
+import io.garblekit.security.BannedException;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.PeerException;
+import io.garblekit.security.StoreException;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Lets a connection's calls run one at a time, and ends it at the first failure, from whichever thread. */
+final class Lifeline {
+    private final Peers peers;
+    private final Custody custody;
+    private final Runnable wipe;
+    private final ReentrantLock calling = new ReentrantLock();
+    private volatile boolean closed;
+    private volatile boolean inStep;
+    private volatile String parting = "its store has ended this connection";
+
+    /** {@code wipe} runs after the end, once no call is running. */
+    Lifeline(Peers peers, Custody custody, Runnable wipe) {
+        this.peers = peers;
+        this.custody = custody;
+        this.wipe = wipe;
+    }
+
+    /** What the peer is told. It never depends on a secret. */
+    static String publicReason(Throwable failure) {
+        if (failure instanceof Terms.Mismatch) {
+            return String.valueOf(failure.getMessage());
+        } else if (failure instanceof CheatingException) {
+            return "a check failed on its side";
+        } else if (failure instanceof BannedException) {
+            return "it has banned a party of this job, until its operator lifts that";
+        } else if (failure instanceof StoreException) {
+            return "its store is in use, full or damaged; see its own error";
+        }
+        return "it failed or timed out; see its own error";
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void exclusively(Runnable call) {
+        calling.lock();
+        try {
+            if (closed) {
+                throw new IllegalStateException(
+                        peers.ownName() + " is closed, or has failed; what it had in memory is destroyed");
+            }
+            if (inStep) {
+                throw new IllegalStateException("a progress listener cannot start another call");
+            }
+            call.run();
+        } finally {
+            calling.unlock();
+            wipeIfClosedAndIdle();
+        }
+    }
+
+    /** For the part of a call that speaks to the peers, after which there is no way back. */
+    void guard(Runnable step) {
+        inStep = true;
+        try {
+            custody.requireGoodStanding();
+            step.run();
+        } catch (Terms.Mismatch e) {
+            fail(e);
+            throw new PeerException(String.valueOf(e.getMessage()), e);
+        } catch (RuntimeException | Error e) {
+            fail(e);
+            throw e;
+        } finally {
+            inStep = false;
+        }
+    }
+
+    /** The store hears first, so that the peer cannot learn that it was caught and be back before its ban. */
+    void fail(Throwable failure) {
+        parting = publicReason(failure);
+        try {
+            custody.remember(failure);
+        } finally {
+            abort();
+        }
+    }
+
+    /** For the store, which may be acting on this connection's own failure. */
+    void abort() {
+        abort(parting);
+    }
+
+    void abort(String publicReason) {
+        closed = true;
+        peers.abort(publicReason);
+        wipeIfClosedAndIdle();
+    }
+
+    void close() {
+        closed = true;
+        peers.close();
+        wipeIfClosedAndIdle();
+    }
+
+    /** Never waits for a running call, which may itself be waiting for the thread that closes. */
+    private void wipeIfClosedAndIdle() {
+        if (closed && !calling.isHeldByCurrentThread() && calling.tryLock()) {
+            try {
+                wipe.run();
+            } finally {
+                calling.unlock();
+            }
+        }
+    }
+}

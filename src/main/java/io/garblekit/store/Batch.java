@@ -1,0 +1,217 @@
+package io.garblekit.store;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.security.StoreException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.BitSet;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** How far a batch on the disk is spent. Its records go out in order, and only once the file's mark covers them. */
+final class Batch {
+    static final String DAMAGED = ".damaged";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
+    private static final long RECLAIM_AT_ONCE = 32L << 20;
+
+    private final BatchFile file;
+    private final Executor chores;
+    /** Held while the file changes, so that spending need not wait for the disk. It is taken before this. */
+    private final Object writing = new Object();
+
+    private volatile int marked;
+    private volatile boolean gone;
+
+    // Guarded by this.
+    private final BitSet beingRead = new BitSet();
+    private int next;
+    private int reclaimed;
+
+    Batch(BatchFile file, int marked, Executor chores) {
+        this.file = file;
+        this.chores = chores;
+        this.marked = marked;
+        this.next = marked;
+        this.reclaimed = marked;
+    }
+
+    static void setAside(Path path) throws IOException {
+        Files.move(path, path.resolveSibling(path.getFileName() + DAMAGED), StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    BatchFile file() {
+        return file;
+    }
+
+    synchronized int next() {
+        return next;
+    }
+
+    synchronized int left() {
+        return gone ? 0 : file.count() - next;
+    }
+
+    /** How many more can be spent without waiting for the disk. */
+    synchronized int reserved() {
+        return gone ? 0 : marked - next;
+    }
+
+    /** Marks the records before {@code end} as spent on the disk, if they are not. */
+    void reserve(int end) {
+        if (end > marked) {
+            synchronized (writing) {
+                if (end > marked) {
+                    writeMark(end);
+                }
+            }
+        }
+    }
+
+    /** For an orderly end, after which nothing is spent: what was reserved and not used is good again. */
+    void release() {
+        synchronized (writing) {
+            if (reserved() > 0) {
+                writeMark(next());
+            }
+        }
+    }
+
+    /** The next record, which is read from the file unless there is a copy in memory. */
+    StoredRecord spend(@Nullable StoredRecord copy) {
+        int index;
+        synchronized (this) {
+            if (reserved() == 0) {
+                throw new StoreException(file.path() + " was removed or damaged while it was in use");
+            }
+            index = next++;
+            beingRead.set(index, copy == null);
+        }
+        reclaimLater();
+        return copy == null ? new OnDisk(index) : copy;
+    }
+
+    /** Never goes back. */
+    void skipTo(int position) {
+        reserve(position);
+        synchronized (this) {
+            next = Math.max(next, position);
+        }
+        reclaimLater();
+    }
+
+    void destroy() {
+        synchronized (writing) {
+            gone = true;
+            file.note().wipe();
+            try {
+                Files.deleteIfExists(file.path());
+            } catch (IOException e) {
+                throw StoreException.cannot("remove", file.path(), e);
+            }
+        }
+    }
+
+    private void writeMark(int spent) {
+        if (gone) {
+            return;
+        }
+        try {
+            file.writeMark(spent);
+            marked = spent;
+        } catch (IOException e) {
+            throw failure("write", e);
+        }
+    }
+
+    private void reclaimLater() {
+        int from;
+        synchronized (this) {
+            int oldest = beingRead.nextSetBit(reclaimed);
+            from = oldest < 0 ? next : oldest;
+            boolean finished = from == file.count() && reclaimed < from;
+            if (!finished && file.bytesFrom(reclaimed) - file.bytesFrom(from) < RECLAIM_AT_ONCE) {
+                return;
+            }
+            reclaimed = from;
+        }
+        chores.execute(() -> reclaimBefore(from));
+    }
+
+    private void reclaimBefore(int record) {
+        try {
+            if (record == file.count()) {
+                destroy();
+            } else {
+                file.dropRecordsBefore(record);
+            }
+        } catch (IOException | StoreException e) {
+            if (!gone) {
+                LOG.warn("Cannot give back the room of spent records in {}: {}", file.path(), e.getMessage());
+            }
+        }
+    }
+
+    private StoreException failure(String action, IOException cause) {
+        if (!(cause instanceof DamageException) && Files.exists(file.path())) {
+            return StoreException.cannot(action, file.path(), cause);
+        }
+        synchronized (writing) {
+            gone = true;
+            try {
+                setAside(file.path());
+            } catch (IOException e) {
+                cause.addSuppressed(e);
+            }
+        }
+        return new StoreException(
+                file.path() + " is damaged or missing, and will not be used again; run again to use the other batches",
+                cause);
+    }
+
+    private final class OnDisk implements StoredRecord {
+        private final int index;
+        private volatile boolean closed;
+
+        OnDisk(int index) {
+            this.index = index;
+        }
+
+        @Override
+        public long length() {
+            return file.label().lengths()[index];
+        }
+
+        @Override
+        public void write(long offset, Buffer source) {
+            throw new UnsupportedOperationException("a published record cannot change");
+        }
+
+        @Override
+        public Buffer read(long offset, Buffer target) {
+            if (closed) {
+                throw StoreException.spent();
+            }
+            try {
+                file.read(index, offset, target);
+                return target;
+            } catch (IOException e) {
+                throw failure("read", e);
+            }
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+            synchronized (Batch.this) {
+                beingRead.clear(index);
+            }
+            reclaimLater();
+        }
+    }
+}

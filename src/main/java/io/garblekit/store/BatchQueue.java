@@ -1,0 +1,122 @@
+package io.garblekit.store;
+
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.security.StoreException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The batches of one queue, oldest first. It keeps a run of records reserved, so that spending does not wait for a sync. */
+final class BatchQueue {
+    private static final Logger LOG = LoggerFactory.getLogger(BatchQueue.class);
+
+    /** A crash loses the reserved run: at most this share of the queue, and so many calls' worth. */
+    private static final int RUN_SHARE = 16;
+
+    private static final int RUN_CALLS = 32;
+
+    private final Executor chores;
+    private final AtomicBoolean reserving = new AtomicBoolean();
+
+    // Guarded by this.
+    private final Deque<Batch> batches = new ArrayDeque<>();
+    private @Nullable ReadAhead readAhead;
+
+    BatchQueue(Executor chores) {
+        this.chores = chores;
+    }
+
+    synchronized void add(Batch batch) {
+        batches.add(batch);
+        if (readAhead != null) {
+            readAhead.topUp();
+        }
+    }
+
+    /** Those that have records left. */
+    synchronized List<Batch> batches() {
+        batches.removeIf(batch -> batch.left() == 0);
+        return List.copyOf(batches);
+    }
+
+    synchronized void startReadingAhead(long bytes) {
+        if (readAhead == null && bytes > 0) {
+            readAhead = new ReadAhead(this::batches, bytes, chores);
+            readAhead.topUp();
+        }
+    }
+
+    synchronized void stopReadingAhead() {
+        if (readAhead != null) {
+            readAhead.close();
+            readAhead = null;
+        }
+    }
+
+    synchronized List<StoredRecord> spend(int count) {
+        List<Batch> open = batches();
+        int available = open.stream().mapToInt(Batch::left).sum();
+        StoreException.requirePrepared(count, available);
+        long run = Math.min(available / RUN_SHARE, (long) RUN_CALLS * count);
+        if (reservedOf(open) < count) {
+            reservation(open, count + run).run();
+        }
+        List<StoredRecord> spent = new ArrayList<>();
+        for (Batch batch : open) {
+            for (int left = batch.left(); left > 0 && spent.size() < count; left--) {
+                spent.add(batch.spend(readAhead == null ? null : readAhead.take(batch, batch.next())));
+            }
+        }
+        StoreException.requirePrepared(count, spent.size());
+        if (2 * reservedOf(open) < run && !reserving.getAndSet(true)) {
+            Runnable reservation = reservation(open, run);
+            chores.execute(() -> reserveAhead(reservation));
+        }
+        if (readAhead != null) {
+            readAhead.topUp();
+        }
+        return spent;
+    }
+
+    private void reserveAhead(Runnable reservation) {
+        try {
+            reservation.run();
+        } catch (StoreException e) {
+            LOG.warn("Cannot reserve records ahead: {}", e.getMessage());
+        } finally {
+            reserving.set(false);
+        }
+    }
+
+    /** Up to the first record that is not. */
+    private static long reservedOf(List<Batch> open) {
+        long reserved = 0;
+        for (Batch batch : open) {
+            reserved += batch.reserved();
+            if (batch.reserved() < batch.left()) {
+                break;
+            }
+        }
+        return reserved;
+    }
+
+    /** What marks the next so many records. */
+    private static Runnable reservation(List<Batch> open, long count) {
+        Map<Batch, Integer> ends = new LinkedHashMap<>();
+        long wanted = count;
+        for (Batch batch : open) {
+            int taken = (int) Math.min(wanted, batch.left());
+            ends.put(batch, batch.next() + taken);
+            wanted -= taken;
+        }
+        return () -> ends.forEach(Batch::reserve);
+    }
+}

@@ -1,0 +1,34 @@
+package io.garblekit.store;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Whom and what some preprocessing is for. It names no certificate, so renewing one loses nothing.
+ *
+ * @param terms a digest of the protocol, its settings, the parties and this party's role
+ * @param stores the {@linkplain Store#id ids} of all parties' stores, so that a peer with the wrong folder costs nothing
+ * @param epoch empty if there is none
+ */
+public record Binding(String protocol, String terms, List<String> peers, List<String> stores, String epoch) {
+    static Binding read(DataInputStream in) throws IOException {
+        return new Binding(in.readUTF(), in.readUTF(), readList(in), readList(in), in.readUTF());
+    }
+
+    void writeTo(DataOutputStream out) throws IOException {
+        for (String field : List.of(protocol, terms, String.join(",", peers), String.join(",", stores), epoch)) {
+            out.writeUTF(field);
+        }
+    }
+
+    /** The same in every epoch. */
+    String pairing() {
+        return terms + stores;
+    }
+
+    private static List<String> readList(DataInputStream in) throws IOException {
+        return List.of(in.readUTF().split(",", -1));
+    }
+}

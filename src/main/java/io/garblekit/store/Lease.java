@@ -1,0 +1,198 @@
+package io.garblekit.store;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.primitive.Domain;
+import io.garblekit.security.StoreException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection's use of a {@link Store}. For the framework: applications only pass the store to a party. */
+public final class Lease implements RecordStore {
+    /** With one peer's store, under one set of terms. */
+    public static final int MAX_BATCHES = 4096;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+
+    /** What to do about a connection that has the same records already. */
+    public enum Kind {
+        /** Fail. */
+        ALONE,
+        /** End it: its peer has come back, so it is dead. */
+        EVICTING,
+        /** Add batches for it. */
+        REFILLING
+    }
+
+    /**
+     * The connection's side of a lease.
+     *
+     * @param onPieceWritten called often while a batch is written
+     * @param end ends the connection, which then closes the lease
+     */
+    public record Holder(Domain domain, Runnable onPieceWritten, Runnable end) {}
+
+    private final Store store;
+    private final Pairing pairing;
+    private final Binding binding;
+    private final Holder holder;
+    private final Domain owner;
+    private final MemoryStore memory = new MemoryStore();
+
+    // Guarded by this.
+    private @Nullable SpillFile spill;
+    private long published;
+    private boolean closed;
+
+    Lease(Store store, Pairing pairing, Binding binding, Kind kind, Holder holder) {
+        this.store = store;
+        this.pairing = pairing;
+        this.binding = binding;
+        this.holder = holder;
+        this.owner = pairing.enter(kind, holder.domain(), holder.end());
+    }
+
+    /** The domain of the connection that this one refills, or else its own. */
+    public Domain owner() {
+        return owner;
+    }
+
+    /** The first untouched record of each batch of this epoch, oldest batch first. */
+    public Map<UUID, Integer> positions() {
+        Map<UUID, Integer> positions = new LinkedHashMap<>();
+        pairing.batches().stream()
+                .filter(this::isOfThisEpoch)
+                .forEach(batch -> positions.put(batch.file().label().id(), batch.next()));
+        return positions;
+    }
+
+    /** Skips what a peer has touched, and destroys the batches that it lacks or that are of another epoch. */
+    public void catchUpWith(Map<UUID, Integer> peers) {
+        long lost = 0;
+        for (Batch batch : pairing.batches()) {
+            int left = batch.left();
+            Integer position = peers.get(batch.file().label().id());
+            if (position == null || position >= batch.file().count() || !isOfThisEpoch(batch)) {
+                batch.destroy();
+            } else {
+                batch.skipTo(position);
+            }
+            lost += left - batch.left();
+        }
+        if (lost > 0) {
+            LOG.info(
+                    "Dropped {} records that {} had touched or did not have",
+                    lost,
+                    String.join(" or ", binding.peers()));
+        }
+    }
+
+    @Override
+    public void requireRoom(long recordBytes, long bufferBytes) {
+        long inMemory = Math.min(recordBytes, store.options().memory());
+        memory.requireRoom(inMemory, bufferBytes);
+        if (recordBytes > 0) {
+            requireRoomForABatch();
+            store.requireDisk(recordBytes + (recordBytes - inMemory));
+        }
+    }
+
+    @Override
+    public StoredRecord create(long length) {
+        return fitsInMemory(length) ? memory.create(length) : spill().create(length);
+    }
+
+    @Override
+    public StoredRecord createPublic(long length) {
+        return fitsInMemory(length) ? memory.createPublic(length) : spill().create(length);
+    }
+
+    @Override
+    public StoredRecord join(List<StoredRecord> parts) {
+        return new JoinedRecord(parts);
+    }
+
+    @Override
+    public void publish(String queue, Buffer note, List<StoredRecord> batch) {
+        if (!batch.isEmpty()) {
+            requireRoomForABatch();
+            long[] lengths = batch.stream().mapToLong(StoredRecord::length).toArray();
+            BatchFile.Label label = new BatchFile.Label(nextId(), store.nextSequence(), binding, queue, lengths);
+            store.publish(pairing, label, note, batch, holder.onPieceWritten());
+        }
+    }
+
+    @Override
+    public List<Remainder> batches(String queue) {
+        return pairing.queue(queue).batches().stream()
+                .map(batch -> new Remainder(batch.left(), batch.file().note()))
+                .toList();
+    }
+
+    @Override
+    public void keepReady(String queue) {
+        pairing.queue(queue).startReadingAhead(store.options().readAhead());
+    }
+
+    @Override
+    public List<StoredRecord> spend(String queue, int count) {
+        return pairing.queue(queue).spend(count);
+    }
+
+    @Override
+    public void clear() {
+        pairing.destroyBatches();
+        store.folder().sync();
+    }
+
+    @Override
+    public void close() {
+        SpillFile spilled;
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            spilled = spill;
+        }
+        memory.close();
+        pairing.leave(holder.end());
+        if (spilled != null) {
+            spilled.close();
+        }
+    }
+
+    private boolean isOfThisEpoch(Batch batch) {
+        return batch.file().label().binding().epoch().equals(binding.epoch());
+    }
+
+    private void requireRoomForABatch() {
+        if (pairing.batches().size() >= MAX_BATCHES) {
+            throw new StoreException("a store holds at most " + MAX_BATCHES + " batches with a peer; make larger ones");
+        }
+    }
+
+    private boolean fitsInMemory(long length) {
+        return memory.bytesInUse() + length <= store.options().memory();
+    }
+
+    private synchronized SpillFile spill() {
+        if (spill == null) {
+            spill = new SpillFile(store.folder().path().resolve(UUID.randomUUID() + PrivateFiles.PARTIAL));
+        }
+        return spill;
+    }
+
+    private synchronized UUID nextId() {
+        ByteBuffer tag = ByteBuffer.wrap(
+                holder.domain().child("stored batch", published++).tag());
+        return new UUID(tag.getLong(), tag.getLong());
+    }
+}

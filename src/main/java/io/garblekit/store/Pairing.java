@@ -1,0 +1,147 @@
+package io.garblekit.store;
+
+import io.garblekit.primitive.Domain;
+import io.garblekit.security.PeerException;
+import io.garblekit.security.StoreException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * All that is stored under one set of terms with one store of each peer, and the connections that are using it. Those stand
+ * and fall together: after any of them fails, the parties must compare what they have again.
+ */
+final class Pairing {
+    private static final Duration EVICTION_WAIT = Duration.ofSeconds(30);
+
+    private final Binding first;
+    private final Executor chores;
+    private final Map<String, BatchQueue> queues = new ConcurrentHashMap<>();
+
+    // Guarded by this.
+    private final List<Runnable> holders = new ArrayList<>();
+    private Domain owner = Domain.of("nobody");
+    private boolean ending;
+    private int expected;
+
+    Pairing(Binding first, Executor chores) {
+        this.first = first;
+        this.chores = chores;
+    }
+
+    String terms() {
+        return first.terms();
+    }
+
+    boolean isWith(String peer) {
+        return first.peers().contains(peer);
+    }
+
+    BatchQueue queue(String name) {
+        return queues.computeIfAbsent(name, unused -> new BatchQueue(chores));
+    }
+
+    List<Batch> batches() {
+        return queues.values().stream()
+                .flatMap(queue -> queue.batches().stream())
+                .sorted(Comparator.comparingLong(batch -> batch.file().label().sequence()))
+                .toList();
+    }
+
+    synchronized boolean isUnused() {
+        return expected == 0 && holders.isEmpty() && batches().isEmpty();
+    }
+
+    /** A call of {@link #enter} follows, and until then it counts as used. */
+    synchronized Pairing expectEntry() {
+        expected++;
+        return this;
+    }
+
+    /** {@code end} ends the connection, which then calls {@link #leave}. Returns the domain of the first connection. */
+    Domain enter(Lease.Kind kind, Domain connection, Runnable end) {
+        if (kind == Lease.Kind.EVICTING) {
+            endAll();
+        }
+        synchronized (this) {
+            try {
+                if (kind != Lease.Kind.REFILLING) {
+                    awaitVacancy();
+                    owner = connection;
+                } else if (holders.size() != 1 || ending) {
+                    throw new PeerException("the connection that this one should refill has ended");
+                }
+                holders.add(end);
+                return owner;
+            } finally {
+                expected--;
+            }
+        }
+    }
+
+    void leave(Runnable end) {
+        List<Runnable> others;
+        synchronized (this) {
+            holders.remove(end);
+            others = List.copyOf(holders);
+            ending = !others.isEmpty();
+            if (others.isEmpty()) {
+                queues.values().forEach(BatchQueue::stopReadingAhead);
+                notifyAll();
+            }
+        }
+        others.forEach(Runnable::run);
+    }
+
+    void endAll() {
+        List<Runnable> all;
+        synchronized (this) {
+            all = List.copyOf(holders);
+            ending = !all.isEmpty();
+        }
+        all.forEach(Runnable::run);
+    }
+
+    synchronized void awaitVacancy() {
+        long deadline = System.nanoTime() + EVICTION_WAIT.toNanos();
+        try {
+            while (ending && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            throw PeerException.interrupted(e);
+        }
+        if (!holders.isEmpty()) {
+            throw new StoreException(
+                    "another connection is using what is stored for " + String.join(" and ", first.peers()));
+        }
+    }
+
+    void destroyBatches() {
+        batches().forEach(Batch::destroy);
+    }
+
+    List<StoreStatus.Supply> supplies() {
+        List<StoreStatus.Supply> supplies = new ArrayList<>();
+        new TreeMap<>(queues).forEach((name, queue) -> {
+            List<Batch> batches = queue.batches();
+            if (!batches.isEmpty()) {
+                supplies.add(new StoreStatus.Supply(
+                        batches.get(0).file().label().binding(),
+                        name,
+                        batches.stream().mapToInt(Batch::left).sum(),
+                        batches.size(),
+                        batches.stream()
+                                .mapToLong(batch -> batch.file().bytesFrom(batch.next()))
+                                .sum()));
+            }
+        });
+        return supplies;
+    }
+}

@@ -1,0 +1,106 @@
+package io.garblekit.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.garblekit.circuit.TextFiles;
+import io.garblekit.security.InvalidInputException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Files that only their owner can read, and that a crash leaves either as they were or whole. */
+public final class PrivateFiles {
+    /** What the name of a file ends in until it is whole. */
+    static final String PARTIAL = ".partial";
+
+    private static final int MAX_TEXT_BYTES = 1 << 20;
+
+    /** Fills a new file. Unlike a channel, the stream survives an interruption. */
+    interface Contents {
+        void writeTo(FileOutputStream out) throws IOException;
+    }
+
+    private PrivateFiles() {}
+
+    /** Never overwrites. */
+    public static void create(Path file, String text) {
+        try {
+            createEmpty(file);
+            fill(file, out -> out.write(text.getBytes(UTF_8)));
+            syncFolderOf(file);
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("create", file, e);
+        }
+    }
+
+    public static void replace(Path file, String text) {
+        try {
+            replace(file.toRealPath(), out -> out.write(text.getBytes(UTF_8)));
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("write", file, e);
+        }
+    }
+
+    /** {@code what} names the file in an error, such as "the share". */
+    public static String read(Path file, String what) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return TextFiles.read(in, MAX_TEXT_BYTES);
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("read " + what, file, e);
+        }
+    }
+
+    static void replace(Path file, Contents contents) throws IOException {
+        Path partial = file.resolveSibling(file.getFileName() + PARTIAL);
+        Files.deleteIfExists(partial);
+        try {
+            createEmpty(partial);
+            fill(partial, contents);
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+            syncFolderOf(file);
+        } finally {
+            Files.deleteIfExists(partial);
+        }
+    }
+
+    static void createEmpty(Path file) throws IOException {
+        if (isPosix(file)) {
+            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        } else {
+            Files.createFile(file);
+        }
+    }
+
+    static void createFolder(Path folder) throws IOException {
+        Files.createDirectories(folder);
+        if (isPosix(folder)) {
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+        }
+        syncFolderOf(folder);
+    }
+
+    /** Makes the file's name, or its absence, durable. */
+    static void syncFolderOf(Path file) throws IOException {
+        if (isPosix(file)) {
+            try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
+                folder.force(true);
+            }
+        }
+    }
+
+    private static void fill(Path file, Contents contents) throws IOException {
+        try (FileOutputStream out = new FileOutputStream(file.toFile())) {
+            contents.writeTo(out);
+            out.getFD().sync();
+        }
+    }
+
+    private static boolean isPosix(Path file) {
+        return file.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+}

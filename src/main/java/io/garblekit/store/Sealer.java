@@ -1,0 +1,82 @@
+package io.garblekit.store;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/** AES-256-GCM under a key for one purpose in one file. Thread-safe. */
+final class Sealer {
+    static final int TAG_BYTES = 16;
+    static final int NONCE_BYTES = 12;
+
+    private final SecretKey key;
+    private final Queue<Cipher> idle = new ConcurrentLinkedQueue<>();
+
+    Sealer(StoreKey parent, String purpose, byte[] salt) {
+        this.key = new SecretKeySpec(parent.derive(purpose, salt), "AES");
+    }
+
+    /** For a number that never repeats under this key. */
+    static byte[] nonce(long number) {
+        return ByteBuffer.allocate(NONCE_BYTES).putLong(number).array();
+    }
+
+    byte[] seal(byte[] nonce, byte[] plain) {
+        byte[] sealed = new byte[plain.length + TAG_BYTES];
+        seal(nonce, plain, plain.length, sealed);
+        return sealed;
+    }
+
+    void seal(byte[] nonce, byte[] plain, int length, byte[] sealed) {
+        try {
+            run(Cipher.ENCRYPT_MODE, nonce, plain, length, sealed);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this JDK cannot encrypt with AES-GCM", e);
+        }
+    }
+
+    byte[] open(byte[] nonce, byte[] sealed) throws DamageException {
+        byte[] plain = new byte[sealed.length - TAG_BYTES];
+        open(nonce, sealed, plain.length, plain);
+        return plain;
+    }
+
+    /** {@code length} is without the tag. */
+    void open(byte[] nonce, byte[] sealed, int length, byte[] plain) throws DamageException {
+        try {
+            run(Cipher.DECRYPT_MODE, nonce, sealed, length + TAG_BYTES, plain);
+        } catch (AEADBadTagException e) {
+            throw new DamageException("it is not what was written");
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this JDK cannot decrypt with AES-GCM", e);
+        }
+    }
+
+    static void readFully(RandomAccessFile file, long offset, byte[] target, int length) throws IOException {
+        try {
+            file.seek(offset);
+            file.readFully(target, 0, length);
+        } catch (EOFException e) {
+            throw new DamageException("it is cut short");
+        }
+    }
+
+    private void run(int mode, byte[] nonce, byte[] input, int length, byte[] output) throws GeneralSecurityException {
+        Cipher cipher = idle.poll();
+        if (cipher == null) {
+            cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        }
+        cipher.init(mode, key, new GCMParameterSpec(Byte.SIZE * TAG_BYTES, nonce));
+        cipher.doFinal(input, 0, length, output);
+        idle.add(cipher);
+    }
+}

@@ -1,0 +1,56 @@
+package io.garblekit.store;
+
+import io.garblekit.security.InvalidInputException;
+
+/** How a store uses memory, and how much it lets a peer get away with. Immutable. */
+public final class StoreOptions {
+    private static final long MOST_READ_AHEAD = 256L << 20;
+    private static final int HANG_UP_LIMIT = 3;
+
+    private final long memory;
+    private final long readAhead;
+    private final int hangUpLimit;
+
+    private StoreOptions(long memory, long readAhead, int hangUpLimit) {
+        if (memory < 0 || readAhead < 0 || hangUpLimit < 1) {
+            throw new InvalidInputException(
+                    "a store's memory cannot be negative, and its limit of hang-ups is at least 1");
+        }
+        this.memory = memory;
+        this.readAhead = readAhead;
+        this.hangUpLimit = hangUpLimit;
+    }
+
+    /** A third of the JVM's free off-heap memory; a sixteenth of it, up to 256 MiB; and three hang-ups. */
+    public static StoreOptions defaults() {
+        long room = Math.max(0, DirectMemory.room());
+        return new StoreOptions(room / 3, Math.min(MOST_READ_AHEAD, room / 16), HANG_UP_LIMIT);
+    }
+
+    /** How much of a batch that is being made stays in memory. The rest waits on the disk. */
+    public StoreOptions withMemory(long bytes) {
+        return new StoreOptions(bytes, readAhead, hangUpLimit);
+    }
+
+    /** How much of a job's next records is kept decrypted in memory, for each connected peer. */
+    public StoreOptions withReadAhead(long bytes) {
+        return new StoreOptions(memory, bytes, hangUpLimit);
+    }
+
+    /** A peer that has hung up so often after seeing a challenge is banned. */
+    public StoreOptions withHangUpLimit(int count) {
+        return new StoreOptions(memory, readAhead, count);
+    }
+
+    long memory() {
+        return memory;
+    }
+
+    long readAhead() {
+        return readAhead;
+    }
+
+    int hangUpLimit() {
+        return hangUpLimit;
+    }
+}

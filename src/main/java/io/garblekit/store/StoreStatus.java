@@ -1,0 +1,29 @@
+package io.garblekit.store;
+
+import java.util.List;
+
+/**
+ * What a store holds. None of it is secret.
+ *
+ * @param damaged files that were set aside
+ */
+public record StoreStatus(List<Supply> supplies, List<Peer> peers, List<String> damaged) {
+    /**
+     * The unspent records of one kind.
+     *
+     * @param kind a compiled job's digest, for executions; or else a part of {@code lego}'s stock, in words
+     */
+    public record Supply(Binding binding, String kind, int records, int batches, long bytes) {
+        public boolean isOfExecutions() {
+            return !kind.contains(" ");
+        }
+    }
+
+    /**
+     * One peer's standing.
+     *
+     * @param ban when and how it failed a check; empty if it has not
+     * @param executions how many a server has answered
+     */
+    public record Peer(String name, String ban, int hangUps, long executions) {}
+}
