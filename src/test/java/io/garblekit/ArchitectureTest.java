@@ -26,6 +26,7 @@ class ArchitectureTest {
     /** From the top; the empty name is the root package. */
     private static final List<Set<String>> LAYERS = List.of(
             Set.of("cli", "config"),
+            Set.of("service"),
             Set.of(""),
             Set.of("store"),
             Set.of("protocol"),
@@ -59,17 +60,31 @@ class ArchitectureTest {
     void librariesStayWhereTheyBelong() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..channel.netty")
+                .resideOutsideOfPackages("..channel.netty", "..service.http")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.netty..")
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..cli", "..config")
+                .resideOutsideOfPackages("..cli", "..config", "..service.credentials")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("picocli..", "org.tomlj..", "com.google.gson..")
+                .check(CLASSES);
+    }
+
+    /** What the Maven dependency does not bring along. */
+    @Test
+    void serverPoolAndClientNeedNoOptionalLibrary() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.garblekit.service")
+                .or()
+                .haveNameMatching(".*\\.Credential(Client|ServiceException).*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.micrometer..", "com.google.gson..", "..service.http", "..service.monitor")
                 .check(CLASSES);
     }
 

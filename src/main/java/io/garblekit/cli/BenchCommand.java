@@ -6,6 +6,7 @@ import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.service.credentials.CredentialJob;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -25,12 +26,15 @@ final class BenchCommand implements Runnable {
     private static final List<String> ALL =
             List.of("garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
 
+    private static final List<String> OF_SERVICES = List.of("store", "credentials", "soak");
+
     private final Terminal terminal;
 
     @Parameters(
             paramLabel = "NAME",
-            description = "garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
-                    + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online.")
+            description =
+                    "garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
+                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; store, credentials or soak.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -45,6 +49,12 @@ final class BenchCommand implements Runnable {
     @Option(names = "--runs", paramLabel = "N", description = "How many runs a median is of (5).")
     private int runs = 5;
 
+    @Option(names = "--requests", paramLabel = "N", description = "How many requests a soak has (200000).")
+    private int requests = 200_000;
+
+    @Option(names = "--clients", paramLabel = "N", description = "How many callers make them at once (32).")
+    private int clients = 32;
+
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
 
@@ -57,16 +67,18 @@ final class BenchCommand implements Runnable {
 
     @Override
     public void run() {
-        List<String> known = Stream.of(ALL, PaperFigures.NAMES, LegoTables.NAMES, ThreePartyTables.NAMES)
+        List<String> known = Stream.of(ALL, OF_SERVICES, PaperFigures.NAMES, LegoTables.NAMES, ThreePartyTables.NAMES)
                 .flatMap(List::stream)
                 .toList();
         if (runs < 1
                 || executions < 1
                 || batches < 1
+                || requests < 1
+                || clients < 1
                 || (long) executions * batches > Integer.MAX_VALUE
                 || !known.containsAll(names)) {
-            throw new InvalidInputException(
-                    "bench takes any of " + String.join(", ", known) + ", and at least one run, batch and execution");
+            throw new InvalidInputException("bench takes any of " + String.join(", ", known)
+                    + ", and at least one run, batch, execution, request and client");
         }
         Settings settings = jobOptions.settings(null).withDefault("transport", "plaintext");
         Job job = JobConfig.job(settings);
@@ -98,6 +110,14 @@ final class BenchCommand implements Runnable {
     }
 
     private List<Benchmark> benchmarks(String name, Settings settings, Job job, Toolkit toolkit) {
+        if (name.equals("store")) {
+            return (jobOptions.namesProtocol() ? List.of(job.protocol().name()) : StoreBenchmark.PROTOCOLS)
+                    .stream()
+                            .map(protocol ->
+                                    settingsOf(protocol, protocol.equals("three-party") ? "aes128-split" : "aes128"))
+                            .<Benchmark>map(own -> new StoreBenchmark(own, executions))
+                            .toList();
+        }
         if (LegoTables.NAMES.contains(name)) {
             return LegoTables.rows(name, settings, executions);
         }
@@ -112,6 +132,9 @@ final class BenchCommand implements Runnable {
                     case "garbling" ->
                         new GarblingBenchmark(toolkit, job.circuit().compiled());
                     case "ot" -> new OtBenchmark(toolkit);
+                    case "credentials" -> new LoneClientBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT));
+                    case "soak" ->
+                        new SoakBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT), requests, clients);
                     case "shelat-shen" ->
                         new StreamingBenchmark(settingsOf(name, StreamingBenchmark.CIRCUIT), executions);
                     case "three-party" -> new ProtocolBenchmark(settingsOf(name, "aes128-split"), executions, batches);
@@ -134,6 +157,9 @@ final class BenchCommand implements Runnable {
     }
 
     private Map<Benchmark.Figure, Double> medians(String name, Benchmark benchmark) {
+        if (!benchmark.isRepeated()) {
+            return benchmark.runOnce();
+        }
         Map<Benchmark.Figure, List<Double>> samples = new LinkedHashMap<>();
         try (ProgressBar progress = new ProgressBar(terminal)) {
             for (int run = 0; run <= runs; run++) {

@@ -8,6 +8,11 @@ interface Benchmark {
 
     Map<Figure, Double> runOnce();
 
+    /** If not, it is long enough to be its own warm-up. */
+    default boolean isRepeated() {
+        return true;
+    }
+
     static void requireCorrect(boolean correct) {
         if (!correct) {
             throw new IllegalStateException("the benchmark computed a wrong result");

@@ -11,6 +11,8 @@ import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.config.StateNames;
 import io.garblekit.protocol.Progress;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.StoreException;
+import io.garblekit.store.Store;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -43,9 +45,17 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
         this(job, options, count, count, PER_CALL);
     }
 
+    /** Runs only what the store has. */
+    Executions from(Store store) {
+        return new Executions(job, options.withStore(store), prepared, count, perCall, states);
+    }
+
     Result runAs(String name, Network network, Values inputs, Progress progress) {
         try (Party party = job.join(name, network, options.withProgress(progress))) {
 
+            if (isStored() && !job.protocol().keepsStock()) {
+                StoreException.requirePrepared(count, party.available());
+            }
             Outputs last = states.equals(StateNames.NONE)
                     ? runInBatches(party, inputs, progress)
                     : runChained(party, inputs, progress);
@@ -64,13 +74,17 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
                         runAs(names.get(i), network, values.get(i), i == names.size() - 1 ? progress : Progress.NONE));
     }
 
+    private boolean isStored() {
+        return options.store().isPresent();
+    }
+
     /** Each execution may read what the last one left, so they run one by one. */
     private Outputs runChained(Party party, Values inputs, Progress progress) {
         HiddenStates hidden = new HiddenStates();
         Outputs last;
         int done = 0;
         do {
-            if (party.available() == 0 && job.plan(1).phases().containsKey("offline")) {
+            if (!isStored() && party.available() == 0 && job.plan(1).phases().containsKey("offline")) {
                 party.preprocess(Math.min(count - done, PER_CALL / 8));
             }
             progress.update("computing", done, count);
@@ -84,7 +98,7 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
         for (int left = count; left > 0; left -= last.size()) {
             // A whole batch of lego need not fit in memory, as long as it is left to prepare a slab at a time.
             boolean bySlabs = job.protocol().keepsStock() && perCall > 1;
-            boolean prepares = !bySlabs && !job.protocol().preparesOnRequestOnly();
+            boolean prepares = !isStored() && !bySlabs && !job.protocol().preparesOnRequestOnly();
             if (prepares && (party.available() == 0 || left == count)) {
                 party.preprocess(prepared, inputs);
             }

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The inputs on the command line, by {@code NAME} or, for one party's own share, by {@code PARTY.NAME}. */
 record GivenInputs(Map<String, Bits> byName) {
@@ -24,6 +25,17 @@ record GivenInputs(Map<String, Bits> byName) {
                     name.startsWith(party + ".") ? name.substring(party.length() + 1) : name, input.getValue());
         }
         return values;
+    }
+
+    /** The same, when they need not be all of the party's inputs. */
+    Values someOf(Job job, String party) {
+        List<String> own = job.inputsOf(party).stream()
+                .flatMap(port -> Stream.of(port.name(), party + "." + port.name()))
+                .toList();
+        byName.keySet().stream().filter(name -> !own.contains(name)).findFirst().ifPresent(name -> {
+            throw new InvalidInputException("'" + name + "' is not an input of " + party);
+        });
+        return all(party);
     }
 
     /** Each party's values, in the job's order. A shared input that is given whole is split at random. */

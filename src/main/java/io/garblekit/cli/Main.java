@@ -1,9 +1,11 @@
 package io.garblekit.cli;
 
+import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.slf4j.LoggerFactory;
@@ -16,14 +18,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The entry point: parses the command line, and turns failures into one line and an exit status. */
 @Command(
         name = "garblekit",
-        description = "Secure two-party computation with garbled circuits.",
+        description = "Secure computation with garbled circuits.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         usageHelpWidth = 100,
         footer = {
             "%nExit status: 0 done; 2 bad usage, input, circuit or job file; 3 peer unreachable,",
-            "unauthenticated, silent or on another job; 4 cheating detected; 5 no preprocessing."
+            "unauthenticated, silent or on another job; 4 cheating detected, or the peer is banned;",
+            "5 store empty, damaged or locked."
         })
 public final class Main {
     private static final int INTERNAL_ERROR = 1;
@@ -35,7 +38,17 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(run(Terminal.system(), arguments));
+        Map.of(
+                        "showDateTime",
+                        "true",
+                        "dateTimeFormat",
+                        "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+                        "showThreadName",
+                        "false",
+                        "showShortLogName",
+                        "true")
+                .forEach((name, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
+        Shutdown.exitAfter(() -> run(Terminal.system(), arguments), INTERNAL_ERROR);
     }
 
     static int run(Terminal terminal, String... arguments) {
@@ -44,6 +57,11 @@ public final class Main {
                 .addSubcommand(new InitCommand(terminal))
                 .addSubcommand(new KeygenCommand(terminal))
                 .addSubcommand(new RunCommand(terminal))
+                .addSubcommand(new PreprocessCommand(terminal))
+                .addSubcommand(StoreCommands.create(terminal))
+                .addSubcommand(new ServeCommand(terminal))
+                .addSubcommand(new ClientCommand(terminal))
+                .addSubcommand(CredentialCommands.create(terminal))
                 .addSubcommand(new ScriptCommand(terminal))
                 .addSubcommand(new PlanCommand(terminal))
                 .addSubcommand(CircuitCommands.create(terminal))
@@ -73,6 +91,8 @@ public final class Main {
             return complain(terminal, message, PEER_FAILURE);
         } else if (failure instanceof CheatingException) {
             return complain(terminal, "cheating detected: " + message + ". Do not retry with this peer", CHEATING);
+        } else if (failure instanceof BannedException) {
+            return complain(terminal, message, CHEATING);
         } else if (failure instanceof StoreException) {
             return complain(terminal, message, STORE_FAILURE);
         } else if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {

@@ -40,6 +40,18 @@ record RunSummary(List<Executions.Result> results) {
         printTable(terminal.err());
     }
 
+    /** For a run without executions. */
+    void printPrepared(Terminal terminal, ValueOptions options, int prepared) {
+        if (options.json()) {
+            Map<String, Object> json = toJson(Map.of());
+            json.put("prepared", prepared);
+            terminal.printJson(json);
+        } else {
+            terminal.out().println("prepared = " + prepared);
+        }
+        printTable(terminal.err());
+    }
+
     void printOutputs(Terminal terminal, ValueOptions options) {
         Map<String, Map<String, String>> outputs = new LinkedHashMap<>();
         results.stream()

@@ -17,7 +17,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -90,6 +92,19 @@ final class ValueOptions {
             texts.put(port.name(), bits ? ValueText.formatBits(wires) : ValueText.format(port, wires));
         }
         return texts;
+    }
+
+    /** One execution on one line. {@code origin} tells it from the others. */
+    void printLine(Terminal terminal, String origin, Outputs outputs) {
+        Map<String, String> texts = format(outputs);
+        if (json) {
+            terminal.printJson(new TreeMap<>(Map.of("from", origin, "outputs", texts)));
+        } else {
+            terminal.out()
+                    .println(texts.entrySet().stream()
+                            .map(text -> text.getKey() + " = " + text.getValue())
+                            .collect(Collectors.joining(", ", origin + ": ", "")));
+        }
     }
 
     private static String load(String file, Terminal terminal) {

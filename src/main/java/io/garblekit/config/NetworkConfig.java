@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,8 +43,24 @@ public final class NetworkConfig {
         return tls;
     }
 
+    public Duration timeout() {
+        return timeout;
+    }
+
+    /** HOST:PORT, or a port of loopback. */
+    public static InetSocketAddress addressOf(String flag, String text) {
+        String whole = text.matches("\\d+") ? InetAddress.getLoopbackAddress().getHostAddress() + ":" + text : text;
+        InetSocketAddress address = new Setting("the address", whole, flag, Path.of("")).asAddress();
+        return new InetSocketAddress(address.getHostString(), address.getPort());
+    }
+
     /** One party's network. Without a key file, the key lies beside the certificate and ends in {@code .key}. */
     public NettyNetwork start(String self, @Nullable Path keyFile) {
+        return start(self, keyFile, List.of());
+    }
+
+    /** The same, with the peers of further jobs too. What two jobs say of one party must agree. */
+    public NettyNetwork start(String self, @Nullable Path keyFile, List<NetworkConfig> further) {
         NettyNetwork.Builder builder =
                 NettyNetwork.builder(settings.requireParty(self)).timeout(timeout);
         if (tls) {
@@ -54,12 +71,27 @@ public final class NetworkConfig {
         } else {
             builder.plaintext();
         }
-        for (String peer : settings.parties()) {
-            if (!peer.equals(self)) {
-                addPeer(builder, self, peer);
+        Map<String, NetworkConfig> firstToName = new HashMap<>();
+        for (NetworkConfig job :
+                Stream.concat(Stream.of(this), further.stream()).toList()) {
+            for (String party : job.settings.parties()) {
+                NetworkConfig earlier = firstToName.putIfAbsent(party, job);
+                if (earlier != null && !earlier.identityOf(party).equals(job.identityOf(party))) {
+                    throw new InvalidInputException(
+                            "the jobs differ in the transport, address or certificate of " + party);
+                } else if (earlier == null && !party.equals(self)) {
+                    job.addPeer(builder, self, party);
+                }
             }
         }
         return builder.start();
+    }
+
+    public void requireDials(String client, String server) {
+        if (!dials(client, server)) {
+            throw new InvalidInputException("a client must dial its server; put " + server
+                    + " first in the job, or set parties." + client + ".listen to false");
+        }
     }
 
     /** All parties' networks, on free loopback ports with throwaway certificates, in the order of the names. */
@@ -109,9 +141,7 @@ public final class NetworkConfig {
         if (!listens(self) && !listens(peer)) {
             throw new InvalidInputException("neither " + self + " nor " + peer + " listens, so they cannot connect");
         }
-        boolean peerIsEarlier =
-                settings.parties().indexOf(peer) < settings.parties().indexOf(self);
-        if (listens(peer) && (peerIsEarlier || !listens(self))) {
+        if (dials(self, peer)) {
             builder.dial(peer, required(peer, "address").asAddress(), certificate);
         } else {
             builder.listen(of(self, "bind")
@@ -119,6 +149,22 @@ public final class NetworkConfig {
                             .asAddress())
                     .accept(peer, certificate);
         }
+    }
+
+    private boolean dials(String self, String peer) {
+        boolean peerIsEarlier =
+                settings.parties().indexOf(peer) < settings.parties().indexOf(self);
+        return listens(peer) && (peerIsEarlier || !listens(self));
+    }
+
+    private List<Optional<?>> identityOf(String party) {
+        return List.of(
+                of(party, "address").map(Setting::value),
+                of(party, "bind").map(Setting::value),
+                tls
+                        ? Optional.of(PemFiles.readCertificate(
+                                required(party, "certificate").asPath()))
+                        : Optional.empty());
     }
 
     private boolean listens(String party) {

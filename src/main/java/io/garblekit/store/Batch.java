@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.BitSet;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,10 +18,12 @@ final class Batch {
     static final String DAMAGED = ".damaged";
 
     private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
-    private static final long RECLAIM_AT_ONCE = 32L << 20;
+    private static final long LEAST_RECLAIMED = 1L << 20;
+    private static final long MOST_UNRECLAIMED = 1L << 30;
+    private static final Duration LULL = Duration.ofMillis(500);
 
     private final BatchFile file;
-    private final Executor chores;
+    private final Chores chores;
     /** Held while the file changes, so that spending need not wait for the disk. It is taken before this. */
     private final Object writing = new Object();
 
@@ -32,8 +34,9 @@ final class Batch {
     private final BitSet beingRead = new BitSet();
     private int next;
     private int reclaimed;
+    private boolean awaitingLull;
 
-    Batch(BatchFile file, int marked, Executor chores) {
+    Batch(BatchFile file, int marked, Chores chores) {
         this.file = file;
         this.chores = chores;
         this.marked = marked;
@@ -73,12 +76,13 @@ final class Batch {
         }
     }
 
-    /** For an orderly end, after which nothing is spent: what was reserved and not used is good again. */
+    /** For an orderly end, after which nothing is spent: what was reserved and not used is good again, and spent room goes. */
     void release() {
         synchronized (writing) {
             if (reserved() > 0) {
                 writeMark(next());
             }
+            reclaimBefore(next());
         }
     }
 
@@ -129,18 +133,34 @@ final class Batch {
         }
     }
 
-    private void reclaimLater() {
-        int from;
+    /** Freeing pages takes a processor and holds up the marks' syncs, so it waits for a lull, unless much has piled up. */
+    private synchronized void reclaimLater() {
+        int from = firstNeeded();
+        long spare = file.bytesFrom(reclaimed) - file.bytesFrom(from);
+        if ((from == file.count() && reclaimed < from) || spare >= MOST_UNRECLAIMED) {
+            reclaimed = from;
+            chores.execute(() -> reclaimBefore(from));
+        } else if (spare >= LEAST_RECLAIMED && !awaitingLull) {
+            awaitingLull = true;
+            chores.executeAfter(LULL, () -> reclaimUnlessBusy(from));
+        }
+    }
+
+    private void reclaimUnlessBusy(int earlier) {
         synchronized (this) {
-            int oldest = beingRead.nextSetBit(reclaimed);
-            from = oldest < 0 ? next : oldest;
-            boolean finished = from == file.count() && reclaimed < from;
-            if (!finished && file.bytesFrom(reclaimed) - file.bytesFrom(from) < RECLAIM_AT_ONCE) {
+            awaitingLull = false;
+            if (firstNeeded() != earlier) {
+                reclaimLater();
                 return;
             }
-            reclaimed = from;
+            reclaimed = earlier;
         }
-        chores.execute(() -> reclaimBefore(from));
+        reclaimBefore(earlier);
+    }
+
+    private synchronized int firstNeeded() {
+        int oldest = beingRead.nextSetBit(reclaimed);
+        return oldest < 0 ? next : oldest;
     }
 
     private void reclaimBefore(int record) {

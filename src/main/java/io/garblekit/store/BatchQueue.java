@@ -18,10 +18,10 @@ import org.slf4j.LoggerFactory;
 final class BatchQueue {
     private static final Logger LOG = LoggerFactory.getLogger(BatchQueue.class);
 
-    /** A crash loses the reserved run: at most this share of the queue, and so many calls' worth. */
+    /** A crash loses the reserved run: at most this share of the queue's batches, and so many calls' worth. */
     private static final int RUN_SHARE = 16;
 
-    private static final int RUN_CALLS = 32;
+    private static final int RUN_CALLS = 64;
 
     private final Executor chores;
     private final AtomicBoolean reserving = new AtomicBoolean();
@@ -65,7 +65,8 @@ final class BatchQueue {
         List<Batch> open = batches();
         int available = open.stream().mapToInt(Batch::left).sum();
         StoreException.requirePrepared(count, available);
-        long run = Math.min(available / RUN_SHARE, (long) RUN_CALLS * count);
+        long whole = open.stream().mapToLong(batch -> batch.file().count()).sum();
+        long run = Math.min(whole / RUN_SHARE, (long) RUN_CALLS * count);
         if (reservedOf(open) < count) {
             reservation(open, count + run).run();
         }
@@ -76,7 +77,7 @@ final class BatchQueue {
             }
         }
         StoreException.requirePrepared(count, spent.size());
-        if (2 * reservedOf(open) < run && !reserving.getAndSet(true)) {
+        if (2 * reservedOf(open) < run && reservedOf(open) < available - count && !reserving.getAndSet(true)) {
             Runnable reservation = reservation(open, run);
             chores.execute(() -> reserveAhead(reservation));
         }

@@ -1,5 +1,7 @@
 package io.garblekit.store;
 
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -21,6 +23,11 @@ final class Chores implements Executor {
         } catch (RejectedExecutionException afterTheEnd) {
             // The next opening removes what is spent.
         }
+    }
+
+    void executeAfter(Duration delay, Runnable chore) {
+        CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, this)
+                .execute(chore);
     }
 
     /** Nothing may touch the files once the lock is gone, so an interruption does not end the wait. */

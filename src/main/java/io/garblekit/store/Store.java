@@ -56,13 +56,28 @@ public final class Store implements AutoCloseable {
         return StoreFolder.exists(folder);
     }
 
+    public static void requireExists(Path folder) {
+        if (!exists(folder)) {
+            throw new StoreException("there is no store in " + folder + "; check the path, or preprocess first");
+        }
+    }
+
+    /** Refuses a folder that holds anything else, and otherwise makes it, for its owner only. */
+    public static void prepareFolder(Path folder) {
+        try {
+            StoreFolder.prepare(folder);
+        } catch (IOException e) {
+            throw StoreException.cannot("create the store", folder, e);
+        }
+    }
+
     /** Refuses a folder that holds no store, since starting afresh would forget all bans. */
     public static Store open(Path folder, StoreKey key) {
         return open(folder, key, StoreOptions.defaults());
     }
 
     public static Store open(Path folder, StoreKey key, StoreOptions options) {
-        StoreFolder.requireExists(folder);
+        requireExists(folder);
         return openOrCreate(folder, key, options);
     }
 
@@ -73,7 +88,7 @@ public final class Store implements AutoCloseable {
     public static Store openOrCreate(Path folder, StoreKey key, StoreOptions options) {
         try {
             if (!exists(folder)) {
-                StoreFolder.prepare(folder);
+                prepareFolder(folder);
             }
             Closeable lock = StoreFolder.lock(folder);
             try {
@@ -82,6 +97,7 @@ public final class Store implements AutoCloseable {
                 }
                 Store store = new Store(StoreFolder.open(folder, key), options, lock);
                 store.tidyUp(store.load());
+                store.chores.execute(Sealer::warmUp);
                 return store;
             } catch (IOException | RuntimeException e) {
                 lock.close();
@@ -94,7 +110,7 @@ public final class Store implements AutoCloseable {
 
     /** Changes nothing and takes no lock. Of a store that is open, it counts reserved records as spent. */
     public static StoreStatus inspect(Path folder, StoreKey key) {
-        StoreFolder.requireExists(folder);
+        requireExists(folder);
         try {
             Store store = new Store(StoreFolder.open(folder, key), StoreOptions.defaults(), () -> {});
             return store.status(store.load().damaged());
@@ -114,12 +130,7 @@ public final class Store implements AutoCloseable {
 
     /** Lifts a peer's ban and forgets its hang-ups. What a failed check destroyed stays destroyed. */
     public void lift(String peer) {
-        requireOpen();
-        Standing standing = standings.get(peer);
-        if (standing == null) {
-            throw new InvalidInputException(
-                    "the store does not know '" + peer + "'; it knows " + new TreeSet<>(standings.keySet()));
-        }
+        Standing standing = requireKnown(peer);
         if (standing.hasFailedACheck()) {
             destroySharedWith(peer);
         }
@@ -134,7 +145,7 @@ public final class Store implements AutoCloseable {
 
     /** The same for one peer. */
     public void clear(String peer) {
-        requireOpen();
+        requireKnown(peer);
         destroySharedWith(peer);
     }
 
@@ -222,6 +233,16 @@ public final class Store implements AutoCloseable {
 
     void destroySharedWith(String peer) {
         destroy(pairing -> pairing.isWith(peer));
+    }
+
+    private Standing requireKnown(String peer) {
+        requireOpen();
+        Standing standing = standings.get(peer);
+        if (standing == null) {
+            throw new InvalidInputException(
+                    "the store does not know '" + peer + "'; it knows " + new TreeSet<>(standings.keySet()));
+        }
+        return standing;
     }
 
     /** A damaged file cannot tell whose it is, so it goes too. */

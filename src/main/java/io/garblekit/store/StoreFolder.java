@@ -54,12 +54,6 @@ final class StoreFolder {
         return Files.exists(path.resolve(HEADER));
     }
 
-    static void requireExists(Path path) {
-        if (!exists(path)) {
-            throw new StoreException("there is no store in " + path + "; check the path, or preprocess first");
-        }
-    }
-
     /** Refuses a folder that holds anything else. */
     static void prepare(Path path) throws IOException {
         Set<String> harmless = Set.of(LOCK, HEADER + PrivateFiles.PARTIAL, "lost+found");

@@ -29,6 +29,10 @@ public final class Catalogue {
             entry("aes128", "AES-128 of one block", sizes -> Circuits.aes128()),
             entry("aes256", "AES-256 of one block", sizes -> Circuits.aes256()),
             entry("aes128-split", "AES-128 under key1 XOR key2", sizes -> Circuits.aes128Split()),
+            entry(
+                    "aes128-split-checked",
+                    "the same, and a check value of the key",
+                    sizes -> Circuits.aes128SplitChecked()),
             entry("aes256-split", "AES-256 under key1 XOR key2", sizes -> Circuits.aes256Split()),
             entry(
                     "aes128-blocks",

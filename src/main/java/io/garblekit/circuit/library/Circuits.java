@@ -31,6 +31,15 @@ public final class Circuits {
         return aes(16, true);
     }
 
+    /** The same, and {@code check}, the encryption of the zero block, which shows whether the key is the usual one */
+    public static Circuit aes128SplitChecked() {
+        CircuitBuilder builder = new CircuitBuilder();
+        ByteString roundKeys = Aes.expand(builder.bytes("key1", 16).xor(builder.bytes("key2", 16)));
+        return builder.output("ciphertext", Aes.encrypt(roundKeys, builder.bytes("block", AES_BLOCK)))
+                .output("check", Aes.encrypt(roundKeys, builder.constant(new byte[AES_BLOCK])))
+                .build();
+    }
+
     public static Circuit aes256Split() {
         return aes(32, true);
     }

@@ -1,0 +1,182 @@
+package io.garblekit.cli;
+
+import io.garblekit.Job;
+import io.garblekit.PartyOptions;
+import io.garblekit.channel.Network;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.service.Server;
+import io.garblekit.service.credentials.Callers;
+import io.garblekit.service.credentials.CredentialJob;
+import io.garblekit.service.credentials.Front;
+import io.garblekit.service.credentials.Refresh;
+import io.garblekit.service.credentials.Share;
+import io.garblekit.store.Store;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "credentials",
+        description = "The three servers that encrypt password hashes under a key that none of them has.")
+final class CredentialCommands {
+    /** A login service makes many executions, and the rate is what holds an intruder back. */
+    static final long USUAL_BUDGET = 1_000_000_000;
+
+    private CredentialCommands() {}
+
+    static CommandLine create(Terminal terminal) {
+        return new CommandLine(new CredentialCommands())
+                .addSubcommand(new Trial(terminal))
+                .addSubcommand(new NewShare(terminal))
+                .addSubcommand(new NewToken(terminal))
+                .addSubcommand(new KeyServer(terminal))
+                .addSubcommand(new FrontCommand(terminal))
+                .addSubcommand(new RefreshShare(terminal));
+    }
+
+    @Command(name = "trial", description = "Runs all three servers in one process, until SIGTERM. It protects nothing.")
+    private static final class Trial implements Runnable {
+        private final Terminal terminal;
+
+        @Parameters(paramLabel = "DIR", description = "Where it keeps its files; written at the first start.")
+        private Path folder;
+
+        @Option(names = "--port", paramLabel = "PORT", description = "Of the HTTP API, on loopback (${DEFAULT-VALUE}).")
+        private int port = Front.USUAL_PORT;
+
+        Trial(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void run() {
+            InetSocketAddress address = NetworkConfig.addressOf("--port", Integer.toString(port));
+            CompletableFuture<Void> stop = Shutdown.requested();
+            CredentialTrial files = CredentialTrial.in(folder);
+            try (Resources resources = new Resources()) {
+                Front front = files.start(resources, terminal, files.settings(), Front.USUAL_RATE, address);
+                if (CredentialTrial.awaitReady(front, stop::isDone)) {
+                    terminal.out()
+                            .println("Ready at " + CredentialTrial.uriOf(front) + ", with the token in "
+                                    + files.tokenFile());
+                }
+                stop.join();
+            }
+        }
+    }
+
+    @Command(name = "share", description = "Makes one key server's share. Run it on that server, and back the file up.")
+    private static final class NewShare implements Runnable {
+        private final Terminal terminal;
+
+        @Parameters(paramLabel = "FILE", description = "It must not exist.")
+        private Path file;
+
+        NewShare(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void run() {
+            terminal.out().println("epoch = " + Share.generate(file).epoch());
+            terminal.err().println("Back up " + file + ": without it, no stored credential can be verified.");
+        }
+    }
+
+    @Command(
+            name = "token",
+            description = "Adds a caller, and prints its token. The front reads the file when it starts.")
+    private static final class NewToken implements Runnable {
+        private final Terminal terminal;
+
+        @Parameters(paramLabel = "NAME", description = "The caller's name.")
+        private String name;
+
+        @Option(names = "--callers", required = true, paramLabel = "FILE", description = "The front's file of callers.")
+        private Path file;
+
+        NewToken(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void run() {
+            terminal.out().println(Callers.add(file, name));
+        }
+    }
+
+    @Command(name = "key-server", description = "Serves one share, until SIGTERM.")
+    private static final class KeyServer extends ServingCommand {
+        @Parameters(paramLabel = "JOB", description = "The job file.")
+        private Path jobFile;
+
+        @Option(names = "--share", required = true, paramLabel = "FILE", description = "Its share.")
+        private Path shareFile;
+
+        KeyServer(Terminal terminal) {
+            super(terminal, USUAL_BUDGET, Front.USUAL_RATE);
+        }
+
+        @Override
+        void work(Resources resources, CompletableFuture<Void> stop) {
+            Settings settings = jobOptions.settings(jobFile);
+            Job job = CredentialJob.require(JobConfig.job(settings));
+            Share.read(shareFile);
+            // Read again under the store's lock, which keeps a refresh out.
+            BiFunction<Network, PartyOptions, Server.Builder> builder =
+                    (network, options) -> Share.read(shareFile).serverFor(job, identity.party(), network, options);
+            serve(List.of(settings), List.of(job), builder, resources, stop);
+        }
+    }
+
+    @Command(
+            name = "refresh",
+            description = "Replaces both shares, and keeps the key. Run it on both key servers, stopped.")
+    private static final class RefreshShare implements Runnable {
+        private final Terminal terminal;
+
+        @Parameters(paramLabel = "JOB", description = "The job file.")
+        private Path jobFile;
+
+        @Option(names = "--share", required = true, paramLabel = "FILE", description = "Its share.")
+        private Path shareFile;
+
+        @Mixin
+        private final Identity identity = new Identity();
+
+        @Mixin
+        private final StoreFlags storeFlags = new StoreFlags();
+
+        @Mixin
+        private final JobOptions jobOptions = new JobOptions();
+
+        RefreshShare(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void run() {
+            Settings settings = jobOptions.settings(jobFile);
+            Job job = JobConfig.job(settings);
+            try (Store store = storeFlags.open();
+                    Network network = identity.startWaiting(new NetworkConfig(settings), terminal)) {
+                terminal.out()
+                        .println("epoch = "
+                                + Refresh.run(job, identity.party(), shareFile, store, network)
+                                        .epoch());
+            }
+            terminal.err()
+                    .println("Once both servers have this epoch, back up " + shareFile
+                            + " and destroy its older backups.");
+        }
+    }
+}

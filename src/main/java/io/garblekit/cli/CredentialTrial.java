@@ -1,0 +1,104 @@
+package io.garblekit.cli;
+
+import io.garblekit.Job;
+import io.garblekit.PartyOptions;
+import io.garblekit.channel.netty.NettyNetwork;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.config.TrialFolder;
+import io.garblekit.protocol.threeparty.ThreeParty;
+import io.garblekit.service.ServerLimits;
+import io.garblekit.service.credentials.Callers;
+import io.garblekit.service.credentials.CredentialJob;
+import io.garblekit.service.credentials.Front;
+import io.garblekit.service.credentials.KeyCheck;
+import io.garblekit.service.credentials.Share;
+import io.garblekit.store.PrivateFiles;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** The files of all three credential servers in one folder, named so that the single commands can use them too. */
+record CredentialTrial(Path folder) {
+    private static final int BASE_PORT = 7400;
+
+    /** Writes the files if the folder has no job. */
+    static CredentialTrial in(Path folder) {
+        CredentialTrial trial = new CredentialTrial(folder);
+        if (Files.notExists(trial.jobFile())) {
+            Settings settings = Settings.forParties(List.of())
+                    .withDefault("protocol", ThreeParty.NAME)
+                    .withDefault("circuit", CredentialJob.CIRCUIT);
+            TrialFolder.write(folder, settings, BASE_PORT);
+            settings.parties().subList(0, 2).forEach(party -> Share.generate(trial.shareOf(party)));
+            PrivateFiles.create(trial.tokenFile(), Callers.add(folder.resolve("callers"), "trial") + "\n");
+        }
+        return trial;
+    }
+
+    /** Returns false if the caller gave up first. */
+    static boolean awaitReady(Front front, BooleanSupplier givesUp) {
+        while (!front.isReady() || front.pool().status().executions() == 0) {
+            front.pool().failure().ifPresent(failure -> {
+                throw failure;
+            });
+            if (givesUp.getAsBoolean()) {
+                return false;
+            }
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+        }
+        return true;
+    }
+
+    static URI uriOf(Front front) {
+        return URI.create("http://" + front.address().getAddress().getHostAddress() + ":"
+                + front.address().getPort());
+    }
+
+    Settings settings() {
+        return Settings.read(jobFile());
+    }
+
+    Path tokenFile() {
+        return folder.resolve("token");
+    }
+
+    Path shareOf(String party) {
+        return folder.resolve(party + ".share");
+    }
+
+    /** The servers reach each other on free loopback ports. */
+    Front start(Resources resources, Terminal terminal, Settings settings, int rate, InetSocketAddress address) {
+        Job job = CredentialJob.require(JobConfig.job(settings));
+        List<NettyNetwork> networks = new NetworkConfig(settings).startOnLoopback(job.parties());
+        networks.forEach(resources::add);
+        List<PartyOptions> options = job.parties().stream()
+                .map(party -> resources.add(StoreFlags.of(folder.resolve(party)).openOrCreate(terminal)))
+                .map(JobConfig.options(settings)::withStore)
+                .toList();
+        ServerLimits limits = ServerLimits.defaults()
+                .withBudget(CredentialCommands.USUAL_BUDGET)
+                .withRate(rate);
+        for (int role = 0; role < 2; role++) {
+            String party = job.parties().get(role);
+            resources.add(Share.read(shareOf(party))
+                    .serverFor(job, party, networks.get(role), options.get(role))
+                    .limits(limits)
+                    .start());
+        }
+        return resources.add(Front.builder(job, networks.get(2), options.get(2))
+                .listen(address)
+                .rate(rate)
+                .start(KeyCheck.readOrLearn(folder.resolve("key-check")), Callers.read(folder.resolve("callers"))));
+    }
+
+    private Path jobFile() {
+        return folder.resolve("job.toml");
+    }
+}

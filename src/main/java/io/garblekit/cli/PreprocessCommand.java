@@ -1,0 +1,107 @@
+package io.garblekit.cli;
+
+import io.garblekit.Job;
+import io.garblekit.Outputs;
+import io.garblekit.Party;
+import io.garblekit.PartyOptions;
+import io.garblekit.Values;
+import io.garblekit.channel.Network;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.memory.Bits;
+import io.garblekit.protocol.Stock;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.store.Store;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "preprocess",
+        description = "Runs one party's offline phase, and keeps it in a store for `run --store`.")
+final class PreprocessCommand implements Runnable {
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "JOB", description = "The job file.")
+    private Path jobFile;
+
+    @Option(names = "--executions", paramLabel = "N", description = "How many to prepare, as one batch.")
+    private int executions;
+
+    @Option(
+            names = "--stock",
+            split = ",",
+            paramLabel = "GATES,INPUTS,OUTPUTS",
+            hideParamSyntax = true,
+            description = "Under lego: first adds so much stock, for any circuits.")
+    private List<Long> stock = new ArrayList<>();
+
+    @Mixin
+    private final Identity identity = new Identity();
+
+    @Mixin
+    private final StoreFlags storeFlags = new StoreFlags();
+
+    @Mixin
+    private final JobOptions jobOptions = new JobOptions();
+
+    @Mixin
+    private final ValueOptions valueOptions = new ValueOptions();
+
+    PreprocessCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    static void requirePreprocesses(Job job) {
+        if (!job.protocol().preprocesses()) {
+            throw new InvalidInputException(
+                    job.protocol().name() + " has no preprocessing to store; run it without --store");
+        }
+    }
+
+    @Override
+    public void run() {
+        Settings settings = jobOptions.settings(jobFile);
+        Job job = JobConfig.job(settings);
+        PartyOptions options = JobConfig.options(settings);
+        NetworkConfig network = new NetworkConfig(settings);
+        requirePreprocesses(job);
+        Stock amount = amountFor(job);
+        Values fixed = valueOptions.read(job.circuit(), terminal).someOf(job, identity.party());
+        Executions.Result result;
+        int prepared;
+        try (Store store = storeFlags.openOrCreate(terminal);
+                Network started = identity.startWaiting(network, terminal);
+                ProgressBar progress = new ProgressBar(terminal);
+                Party party = job.join(
+                        identity.party(), started, options.withStore(store).withProgress(progress))) {
+            if (!amount.equals(Stock.NONE)) {
+                party.partnership().addStock(amount);
+            }
+            if (executions > 0) {
+                party.preprocess(executions, fixed);
+            }
+            prepared = party.available();
+            result = new Executions.Result(party.name(), party.report(), new Outputs(List.of(), Bits.zeros(0)));
+        }
+        new RunSummary(List.of(result)).printPrepared(terminal, valueOptions, prepared);
+    }
+
+    private Stock amountFor(Job job) {
+        if (!stock.isEmpty() && (stock.size() != 3 || !job.protocol().keepsStock())) {
+            throw new InvalidInputException("--stock is for lego, and takes GATES,INPUTS,OUTPUTS");
+        }
+        Stock amount = stock.isEmpty() ? Stock.NONE : new Stock(stock.get(0), stock.get(1), stock.get(2));
+        if (executions < 0 || (executions == 0 && amount.equals(Stock.NONE))) {
+            throw new InvalidInputException("--executions must be at least 1");
+        } else if (executions > 0) {
+            job.plan(executions);
+        }
+        return amount;
+    }
+}

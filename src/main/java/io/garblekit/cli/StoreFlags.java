@@ -1,0 +1,141 @@
+package io.garblekit.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.StoreException;
+import io.garblekit.store.Store;
+import io.garblekit.store.StoreKey;
+import io.garblekit.store.StoreOptions;
+import io.garblekit.store.StoreStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that name a store and its key. */
+final class StoreFlags {
+    private static final String PASSWORD = "GARBLEKIT_STORE_PASSWORD";
+    private static final String ALIAS = "garblekit-store";
+
+    @Option(names = "--store", paramLabel = "DIR", description = "The folder that keeps this party's preprocessing.")
+    private @Nullable Path folder;
+
+    @Option(
+            names = "--store-key",
+            paramLabel = "FILE",
+            description = "Its key (DIR.store-key): 64 hex digits, or a .p12 with the secret key " + ALIAS + " under $"
+                    + PASSWORD + ".")
+    private @Nullable Path keyFile;
+
+    @Option(
+            names = "--hang-up-limit",
+            paramLabel = "N",
+            description = "So many hang-ups after a challenge ban a peer (3).")
+    private @Nullable Integer hangUpLimit;
+
+    @Option(
+            names = "--store-memory",
+            paramLabel = "MB",
+            description = "How much of a new batch may wait in memory (a third of what is free).")
+    private @Nullable Integer megabytes;
+
+    static StoreFlags of(Path folder) {
+        return new StoreFlags().orAt(folder);
+    }
+
+    StoreFlags orAt(@Nullable Path usual) {
+        folder = folder == null ? usual : folder;
+        return this;
+    }
+
+    boolean isGiven() {
+        return folder != null;
+    }
+
+    Path folder() {
+        if (folder == null) {
+            throw new InvalidInputException("this command needs --store DIR");
+        }
+        return folder;
+    }
+
+    Store open() {
+        return Store.open(folder(), existingKey(), options());
+    }
+
+    StoreStatus inspect() {
+        return Store.inspect(folder(), existingKey());
+    }
+
+    Store openOrCreate(Terminal terminal) {
+        if (Store.exists(folder())) {
+            return open();
+        }
+        StoreOptions options = options();
+        Store.prepareFolder(folder());
+        StoreKey key = Files.exists(keyFile()) || isKeyStore() ? readKey() : generateKey();
+        Store store = Store.openOrCreate(folder(), key, options);
+        terminal.err().println("Created the store " + folder() + " under the key " + keyFile());
+        return store;
+    }
+
+    /** A key without its store may mean a disk that is not mounted, and a new store would forget all bans and budgets. */
+    Store openOrCreateWithItsKey(Terminal terminal) {
+        if (!Store.exists(folder()) && Files.exists(keyFile())) {
+            throw new StoreException("there is no store in " + folder()
+                    + ", though its key is there; check the path, or start afresh with `garblekit store create`");
+        }
+        return openOrCreate(terminal);
+    }
+
+    private StoreOptions options() {
+        StoreOptions options = StoreOptions.defaults();
+        options = hangUpLimit == null ? options : options.withHangUpLimit(hangUpLimit);
+        return megabytes == null ? options : options.withMemory(megabytes * 1_000_000L);
+    }
+
+    private Path keyFile() {
+        Path whole = folder().toAbsolutePath().normalize();
+        return keyFile != null ? keyFile : whole.resolveSibling(String.valueOf(whole.getFileName()) + ".store-key");
+    }
+
+    private StoreKey existingKey() {
+        Store.requireExists(folder());
+        if (Files.notExists(keyFile())) {
+            throw new StoreException("the store's key is not at " + keyFile() + "; name it with --store-key");
+        }
+        return readKey();
+    }
+
+    private StoreKey generateKey() {
+        try {
+            Files.createDirectories(requireNonNull(keyFile().toAbsolutePath().getParent()));
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("create", keyFile(), e);
+        }
+        return StoreKey.generate(keyFile());
+    }
+
+    private boolean isKeyStore() {
+        return keyFile().toString().matches("(?i).*\\.(p12|pfx)");
+    }
+
+    private StoreKey readKey() {
+        if (!isKeyStore()) {
+            return StoreKey.read(keyFile());
+        }
+        char[] password =
+                Objects.requireNonNullElse(System.getenv(PASSWORD), "").toCharArray();
+        try {
+            return StoreKey.from(KeyStore.getInstance(keyFile().toFile(), password), ALIAS, password);
+        } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+            throw new InvalidInputException(
+                    "cannot open the key store " + keyFile() + " with the password in " + PASSWORD, e);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package io.garblekit.service;
+
+import io.garblekit.Request;
+import io.garblekit.store.Dealings;
+import io.garblekit.store.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** What one client may ask of a server. Nothing here looks at an input or an output. */
+final class Allowance {
+    private final String client;
+    private final Dealings dealings;
+    private final ServerLimits limits;
+    private final RateLimit rate;
+
+    Allowance(String client, Store store, ServerLimits limits) {
+        this.client = client;
+        this.dealings = new Dealings(store, List.of(client));
+        this.limits = limits;
+        this.rate = new RateLimit(limits.rate());
+    }
+
+    /** Waits as long as the rate demands, and charges the budget. Returns why the request is refused, if it is. */
+    Optional<String> admit(Request request, int prepared) throws InterruptedException {
+        int count = request.executions();
+        long held = request.kind() == Request.Kind.PREPROCESS ? (long) prepared + count : count;
+        if (held > limits.pool()) {
+            return Optional.of("it prepares or computes at most " + limits.pool() + " executions at a time");
+        }
+        if (request.kind() != Request.Kind.COMPUTE) {
+            return Optional.empty();
+        }
+        Optional<Duration> wait = rate.admit(count, limits.timeout().dividedBy(2));
+        if (wait.isEmpty()) {
+            return Optional.of("it answers at most " + limits.rate() + " executions a second; ask for fewer at once");
+        }
+        TimeUnit.NANOSECONDS.sleep(wait.get().toNanos());
+        return dealings.charge(client, count, limits.budget())
+                ? Optional.empty()
+                : Optional.of("this would exceed " + client + "'s budget of " + limits.budget() + " executions");
+    }
+}

@@ -1,0 +1,159 @@
+package io.garblekit.service;
+
+import io.garblekit.Job;
+import io.garblekit.Outputs;
+import io.garblekit.PartyOptions;
+import io.garblekit.Request;
+import io.garblekit.Values;
+import io.garblekit.Visit;
+import io.garblekit.channel.Channel;
+import io.garblekit.channel.Network;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.GarblekitException;
+import io.garblekit.security.PeerException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.LongAdder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where a server receives one client: it accepts that client's connections, and answers each on a thread of its own. */
+final class Desk {
+    static final int MOST_CONNECTIONS = 32;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Duration PAUSE = Duration.ofMillis(100);
+
+    /** What all desks of a server share. */
+    record House(
+            String self,
+            Network network,
+            PartyOptions options,
+            ServerLimits limits,
+            Visit.Meeting meeting,
+            Gate gate,
+            Server.Listener listener) {}
+
+    private final House house;
+    private final Job job;
+    private final Values inputs;
+    private final String client;
+    private final Allowance allowance;
+    private final Semaphore places = new Semaphore(MOST_CONNECTIONS);
+    private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    private final Set<Visit> visits = ConcurrentHashMap.newKeySet();
+    private final LongAdder executions = new LongAdder();
+    private final LongAdder refusals = new LongAdder();
+    private final LongAdder failures = new LongAdder();
+    private final Thread accepting;
+
+    Desk(House house, Job job, Values inputs) {
+        this.house = house;
+        this.job = job;
+        this.inputs = inputs;
+        this.client = Visit.clientOf(job, house.self());
+        this.allowance = new Allowance(client, house.options().store().orElseThrow(), house.limits());
+        this.accepting = Threads.start("accept", this::accept);
+    }
+
+    Server.ClientStatus status() {
+        return new Server.ClientStatus(client, visits.size(), executions.sum(), refusals.sum(), failures.sum());
+    }
+
+    boolean isAccepting() {
+        return accepting.isAlive();
+    }
+
+    void stopAccepting() {
+        Threads.stop(accepting);
+    }
+
+    void endVisits() {
+        visits.forEach(visit -> visit.refuse("it is shutting down"));
+        threads.forEach(Threads::stop);
+    }
+
+    private void accept() {
+        try {
+            while (true) {
+                places.acquire();
+                try {
+                    Channel channel = house.network().connect(house.self(), client);
+                    threads.removeIf(thread -> !thread.isAlive());
+                    threads.add(Threads.start("visit", () -> receive(channel)));
+                } catch (PeerException nobodyCame) {
+                    places.release();
+                    Thread.sleep(PAUSE.toMillis());
+                }
+            }
+        } catch (InterruptedException | IllegalStateException closed) {
+            LOG.debug("No longer accepting {}", client);
+        }
+    }
+
+    private void receive(Channel channel) {
+        try (Visit visit = Visit.admit(job, house.self(), channel, house.meeting(), house.options())) {
+            LOG.info("{} has connected", client);
+            visits.add(visit);
+            try {
+                answerAll(visit);
+            } finally {
+                visits.remove(visit);
+            }
+        } catch (InterruptedException stopped) {
+            LOG.debug("A request of {} came too late", client);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            report(e);
+        } finally {
+            places.release();
+        }
+    }
+
+    private void answerAll(Visit visit) throws InterruptedException {
+        for (Optional<Request> next = awaitRequest(visit); next.isPresent(); next = awaitRequest(visit)) {
+            Request request = next.get();
+            Optional<String> objection = allowance.admit(request, visit.prepared());
+            if (objection.isPresent()) {
+                refusals.increment();
+                LOG.warn("Refused {}: {}", client, objection.get());
+                visit.refuse(objection.get());
+                return;
+            }
+            house.gate().enter();
+            try {
+                List<Outputs> results = visit.answer(request, inputs);
+                executions.add(results.size());
+                results.forEach(outputs -> house.listener().onOutputs(client, outputs));
+            } finally {
+                house.gate().leave();
+            }
+        }
+    }
+
+    /** Between requests a client may leave as it likes. */
+    private Optional<Request> awaitRequest(Visit visit) {
+        try {
+            return Optional.of(visit.nextRequest());
+        } catch (PeerException | IllegalStateException gone) {
+            LOG.info("{} has left: {}", client, gone.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private void report(Throwable failure) {
+        if (failure instanceof CheatingException) {
+            LOG.error("Cheating detected with {}: {}", client, failure.getMessage());
+        } else if (!house.gate().isOpen() && failure instanceof PeerException) {
+            return;
+        } else if (failure instanceof GarblekitException || failure instanceof IllegalStateException) {
+            LOG.warn("A connection with {} has failed: {}", client, failure.getMessage());
+        } else {
+            LOG.error("A connection with {} has failed", client, failure);
+        }
+        failures.increment();
+    }
+}

@@ -1,0 +1,252 @@
+package io.garblekit.service;
+
+import io.garblekit.Job;
+import io.garblekit.Outputs;
+import io.garblekit.Party;
+import io.garblekit.PartyOptions;
+import io.garblekit.Values;
+import io.garblekit.channel.Network;
+import io.garblekit.channel.PartyNames;
+import io.garblekit.security.BannedException;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A long-lived client of one {@link Server}, or of two. It keeps executions prepared in the background, runs waiting requests
+ * together, and connects again after a transport failure. After cheating, or too many hang-ups, it stops for good. Thread-safe.
+ *
+ * <pre>{@code
+ * Pool pool = Pool.builder(job, "shop", network, options.withStore(store)).start();
+ * Outputs outputs = pool.submit(Values.of("block", block)).get(2, SECONDS);
+ * }</pre>
+ */
+public final class Pool implements AutoCloseable {
+    /** Idle connections are tried so often, which finds a dead server early and keeps a live one from timing out. */
+    static final Duration PING_INTERVAL = Duration.ofMillis(500);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+    /**
+     * A pool's figures.
+     *
+     * @param prepared 0 while it is not connected; {@link Integer#MAX_VALUE} if the protocol needs no preprocessing
+     * @param failures connections that could not be made, or were lost
+     */
+    public record Status(boolean connected, int prepared, int waiting, long executions, long failures) {}
+
+    private final Job job;
+    private final String self;
+    private final Network network;
+    private final PartyOptions options;
+    private final Consumer<Outputs> check;
+    private final Backlog backlog;
+    private final Refiller refiller;
+    private final BackOff backOff = new BackOff(LONGEST_PAUSE);
+    private final LongAdder executions = new LongAdder();
+    private final LongAdder failures = new LongAdder();
+    private final Thread online;
+    private volatile boolean connected;
+    private volatile @Nullable RuntimeException fatal;
+
+    private Pool(Builder builder) {
+        this.job = builder.job;
+        this.self = builder.self;
+        this.network = builder.network;
+        this.options = builder.options;
+        this.check = builder.check;
+        this.backlog = new Backlog(builder.sizes);
+        this.refiller = new Refiller(network, backlog, builder.sizes.batch(), this::stopForGood);
+        this.online = Threads.start("pool", this::stayConnected);
+    }
+
+    /** The options must have a store. Close the pool before the store and the network. */
+    public static Builder builder(Job job, String self, Network network, PartyOptions options) {
+        if (options.store().isEmpty()) {
+            throw new InvalidInputException("a pool needs a store, to remember bans and hang-ups");
+        }
+        PartyNames.requireAmong(job.parties(), self);
+        return new Builder(job, self, network, options);
+    }
+
+    /**
+     * Wrong values throw at once. The request waits for a connection and a prepared execution, until it is cancelled or timed out.
+     * It fails with a {@link RejectedExecutionException} if too many wait or the pool is closed, and with the connection's failure if that
+     * comes while it runs: it is never repeated. It completes on the pool's thread, which its callbacks must not hold up.
+     */
+    public CompletableFuture<Outputs> submit(Values inputs) {
+        inputs.toWires(job.inputsOf(self), self);
+        CompletableFuture<Outputs> result = new CompletableFuture<>();
+        backlog.add(new Backlog.Order(inputs, result));
+        return result;
+    }
+
+    /** Whether it is connected, and takes requests. */
+    public boolean isReady() {
+        return connected && !backlog.isEnding();
+    }
+
+    /** Why it has stopped for good, if it has. */
+    public Optional<RuntimeException> failure() {
+        return Optional.ofNullable(fatal);
+    }
+
+    public Status status() {
+        return new Status(connected, backlog.ready(), backlog.waiting(), executions.sum(), failures.sum());
+    }
+
+    /** Drains: runs the waiting requests for which executions are prepared, and lets a running batch finish. */
+    @Override
+    public void close() {
+        backlog.refuseMore(new RejectedExecutionException("the pool is closed"));
+        if (connected) {
+            Threads.awaitEnd(online, Network.DEFAULT_TIMEOUT);
+        }
+        Threads.stop(online);
+    }
+
+    private void stayConnected() {
+        try {
+            while (!backlog.isEnding()) {
+                try (Party party = job.join(self, network, options)) {
+                    work(party);
+                } catch (CheatingException | BannedException | InvalidInputException e) {
+                    stopForGood(e);
+                } catch (RuntimeException | OutOfMemoryError e) {
+                    pauseAfter(e);
+                }
+            }
+        } catch (InterruptedException closed) {
+            LOG.debug("The pool is closed");
+        } finally {
+            backlog.failAll(new RejectedExecutionException("the pool is closed"));
+        }
+    }
+
+    private void work(Party party) throws InterruptedException {
+        party.ping();
+        backlog.changeReady(none -> party.available());
+        LOG.info(
+                "Connected{}",
+                job.protocol().preprocesses() ? ", with " + party.available() + " executions prepared" : "");
+        Thread refilling = Threads.start("refill", () -> refiller.refill(party));
+        long steadyFrom = System.nanoTime() + LONGEST_PAUSE.toNanos();
+        connected = true;
+        try {
+            answerUntilTheEnd(party);
+            // Leaving in the middle of a batch would count as a hang-up.
+            refilling.join();
+        } finally {
+            connected = false;
+            Threads.stop(refilling);
+            backlog.changeReady(stale -> 0);
+            if (System.nanoTime() - steadyFrom > 0) {
+                backOff.reset();
+            }
+        }
+    }
+
+    private void answerUntilTheEnd(Party party) throws InterruptedException {
+        while (true) {
+            List<Backlog.Order> orders = backlog.take(PING_INTERVAL);
+            if (!orders.isEmpty()) {
+                compute(party, orders);
+            } else if (backlog.isEnding()) {
+                return;
+            } else {
+                party.ping();
+            }
+        }
+    }
+
+    private void compute(Party party, List<Backlog.Order> orders) {
+        try {
+            List<Outputs> results =
+                    party.computeAll(orders.stream().map(Backlog.Order::inputs).toList());
+            checkAll(party, results);
+            executions.add(results.size());
+            backOff.reset();
+            for (int i = 0; i < orders.size(); i++) {
+                orders.get(i).result().complete(results.get(i));
+            }
+        } catch (RuntimeException | Error e) {
+            Throwable told = e instanceof IllegalStateException ? new PeerException("the connection has ended", e) : e;
+            orders.forEach(order -> order.result().completeExceptionally(told));
+            throw e;
+        }
+    }
+
+    private void checkAll(Party party, List<Outputs> results) {
+        try {
+            results.forEach(check);
+        } catch (CheatingException e) {
+            party.partnership().reportCheating(e);
+            throw e;
+        }
+    }
+
+    private void pauseAfter(Throwable failure) throws InterruptedException {
+        if (!backlog.isEnding()) {
+            failures.increment();
+            Duration pause = backOff.afterFailure();
+            LOG.warn("No connection; trying again in {} ms: {}", pause.toMillis(), failure.getMessage());
+            TimeUnit.NANOSECONDS.sleep(pause.toNanos());
+        }
+    }
+
+    private synchronized void stopForGood(RuntimeException cause) {
+        if (fatal == null) {
+            fatal = cause;
+            LOG.error("The pool has stopped, and will not connect again: {}", cause.getMessage());
+            backlog.failAll(cause);
+        }
+    }
+
+    /** Needs nothing more. */
+    public static final class Builder {
+        private final Job job;
+        private final String self;
+        private final Network network;
+        private final PartyOptions options;
+        private PoolSizes sizes = PoolSizes.DEFAULT;
+        private Consumer<Outputs> check = outputs -> {};
+
+        private Builder(Job job, String self, Network network, PartyOptions options) {
+            this.job = job;
+            this.self = self;
+            this.network = network;
+            this.options = options;
+        }
+
+        public Builder sizes(PoolSizes value) {
+            this.sizes = value;
+            return this;
+        }
+
+        /**
+         * Sees all outputs of a call before any is returned. If it throws a {@link CheatingException}, the servers are banned. They
+         * notice that, so whether it throws must not depend on this party's inputs.
+         */
+        public Builder check(Consumer<Outputs> value) {
+            this.check = value;
+            return this;
+        }
+
+        /** Returns at once, and connects in the background. */
+        public Pool start() {
+            return new Pool(this);
+        }
+    }
+}

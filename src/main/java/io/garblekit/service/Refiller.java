@@ -1,0 +1,74 @@
+package io.garblekit.service;
+
+import io.garblekit.Party;
+import io.garblekit.channel.Network;
+import io.garblekit.security.BannedException;
+import io.garblekit.security.CheatingException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Adds batches to a pool over a connection of its own, so that requests never wait behind one. */
+final class Refiller {
+    private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+
+    private final Network network;
+    private final Backlog backlog;
+    private final int batch;
+    private final Consumer<RuntimeException> onCheating;
+    /** It outlasts connections: a server without room ends both, and must still get to answer from what it has. */
+    private final BackOff backOff = new BackOff(Duration.ofSeconds(30));
+
+    private volatile long notBefore = System.nanoTime();
+
+    Refiller(Network network, Backlog backlog, int batch, Consumer<RuntimeException> onCheating) {
+        this.network = network;
+        this.backlog = backlog;
+        this.batch = batch;
+        this.onCheating = onCheating;
+    }
+
+    /** Until the pool ends, or the thread is interrupted. The connection is left open, since its end would be its owner's. */
+    void refill(Party owner) {
+        Party own = null;
+        try {
+            while (!backlog.isEnding()) {
+                boolean wanted = backlog.awaitNeed(Pool.PING_INTERVAL);
+                long early = notBefore - System.nanoTime();
+                try {
+                    if (wanted && early <= 0) {
+                        own = own == null ? owner.openRefill(network) : own;
+                        addBatch(own);
+                    } else {
+                        TimeUnit.NANOSECONDS.sleep(wanted ? Math.min(early, Pool.PING_INTERVAL.toNanos()) : 0);
+                        Optional.ofNullable(own).ifPresent(Party::ping);
+                    }
+                } catch (CheatingException | BannedException e) {
+                    onCheating.accept(e);
+                } catch (IllegalStateException ended) {
+                    return;
+                } catch (RuntimeException | OutOfMemoryError e) {
+                    postpone(wanted, e);
+                }
+            }
+        } catch (InterruptedException stopped) {
+            LOG.debug("No longer refilling");
+        }
+    }
+
+    private void addBatch(Party own) {
+        own.preprocess(batch);
+        backlog.changeReady(ready -> ready + batch);
+        backOff.reset();
+    }
+
+    private void postpone(boolean wanted, Throwable failure) {
+        if (wanted && !Thread.currentThread().isInterrupted()) {
+            LOG.warn("Cannot refill the pool: {}", failure.getMessage());
+            notBefore = System.nanoTime() + backOff.afterFailure().toNanos();
+        }
+    }
+}

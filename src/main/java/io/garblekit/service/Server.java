@@ -1,0 +1,155 @@
+package io.garblekit.service;
+
+import static java.util.Objects.requireNonNull;
+
+import io.garblekit.Job;
+import io.garblekit.Outputs;
+import io.garblekit.PartyOptions;
+import io.garblekit.Values;
+import io.garblekit.Visit;
+import io.garblekit.channel.Network;
+import io.garblekit.security.InvalidInputException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A party that holds fixed inputs, and answers its clients' executions until it is closed. A client is an ordinary {@code Party}, or a
+ * {@link Pool}. The store keeps each client's preprocessing, budget and ban.
+ *
+ * <pre>{@code
+ * Server server = Server.builder("bank", network, options.withStore(store)).serve(job, Values.of("key", key)).start();
+ * }</pre>
+ */
+public final class Server implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    /** Hears this party's outputs of each execution, on the thread of the client's connection. */
+    @FunctionalInterface
+    public interface Listener {
+        void onOutputs(String client, Outputs outputs);
+    }
+
+    /**
+     * One client's figures since the server started.
+     *
+     * @param refusals requests beyond a limit
+     * @param failures connections that ended during their set-up or a request
+     */
+    public record ClientStatus(String name, int connections, long executions, long refusals, long failures) {}
+
+    private final Gate gate = new Gate();
+    private final ServerLimits limits;
+    private final Map<String, Rendezvous> otherServers = new HashMap<>();
+    private final List<Desk> desks = new ArrayList<>();
+
+    private Server(Builder builder) {
+        this.limits = builder.limits;
+        builder.otherServers()
+                .forEach(other -> otherServers.put(
+                        other, new Rendezvous(builder.network, builder.self, other, limits.timeout())));
+        Visit.Meeting meeting =
+                (other, token) -> requireNonNull(otherServers.get(other)).meet(token);
+        Desk.House house =
+                new Desk.House(builder.self, builder.network, builder.options, limits, meeting, gate, builder.listener);
+        try {
+            builder.offers.values().forEach(offer -> desks.add(new Desk(house, offer.job(), offer.inputs())));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** The network must accept the clients, and the options must have a store. Close the server before either. */
+    public static Builder builder(String self, Network network, PartyOptions options) {
+        if (options.store().isEmpty()) {
+            throw new InvalidInputException("a server needs a store, to remember budgets and bans");
+        }
+        return new Builder(self, network, options);
+    }
+
+    /** Whether it takes new connections and requests. */
+    public boolean isReady() {
+        return gate.isOpen() && desks.stream().allMatch(Desk::isAccepting);
+    }
+
+    public List<ClientStatus> clients() {
+        return desks.stream().map(Desk::status).toList();
+    }
+
+    public ServerLimits limits() {
+        return limits;
+    }
+
+    /** Drains: starts nothing new, lets running requests finish within the timeout, and ends all connections. */
+    @Override
+    public synchronized void close() {
+        if (!gate.shutAndAwait(limits.timeout())) {
+            LOG.warn("Ending requests that are still running");
+        }
+        desks.forEach(Desk::stopAccepting);
+        desks.forEach(Desk::endVisits);
+        otherServers.values().forEach(Rendezvous::close);
+    }
+
+    private record Offer(Job job, Values inputs) {}
+
+    /** Needs at least one job. */
+    public static final class Builder {
+        private final String self;
+        private final Network network;
+        private final PartyOptions options;
+        private final Map<String, Offer> offers = new LinkedHashMap<>();
+        private ServerLimits limits = ServerLimits.defaults();
+        private Listener listener = (client, outputs) -> {};
+
+        private Builder(String self, Network network, PartyOptions options) {
+            this.self = self;
+            this.network = network;
+            this.options = options;
+        }
+
+        /** One job for each client, which is the job's other party or, of three, its evaluator. */
+        public Builder serve(Job job, Values fixedInputs) {
+            String client = Visit.clientOf(job, self);
+            fixedInputs.toWires(job.inputsOf(self), self);
+            if (offers.putIfAbsent(client, new Offer(job, fixedInputs)) != null) {
+                throw new InvalidInputException("two jobs have the client " + client + "; give each its own name");
+            }
+            return this;
+        }
+
+        public Builder limits(ServerLimits value) {
+            this.limits = value;
+            return this;
+        }
+
+        public Builder listener(Listener value) {
+            this.listener = value;
+            return this;
+        }
+
+        public Server start() {
+            if (offers.isEmpty() || !Collections.disjoint(offers.keySet(), otherServers())) {
+                throw new InvalidInputException(
+                        "a server needs a job, and no party can be both its client and a server");
+            }
+            return new Server(this);
+        }
+
+        private Set<String> otherServers() {
+            Set<String> others = new TreeSet<>();
+            offers.forEach((client, offer) -> offer.job().parties().stream()
+                    .filter(party -> !party.equals(self) && !party.equals(client))
+                    .forEach(others::add));
+            return others;
+        }
+    }
+}

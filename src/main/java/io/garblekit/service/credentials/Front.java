@@ -1,0 +1,146 @@
+package io.garblekit.service.credentials;
+
+import io.garblekit.Job;
+import io.garblekit.PartyOptions;
+import io.garblekit.Values;
+import io.garblekit.channel.Network;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import io.garblekit.service.Pool;
+import io.garblekit.service.PoolSizes;
+import io.garblekit.service.http.HttpServer;
+import io.garblekit.service.monitor.Meters;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The third server: it has no share, evaluates the circuits, and offers login servers the HTTP API. */
+public final class Front implements AutoCloseable {
+    public static final int USUAL_PORT = 7480;
+    public static final int USUAL_RATE = 5_000;
+    public static final PoolSizes USUAL_SIZES = new PoolSizes(1024, 2048, 64, 1024);
+
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final KeyCheck keyCheck;
+    private final Pool pool;
+    private final Routes routes;
+    private final HttpServer http;
+
+    private Front(Builder builder, KeyCheck keyCheck, Callers callers) {
+        this.keyCheck = keyCheck;
+        this.pool = builder.pool.sizes(builder.sizes).check(keyCheck::require).start();
+        try {
+            this.routes = new Routes(pool, callers, builder.rate, PATIENCE);
+            this.http = HttpServer.start(builder.address, builder.tls, routes::answer);
+        } catch (RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+        probe();
+    }
+
+    /** The options must have a store. Close the front before the store and the network. */
+    public static Builder builder(Job job, Network network, PartyOptions options) {
+        return new Builder(Pool.builder(job, CredentialJob.frontOf(CredentialJob.require(job)), network, options));
+    }
+
+    public InetSocketAddress address() {
+        return http.address();
+    }
+
+    public boolean isReady() {
+        return pool.isReady() && keyCheck.isKnown();
+    }
+
+    public Pool pool() {
+        return pool;
+    }
+
+    /** Those of its pool, and of the HTTP API. */
+    public MeterBinder meters() {
+        return registry -> {
+            Meters.of(pool).bindTo(registry);
+            Meters.gauge(registry, "http.buffers", Tags.empty(), http::buffersInUse);
+            Routes.STATUSES.forEach(status -> Meters.counter(
+                    registry, "http.replies", Tags.of("status", status.toString()), () -> routes.repliesWith(status)));
+        };
+    }
+
+    /** Drains: answers the requests that it has read. */
+    @Override
+    public void close() {
+        http.close();
+        pool.close();
+    }
+
+    /** Learns or tries the key check without waiting for a caller. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The pool logs any failure.
+    private void probe() {
+        pool.submit(Values.of(CredentialJob.BLOCK, new byte[CredentialJob.BYTES]))
+                .whenComplete((outputs, failure) -> {
+                    if (failure instanceof PeerException) {
+                        probe();
+                    }
+                });
+    }
+
+    /** By default it listens on loopback, without TLS. */
+    public static final class Builder {
+        private final Pool.Builder pool;
+        private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), USUAL_PORT);
+        private HttpServer.@Nullable Tls tls;
+        private boolean plaintext;
+        private int rate = USUAL_RATE;
+        private PoolSizes sizes = USUAL_SIZES;
+
+        private Builder(Pool.Builder pool) {
+            this.pool = pool;
+        }
+
+        /** Any address but loopback needs either {@link #tls} or, knowingly, {@link #plaintext}. */
+        public Builder listen(InetSocketAddress value) {
+            this.address = value;
+            return this;
+        }
+
+        /** A PEM certificate chain, and its PEM key. */
+        public Builder tls(Path certificate, Path key) {
+            this.tls = new HttpServer.Tls(certificate, key);
+            return this;
+        }
+
+        /** Only for a link that something else protects. */
+        public Builder plaintext() {
+            this.plaintext = true;
+            return this;
+        }
+
+        /** For each caller. Beyond it the answer is 429. */
+        public Builder rate(int requestsPerSecond) {
+            this.rate = requestsPerSecond;
+            return this;
+        }
+
+        public Builder sizes(PoolSizes value) {
+            this.sizes = value;
+            return this;
+        }
+
+        public Front start(KeyCheck keyCheck, Callers callers) {
+            if (tls == null
+                    && !plaintext
+                    && !address.isUnresolved()
+                    && !address.getAddress().isLoopbackAddress()) {
+                throw new InvalidInputException(
+                        "tokens and hashes would cross the network in the clear; give a certificate"
+                                + " and a key for HTTPS, or allow plain HTTP");
+            }
+            return new Front(this, keyCheck, callers);
+        }
+    }
+}

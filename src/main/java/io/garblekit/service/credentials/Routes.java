@@ -1,0 +1,126 @@
+package io.garblekit.service.credentials;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.garblekit.Values;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.service.Pool;
+import io.garblekit.service.RateLimit;
+import io.garblekit.service.http.Call;
+import io.garblekit.service.http.Reply;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The HTTP API, as openapi.json describes it. */
+final class Routes {
+    static final String ENCRYPT = "/v1/encrypt";
+    static final String VERIFY = "/v1/verify";
+    static final List<Integer> STATUSES = List.of(200, 400, 401, 404, 405, 429, 503);
+
+    private static final String DESCRIPTION = "/openapi.json";
+    private static final Reply UNAVAILABLE = Reply.error(
+                    503, "the service is overloaded, or has no connection to a key server")
+            .withHeader("Retry-After", "1");
+
+    private final Pool pool;
+    private final Callers callers;
+    private final Duration patience;
+    private final Map<String, RateLimit> rates;
+    private final Map<Integer, LongAdder> replies =
+            STATUSES.stream().collect(Collectors.toMap(status -> status, status -> new LongAdder()));
+    private final Reply description = Reply.json(200, readDescription().strip());
+
+    Routes(Pool pool, Callers callers, int rate, Duration patience) {
+        this.pool = pool;
+        this.callers = callers;
+        this.patience = patience;
+        this.rates = callers.names().stream().collect(Collectors.toMap(name -> name, name -> new RateLimit(rate)));
+    }
+
+    CompletableFuture<Reply> answer(Call call) {
+        return route(call).thenApply(reply -> {
+            requireNonNull(replies.get(reply.status())).increment();
+            return reply;
+        });
+    }
+
+    long repliesWith(int status) {
+        return requireNonNull(replies.get(status)).sum();
+    }
+
+    private CompletableFuture<Reply> route(Call call) {
+        if (!List.of(ENCRYPT, VERIFY, DESCRIPTION).contains(call.path())) {
+            return completedFuture(Reply.error(404, "there are " + ENCRYPT + ", " + VERIFY + " and " + DESCRIPTION));
+        }
+        String method = call.path().equals(DESCRIPTION) ? "GET" : "POST";
+        if (!call.method().equals(method)) {
+            return completedFuture(Reply.error(405, "use " + method).withHeader("Allow", method));
+        } else if (call.path().equals(DESCRIPTION)) {
+            return completedFuture(description);
+        }
+        Optional<RateLimit> rate = callers.identify(call.authorization()).map(rates::get);
+        if (rate.isEmpty()) {
+            return completedFuture(
+                    Reply.error(401, "a caller's bearer token is needed").withHeader("WWW-Authenticate", "Bearer"));
+        } else if (rate.get().admit(1, Duration.ZERO).isEmpty()) {
+            return completedFuture(
+                    Reply.error(429, "too many requests a second").withHeader("Retry-After", "1"));
+        }
+        try {
+            return call.path().equals(ENCRYPT) ? encrypt(call.body()) : verify(call.body());
+        } catch (InvalidInputException e) {
+            return completedFuture(Reply.error(400, String.valueOf(e.getMessage())));
+        }
+    }
+
+    private CompletableFuture<Reply> encrypt(byte[] body) {
+        return compute(
+                Fields.parse(body, List.of("user", "hash")),
+                ciphertext -> "{\"ciphertext\":\"" + HexFormat.of().formatHex(ciphertext) + "\"}");
+    }
+
+    private CompletableFuture<Reply> verify(byte[] body) {
+        Fields fields = Fields.parse(body, List.of("user", "hash", "ciphertext"));
+        byte[] stored = fields.bytes("ciphertext");
+        if (stored.length != CredentialJob.BYTES) {
+            throw new InvalidInputException("ciphertext must have " + CredentialJob.BYTES + " bytes");
+        }
+        // Both answers have one length, which TLS would not hide.
+        return compute(
+                fields,
+                ciphertext -> MessageDigest.isEqual(ciphertext, stored) ? "{\"match\": true}" : "{\"match\":false}");
+    }
+
+    private CompletableFuture<Reply> compute(Fields fields, Function<byte[], String> toJson) {
+        byte[] block = CredentialJob.blockOf(fields.text("user"), fields.bytes("hash"));
+        if (!pool.isReady()) {
+            return completedFuture(UNAVAILABLE);
+        }
+        return pool.submit(Values.of(CredentialJob.BLOCK, block))
+                .orTimeout(patience.toNanos(), TimeUnit.NANOSECONDS)
+                .thenApply(outputs -> Reply.json(200, toJson.apply(outputs.bytes(CredentialJob.CIPHERTEXT))))
+                .exceptionally(loggedByThePool -> UNAVAILABLE);
+    }
+
+    private static String readDescription() {
+        try (InputStream in = requireNonNull(Routes.class.getResourceAsStream("openapi.json"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

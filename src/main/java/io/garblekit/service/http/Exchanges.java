@@ -1,0 +1,122 @@
+package io.garblekit.service.http;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.TooLongHttpContentException;
+import io.netty.handler.timeout.IdleStateEvent;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection's requests, answered in their order. All of it runs on the event loop. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write or close leaves nothing to do.
+final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
+
+    /** A caller that sends on without reading cannot pile up more replies than this. */
+    private static final int MOST_PIPELINED = 32;
+
+    private final Function<Call, CompletableFuture<Reply>> routes;
+    private final Deque<Exchange> unanswered = new ArrayDeque<>();
+    private int unwritten;
+    private boolean lastOneTaken;
+
+    private record Exchange(CompletableFuture<Reply> reply, HttpVersion version) {}
+
+    Exchanges(Function<Call, CompletableFuture<Reply>> routes) {
+        this.routes = routes;
+    }
+
+    private static FullHttpResponse toResponse(Reply reply, ByteBufAllocator buffers) {
+        ByteBuf body = ByteBufUtil.writeUtf8(buffers, reply.body());
+        FullHttpResponse response =
+                new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()), body);
+        response.headers()
+                .set(HttpHeaderNames.CONTENT_TYPE, reply.type())
+                .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
+                .setInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());
+        reply.headers().forEach(response.headers()::set);
+        return response;
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
+        if (lastOneTaken) {
+            return;
+        }
+        unwritten++;
+        lastOneTaken =
+                !HttpUtil.isKeepAlive(request) || request.decoderResult().isFailure() || unwritten == MOST_PIPELINED;
+        Exchange exchange = new Exchange(replyTo(request), request.protocolVersion());
+        unanswered.add(exchange);
+        exchange.reply().thenRunAsync(() -> writeReplies(context), context.executor());
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof IdleStateEvent) {
+            context.close();
+        } else if (event == HttpServer.DRAIN) {
+            lastOneTaken = true;
+            closeIfDone(context);
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        // Its message could quote what the caller sent.
+        LOG.debug("An HTTP connection has failed: {}", cause.getClass().getName());
+        context.close();
+    }
+
+    private CompletableFuture<Reply> replyTo(FullHttpRequest request) {
+        if (request.decoderResult().cause() instanceof TooLongHttpContentException) {
+            return completedFuture(Reply.error(413, "a body has at most " + HttpServer.MAX_BODY_BYTES + " bytes"));
+        } else if (request.decoderResult().isFailure()) {
+            return completedFuture(Reply.error(400, "this is not HTTP, or its head is too long"));
+        }
+        Call call = new Call(
+                request.method().name(),
+                request.uri().split("\\?", 2)[0],
+                request.headers().get(HttpHeaderNames.AUTHORIZATION, ""),
+                ByteBufUtil.getBytes(request.content()));
+        return completedFuture(call).thenCompose(routes).exceptionally(failure -> {
+            LOG.error("Cannot answer an HTTP request", failure);
+            return Reply.error(500, "internal error");
+        });
+    }
+
+    private void writeReplies(ChannelHandlerContext context) {
+        while (!unanswered.isEmpty() && unanswered.element().reply().isDone()) {
+            Exchange exchange = unanswered.remove();
+            FullHttpResponse response = toResponse(exchange.reply().join(), context.alloc());
+            boolean isLast = lastOneTaken && unanswered.isEmpty();
+            HttpUtil.setKeepAlive(response.headers(), exchange.version(), !isLast);
+            context.writeAndFlush(response).addListener(written -> {
+                unwritten--;
+                closeIfDone(context);
+            });
+        }
+    }
+
+    private void closeIfDone(ChannelHandlerContext context) {
+        if (lastOneTaken && unwritten == 0) {
+            context.close();
+        }
+    }
+}

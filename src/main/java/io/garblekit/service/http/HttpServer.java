@@ -1,0 +1,173 @@
+package io.garblekit.service.http;
+
+import io.garblekit.channel.tls.Credentials;
+import io.garblekit.security.InvalidInputException;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.PoolArenaMetric;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.DecoderResult;
+import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.TooLongHttpContentException;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.timeout.IdleStateHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** HTTP/1.1 on one thread, with limits on connections, heads, bodies and idle time. Routes must not block. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a refused socket to close.
+public final class HttpServer implements AutoCloseable {
+    public static final int MAX_BODY_BYTES = 16 * 1024;
+
+    /** Tells a connection to close once it has answered what it has read. */
+    static final Object DRAIN = new Object();
+
+    private static final int MOST_CONNECTIONS = 1024;
+    private static final int IDLE_SECONDS = 60;
+    private static final int DRAIN_SECONDS = 10;
+
+    /** A PEM certificate chain, and its PKCS#8 key. */
+    public record Tls(Path certificate, Path key) {}
+
+    /** Without caches for threads, so that it counts exactly what is in use. */
+    private final PooledByteBufAllocator buffers = new PooledByteBufAllocator(
+            true,
+            1,
+            1,
+            PooledByteBufAllocator.defaultPageSize(),
+            PooledByteBufAllocator.defaultMaxOrder(),
+            0,
+            0,
+            false);
+
+    private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(
+            1, new DefaultThreadFactory("garblekit-http", true), NioIoHandler.newFactory());
+    private final ChannelGroup connections = new DefaultChannelGroup(loop.next());
+    private final Channel listening;
+
+    private HttpServer(
+            InetSocketAddress address, @Nullable SslContext tls, Function<Call, CompletableFuture<Reply>> routes) {
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loop)
+                .channel(NioServerSocketChannel.class)
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .childOption(ChannelOption.ALLOCATOR, buffers)
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel socket) {
+                        admit(socket, tls, routes);
+                    }
+                })
+                .bind(address)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            loop.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+            String why = address.isUnresolved()
+                    ? "the host name is unknown"
+                    : bound.cause().getMessage();
+            throw new InvalidInputException(
+                    "cannot listen for HTTP on " + address.getHostString() + ":" + address.getPort() + ": " + why,
+                    bound.cause());
+        }
+        this.listening = bound.channel();
+    }
+
+    public static HttpServer start(
+            InetSocketAddress address, @Nullable Tls tls, Function<Call, CompletableFuture<Reply>> routes) {
+        return new HttpServer(address, tls == null ? null : contextFor(tls), routes);
+    }
+
+    /** It has the real port if port 0 was asked for. */
+    public InetSocketAddress address() {
+        return (InetSocketAddress) listening.localAddress();
+    }
+
+    /** If it keeps growing, there is a leak. */
+    public long buffersInUse() {
+        return Stream.concat(buffers.metric().directArenas().stream(), buffers.metric().heapArenas().stream())
+                .mapToLong(PoolArenaMetric::numActiveAllocations)
+                .sum();
+    }
+
+    /** Drains: answers the requests that it has read. */
+    @Override
+    public void close() {
+        if (!loop.isShuttingDown()) {
+            listening.close().awaitUninterruptibly();
+            connections.forEach(socket -> socket.pipeline().fireUserEventTriggered(DRAIN));
+            connections.newCloseFuture().awaitUninterruptibly(DRAIN_SECONDS, TimeUnit.SECONDS);
+            loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        }
+    }
+
+    private static SslContext contextFor(Tls tls) {
+        try {
+            Credentials.read(tls.key(), tls.certificate());
+            return SslContextBuilder.forServer(
+                            tls.certificate().toFile(), tls.key().toFile())
+                    .build();
+        } catch (SSLException | IllegalArgumentException e) {
+            throw new InvalidInputException(
+                    "cannot use " + tls.certificate() + " and " + tls.key() + " for HTTPS; both must be PEM", e);
+        }
+    }
+
+    private void admit(
+            SocketChannel socket, @Nullable SslContext tls, Function<Call, CompletableFuture<Reply>> routes) {
+        if (connections.size() >= MOST_CONNECTIONS) {
+            socket.close();
+            return;
+        }
+        connections.add(socket);
+        if (tls != null) {
+            socket.pipeline().addLast(tls.newHandler(socket.alloc()));
+        }
+        // After the aggregator only a whole request counts as activity, so trickling bytes keeps nothing open.
+        socket.pipeline()
+                .addLast(
+                        new HttpServerCodec(),
+                        new Bodies(),
+                        new IdleStateHandler(IDLE_SECONDS, 0, 0),
+                        new Exchanges(routes));
+    }
+
+    /** Passes on a body that is too long as a failed request, so that its reply takes its turn. */
+    private static final class Bodies extends HttpObjectAggregator {
+        Bodies() {
+            super(MAX_BODY_BYTES);
+        }
+
+        @Override
+        protected void handleOversizedMessage(ChannelHandlerContext context, HttpMessage oversized) {
+            FullHttpRequest request = new DefaultFullHttpRequest(
+                    oversized.protocolVersion(), HttpMethod.POST, "/", Unpooled.EMPTY_BUFFER);
+            request.setDecoderResult(DecoderResult.failure(new TooLongHttpContentException()));
+            context.fireChannelRead(request);
+        }
+    }
+}

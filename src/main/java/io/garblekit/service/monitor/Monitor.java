@@ -1,0 +1,57 @@
+package io.garblekit.service.monitor;
+
+import io.garblekit.memory.BufferPool;
+import io.garblekit.service.http.Call;
+import io.garblekit.service.http.HttpServer;
+import io.garblekit.service.http.Reply;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
+/** {@code /healthz}, {@code /readyz} and {@code /metrics}, over plain HTTP and for anyone who can reach the address. */
+public final class Monitor implements AutoCloseable {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final BooleanSupplier ready;
+    private final HttpServer http;
+
+    private Monitor(InetSocketAddress address, BooleanSupplier ready, List<MeterBinder> meters) {
+        this.ready = ready;
+        meters.forEach(binder -> binder.bindTo(registry));
+        new JvmMemoryMetrics().bindTo(registry);
+        Meters.gauge(registry, "buffers.lent", Tags.empty(), BufferPool::lent);
+        this.http = HttpServer.start(address, null, call -> CompletableFuture.completedFuture(answer(call)));
+    }
+
+    public static Monitor start(InetSocketAddress address, BooleanSupplier ready, List<MeterBinder> meters) {
+        return new Monitor(address, ready, meters);
+    }
+
+    public InetSocketAddress address() {
+        return http.address();
+    }
+
+    @Override
+    public void close() {
+        http.close();
+        registry.close();
+    }
+
+    private Reply answer(Call call) {
+        if (!call.method().equals("GET") && !call.method().equals("HEAD")) {
+            return Reply.text(405, "use GET").withHeader("Allow", "GET, HEAD");
+        }
+        return switch (call.path()) {
+            case "/healthz" -> Reply.text(200, "alive");
+            case "/readyz" -> ready.getAsBoolean() ? Reply.text(200, "ready") : Reply.text(503, "not ready");
+            case "/metrics" -> new Reply(200, "text/plain; version=0.0.4; charset=utf-8", registry.scrape(), Map.of());
+            default -> Reply.text(404, "there are /healthz, /readyz and /metrics");
+        };
+    }
+}
