@@ -2,8 +2,8 @@ package io.garblekit;
 
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Challenges;
 import io.garblekit.security.CheatingException;
-import io.garblekit.security.HangUpException;
 import io.garblekit.store.Dealings;
 import io.garblekit.store.Lease;
 import io.garblekit.store.MemoryStore;
@@ -14,12 +14,17 @@ import org.jspecify.annotations.Nullable;
 /** Where one connection keeps its records, and what this party's store, if it has one, learns of the peers' conduct. */
 final class Custody implements AutoCloseable {
     private final Optional<Dealings> dealings;
-    private volatile RecordStore records = new MemoryStore();
+    private final List<String> peers;
+    private final MemoryStore memory = new MemoryStore();
+    private volatile @Nullable Lease lease;
     private volatile @Nullable Receipts receipts;
-    private volatile boolean agreed;
+
+    /** Whom a failed check bans. Nobody at first: no secret is in play, and a strange message may be another version's. */
+    private volatile List<String> suspects = List.of();
 
     Custody(PartyOptions options, List<String> peers) {
         this.dealings = options.store().map(store -> new Dealings(store, peers));
+        this.peers = peers;
     }
 
     /** {@code end} ends the connection, when the store wants its records back. */
@@ -29,26 +34,45 @@ final class Custody implements AutoCloseable {
             receipts = own;
             new Resumption(agreement, toolkit).run(() -> {
                 Lease.Holder holder = new Lease.Holder(agreement.domain(), own::onPieceWritten, end);
-                Lease lease = dealings.orElseThrow().lease(agreement.binding(), kindOf(agreement), holder);
-                records = lease;
+                Lease taken = dealings.orElseThrow().lease(agreement.binding(), kindOf(agreement), holder);
+                lease = taken;
                 // The connection that has just made way may have caught the peer.
                 requireGoodStanding();
-                return lease;
+                return taken;
             });
         }
-        agreed = true;
+        // Of three parties a check cannot tell who lied, and one client must not cost the others their second server.
+        suspects = agreement.serves() ? List.of(lastPeer()) : peers;
+    }
+
+    void finishSetUp() {
+        lease().ifPresent(Lease::finishSetUp);
     }
 
     RecordStore records() {
-        return records;
+        return lease().<RecordStore>map(taken -> taken).orElse(memory);
+    }
+
+    Challenges challenges() {
+        return dealings.<Challenges>map(with -> steps -> with.challenge(lastPeer(), steps))
+                .orElse(Challenges.UNCOUNTED);
     }
 
     boolean isDurable() {
-        return receipts != null;
+        return lease != null;
+    }
+
+    boolean isRefill() {
+        return lease().filter(Lease::isRefill).isPresent();
     }
 
     void requireGoodStanding() {
         dealings.ifPresent(Dealings::requireGoodStanding);
+    }
+
+    /** A connection and its refill take turns at this. */
+    void prepare(Runnable work) {
+        lease().ifPresentOrElse(taken -> taken.prepare(work), work);
     }
 
     /** With stores, waits until every party has what was just prepared on its disk. */
@@ -56,18 +80,24 @@ final class Custody implements AutoCloseable {
         Optional.ofNullable(receipts).ifPresent(Receipts::exchange);
     }
 
-    /** Until the parties have agreed, no secret is in play, and a strange message may be another version's. */
     void remember(Throwable failure) {
-        if (failure instanceof CheatingException && agreed) {
-            dealings.ifPresent(with -> with.ban(String.valueOf(failure.getMessage())));
-        } else if (failure instanceof HangUpException) {
-            dealings.ifPresent(Dealings::countHangUp);
+        if (failure instanceof CheatingException) {
+            String where = peers.size() > 1 ? "in a job with " + String.join(" and ", peers) + ", " : "";
+            dealings.ifPresent(with -> with.ban(suspects, where + failure.getMessage()));
         }
     }
 
     @Override
     public void close() {
-        records.close();
+        records().close();
+    }
+
+    private Optional<Lease> lease() {
+        return Optional.ofNullable(lease);
+    }
+
+    private String lastPeer() {
+        return peers.get(peers.size() - 1);
     }
 
     private static Lease.Kind kindOf(Agreement agreement) {

@@ -183,11 +183,17 @@ public final class Partnership implements AutoCloseable {
     /** Whoever speaks first names the call, so that it costs no round. Returns what compares the peer's call with ours. */
     Runnable announce(Terms call) {
         try (Arena arena = toolkit.arena()) {
-            if (unsent != null) {
-                unsent.sendTo(peers, arena);
-                unsent = null;
+            Buffer terms = call.writeTo(arena.take(CALL_BYTES));
+            Request request = unsent;
+            unsent = null;
+            if (request == null) {
+                peers.sendIfFirst(CALL, terms);
+            } else {
+                peers.coalesce(() -> {
+                    request.sendTo(peers, arena);
+                    peers.sendIfFirst(CALL, terms);
+                });
             }
-            peers.sendIfFirst(CALL, call.writeTo(arena.take(CALL_BYTES)));
         }
         return () -> {
             try (Arena arena = toolkit.arena()) {
@@ -248,7 +254,9 @@ public final class Partnership implements AutoCloseable {
                     toolkit,
                     new HalfGates(toolkit),
                     custody.records(),
-                    workers));
+                    workers,
+                    custody.challenges()));
+            custody.finishSetUp();
             // Without this, the quicker party's next phase would be charged for the other's set-up.
             peers.sendToAll(READY, arena.take(0));
             peers.channels().values().forEach(channel -> channel.receive(READY, arena.take(0)));

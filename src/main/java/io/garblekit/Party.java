@@ -46,7 +46,9 @@ public final class Party implements AutoCloseable {
         if (count < 1) {
             throw new InvalidInputException("preprocess needs at least one execution");
         }
-        partnership.exclusively(new Request(Request.Kind.PREPROCESS, count), open -> prepare(open, count, 1, fixed));
+        partnership.exclusively(
+                new Request(Request.Kind.PREPROCESS, count),
+                open -> partnership.custody().prepare(() -> prepare(open, count, 1, fixed)));
     }
 
     /** Runs one execution, preparing it first if none is in stock, as {@link #computeAll} does. */
@@ -60,6 +62,9 @@ public final class Party implements AutoCloseable {
      * {@code lego} too little stock to build them from, are a {@link StoreException}, which leaves the party usable.
      */
     public List<Outputs> computeAll(List<Values> inputs) {
+        if (partnership.custody().isRefill()) {
+            throw new InvalidInputException("a refill only prepares; compute on the party that opened it");
+        }
         List<Bits> wires = toWires(inputs);
         List<Port> hiddenPorts = job.hiddenInputs();
         List<List<Hidden>> hidden = inputs.stream()
@@ -71,8 +76,9 @@ public final class Party implements AutoCloseable {
                 throw new InvalidInputException(
                         "an input differs from the value that was fixed for it in preprocessing");
             }
-            if (partnership.custody().isDurable()) {
-                requireStored(open, wires.size());
+            if (partnership.custody().isDurable() && open.available(computation) < wires.size()) {
+                // A refill's batch that the client has already may still be on its way to a server's disk.
+                partnership.custody().prepare(() -> requireStored(open, wires.size()));
             }
             Schedule schedule = new Schedule(open, computation, wires.size());
             while (results.size() < wires.size()) {
@@ -99,7 +105,7 @@ public final class Party implements AutoCloseable {
 
     /**
      * Opens a second connection, whose {@link #preprocess} adds to this party's store while this one computes. The peers must be
-     * servers. Compute only what a finished call has prepared. When either connection ends, so does the other.
+     * servers. When either connection ends, so does the other.
      */
     public Party openRefill(Network network) {
         if (!partnership.isServed() || !partnership.custody().isDurable()) {

@@ -53,6 +53,16 @@ record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Intege
         channels.values().forEach(channel -> channel.send(step, message));
     }
 
+    /** What these send to each peer leaves in one write. */
+    void coalesce(Runnable sends) {
+        Runnable wrapped = sends;
+        for (Channel channel : channels.values()) {
+            Runnable inner = wrapped;
+            wrapped = () -> channel.coalesce(inner);
+        }
+        wrapped.run();
+    }
+
     /** To the peer or, of several, to the last. */
     Channel last() {
         return requireNonNull(channels.get(channels.lastKey()));

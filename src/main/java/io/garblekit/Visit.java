@@ -100,11 +100,15 @@ public final class Visit implements AutoCloseable {
 
     /** If the server has been restarted with other inputs, the circuits that hold the old ones would block the pool for good. */
     private List<Outputs> compute(List<Values> inputs) {
-        if (!party.fitsWhatWasFixed(inputs)) {
+        try {
+            return party.computeAll(inputs);
+        } catch (InvalidInputException e) {
+            if (partnership.custody().isRefill() || party.fitsWhatWasFixed(inputs)) {
+                throw e;
+            }
             partnership.exclusively(open -> partnership.custody().records().clear());
             refuse("its inputs have changed, so it has destroyed what was prepared; connect again");
-            throw new PeerException("what was prepared with this client held other inputs, and has been destroyed");
+            throw new PeerException("what was prepared with this client held other inputs, and has been destroyed", e);
         }
-        return party.computeAll(inputs);
     }
 }

@@ -10,6 +10,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Runs every party on a thread of its own, over loopback connections. */
@@ -18,15 +19,21 @@ final class AllParties {
 
     /** Takes the networks in the order of the roles, closes them, and returns each role's result. */
     static <T> List<T> run(List<NettyNetwork> networks, BiFunction<Integer, Network, T> party) {
-        ExecutorService threads = Executors.newFixedThreadPool(networks.size());
         try {
-            return collect(IntStream.range(0, networks.size())
-                    .mapToObj(
-                            role -> CompletableFuture.supplyAsync(() -> party.apply(role, networks.get(role)), threads))
+            return run(networks.size(), role -> party.apply(role, networks.get(role)));
+        } finally {
+            networks.forEach(NettyNetwork::close);
+        }
+    }
+
+    static <T> List<T> run(int parties, IntFunction<T> party) {
+        ExecutorService threads = Executors.newFixedThreadPool(parties);
+        try {
+            return collect(IntStream.range(0, parties)
+                    .mapToObj(role -> CompletableFuture.supplyAsync(() -> party.apply(role), threads))
                     .toList());
         } finally {
             threads.shutdown();
-            networks.forEach(NettyNetwork::close);
         }
     }
 

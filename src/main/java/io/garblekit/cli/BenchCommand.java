@@ -80,17 +80,22 @@ final class BenchCommand implements Runnable {
             throw new InvalidInputException("bench takes any of " + String.join(", ", known)
                     + ", and at least one run, batch, execution, request and client");
         }
+        // The servers' comings and goings would bury the figures.
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.io.garblekit.service", "warn");
         Settings settings = jobOptions.settings(null).withDefault("transport", "plaintext");
         Job job = JobConfig.job(settings);
         Toolkit toolkit = Toolkit.create(JobConfig.options(settings).backend());
         terminal.err()
                 .println(Terminal.format(
-                        "%s, medians of %d, over loopback %s TLS; unless a line says otherwise, batches of %,d executions of %,d AND gates",
+                        "%s, medians of %d, over loopback %s TLS%s",
                         toolkit.kernel().name(),
                         runs,
                         new NetworkConfig(settings).usesTls() ? "with" : "without",
-                        executions,
-                        job.circuit().compiled().ands()));
+                        !names.isEmpty() && List.of("credentials", "soak").containsAll(names)
+                                ? ""
+                                : Terminal.format(
+                                        "; unless a line says otherwise, batches of %,d executions of %,d AND gates",
+                                        executions, job.circuit().compiled().ands())));
 
         Map<String, Object> results = new LinkedHashMap<>();
         for (String name : selection(job)) {

@@ -175,8 +175,9 @@ final class CredentialCommands {
                                         .epoch());
             }
             terminal.err()
-                    .println("Once both servers have this epoch, back up " + shareFile
-                            + " and destroy its older backups.");
+                    .println(
+                            "Back up " + shareFile
+                                    + ". Destroy its older backups only after the front has verified a stored credential with the new shares.");
         }
     }
 }

@@ -44,7 +44,7 @@ record CredentialTrial(Path folder) {
 
     /** Returns false if the caller gave up first. */
     static boolean awaitReady(Front front, BooleanSupplier givesUp) {
-        while (!front.isReady() || front.pool().status().executions() == 0) {
+        while (!front.isReady()) {
             front.pool().failure().ifPresent(failure -> {
                 throw failure;
             });

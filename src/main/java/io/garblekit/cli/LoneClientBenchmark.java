@@ -1,31 +1,59 @@
 package io.garblekit.cli;
 
+import io.garblekit.config.JobConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.service.credentials.Front;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** One caller of the credential service with a full pool, beside the bare online phase of the same job. */
-record LoneClientBenchmark(Settings settings) implements Benchmark {
+/** One caller of the credential service with a full pool, in turns with the bare online phase of the same job. */
+final class LoneClientBenchmark implements Benchmark {
     /** So few that the pool stays above its low mark. */
-    private static final int REQUESTS =
-            Front.USUAL_SIZES.high() - Front.USUAL_SIZES.low() - 2 * Front.USUAL_SIZES.batch();
+    private static final int TURNS =
+            (Front.USUAL_SIZES.high() - Front.USUAL_SIZES.low() - 2 * Front.USUAL_SIZES.batch()) / OnlineRig.TURN;
+
+    /** The JIT compiles what runs once in a request only after about so many. */
+    private static final int WARMING_REQUESTS = 15_000;
+
+    private final Settings settings;
+    private boolean warm;
+
+    LoneClientBenchmark(Settings settings) {
+        this.settings = settings;
+    }
 
     @Override
     public Map<Figure, Double> runOnce() {
-        double bare = new StoreBenchmark(settings, REQUESTS).fromMemory().millisAt(50);
-        Latencies latencies = new Latencies(REQUESTS);
+        warmUp();
+        Latencies latencies = new Latencies(TURNS * OnlineRig.TURN);
         try (Resources resources = new Resources()) {
-            CredentialRig rig = new CredentialRig(settings, resources);
-            rig.awaitFullPool();
-            IntStream.range(0, REQUESTS).forEach(number -> rig.request(number, latencies));
+            OnlineRig bare = new OnlineRig(settings, role -> JobConfig.options(settings), TURNS, resources);
+            CredentialRig service = new CredentialRig(settings, resources);
+            service.awaitFullPool();
+            for (int turn = 0; turn < TURNS; turn++) {
+                bare.take(turn);
+                IntStream.range(turn * OnlineRig.TURN, (turn + 1) * OnlineRig.TURN)
+                        .forEach(number -> service.request(number, latencies));
+            }
+            double floor = bare.latencies().millisAt(50);
+            Map<Figure, Double> figures = new LinkedHashMap<>();
+            figures.put(new Figure("bare online phase, p50", "ms"), floor);
+            figures.put(new Figure("lone client, p50", "ms"), latencies.millisAt(50));
+            figures.put(new Figure("lone client, p99", "ms"), latencies.millisAt(99));
+            figures.put(new Figure("lone client, p50, relative", "times bare"), latencies.millisAt(50) / floor);
+            return figures;
         }
-        Map<Figure, Double> figures = new LinkedHashMap<>();
-        figures.put(new Figure("bare online phase, p50", "ms"), bare);
-        figures.put(new Figure("lone client, p50", "ms"), latencies.millisAt(50));
-        figures.put(new Figure("lone client, p99", "ms"), latencies.millisAt(99));
-        figures.put(new Figure("lone client, p50, relative", "times bare"), latencies.millisAt(50) / bare);
-        return figures;
+    }
+
+    private void warmUp() {
+        if (!warm) {
+            warm = true;
+            Latencies unused = new Latencies(WARMING_REQUESTS);
+            try (Resources resources = new Resources()) {
+                CredentialRig service = new CredentialRig(settings, resources);
+                IntStream.range(0, WARMING_REQUESTS).forEach(number -> service.request(number, unused));
+            }
+        }
     }
 }

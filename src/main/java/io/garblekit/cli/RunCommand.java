@@ -69,7 +69,7 @@ final class RunCommand extends ExecutingCommand {
                 .requireGoodStanding();
         StoreStatus status = store.status();
         boolean hasStock =
-                job.protocol().keepsStock() && !status.supplies().stream().allMatch(StoreStatus.Supply::isOfExecutions);
+                job.protocol().keepsStock() && status.supplies().stream().anyMatch(StoreStatus.Supply::isOfStock);
         int prepared = job.preparedIn(status, identity.party());
         if (!hasStock && prepared < work.count()) {
             throw new StoreException(storeFlags.folder() + " has " + prepared + " executions of this job, and "

@@ -1,12 +1,7 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
-import io.garblekit.Outputs;
-import io.garblekit.Party;
-import io.garblekit.PartyOptions;
-import io.garblekit.Values;
 import io.garblekit.config.JobConfig;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreKey;
@@ -18,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
-/** The online phase of single executions, one after another, with the records in memory and in stores. */
+/** The online phase of single executions, with the records in memory and in stores. */
 record StoreBenchmark(Settings settings, int executions) implements Benchmark {
     static final List<String> PROTOCOLS = List.of("lindell-riva", "dualex", "lego", "three-party");
 
@@ -29,55 +24,48 @@ record StoreBenchmark(Settings settings, int executions) implements Benchmark {
 
     @Override
     public Map<Figure, Double> runOnce() {
-        String name = JobConfig.job(settings).protocol().name() + ", online from ";
-        double memory = fromMemory().meanMillis();
-        double warm = fromStores(StoreOptions.defaults().withReadAhead(Long.MAX_VALUE / 2))
-                .meanMillis();
-        double cold = fromStores(StoreOptions.defaults().withReadAhead(0)).meanMillis();
+        Job job = JobConfig.job(settings);
+        int turns = Math.max(1, executions / OnlineRig.TURN);
+        Latencies memory;
+        Latencies warm;
+        try (Resources resources = new Resources()) {
+            OnlineRig inMemory = new OnlineRig(settings, role -> JobConfig.options(settings), turns, resources);
+            OnlineRig readAhead = withStores(Long.MAX_VALUE / 2, turns, resources);
+            long bytes = Collections.max(job.plan(executions).storageBytes());
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(bytes / BYTES_PER_MILLI));
+            for (int turn = 0; turn < turns; turn++) {
+                inMemory.take(turn);
+                readAhead.take(turn);
+            }
+            memory = inMemory.latencies();
+            warm = readAhead.latencies();
+        }
+        String name = job.protocol().name() + ", online from ";
         Map<Figure, Double> figures = new LinkedHashMap<>();
-        figures.put(new Figure(name + "memory", "ms"), memory);
-        figures.put(new Figure(name + "a store, read ahead", "ms"), warm);
-        figures.put(new Figure(name + "a store, not read ahead", "ms"), cold);
-        figures.put(new Figure(name + "a store, read ahead, relative", "times memory"), warm / memory);
+        figures.put(new Figure(name + "memory, p50", "ms"), memory.millisAt(50));
+        figures.put(new Figure(name + "a cold store, p50", "ms"), withoutReadingAhead(turns));
+        figures.put(new Figure(name + "a warm store, p50", "ms"), warm.millisAt(50));
+        figures.put(new Figure(name + "a warm store, p50s", "times memory"), warm.millisAt(50) / memory.millisAt(50));
+        figures.put(new Figure(name + "a warm store, means", "times memory"), warm.meanMillis() / memory.meanMillis());
         return figures;
     }
 
-    Latencies fromMemory() {
-        return measure(role -> JobConfig.options(settings));
-    }
-
-    private Latencies fromStores(StoreOptions options) {
+    private double withoutReadingAhead(int turns) {
+        System.gc();
         try (Resources resources = new Resources()) {
-            Path folder = resources.add(Scratch.create()).path();
-            List<Store> stores = settings.parties().stream()
-                    .map(party -> resources.add(Store.openOrCreate(folder.resolve(party), StoreKey.random(), options)))
-                    .toList();
-            return measure(role -> JobConfig.options(settings).withStore(stores.get(role)));
+            OnlineRig rig = withStores(0, turns, resources);
+            IntStream.range(0, turns).forEach(rig::take);
+            return rig.latencies().millisAt(50);
         }
     }
 
-    /** As the last party sees it. */
-    private Latencies measure(IntFunction<PartyOptions> optionsOf) {
-        Job job = JobConfig.job(settings);
-        Trial trial = Trial.random(job.circuit());
-        List<Values> inputs = trial.inputs().dealTo(job);
-        List<Latencies> latencies =
-                inputs.stream().map(unused -> new Latencies(executions)).toList();
-        long pause = Collections.max(job.plan(executions).storageBytes()) / BYTES_PER_MILLI;
-        System.gc();
-        trial.requireCorrect(AllParties.run(
-                new NetworkConfig(settings).startOnLoopback(job.parties()), (role, network) -> {
-                    try (Party party = job.join(job.parties().get(role), network, optionsOf.apply(role))) {
-                        party.preprocess(executions + 1, inputs.get(role));
-                        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
-                        // The first is not timed, since it waits for the others' pauses.
-                        Outputs last = party.compute(inputs.get(role));
-                        for (int i = 0; i < executions; i++) {
-                            last = latencies.get(role).time(i, () -> party.compute(inputs.get(role)));
-                        }
-                        return last;
-                    }
-                }));
-        return latencies.get(latencies.size() - 1);
+    private OnlineRig withStores(long readAhead, int turns, Resources resources) {
+        Path folder = resources.add(Scratch.create()).path();
+        StoreOptions options = StoreOptions.defaults().withReadAhead(readAhead);
+        List<Store> stores = settings.parties().stream()
+                .map(party -> resources.add(Store.openOrCreate(folder.resolve(party), StoreKey.random(), options)))
+                .toList();
+        return new OnlineRig(
+                settings, role -> JobConfig.options(settings).withStore(stores.get(role)), turns, resources);
     }
 }

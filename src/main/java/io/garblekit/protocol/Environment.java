@@ -27,9 +27,10 @@ public record Environment(
         Toolkit toolkit,
         GarblingScheme garbling,
         RecordStore store,
-        Workers workers) {
+        Workers workers,
+        Challenges challenges) {
 
-    /** For two parties. */
+    /** For two parties, without a count of hang-ups. */
     public Environment(
             int role,
             Channel channel,
@@ -38,7 +39,15 @@ public record Environment(
             GarblingScheme garbling,
             RecordStore store,
             Workers workers) {
-        this(role, new TreeMap<>(Map.of(1 - role, channel)), domain, toolkit, garbling, store, workers);
+        this(
+                role,
+                new TreeMap<>(Map.of(1 - role, channel)),
+                domain,
+                toolkit,
+                garbling,
+                store,
+                workers,
+                Challenges.UNCOUNTED);
     }
 
     /** Where this connection's numbering of executions starts, so that a request for another's never fits. */
@@ -52,7 +61,7 @@ public record Environment(
 
     /** For what was prepared on an earlier connection. */
     public Environment withDomain(Domain earlier) {
-        return new Environment(role, channels, earlier, toolkit, garbling, store, workers);
+        return new Environment(role, channels, earlier, toolkit, garbling, store, workers, challenges);
     }
 
     /** To the peer or, of several, to the last. */

@@ -2,6 +2,7 @@ package io.garblekit.protocol;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.kernel.Kernel;
+import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -184,11 +185,18 @@ public final class Workers implements AutoCloseable {
         }
 
         private synchronized void fail(Throwable cause) {
-            // A failing task ends the connection, and another thread may report that before the cause.
-            if (failure == null || (failure instanceof PeerException && !(cause instanceof PeerException))) {
+            if (failure == null || weightOf(cause) > weightOf(failure)) {
                 failure = cause;
             }
             running.forEach(Thread::interrupt);
+        }
+
+        /** A failing task ends what the others use, and they may report that first. Cheating must never go unheard. */
+        private static int weightOf(Throwable failure) {
+            if (failure instanceof CheatingException) {
+                return 2;
+            }
+            return failure instanceof PeerException ? 0 : 1;
         }
 
         private synchronized void leave() {

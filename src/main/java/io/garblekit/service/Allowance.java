@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
 
 /** What one client may ask of a server. Nothing here looks at an input or an output. */
 final class Allowance {
@@ -22,10 +23,10 @@ final class Allowance {
         this.rate = new RateLimit(limits.rate());
     }
 
-    /** Waits as long as the rate demands, and charges the budget. Returns why the request is refused, if it is. */
-    Optional<String> admit(Request request, int prepared) throws InterruptedException {
+    /** Waits as long as the rate demands. Returns why the request is refused, if it is. */
+    Optional<String> pace(Request request, IntSupplier prepared) throws InterruptedException {
         int count = request.executions();
-        long held = request.kind() == Request.Kind.PREPROCESS ? (long) prepared + count : count;
+        long held = request.kind() == Request.Kind.PREPROCESS ? (long) prepared.getAsInt() + count : count;
         if (held > limits.pool()) {
             return Optional.of("it prepares or computes at most " + limits.pool() + " executions at a time");
         }
@@ -37,7 +38,17 @@ final class Allowance {
             return Optional.of("it answers at most " + limits.rate() + " executions a second; ask for fewer at once");
         }
         TimeUnit.NANOSECONDS.sleep(wait.get().toNanos());
-        return dealings.charge(client, count, limits.budget())
+        return Optional.empty();
+    }
+
+    /** The same for the budget. Preparing costs nothing, as long as any of it is left. */
+    Optional<String> charge(Request request) {
+        boolean affordable = switch (request.kind()) {
+            case PING -> true;
+            case PREPROCESS -> dealings.charged(client) < limits.budget();
+            case COMPUTE -> dealings.charge(client, request.executions(), limits.budget());
+        };
+        return affordable
                 ? Optional.empty()
                 : Optional.of("this would exceed " + client + "'s budget of " + limits.budget() + " executions");
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a pool's threads share: the requests that wait, and the count of executions that all parties have stored. */
 final class Backlog {
-    record Order(Values inputs, CompletableFuture<Outputs> result) {}
+    record Order(Values inputs, CompletableFuture<Outputs> result, long since) {}
 
     private static final int MOST_AT_ONCE = 64;
 
@@ -132,6 +132,16 @@ final class Backlog {
 
     int waiting() {
         return locked(orders::size);
+    }
+
+    Duration longestWait() {
+        return locked(() -> {
+            while (!orders.isEmpty() && orders.element().result().isDone()) {
+                orders.remove();
+            }
+            return Duration.ofNanos(
+                    orders.isEmpty() ? 0 : System.nanoTime() - orders.element().since());
+        });
     }
 
     private boolean canCompute() {

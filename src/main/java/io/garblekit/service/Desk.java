@@ -17,7 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,6 +47,9 @@ final class Desk {
     private final String client;
     private final Allowance allowance;
     private final Semaphore places = new Semaphore(MOST_CONNECTIONS);
+    /** Each running batch holds the read lock. */
+    private final ReadWriteLock batches = new ReentrantReadWriteLock(true);
+
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
     private final Set<Visit> visits = ConcurrentHashMap.newKeySet();
     private final LongAdder executions = new LongAdder();
@@ -116,20 +122,47 @@ final class Desk {
     private void answerAll(Visit visit) throws InterruptedException {
         for (Optional<Request> next = awaitRequest(visit); next.isPresent(); next = awaitRequest(visit)) {
             Request request = next.get();
-            Optional<String> objection = allowance.admit(request, visit.prepared());
-            if (objection.isPresent()) {
-                refusals.increment();
-                LOG.warn("Refused {}: {}", client, objection.get());
-                visit.refuse(objection.get());
-                return;
-            }
+            Optional<String> objection = allowance.pace(request, visit::prepared);
             house.gate().enter();
             try {
-                List<Outputs> results = visit.answer(request, inputs);
-                executions.add(results.size());
-                results.forEach(outputs -> house.listener().onOutputs(client, outputs));
+                objection = objection.or(() -> allowance.charge(request));
+                if (objection.isPresent()) {
+                    refuse(visit, objection.get());
+                    return;
+                }
+                answer(visit, request);
             } finally {
                 house.gate().leave();
+            }
+        }
+    }
+
+    private void answer(Visit visit, Request request) throws InterruptedException {
+        if (request.kind() != Request.Kind.PREPROCESS) {
+            List<Outputs> results = visit.answer(request, inputs);
+            executions.add(results.size());
+            results.forEach(outputs -> house.listener().onOutputs(client, outputs));
+            return;
+        }
+        batches.readLock().lockInterruptibly();
+        try {
+            visit.answer(request, inputs);
+        } finally {
+            batches.readLock().unlock();
+        }
+    }
+
+    /** A refusal also ends the client's refill, and in the middle of a batch that would count as a hang-up. */
+    private void refuse(Visit visit, String objection) throws InterruptedException {
+        refusals.increment();
+        LOG.warn("Refused {}: {}", client, objection);
+        boolean betweenBatches =
+                batches.writeLock().tryLock(house.limits().timeout().toNanos() / 2, TimeUnit.NANOSECONDS);
+        try {
+            visit.refuse(objection);
+        } finally {
+            if (betweenBatches) {
+                batches.writeLock().unlock();
             }
         }
     }
@@ -139,7 +172,8 @@ final class Desk {
         try {
             return Optional.of(visit.nextRequest());
         } catch (PeerException | IllegalStateException gone) {
-            LOG.info("{} has left: {}", client, gone.getMessage());
+            LOG.info("{} has left", client);
+            LOG.debug("Its connection ended so: {}", gone.getMessage());
             return Optional.empty();
         }
     }

@@ -89,13 +89,18 @@ public final class Pool implements AutoCloseable {
     public CompletableFuture<Outputs> submit(Values inputs) {
         inputs.toWires(job.inputsOf(self), self);
         CompletableFuture<Outputs> result = new CompletableFuture<>();
-        backlog.add(new Backlog.Order(inputs, result));
+        backlog.add(new Backlog.Order(inputs, result, System.nanoTime()));
         return result;
     }
 
-    /** Whether it is connected, and takes requests. */
+    /** Whether it is connected, takes requests, and is not both empty and unable to refill. */
     public boolean isReady() {
-        return connected && !backlog.isEnding();
+        return connected && !backlog.isEnding() && !(refiller.isFailing() && backlog.ready() == 0);
+    }
+
+    /** How long the oldest request has been waiting for its turn. A caller that is in a hurry can refuse work by it. */
+    public Duration longestWait() {
+        return backlog.longestWait();
     }
 
     /** Why it has stopped for good, if it has. */
@@ -107,12 +112,13 @@ public final class Pool implements AutoCloseable {
         return new Status(connected, backlog.ready(), backlog.waiting(), executions.sum(), failures.sum());
     }
 
-    /** Drains: runs the waiting requests for which executions are prepared, and lets a running batch finish. */
+    /** Drains: runs the waiting requests for which executions are prepared, and lets a running batch finish. An interruption cuts that short. */
     @Override
     public void close() {
         backlog.refuseMore(new RejectedExecutionException("the pool is closed"));
-        if (connected) {
-            Threads.awaitEnd(online, Network.DEFAULT_TIMEOUT);
+        boolean ended = false;
+        while (connected && !ended && !Thread.currentThread().isInterrupted()) {
+            ended = Threads.awaitEnd(online, PING_INTERVAL);
         }
         Threads.stop(online);
     }
@@ -147,7 +153,9 @@ public final class Pool implements AutoCloseable {
         try {
             answerUntilTheEnd(party);
             // Leaving in the middle of a batch would count as a hang-up.
-            refilling.join();
+            while (!Threads.awaitEnd(refilling, PING_INTERVAL)) {
+                party.ping();
+            }
         } finally {
             connected = false;
             Threads.stop(refilling);
@@ -201,7 +209,7 @@ public final class Pool implements AutoCloseable {
         if (!backlog.isEnding()) {
             failures.increment();
             Duration pause = backOff.afterFailure();
-            LOG.warn("No connection; trying again in {} ms: {}", pause.toMillis(), failure.getMessage());
+            LOG.warn("Connecting again in {} ms, after this: {}", pause.toMillis(), failure.getMessage());
             TimeUnit.NANOSECONDS.sleep(pause.toNanos());
         }
     }

@@ -23,6 +23,7 @@ final class Refiller {
     private final BackOff backOff = new BackOff(Duration.ofSeconds(30));
 
     private volatile long notBefore = System.nanoTime();
+    private volatile boolean failing;
 
     Refiller(Network network, Backlog backlog, int batch, Consumer<RuntimeException> onCheating) {
         this.network = network;
@@ -59,14 +60,21 @@ final class Refiller {
         }
     }
 
+    /** Whether the last try at a batch failed. */
+    boolean isFailing() {
+        return failing;
+    }
+
     private void addBatch(Party own) {
         own.preprocess(batch);
+        failing = false;
         backlog.changeReady(ready -> ready + batch);
         backOff.reset();
     }
 
     private void postpone(boolean wanted, Throwable failure) {
         if (wanted && !Thread.currentThread().isInterrupted()) {
+            failing = true;
             LOG.warn("Cannot refill the pool: {}", failure.getMessage());
             notBefore = System.nanoTime() + backOff.afterFailure().toNanos();
         }

@@ -60,6 +60,15 @@ final class Batch {
         return gone ? 0 : file.count() - next;
     }
 
+    boolean isOf(String epoch) {
+        return file.label().binding().epoch().equals(epoch);
+    }
+
+    /** Whether it is gone with records unspent. */
+    synchronized boolean isLost() {
+        return gone && next < file.count();
+    }
+
     /** How many more can be spent without waiting for the disk. */
     synchronized int reserved() {
         return gone ? 0 : marked - next;
@@ -113,11 +122,7 @@ final class Batch {
         synchronized (writing) {
             gone = true;
             file.note().wipe();
-            try {
-                Files.deleteIfExists(file.path());
-            } catch (IOException e) {
-                throw StoreException.cannot("remove", file.path(), e);
-            }
+            StoreFolder.remove(file.path());
         }
     }
 

@@ -2,9 +2,11 @@ package io.garblekit.store;
 
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.security.StoreException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ final class BatchQueue {
     // Guarded by this.
     private final Deque<Batch> batches = new ArrayDeque<>();
     private @Nullable ReadAhead readAhead;
+    private @Nullable Path lost;
 
     BatchQueue(Executor chores) {
         this.chores = chores;
@@ -37,14 +40,26 @@ final class BatchQueue {
     synchronized void add(Batch batch) {
         batches.add(batch);
         if (readAhead != null) {
-            readAhead.topUp();
+            readAhead.onBatchAdded();
         }
     }
 
     /** Those that have records left. */
     synchronized List<Batch> batches() {
-        batches.removeIf(batch -> batch.left() == 0);
+        for (Iterator<Batch> each = batches.iterator(); each.hasNext(); ) {
+            Batch batch = each.next();
+            if (batch.left() == 0) {
+                lost = batch.isLost() ? batch.file().path() : lost;
+                each.remove();
+            }
+        }
         return List.copyOf(batches);
+    }
+
+    /** The peers have just agreed on what is left. */
+    synchronized void takeAsInStep() {
+        batches();
+        lost = null;
     }
 
     synchronized void startReadingAhead(long bytes) {
@@ -76,6 +91,7 @@ final class BatchQueue {
                 spent.add(batch.spend(readAhead == null ? null : readAhead.take(batch, batch.next())));
             }
         }
+        requireInStep();
         StoreException.requirePrepared(count, spent.size());
         if (2 * reservedOf(open) < run && reservedOf(open) < available - count && !reserving.getAndSet(true)) {
             Runnable reservation = reservation(open, run);
@@ -85,6 +101,15 @@ final class BatchQueue {
             readAhead.topUp();
         }
         return spent;
+    }
+
+    /** The peer still has a batch that is lost here, and would take the next one's records for cheating. */
+    private void requireInStep() {
+        batches();
+        if (lost != null) {
+            throw new StoreException(
+                    lost + " was removed or damaged while it was in use; run again to use the other batches");
+        }
     }
 
     private void reserveAhead(Runnable reservation) {

@@ -28,19 +28,36 @@ public final class Dealings {
         return new Lease(store, store.pairingFor(binding), binding, kind, holder);
     }
 
-    /** Bans all the peers, since a check may not tell which is to blame, and destroys what is shared with any of them. */
-    public void ban(String check) {
-        standings.forEach(standing -> despiteFailure(() -> standing.ban(check)));
-        peers.forEach(peer -> despiteFailure(() -> store.destroySharedWith(peer)));
+    /** Bans these peers, and destroys what is shared with any of them. */
+    public void ban(List<String> suspects, String check) {
+        suspects.forEach(peer -> despiteFailure(() -> standingOf(peer).ban(check)));
+        suspects.forEach(peer -> despiteFailure(() -> store.destroySharedWith(peer)));
     }
 
-    public void countHangUp() {
-        standings.forEach(standing -> despiteFailure(standing::countHangUp));
+    /** Durably counts a hang-up of the peer before the steps run, and takes it back if they all do. */
+    public void challenge(String peer, Runnable steps) {
+        Standing standing = standingOf(peer);
+        standing.openChallenge(store.options().hangUpLimit());
+        boolean answered = false;
+        try {
+            steps.run();
+            answered = true;
+        } finally {
+            standing.closeChallenge(answered);
+        }
+    }
+
+    public long charged(String peer) {
+        return standingOf(peer).executions();
     }
 
     /** Counts so many executions against the peer durably, unless that would exceed its budget. */
     public boolean charge(String peer, int executions, long budget) {
-        return standings.get(peers.indexOf(peer)).charge(executions, budget);
+        return standingOf(peer).charge(executions, budget);
+    }
+
+    private Standing standingOf(String peer) {
+        return standings.get(peers.indexOf(peer));
     }
 
     /** The failure at hand matters more, and the open store remembers it anyway. */

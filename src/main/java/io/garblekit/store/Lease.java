@@ -42,6 +42,7 @@ public final class Lease implements RecordStore {
     private final Store store;
     private final Pairing pairing;
     private final Binding binding;
+    private final Kind kind;
     private final Holder holder;
     private final Domain owner;
     private final MemoryStore memory = new MemoryStore();
@@ -55,6 +56,7 @@ public final class Lease implements RecordStore {
         this.store = store;
         this.pairing = pairing;
         this.binding = binding;
+        this.kind = kind;
         this.holder = holder;
         this.owner = pairing.enter(kind, holder.domain(), holder.end());
     }
@@ -68,7 +70,7 @@ public final class Lease implements RecordStore {
     public Map<UUID, Integer> positions() {
         Map<UUID, Integer> positions = new LinkedHashMap<>();
         pairing.batches().stream()
-                .filter(this::isOfThisEpoch)
+                .filter(batch -> batch.isOf(binding.epoch()))
                 .forEach(batch -> positions.put(batch.file().label().id(), batch.next()));
         return positions;
     }
@@ -79,12 +81,15 @@ public final class Lease implements RecordStore {
         for (Batch batch : pairing.batches()) {
             int left = batch.left();
             Integer position = peers.get(batch.file().label().id());
-            if (position == null || position >= batch.file().count() || !isOfThisEpoch(batch)) {
+            if (position == null || position >= batch.file().count() || !batch.isOf(binding.epoch())) {
                 batch.destroy();
             } else {
                 batch.skipTo(position);
             }
             lost += left - batch.left();
+        }
+        if (!binding.epoch().isEmpty()) {
+            store.destroyOtherEpochs(binding);
         }
         if (lost > 0) {
             LOG.info(
@@ -92,6 +97,22 @@ public final class Lease implements RecordStore {
                     lost,
                     String.join(" or ", binding.peers()));
         }
+    }
+
+    /** The protocol has found, or laid down, what its records rest on. From now on a refill may join. */
+    public void finishSetUp() {
+        if (!isRefill()) {
+            pairing.finishSetUp();
+        }
+    }
+
+    public boolean isRefill() {
+        return kind == Kind.REFILLING;
+    }
+
+    /** Runs work that publishes batches, once no other connection does. */
+    public void prepare(Runnable work) {
+        pairing.prepare(work);
     }
 
     @Override
@@ -148,6 +169,9 @@ public final class Lease implements RecordStore {
 
     @Override
     public void clear() {
+        if (isRefill()) {
+            throw new StoreException("what the connection that this one refills was using is gone");
+        }
         pairing.destroyBatches();
         store.folder().sync();
     }
@@ -167,10 +191,6 @@ public final class Lease implements RecordStore {
         if (spilled != null) {
             spilled.close();
         }
-    }
-
-    private boolean isOfThisEpoch(Batch batch) {
-        return batch.file().label().binding().epoch().equals(binding.epoch());
     }
 
     private void requireRoomForABatch() {

@@ -12,6 +12,8 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * All that is stored under one set of terms with one store of each peer, and the connections that are using it. Those stand
@@ -24,9 +26,12 @@ final class Pairing {
     private final Executor chores;
     private final Map<String, BatchQueue> queues = new ConcurrentHashMap<>();
 
+    private final Lock preparing = new ReentrantLock(true);
+
     // Guarded by this.
     private final List<Runnable> holders = new ArrayList<>();
     private Domain owner = Domain.of("nobody");
+    private boolean ownerIsSetUp;
     private boolean ending;
     private int expected;
 
@@ -74,14 +79,37 @@ final class Pairing {
                 if (kind != Lease.Kind.REFILLING) {
                     awaitVacancy();
                     owner = connection;
-                } else if (holders.size() != 1 || ending) {
-                    throw new PeerException("the connection that this one should refill has ended");
+                    ownerIsSetUp = false;
+                } else if (holders.size() != 1 || ending || !ownerIsSetUp) {
+                    throw new PeerException("the connection that this one should refill is not up, or has a refill");
                 }
                 holders.add(end);
                 return owner;
             } finally {
                 expected--;
             }
+        }
+    }
+
+    /** Until then no refill may join: under lego, two set-ups could each choose a Δ, and mixing those gives away inputs. */
+    void finishSetUp() {
+        queues.values().forEach(BatchQueue::takeAsInStep);
+        synchronized (this) {
+            ownerIsSetUp = true;
+        }
+    }
+
+    /** One connection at a time, so that all parties publish their batches in one order. */
+    void prepare(Runnable work) {
+        try {
+            preparing.lockInterruptibly();
+        } catch (InterruptedException e) {
+            throw PeerException.interrupted(e);
+        }
+        try {
+            work.run();
+        } finally {
+            preparing.unlock();
         }
     }
 
@@ -125,6 +153,10 @@ final class Pairing {
 
     void destroyBatches() {
         batches().forEach(Batch::destroy);
+    }
+
+    void destroyBatchesOutside(String epoch) {
+        batches().stream().filter(batch -> !batch.isOf(epoch)).forEach(Batch::destroy);
     }
 
     List<StoreStatus.Supply> supplies() {

@@ -8,6 +8,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -30,9 +31,7 @@ public final class PrivateFiles {
     /** Never overwrites. */
     public static void create(Path file, String text) {
         try {
-            createEmpty(file);
-            fill(file, out -> out.write(text.getBytes(UTF_8)));
-            syncFolderOf(file);
+            put(file, out -> out.write(text.getBytes(UTF_8)));
         } catch (IOException e) {
             throw InvalidInputException.cannot("create", file, e);
         }
@@ -56,16 +55,7 @@ public final class PrivateFiles {
     }
 
     static void replace(Path file, Contents contents) throws IOException {
-        Path partial = file.resolveSibling(file.getFileName() + PARTIAL);
-        Files.deleteIfExists(partial);
-        try {
-            createEmpty(partial);
-            fill(partial, contents);
-            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-            syncFolderOf(file);
-        } finally {
-            Files.deleteIfExists(partial);
-        }
+        put(file, contents, StandardCopyOption.ATOMIC_MOVE);
     }
 
     static void createEmpty(Path file) throws IOException {
@@ -90,6 +80,19 @@ public final class PrivateFiles {
             try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
                 folder.force(true);
             }
+        }
+    }
+
+    private static void put(Path file, Contents contents, CopyOption... moving) throws IOException {
+        Path partial = file.resolveSibling(file.getFileName() + PARTIAL);
+        Files.deleteIfExists(partial);
+        try {
+            createEmpty(partial);
+            fill(partial, contents);
+            Files.move(partial, file, moving);
+            syncFolderOf(file);
+        } finally {
+            Files.deleteIfExists(partial);
         }
     }
 

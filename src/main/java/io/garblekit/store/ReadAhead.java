@@ -32,6 +32,7 @@ final class ReadAhead {
     // Guarded by this.
     private final Map<Place, StoredRecord> copies = new HashMap<>();
     private long held;
+    private boolean hasAll;
     private boolean reading;
     private boolean closed;
 
@@ -49,10 +50,16 @@ final class ReadAhead {
 
     /** Waits until half is gone, so that most executions have the processor to themselves. */
     synchronized void topUp() {
-        if (!reading && !closed && held <= limit / 2) {
+        if (!hasAll && !reading && !closed && held <= limit / 2) {
             reading = true;
+            hasAll = true;
             chores.execute(this::fill);
         }
+    }
+
+    synchronized void onBatchAdded() {
+        hasAll = false;
+        topUp();
     }
 
     /** Nothing that was taken may still be in use. */
@@ -76,6 +83,7 @@ final class ReadAhead {
             }
         } catch (IOException foundAgainWhenDue) {
             // Dropping the batch now would put this party out of step with its peer.
+            noteGap();
         } finally {
             finish();
         }
@@ -85,8 +93,11 @@ final class ReadAhead {
     private boolean load(Place place) throws IOException {
         long footprint = RecordStore.footprint(place.length());
         synchronized (this) {
-            if (closed || copies.containsKey(place) || held + footprint > limit) {
-                return !closed && copies.containsKey(place);
+            if (copies.containsKey(place)) {
+                return true;
+            } else if (closed || held + footprint > limit) {
+                hasAll = false;
+                return false;
             }
         }
         StoredRecord copy = memory.create(place.length());
@@ -105,6 +116,10 @@ final class ReadAhead {
             held += footprint;
         }
         return true;
+    }
+
+    private synchronized void noteGap() {
+        hasAll = false;
     }
 
     /** Drops the copies that came too late. */

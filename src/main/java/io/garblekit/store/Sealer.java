@@ -85,6 +85,8 @@ final class Sealer {
             file.readFully(target, 0, length);
         } catch (EOFException e) {
             throw new DamageException("it is cut short");
+        } catch (IOException e) {
+            throw new DamageException("the disk cannot read it: " + e.getMessage());
         }
     }
 

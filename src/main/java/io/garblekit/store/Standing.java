@@ -31,6 +31,9 @@ final class Standing {
     private volatile String ban = "";
 
     private volatile int hangUps;
+    /** On the disk they count as hang-ups already, since a crash may come before their answers. */
+    private int openChallenges;
+
     private long executions;
     private long charged;
 
@@ -65,7 +68,7 @@ final class Standing {
         if (hasFailedACheck() || hangUps >= hangUpLimit) {
             String reason = hasFailedACheck()
                     ? ban
-                    : "it has hung up " + hangUps + " times after seeing a challenge, as a cheater would";
+                    : hangUps + " connections have ended after it had seen a challenge, as a cheater's would";
             throw new BannedException(name + " is banned (" + reason
                     + "). Once you know why, `garblekit store lift --peer " + name + "` lifts that");
         }
@@ -78,9 +81,37 @@ final class Standing {
         }
     }
 
-    synchronized void countHangUp() {
-        hangUps = hangUps + 1;
-        write(charged);
+    /** Waits while the open ones could use up the limit, so that many connections at once give no more tries. */
+    synchronized void openChallenge(int hangUpLimit) {
+        try {
+            while (openChallenges > 0 && (long) hangUps + openChallenges >= hangUpLimit) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw PeerException.interrupted(e);
+        }
+        requireGood(hangUpLimit);
+        openChallenges++;
+        try {
+            write(charged);
+        } catch (StoreException e) {
+            openChallenges--;
+            throw e;
+        }
+    }
+
+    synchronized void closeChallenge(boolean answered) {
+        openChallenges--;
+        notifyAll();
+        if (answered) {
+            write(charged);
+        } else {
+            hangUps = hangUps + 1;
+        }
+    }
+
+    synchronized long executions() {
+        return executions;
     }
 
     /** Counts them durably, unless they would exceed the budget. */
@@ -99,6 +130,7 @@ final class Standing {
     synchronized void lift() {
         ban = "";
         hangUps = 0;
+        notifyAll();
         write(executions);
     }
 
@@ -123,7 +155,7 @@ final class Standing {
 
     private ByteBuffer toBytes(long count) {
         return ByteBuffer.allocate(BYTES)
-                .putInt(hangUps)
+                .putInt(hangUps + openChallenges)
                 .putLong(count)
                 .put(Arrays.copyOf(ban.getBytes(US_ASCII), REASON_BYTES));
     }

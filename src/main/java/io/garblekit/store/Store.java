@@ -44,7 +44,8 @@ public final class Store implements AutoCloseable {
     private final Map<String, Standing> standings = new ConcurrentHashMap<>();
     private final Map<String, Pairing> pairings = new ConcurrentHashMap<>();
     private final AtomicLong sequence = new AtomicLong();
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private final AtomicBoolean unlocked = new AtomicBoolean();
+    private volatile boolean closed;
 
     private Store(StoreFolder folder, StoreOptions options, Closeable lock) {
         this.folder = folder;
@@ -108,7 +109,7 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    /** Changes nothing and takes no lock. Of a store that is open, it counts reserved records as spent. */
+    /** Changes nothing and takes no lock. Of a store that is open, it counts reserved records as spent, and open challenges as hang-ups. */
     public static StoreStatus inspect(Path folder, StoreKey key) {
         requireExists(folder);
         try {
@@ -149,15 +150,17 @@ public final class Store implements AutoCloseable {
         destroySharedWith(peer);
     }
 
-    /** Ends the connections that still use it, and gives back the records that were reserved and not used. */
+    /** Ends the connections that still use it, and gives back the records that were reserved and not used. If a call
+     * does not end, this fails, and the folder stays locked. */
     @Override
     public void close() {
-        if (closed.getAndSet(true)) {
+        closed = true;
+        pairings.values().forEach(Pairing::endAll);
+        pairings.values().forEach(Pairing::awaitVacancy);
+        if (unlocked.getAndSet(true)) {
             return;
         }
         try (lock) {
-            pairings.values().forEach(Pairing::endAll);
-            pairings.values().forEach(Pairing::awaitVacancy);
             chores.finish();
             pairings.values().forEach(pairing -> pairing.batches().forEach(Batch::release));
             standings.values().forEach(Standing::release);
@@ -179,7 +182,7 @@ public final class Store implements AutoCloseable {
     }
 
     void requireOpen() {
-        if (closed.get()) {
+        if (closed) {
             throw new StoreException("the store " + folder.path() + " is closed");
         }
     }
@@ -222,6 +225,8 @@ public final class Store implements AutoCloseable {
         try {
             batch = new Batch(BatchFile.write(path, folder.key(), label, note, records, onProgress), 0, chores);
         } catch (IOException e) {
+            // If only the last sync failed, a restart would find a batch that nothing here could have destroyed.
+            StoreFolder.remove(path);
             throw StoreException.cannot("write", path, e);
         }
         pairing.queue(label.queue()).add(batch);
@@ -233,6 +238,13 @@ public final class Store implements AutoCloseable {
 
     void destroySharedWith(String peer) {
         destroy(pairing -> pairing.isWith(peer));
+    }
+
+    /** Also those that were made with another store of a peer, such as one that was replaced after a break-in. */
+    void destroyOtherEpochs(Binding binding) {
+        pairings.values().stream()
+                .filter(pairing -> pairing.terms().equals(binding.terms()))
+                .forEach(pairing -> pairing.destroyBatchesOutside(binding.epoch()));
     }
 
     private Standing requireKnown(String peer) {
@@ -248,11 +260,13 @@ public final class Store implements AutoCloseable {
     /** A damaged file cannot tell whose it is, so it goes too. */
     private void destroy(Predicate<Pairing> which) {
         List<Pairing> chosen = pairings.values().stream().filter(which).toList();
+        chosen.forEach(Pairing::endAll);
         try {
             chosen.forEach(Pairing::destroyBatches);
             folder.removeFilesEndingIn(Batch.DAMAGED);
             folder.sync();
         } finally {
+            // A peer may have come back meanwhile.
             chosen.forEach(Pairing::endAll);
         }
     }

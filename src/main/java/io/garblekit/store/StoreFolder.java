@@ -136,12 +136,14 @@ final class StoreFolder {
     }
 
     void removeFilesEndingIn(String suffix) {
+        filesEndingIn(suffix).forEach(StoreFolder::remove);
+    }
+
+    static void remove(Path file) {
         try {
-            for (Path file : filesEndingIn(suffix)) {
-                Files.deleteIfExists(file);
-            }
+            Files.deleteIfExists(file);
         } catch (IOException e) {
-            throw StoreException.cannot("remove files from", path, e);
+            throw StoreException.cannot("remove", file, e);
         }
     }
 

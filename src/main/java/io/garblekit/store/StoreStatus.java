@@ -17,6 +17,10 @@ public record StoreStatus(List<Supply> supplies, List<Peer> peers, List<String> 
         public boolean isOfExecutions() {
             return !kind.contains(" ");
         }
+
+        public boolean isOfStock() {
+            return kind.startsWith("trays of ");
+        }
     }
 
     /**

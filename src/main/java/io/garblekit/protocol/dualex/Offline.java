@@ -17,8 +17,7 @@ import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.Limits;
 import io.garblekit.protocol.buckets.SeededCopy;
-import io.garblekit.security.HangUpException;
-import io.garblekit.security.PeerException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The setup stage of Figure 15, up to the buckets. No real input exists yet, so no abort here can depend on one. */
@@ -48,19 +47,18 @@ final class Offline {
             Cuts cuts = commitToCuts(cutSeed, hearCall, arena);
             exchangeCircuits();
             extendOts();
-            try {
+            List<StoredRecord> records = new ArrayList<>();
+            environment.challenges().reveal(BundleSteps.CUT, () -> {
                 Batch.Selection selection = batch.select(cutSeed, openCuts(cuts, arena));
                 check(selection, arena);
-                List<StoredRecord> records = new Bucketing(environment, selection, ots, held).run();
+                records.addAll(new Bucketing(environment, selection, ots, held).run());
                 Buffer nothing = arena.take(0);
                 duplex.exchange(
                         0,
                         () -> channel.send(BundleSteps.ACCEPTED, nothing),
                         () -> channel.receive(BundleSteps.ACCEPTED, nothing));
-                return records;
-            } catch (PeerException e) {
-                throw new HangUpException(BundleSteps.CUT, e);
-            }
+            });
+            return records;
         }
     }
 

@@ -16,8 +16,6 @@ import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.security.CheatingException;
-import io.garblekit.security.HangUpException;
-import io.garblekit.security.PeerException;
 import java.util.Optional;
 
 /** B in Setup and Generate (Figure 1). Nothing here depends on an input. */
@@ -57,7 +55,7 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
             Soldering.Received received =
                     new Soldering.Received(receiveComponents(slab), strings, choices, slab.revealLowestBits());
             verifyLowestBits(received);
-            try {
+            site.environment().challenges().reveal(Steps.CUT, () -> {
                 Slab.Cut cut = sendCut(slab);
                 check(slab, cut, received);
 
@@ -67,9 +65,7 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
                 site.channel().send(Steps.BUCKETS, seed);
                 slab.shuffle(cut, seed);
                 new Soldering(site, slab, cut, received).run();
-            } catch (PeerException e) {
-                throw new HangUpException(Steps.CUT, e);
-            }
+            });
         }
     }
 

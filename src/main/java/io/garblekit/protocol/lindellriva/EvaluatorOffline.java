@@ -18,8 +18,6 @@ import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.Shape;
-import io.garblekit.security.HangUpException;
-import io.garblekit.security.PeerException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -62,7 +60,8 @@ final class EvaluatorOffline {
             workers.forEach("receiving main circuits", batch.main().tasks(), main::receive);
             workers.forEach("receiving recovery circuits", batch.recovery().tasks(), recovery::receive);
 
-            try {
+            List<StoredRecord> records = new ArrayList<>();
+            environment.challenges().reveal(BundleSteps.CUT, () -> {
                 cut.open(channel);
                 Batch.Selection selection = batch.select(cutSeed);
                 Buffer mainSeeds = receiveSeeds(batch.sizes().main(), arena);
@@ -78,12 +77,10 @@ final class EvaluatorOffline {
                         (execution, stream) -> differences.verify(
                                 execution, selection.bucket(execution).chain(), this::bundlesOf, w, stream));
 
-                List<StoredRecord> records = receiveLabels(selection);
+                records.addAll(receiveLabels(selection));
                 channel.send(BundleSteps.ACCEPTED, arena.take(0));
-                return records;
-            } catch (PeerException e) {
-                throw new HangUpException(BundleSteps.CUT, e);
-            }
+            });
+            return records;
         }
     }
 

@@ -9,8 +9,6 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
-import io.garblekit.security.HangUpException;
-import io.garblekit.security.PeerException;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -56,6 +54,10 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
     /** The evaluator's side. The garbler can read c at once, and could hang up for another try at a result that it likes. */
     void prove(Bits output, IntFunction<Buffer> phiOf) {
         Bits padded = output.slice(0, execution.design().paddedBits());
+        execution.environment().challenges().reveal("its own output", () -> sendAndProve(padded, phiOf));
+    }
+
+    private void sendAndProve(Bits padded, IntFunction<Buffer> phiOf) {
         Channel channel = execution.channel();
         try (Arena arena = execution.toolkit().arena()) {
             channel.send(Steps.PADDED_OUTPUT, arena.copyOf(padded));
@@ -66,8 +68,6 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
                     SentCommitment.send(channel, execution.toolkit(), execution.domain(), Steps.NONCE, nonce, arena);
             checkCiphertexts(padded, ciphertexts, phiOf);
             answer.open(channel);
-        } catch (PeerException e) {
-            throw new HangUpException("its own output", e);
         }
     }
 

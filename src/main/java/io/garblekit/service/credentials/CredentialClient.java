@@ -24,7 +24,14 @@ public final class CredentialClient {
 
     /** {@code front} is such as {@code http://127.0.0.1:7480}. */
     public CredentialClient(URI front, String token) {
-        this(front, token, HttpClient.newBuilder().connectTimeout(TIMEOUT).build());
+        // Nothing here blocks, so handing each step to another thread would only add to the latency.
+        this(
+                front,
+                token,
+                HttpClient.newBuilder()
+                        .connectTimeout(TIMEOUT)
+                        .executor(Runnable::run)
+                        .build());
     }
 
     /** With a client of your own, such as one that trusts the front's certificate. */

@@ -6,6 +6,7 @@ import io.garblekit.Values;
 import io.garblekit.channel.Network;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
+import io.garblekit.security.StoreException;
 import io.garblekit.service.Pool;
 import io.garblekit.service.PoolSizes;
 import io.garblekit.service.http.HttpServer;
@@ -26,13 +27,11 @@ public final class Front implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    private final KeyCheck keyCheck;
     private final Pool pool;
     private final Routes routes;
     private final HttpServer http;
 
     private Front(Builder builder, KeyCheck keyCheck, Callers callers) {
-        this.keyCheck = keyCheck;
         this.pool = builder.pool.sizes(builder.sizes).check(keyCheck::require).start();
         try {
             this.routes = new Routes(pool, callers, builder.rate, PATIENCE);
@@ -53,8 +52,9 @@ public final class Front implements AutoCloseable {
         return http.address();
     }
 
+    /** Not before an execution has passed the key check. */
     public boolean isReady() {
-        return pool.isReady() && keyCheck.isKnown();
+        return pool.isReady() && pool.status().executions() > 0;
     }
 
     public Pool pool() {
@@ -83,7 +83,9 @@ public final class Front implements AutoCloseable {
     private void probe() {
         pool.submit(Values.of(CredentialJob.BLOCK, new byte[CredentialJob.BYTES]))
                 .whenComplete((outputs, failure) -> {
-                    if (failure instanceof PeerException) {
+                    if (failure instanceof PeerException
+                            || failure instanceof StoreException
+                            || failure instanceof OutOfMemoryError) {
                         probe();
                     }
                 });

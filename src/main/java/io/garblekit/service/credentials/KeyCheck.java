@@ -34,10 +34,6 @@ public final class KeyCheck {
         return Files.exists(file) ? read(file) : new KeyCheck(file, null);
     }
 
-    boolean isKnown() {
-        return expected != null;
-    }
-
     /** It depends on the shares alone, so a failure tells a cheater nothing about the block. */
     void require(Outputs outputs) {
         byte[] found = outputs.bytes(CredentialJob.CHECK);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.garblekit.Outputs;
 import io.garblekit.Values;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.service.Pool;
@@ -81,38 +82,42 @@ final class Routes {
                     Reply.error(429, "too many requests a second").withHeader("Retry-After", "1"));
         }
         try {
-            return call.path().equals(ENCRYPT) ? encrypt(call.body()) : verify(call.body());
+            return call.path().equals(ENCRYPT) ? encrypt(call) : verify(call);
         } catch (InvalidInputException e) {
             return completedFuture(Reply.error(400, String.valueOf(e.getMessage())));
         }
     }
 
-    private CompletableFuture<Reply> encrypt(byte[] body) {
+    private CompletableFuture<Reply> encrypt(Call call) {
         return compute(
-                Fields.parse(body, List.of("user", "hash")),
+                call,
+                Fields.parse(call.body(), List.of("user", "hash")),
                 ciphertext -> "{\"ciphertext\":\"" + HexFormat.of().formatHex(ciphertext) + "\"}");
     }
 
-    private CompletableFuture<Reply> verify(byte[] body) {
-        Fields fields = Fields.parse(body, List.of("user", "hash", "ciphertext"));
+    private CompletableFuture<Reply> verify(Call call) {
+        Fields fields = Fields.parse(call.body(), List.of("user", "hash", "ciphertext"));
         byte[] stored = fields.bytes("ciphertext");
         if (stored.length != CredentialJob.BYTES) {
             throw new InvalidInputException("ciphertext must have " + CredentialJob.BYTES + " bytes");
         }
         // Both answers have one length, which TLS would not hide.
         return compute(
+                call,
                 fields,
                 ciphertext -> MessageDigest.isEqual(ciphertext, stored) ? "{\"match\": true}" : "{\"match\":false}");
     }
 
-    private CompletableFuture<Reply> compute(Fields fields, Function<byte[], String> toJson) {
+    @SuppressWarnings("FutureReturnValueIgnored") // Cancelling what is done does nothing.
+    private CompletableFuture<Reply> compute(Call call, Fields fields, Function<byte[], String> toJson) {
         byte[] block = CredentialJob.blockOf(fields.text("user"), fields.bytes("hash"));
-        if (!pool.isReady()) {
+        // Otherwise all would wait, and time out just as their turn came.
+        if (!pool.isReady() || pool.longestWait().compareTo(patience.dividedBy(4)) > 0) {
             return completedFuture(UNAVAILABLE);
         }
-        return pool.submit(Values.of(CredentialJob.BLOCK, block))
-                .orTimeout(patience.toNanos(), TimeUnit.NANOSECONDS)
-                .thenApply(outputs -> Reply.json(200, toJson.apply(outputs.bytes(CredentialJob.CIPHERTEXT))))
+        CompletableFuture<Outputs> result = pool.submit(Values.of(CredentialJob.BLOCK, block));
+        call.timer().schedule(() -> result.cancel(false), patience.toNanos(), TimeUnit.NANOSECONDS);
+        return result.thenApply(outputs -> Reply.json(200, toJson.apply(outputs.bytes(CredentialJob.CIPHERTEXT))))
                 .exceptionally(loggedByThePool -> UNAVAILABLE);
     }
 

@@ -11,6 +11,7 @@ import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
@@ -32,14 +33,16 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final int MOST_PIPELINED = 32;
 
     private final Function<Call, CompletableFuture<Reply>> routes;
+    private final Runnable onPostServed;
     private final Deque<Exchange> unanswered = new ArrayDeque<>();
     private int unwritten;
     private boolean lastOneTaken;
 
-    private record Exchange(CompletableFuture<Reply> reply, HttpVersion version) {}
+    private record Exchange(CompletableFuture<Reply> reply, HttpVersion version, HttpMethod method) {}
 
-    Exchanges(Function<Call, CompletableFuture<Reply>> routes) {
+    Exchanges(Function<Call, CompletableFuture<Reply>> routes, Runnable onPostServed) {
         this.routes = routes;
+        this.onPostServed = onPostServed;
     }
 
     private static FullHttpResponse toResponse(Reply reply, ByteBufAllocator buffers) {
@@ -62,7 +65,7 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
         unwritten++;
         lastOneTaken =
                 !HttpUtil.isKeepAlive(request) || request.decoderResult().isFailure() || unwritten == MOST_PIPELINED;
-        Exchange exchange = new Exchange(replyTo(request), request.protocolVersion());
+        Exchange exchange = new Exchange(replyTo(request, context), request.protocolVersion(), request.method());
         unanswered.add(exchange);
         exchange.reply().thenRunAsync(() -> writeReplies(context), context.executor());
     }
@@ -84,7 +87,7 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
         context.close();
     }
 
-    private CompletableFuture<Reply> replyTo(FullHttpRequest request) {
+    private CompletableFuture<Reply> replyTo(FullHttpRequest request, ChannelHandlerContext context) {
         if (request.decoderResult().cause() instanceof TooLongHttpContentException) {
             return completedFuture(Reply.error(413, "a body has at most " + HttpServer.MAX_BODY_BYTES + " bytes"));
         } else if (request.decoderResult().isFailure()) {
@@ -94,7 +97,8 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
                 request.method().name(),
                 request.uri().split("\\?", 2)[0],
                 request.headers().get(HttpHeaderNames.AUTHORIZATION, ""),
-                ByteBufUtil.getBytes(request.content()));
+                ByteBufUtil.getBytes(request.content()),
+                context.executor());
         return completedFuture(call).thenCompose(routes).exceptionally(failure -> {
             LOG.error("Cannot answer an HTTP request", failure);
             return Reply.error(500, "internal error");
@@ -105,6 +109,9 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
         while (!unanswered.isEmpty() && unanswered.element().reply().isDone()) {
             Exchange exchange = unanswered.remove();
             FullHttpResponse response = toResponse(exchange.reply().join(), context.alloc());
+            if (exchange.method().equals(HttpMethod.POST) && response.status().equals(HttpResponseStatus.OK)) {
+                onPostServed.run();
+            }
             boolean isLast = lastOneTaken && unanswered.isEmpty();
             HttpUtil.setKeepAlive(response.headers(), exchange.version(), !isLast);
             context.writeAndFlush(response).addListener(written -> {

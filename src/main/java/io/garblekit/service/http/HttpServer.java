@@ -11,6 +11,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.group.ChannelGroup;
@@ -25,6 +26,7 @@ import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.TooLongHttpContentException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -32,6 +34,8 @@ import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -68,6 +72,10 @@ public final class HttpServer implements AutoCloseable {
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(
             1, new DefaultThreadFactory("garblekit-http", true), NioIoHandler.newFactory());
     private final ChannelGroup connections = new DefaultChannelGroup(loop.next());
+
+    /** The connections on which no POST has succeeded, oldest first. Only the event loop uses it. */
+    private final Set<Channel> strangers = new LinkedHashSet<>();
+
     private final Channel listening;
 
     private HttpServer(
@@ -139,11 +147,13 @@ public final class HttpServer implements AutoCloseable {
 
     private void admit(
             SocketChannel socket, @Nullable SslContext tls, Function<Call, CompletableFuture<Reply>> routes) {
-        if (connections.size() >= MOST_CONNECTIONS) {
-            socket.close();
-            return;
-        }
         connections.add(socket);
+        strangers.add(socket);
+        socket.closeFuture().addListener(closed -> strangers.remove(socket));
+        if (connections.size() > MOST_CONNECTIONS) {
+            // Idle strangers must not keep callers out.
+            strangers.iterator().next().close();
+        }
         if (tls != null) {
             socket.pipeline().addLast(tls.newHandler(socket.alloc()));
         }
@@ -153,13 +163,23 @@ public final class HttpServer implements AutoCloseable {
                         new HttpServerCodec(),
                         new Bodies(),
                         new IdleStateHandler(IDLE_SECONDS, 0, 0),
-                        new Exchanges(routes));
+                        new Exchanges(routes, () -> strangers.remove(socket)));
     }
 
     /** Passes on a body that is too long as a failed request, so that its reply takes its turn. */
     private static final class Bodies extends HttpObjectAggregator {
         Bodies() {
             super(MAX_BODY_BYTES);
+        }
+
+        /** Netty's own replies take no turn and have no limit, so it may only say "continue", to a caller that reads. */
+        @Override
+        protected @Nullable Object newContinueResponse(HttpMessage head, int most, ChannelPipeline pipeline) {
+            return HttpUtil.is100ContinueExpected(head)
+                            && !isContentLengthInvalid(head, most)
+                            && pipeline.channel().isWritable()
+                    ? super.newContinueResponse(head, most, pipeline)
+                    : null;
         }
 
         @Override

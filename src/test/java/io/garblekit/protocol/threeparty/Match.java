@@ -18,6 +18,7 @@ import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Challenges;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.FixedInput;
@@ -128,7 +129,14 @@ final class Match {
         try (RecordStore store = new MemoryStore();
                 Workers workers = new Workers(channels.get(channels.lastKey()), 1, Progress.NONE);
                 Session session = mode.protocol.open(new Environment(
-                        role, channels, domains.get(role), toolkit, new HalfGates(toolkit), store, workers))) {
+                        role,
+                        channels,
+                        domains.get(role),
+                        toolkit,
+                        new HalfGates(toolkit),
+                        store,
+                        workers,
+                        Challenges.UNCOUNTED))) {
             Bits input = bits(inputs.get(role));
             if (mode == Mode.PRECOMPUTED) {
                 // The lower byte of each input is fixed.

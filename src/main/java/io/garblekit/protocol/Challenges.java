@@ -1,0 +1,25 @@
+package io.garblekit.protocol;
+
+import io.garblekit.security.HangUpException;
+import io.garblekit.security.PeerException;
+
+/** Keeps count of the challenges that a peer has seen and not answered, each of which was a free try at cheating. */
+@FunctionalInterface
+public interface Challenges {
+    /** For a party that has no store. */
+    Challenges UNCOUNTED = Runnable::run;
+
+    /** Counts one before the steps run, and takes it back if they all do. */
+    void countDuring(Runnable steps);
+
+    /** The steps show the peer this challenge, and check its answer. */
+    default void reveal(String challenge, Runnable steps) {
+        countDuring(() -> {
+            try {
+                steps.run();
+            } catch (PeerException e) {
+                throw new HangUpException(challenge, e);
+            }
+        });
+    }
+}
