@@ -83,6 +83,7 @@ final class Backlog {
     boolean awaitNeed(Duration patience) throws InterruptedException {
         lock.lockInterruptibly();
         try {
+            filling = wantsBatch();
             for (long left = patience.toNanos(); left > 0 && !wantsBatch() && refusal == null; ) {
                 left = belowLowMark.awaitNanos(left);
             }

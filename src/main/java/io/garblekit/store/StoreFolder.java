@@ -51,7 +51,7 @@ final class StoreFolder {
     }
 
     static boolean exists(Path path) {
-        return Files.exists(path.resolve(HEADER));
+        return Files.isRegularFile(path.resolve(HEADER));
     }
 
     /** Refuses a folder that holds anything else. */

@@ -17,18 +17,16 @@ import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.Processes;
 import io.garblekit.testing.Wiretap;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,12 +39,8 @@ class ProcessesIT {
     @TempDir
     Path folder;
 
-    private final List<Process> started = new ArrayList<>();
-
-    @AfterEach
-    void stopAll() {
-        started.forEach(Process::destroyForcibly);
-    }
+    @RegisterExtension
+    final Processes processes = new Processes();
 
     @Test
     void twoProcessesComputeAesOnTheNativePath() throws Exception {
@@ -135,16 +129,16 @@ class ProcessesIT {
     @Test
     void aPeerThatIsKilledIsStatusThree() throws Exception {
         init("");
-        Callable<Ran> alice = run(ALICE + " --executions 200");
-        PartyOptions killing = PartyOptions.defaults()
-                .withProgress((stage, done, total) -> started.get(0).destroyForcibly());
+        Processes.Running alice =
+                processes.launch("", "run " + folder.resolve("job.toml") + " --executions 200 " + ALICE);
+        PartyOptions killing = PartyOptions.defaults().withProgress((stage, done, total) -> alice.kill());
         try (Network network = networkOf("bob");
                 Party bob = job().join("bob", network, killing)) {
             assertThatThrownBy(() -> bob.preprocess(200))
                     .isInstanceOf(PeerException.class)
                     .hasMessageContaining("the connection to alice was lost");
         }
-        assertThat(alice.call().status()).isNotZero();
+        assertThat(alice.status()).isNotZero();
 
         Callable<Ran> survivor = run(BOB);
         try (Network network = networkOf("alice")) {
@@ -184,16 +178,7 @@ class ProcessesIT {
 
     /** Starts the process now; the result waits for it. */
     private Callable<Ran> launch(String javaOptions, String arguments) throws IOException {
-        Path out = Files.createTempFile(folder, "out", "");
-        Path err = Files.createTempFile(folder, "err", "");
-        ProcessBuilder builder = new ProcessBuilder(("./garblekit " + arguments).split(" +"))
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile());
-        builder.environment().put("JAVA_OPTS", javaOptions);
-        // The JVM would announce these on standard error.
-        builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-        Process process = builder.start();
-        started.add(process);
-        return () -> new Ran(process.waitFor(), Files.readString(out), Files.readString(err));
+        Processes.Running running = processes.launch(javaOptions, arguments);
+        return () -> Ran.of(running);
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.garblekit.testing.Processes;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -13,6 +14,11 @@ import java.io.StringWriter;
 
 /** What one run of the runner left behind. */
 record Ran(int status, String out, String err) {
+
+    /** Waits for its end. */
+    static Ran of(Processes.Running process) {
+        return new Ran(process.status(), process.out(), process.err());
+    }
 
     /** In this JVM. The arguments are split at spaces. */
     static Ran inProcess(String arguments) {

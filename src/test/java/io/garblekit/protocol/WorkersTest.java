@@ -10,7 +10,9 @@ import io.garblekit.testing.Both;
 import io.garblekit.testing.Outcome;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +48,23 @@ class WorkersTest {
                     stream.receive("never", Buffer.allocate(1));
                 }))
                 .assertCaughtCheating("task three");
+    }
+
+    @Test
+    void cheatingIsReportedEvenIfAnotherTaskFailsFirst() {
+        CompletableFuture<Void> bothRun = new CompletableFuture<>();
+        Outcome.of(() -> forEach(new InMemoryNetwork().connect("a", "b"), 2, (index, stream) -> {
+                    if (index == 0) {
+                        bothRun.join();
+                        throw new IllegalStateException("closed");
+                    }
+                    bothRun.complete(null);
+                    while (!Thread.currentThread().isInterrupted()) {
+                        LockSupport.park();
+                    }
+                    throw new CheatingException("the cause");
+                }))
+                .assertCaughtCheating("the cause");
     }
 
     private static boolean forEach(Channel channel, int threads, Workers.Task task) {

@@ -10,15 +10,20 @@ import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.memory.Bits;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
 
 /** Known answers, and the optional folder of public circuits beside the checkout. */
 public final class Fixtures {
@@ -77,6 +82,41 @@ public final class Fixtures {
         assertThat(Backend.diagnose().nativeKernel())
                 .as(Backend.diagnose().reason())
                 .isPresent();
+    }
+
+    /** The limit is a safety net against hangs. */
+    public static ConditionFactory soon() {
+        return Awaitility.await()
+                .pollInSameThread()
+                .pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(20));
+    }
+
+    public static List<Path> filesIn(Path folder, String suffix) {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().endsWith(suffix))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Makes the second folder what the first is now. */
+    public static Path copyFolder(Path from, Path to) throws IOException {
+        for (Path old : filesIn(Files.createDirectories(to), "")) {
+            Files.delete(old);
+        }
+        for (Path file : filesIn(from, "")) {
+            Files.copy(file, to.resolve(file.getFileName()));
+        }
+        return to;
+    }
+
+    public static void flipBit(Path file, long offset) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[Math.floorMod(offset, bytes.length)] ^= 1;
+        Files.write(file, bytes);
     }
 
     public static int freePort() throws IOException {

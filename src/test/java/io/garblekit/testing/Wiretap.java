@@ -4,14 +4,17 @@ import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.Traffic;
 import io.garblekit.memory.Buffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Records one side's messages, and lets a scripted cheater rewrite what that side sends. */
 public final class Wiretap {
@@ -33,7 +36,13 @@ public final class Wiretap {
 
     /** Adds each message's outline to the list as it passes. */
     public void listInto(List<String> trace) {
-        listener = message -> trace.add(message.outline());
+        listen(message -> trace.add(message.outline()));
+    }
+
+    /** Hears each message before it is sent, or after it is received. */
+    public Wiretap listen(Consumer<Message> value) {
+        listener = value;
+        return this;
     }
 
     /** Sends whatever the rule gives in place of each message. */
@@ -53,6 +62,14 @@ public final class Wiretap {
             byte[] bytes = message.bytes().clone();
             change.accept(bytes);
             return List.of(message.with(bytes));
+        });
+    }
+
+    /** Replaces text in the step's first message, which keeps its length. */
+    public Wiretap rewrite(String step, String honest, String forged) {
+        return edit(step, 0, bytes -> {
+            String text = new String(bytes, StandardCharsets.ISO_8859_1).replace(honest, forged);
+            System.arraycopy(text.getBytes(StandardCharsets.ISO_8859_1), 0, bytes, 0, bytes.length);
         });
     }
 
@@ -88,10 +105,15 @@ public final class Wiretap {
     }
 
     public Network on(Network network) {
+        return onEachConnection(network, () -> Optional.of(this));
+    }
+
+    public static Network onEachConnection(Network network, Supplier<Optional<Wiretap>> taps) {
         return new Network() {
             @Override
             public Channel connect(String self, String peer) {
-                return on(network.connect(self, peer));
+                Channel channel = network.connect(self, peer);
+                return taps.get().map(tap -> tap.on(channel)).orElse(channel);
             }
 
             @Override

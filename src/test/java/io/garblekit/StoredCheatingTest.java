@@ -1,0 +1,193 @@
+package io.garblekit;
+
+import static io.garblekit.testing.Fixtures.copyFolder;
+import static io.garblekit.testing.Fixtures.filesIn;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.garblekit.channel.InMemoryNetwork;
+import io.garblekit.channel.Network;
+import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.security.BannedException;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.HangUpException;
+import io.garblekit.security.PeerException;
+import io.garblekit.store.Lease;
+import io.garblekit.store.Store;
+import io.garblekit.store.StoreStatus;
+import io.garblekit.testing.Depots;
+import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Sums;
+import io.garblekit.testing.Wiretap;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Peers that cheat, lie about their stores, or hang up. */
+class StoredCheatingTest {
+    @TempDir
+    Path root;
+
+    private Depots depots;
+
+    @BeforeEach
+    void makeDepots() {
+        depots = new Depots(root);
+    }
+
+    static List<String> protocols() {
+        return Sums.STORING;
+    }
+
+    @ParameterizedTest
+    @MethodSource("protocols")
+    void aReplayedRequestGetsNoLabelAndABanUntilItIsLifted(String protocol) {
+        Job job = Sums.job(protocol);
+        int last = Sums.lastRole(job);
+        String step = last == 2 ? "shares of the evaluator's input" : BundleSteps.SERIAL;
+        depots.succeed(job, party -> party.preprocess(3));
+        Wiretap earlier = depots.trio.tap(last, 0);
+        depots.succeed(job, party -> Sums.add(job, party, 1));
+        Wiretap.Message old = earlier.transcript().stream()
+                .filter(message -> message.sent() && message.step().equals(step))
+                .findFirst()
+                .orElseThrow();
+
+        depots.trio.tap(last, 0).replace(step, 0, fresh -> List.of(old));
+        Wiretap alices = depots.trio.tap(0, last);
+        depots.meet(job, party -> Sums.add(job, party, 2)).get(0).assertCaughtCheating("is spent");
+        assertThat(alices.stepsSent())
+                .doesNotContain(BundleSteps.LABELS, "the garbler's input keys", "openings of input labels");
+        assertThat(filesIn(depots.folderOf("alice"), ".batch")).isEmpty();
+        assertThatThrownBy(() -> joinAlone(job, "alice"))
+                .isInstanceOf(BannedException.class)
+                .hasMessageContaining("is spent");
+
+        try (Store store = depots.open("alice")) {
+            job.parties().subList(1, last + 1).forEach(store::lift);
+        }
+        assertThat(depots.succeed(job, party -> {})).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "dualex"})
+    void aBadCircuitThatEscapesTheCutLeavesNoTraceInTheStatus(String protocol) {
+        Job job = Sums.job(protocol);
+        int attempt = 0;
+        do {
+            depots = new Depots(root.resolve("attempt " + attempt++));
+            depots.trio.tap(0, 1).edit(BundleSteps.TABLES, 0, bytes -> Arrays.fill(bytes, (byte) 1));
+        } while (prepare(job).get(1).failure() instanceof CheatingException);
+
+        assertThat(depots.succeed(job, party -> List.of(1, 2).forEach(number -> Sums.add(job, party, number))))
+                .isZero();
+        assertThat(depots.statusOf("bob").peers()).containsExactly(new StoreStatus.Peer("alice", "", 0, 0));
+    }
+
+    @Test
+    void aPeerThatRollsBackAndHidesItCannotTakeUsAlong() throws IOException {
+        Job job = Sums.job("lindell-riva");
+        depots.succeed(job, party -> party.preprocess(3));
+        Path backup = copyFolder(depots.folderOf("bob"), root.resolve("backup"));
+        depots.succeed(job, party -> Sums.add(job, party, 1));
+        copyFolder(backup, depots.folderOf("bob"));
+
+        // Bob does not listen to Alice's position.
+        depots.trio.tap(0, 1).edit(Resumption.POSITIONS, 0, bytes -> bytes[bytes.length - 1] = 0);
+        assertThat(depots.meet(job, party -> Sums.add(job, party, 2)).get(0).failure())
+                .isInstanceOf(PeerException.class)
+                .hasMessageContaining("cannot agree");
+        assertThat(job.preparedIn(depots.statusOf("alice"), "alice")).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, Lease.MAX_BATCHES + 1})
+    void anImpossibleNumberOfBatchesIsRefused(int count) {
+        depots.trio
+                .tap(1, 0)
+                .edit(
+                        Resumption.BATCHES,
+                        0,
+                        bytes -> ByteBuffer.wrap(bytes)
+                                .order(ByteOrder.LITTLE_ENDIAN)
+                                .putInt(count));
+        assertThat(depots.meet(Sums.job("dualex"), Party::available).get(0).failure())
+                .hasMessageContaining("more batches than");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"purpose=CALLS, purpose=CALMS", "store=, store=X", "epoch=, epoch=/"})
+    void anImpossibleStanceIsRefusedWithoutABan(String honest, String forged) {
+        depots.trio.tap(1, 0).rewrite(Handshake.STEP, honest, forged);
+        Job job = Sums.job("dualex");
+        assertThat(depots.meet(job, Party::available).get(0).failure())
+                .hasMessageContaining("impossible purpose, store or epoch");
+        depots.assertNobodyIsBanned(job);
+    }
+
+    @Test
+    void ofThreePartiesOneCannotServeAlone() {
+        depots.trio.tap(1, 0).rewrite(Handshake.STEP, "purpose=CALLS", "purpose=SERVES");
+        assertThat(depots.meet(Sums.job("three-party"), Party::available).get(0).failure())
+                .hasMessageContaining("all but one must");
+    }
+
+    @Test
+    void aPeerCannotBeWritingItsBatchForEver() {
+        depots.trio
+                .tap(1, 0)
+                .replace(Receipts.STEP, 0, stored -> Collections.nCopies(40_000, stored.with(new byte[Integer.BYTES])));
+        assertThat(prepare(Sums.job("lindell-riva")).get(0).failure()).hasMessageContaining("never finished storing");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    void hangingUpAfterTheCutIsCountedAcrossRestartsAndBeforeItIsNot(String protocol) {
+        Job job = Sums.job(protocol);
+        hangUpAt(message -> message.step().equals("the call"));
+        prepare(job);
+        assertThat(depots.statusOf("bob").peers().get(0).hangUps()).isZero();
+
+        String opening = protocol.equals("lego") ? "the cut" : "opening of the cut";
+        for (int count = 1; count <= 3; count++) {
+            hangUpAt(message -> !message.sent() && message.step().equals(opening));
+            assertThat(prepare(job).get(1).failure()).isInstanceOf(HangUpException.class);
+            assertThat(depots.statusOf("bob").peers().get(0).hangUps()).isEqualTo(count);
+        }
+        assertThatThrownBy(() -> joinAlone(job, "bob")).isInstanceOf(BannedException.class);
+    }
+
+    private void hangUpAt(Predicate<Wiretap.Message> moment) {
+        depots.trio.tap(0, 1).listen(message -> {
+            if (moment.test(message)) {
+                throw new PeerException("leaving");
+            }
+        });
+    }
+
+    private List<Outcome<Party>> prepare(Job job) {
+        return depots.meet(job, party -> {
+            party.preprocess(2);
+            return party;
+        });
+    }
+
+    private void joinAlone(Job job, String party) {
+        try (Store store = depots.open(party);
+                Network network = new InMemoryNetwork()) {
+            job.join(party, network, PartyOptions.defaults().withStore(store)).close();
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.garblekit.service.http;
+
+import static io.garblekit.testing.Fixtures.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.testing.Http;
+import io.garblekit.testing.Outcome;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class HttpServerTest {
+    private final CompletableFuture<Void> slowArrived = new CompletableFuture<>();
+    private final CompletableFuture<Reply> slow = new CompletableFuture<>();
+    private final HttpServer server = HttpServer.start(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, call -> switch (call.path()) {
+                case "/slow" -> {
+                    slowArrived.complete(null);
+                    yield slow;
+                }
+                case "/broken" -> throw new IllegalStateException("a detail");
+                default -> CompletableFuture.completedFuture(Reply.text(200, "quick " + call.body().length));
+            });
+
+    @AfterEach
+    void nothingIsLeaked() {
+        server.close();
+        assertThat(server.buffersInUse()).isZero();
+    }
+
+    @Test
+    void pipelinedRequestsAreAnsweredInOrderAlsoWhileDraining() throws IOException {
+        try (Socket socket = send("GET /slow HTTP/1.1\r\n\r\nGET /?query HTTP/1.1\r\n\r\n")) {
+            slowArrived.join();
+            int port = server.address().getPort();
+            CompletableFuture<Outcome<Object>> closing = Outcome.start(Executors.callable(server::close));
+            soon().until(() -> Outcome.of(() -> Http.get(port, "/")).failure() != null);
+            slow.complete(Reply.text(200, "at last"));
+            assertThat(readAll(socket)).containsSubsequence("at last", "quick 0");
+            closing.join().get();
+        }
+    }
+
+    static Stream<Arguments> requests() {
+        String post = "POST / HTTP/1.1\r\nConnection: close\r\n";
+        return Stream.of(
+                Arguments.of("this is no request\r\n\r\n", "400"),
+                Arguments.of("GET / HTTP/1.1\r\nLong: " + "x".repeat(9000) + "\r\n\r\n", "400"),
+                Arguments.of("GET /broken HTTP/1.0\r\n\r\n", "internal error"),
+                Arguments.of(post + "Content-Length: 16384\r\n\r\n" + "x".repeat(16_384), "quick 16384"),
+                Arguments.of(post + "Content-Length: 16385\r\n\r\n", "at most 16384 bytes"),
+                Arguments.of(post + "Expect: 100-continue\r\nContent-Length: 999999\r\n\r\n", "at most 16384 bytes"),
+                Arguments.of(post + "Expect: 100-continue\r\nContent-Length: 1\r\n\r\nx", "100 Continue"),
+                Arguments.of(post + "Transfer-Encoding: chunked\r\n\r\n4001\r\n" + "x".repeat(16_385), "413"),
+                Arguments.of("GET / HTTP/1.1\r\n\r\n".repeat(40), "connection: close"));
+    }
+
+    @ParameterizedTest(name = "{index}: {1}")
+    @MethodSource("requests")
+    void limitsAndMistakesGetAnAnswerAndEndTheConnection(String request, String answer) throws IOException {
+        try (Socket socket = send(request)) {
+            assertThat(readAll(socket)).contains(answer).doesNotContain("a detail");
+        }
+    }
+
+    @Test
+    void idleStrangersCannotKeepACallerOut() throws IOException {
+        List<Socket> sockets = new ArrayList<>();
+        try (Socket caller = send("POST / HTTP/1.1\r\nContent-Length: 0\r\n\r\n")) {
+            assertThat(caller.getInputStream().read()).isEqualTo('H');
+            while (sockets.size() < 1030) {
+                sockets.add(send(""));
+            }
+            assertThat(readAll(sockets.get(0))).isEmpty();
+            assertThat(Http.get(server.address().getPort(), "/").statusCode()).isEqualTo(200);
+            caller.getOutputStream()
+                    .write("POST / HTTP/1.0\r\nContent-Length: 2\r\n\r\nxx".getBytes(StandardCharsets.US_ASCII));
+            assertThat(readAll(caller)).contains("quick 2");
+        } finally {
+            for (Socket socket : sockets) {
+                socket.close();
+            }
+        }
+    }
+
+    @Test
+    void aPortThatIsTakenIsNamed() {
+        assertThatThrownBy(() -> HttpServer.start(server.address(), null, call -> slow))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(":" + server.address().getPort());
+    }
+
+    private Socket send(String text) throws IOException {
+        Socket socket =
+                new Socket(InetAddress.getLoopbackAddress(), server.address().getPort());
+        socket.getOutputStream().write(text.getBytes(StandardCharsets.US_ASCII));
+        return socket;
+    }
+
+    private static String readAll(Socket socket) throws IOException {
+        return new String(socket.getInputStream().readAllBytes(), StandardCharsets.US_ASCII);
+    }
+}

@@ -1,0 +1,180 @@
+package io.garblekit.store;
+
+import static io.garblekit.store.Shelves.BINDING;
+import static io.garblekit.store.Shelves.QUEUE;
+import static io.garblekit.store.Shelves.binding;
+import static io.garblekit.store.Shelves.lease;
+import static io.garblekit.store.Shelves.publish;
+import static io.garblekit.store.Shelves.spend;
+import static io.garblekit.testing.Depots.KEY;
+import static io.garblekit.testing.Fixtures.copyFolder;
+import static io.garblekit.testing.Fixtures.filesIn;
+import static io.garblekit.testing.Fixtures.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.security.PeerException;
+import io.garblekit.security.StoreException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Records go out once, in order. A copy of an open store's folder is what a crash would leave. */
+class SpendingTest {
+    @TempDir
+    Path root;
+
+    @Test
+    void aCrashAfterAnySpendNeverBringsARecordBackAndLosesOnlyASmallRun() throws IOException {
+        try (Store store = open(StoreOptions.defaults())) {
+            Lease lease = lease(store);
+            publish(lease, 0, 160, 8);
+            lease.keepReady(QUEUE);
+            for (int number = 0; number < 140; number++) {
+                assertThat(spend(lease, 1)).containsExactly(number);
+                try (Store crashed = Store.open(copyFolder(root.resolve("store"), root.resolve("crashed")), KEY)) {
+                    assertThat(spend(lease(crashed), 1).get(0)).isBetween(number + 1, number + 11);
+                }
+            }
+        }
+    }
+
+    @Test
+    void anOrderlyEndLosesNothing() {
+        try (Store store = open(StoreOptions.defaults())) {
+            Lease lease = lease(store);
+            publish(lease, 0, 160, 8);
+            spend(lease, 2);
+        }
+        try (Store store = open(StoreOptions.defaults())) {
+            Lease lease = lease(store);
+            assertThatThrownBy(() -> spend(lease, 159))
+                    .isInstanceOf(StoreException.class)
+                    .hasMessageContaining("only 158");
+            assertThat(spend(lease, 1)).containsExactly(2);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0", "100000, 100000", "100000000, 100000000"})
+    void batchesLargerThanTheMemoryComeBackWhole(long memory, long readAhead) {
+        try (Store store = open(StoreOptions.defaults().withMemory(memory).withReadAhead(readAhead))) {
+            Lease lease = lease(store);
+            lease.keepReady(QUEUE);
+            List<Integer> lengths = List.of(4, 8_191, 16_384, 16_385, 70_001);
+            IntStream.range(0, 5).forEach(batch -> publish(lease, 20 * batch, 20, lengths.get(batch)));
+            List<Integer> numbers = new ArrayList<>();
+            for (int count : List.of(1, 30, 7, 2, 59, 1)) {
+                numbers.addAll(spend(lease, count));
+            }
+            assertThat(numbers).isEqualTo(IntStream.range(0, 100).boxed().toList());
+            assertThat(filesIn(root.resolve("store"), ".partial")).isEmpty();
+        }
+    }
+
+    @Test
+    void theRoomOfSpentRecordsComesBackButNotWhileOneIsRead() {
+        try (Store store = open(StoreOptions.defaults())) {
+            Lease lease = lease(store);
+            publish(lease, 0, 40, 100_000);
+            File file = filesIn(root.resolve("store"), ".batch").get(0).toFile();
+            spend(lease, 20);
+            StoredRecord held = lease.spend(QUEUE, 1).get(0);
+            spend(lease, 19);
+            soon().until(() -> file.length() < 2_100_000);
+            assertThat(held.read(0, Buffer.allocate(100_000)).toArray()).isEqualTo(Shelves.contents(20, 100_000));
+            held.close();
+            assertThatThrownBy(() -> held.read(0, Buffer.allocate(1))).hasMessageContaining("spent");
+            soon().until(() -> !file.exists());
+        }
+    }
+
+    @Test
+    void aPeerCanMakeUsSkipButNeverGoBack() {
+        try (Store store = open(StoreOptions.defaults())) {
+            Lease lease = lease(store);
+            publish(lease, 0, 10, 8);
+            publish(lease, 10, 10, 8);
+            spend(lease, 3);
+            List<UUID> ids = List.copyOf(lease.positions().keySet());
+            lease.catchUpWith(Map.of(ids.get(0), 0, ids.get(1), -5, UUID.randomUUID(), 1));
+            assertThat(spend(lease, 1)).containsExactly(3);
+            lease.catchUpWith(Map.of(ids.get(0), 7, ids.get(1), 0));
+            assertThat(spend(lease, 1)).containsExactly(7);
+            lease.catchUpWith(Map.of(ids.get(1), 2));
+            assertThat(lease.positions()).isEqualTo(Map.of(ids.get(1), 2));
+            lease.catchUpWith(Map.of(ids.get(1), Integer.MAX_VALUE));
+            assertThat(filesIn(root.resolve("store"), ".batch")).isEmpty();
+        }
+    }
+
+    @Test
+    void aNewEpochDestroysTheOldOnesRecordsWhateverStoreThePeerHadThen() {
+        try (Store store = open(StoreOptions.defaults())) {
+            for (String peersStore : List.of("stolen", "rebuilt")) {
+                try (Lease lease = lease(store, binding(peersStore, "1"), Lease.Kind.ALONE)) {
+                    lease.catchUpWith(Map.of());
+                    publish(lease, 0, 2, 8);
+                }
+            }
+            assertThat(store.status().supplies()).hasSize(2);
+            Lease lease = lease(store, binding("rebuilt", "2"), Lease.Kind.ALONE);
+            assertThat(lease.positions()).isEmpty();
+            lease.catchUpWith(Map.of());
+            assertThat(filesIn(root.resolve("store"), ".batch")).isEmpty();
+        }
+    }
+
+    @Test
+    void oneConnectionHasTheRecordsAndARefillJoinsOnlyAfterItsSetUp() {
+        try (Store store = open(StoreOptions.defaults())) {
+            assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))
+                    .isInstanceOf(PeerException.class);
+            Lease owner = lease(store);
+            assertThatThrownBy(() -> lease(store)).hasMessageContaining("another connection");
+            assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))
+                    .hasMessageContaining("is not up");
+            owner.finishSetUp();
+            Lease refill = lease(store, BINDING, Lease.Kind.REFILLING);
+            assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))
+                    .hasMessageContaining("has a refill");
+            publish(refill, 0, 2, 8);
+            assertThatThrownBy(refill::clear).isInstanceOf(StoreException.class);
+            assertThat(spend(owner, 1)).containsExactly(0);
+
+            Lease successor = lease(store, BINDING, Lease.Kind.EVICTING);
+            assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))
+                    .hasMessageContaining("is not up");
+            assertThat(spend(successor, 1)).containsExactly(1);
+        }
+    }
+
+    @Test
+    void aPeerCannotKeepComingWithNewStores() {
+        try (Store store = open(StoreOptions.defaults())) {
+            for (int number = 0; number < 16; number++) {
+                try (Lease lease = lease(store, binding("store " + number, ""), Lease.Kind.ALONE)) {
+                    publish(lease, 0, 1, 8);
+                }
+            }
+            assertThatThrownBy(() -> lease(store)).hasMessageContaining("16 other stores");
+            store.clear("bob");
+            assertThat(lease(store).available(QUEUE)).isZero();
+        }
+    }
+
+    private Store open(StoreOptions options) {
+        return Store.openOrCreate(root.resolve("store"), KEY, options);
+    }
+}

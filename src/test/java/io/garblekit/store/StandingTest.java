@@ -1,0 +1,158 @@
+package io.garblekit.store;
+
+import static io.garblekit.store.Shelves.lease;
+import static io.garblekit.store.Shelves.publish;
+import static io.garblekit.store.Shelves.spend;
+import static io.garblekit.store.Shelves.withBob;
+import static io.garblekit.testing.Depots.KEY;
+import static io.garblekit.testing.Fixtures.copyFolder;
+import static io.garblekit.testing.Fixtures.flipBit;
+import static io.garblekit.testing.Fixtures.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.garblekit.security.BannedException;
+import io.garblekit.security.PeerException;
+import io.garblekit.testing.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Bans, hang-ups and budgets. A copy of an open store's folder is what a crash would leave. */
+class StandingTest {
+    private static final Runnable HANG_UP = () -> {
+        throw new PeerException("gone");
+    };
+
+    @TempDir
+    Path root;
+
+    private Store store;
+    private Dealings bob;
+
+    @BeforeEach
+    void open() {
+        store = Store.openOrCreate(root.resolve("store"), KEY);
+        bob = withBob(store);
+    }
+
+    @AfterEach
+    void close() {
+        store.close();
+    }
+
+    @Test
+    void aBanOutlastsACrashAndTakesOnlyThatPeersRecords() throws IOException {
+        publish(lease(store), 0, 2, 8);
+        publish(
+                lease(
+                        store,
+                        new Binding("test", "other terms", List.of("carol"), List.of("ours", "hers"), ""),
+                        Lease.Kind.ALONE),
+                0,
+                2,
+                8);
+        byte[] batch = Files.readAllBytes(root.resolve("store/00000001.batch"));
+        bob.ban(List.of("bob"), "a check\nfailed");
+
+        // As if the crash had come before the batch was removed.
+        Files.write(root.resolve("store/00000001.batch"), batch);
+        try (Store crashed = afterCrash()) {
+            assertThatThrownBy(withBob(crashed)::requireGoodStanding)
+                    .isInstanceOf(BannedException.class)
+                    .hasMessageContaining("a check?failed");
+            new Dealings(crashed, List.of("carol")).requireGoodStanding();
+            crashed.lift("bob");
+            withBob(crashed).requireGoodStanding();
+            assertThat(crashed.status().supplies())
+                    .extracting(supply -> supply.binding().peers())
+                    .containsExactly(List.of("carol"));
+            assertThatThrownBy(() -> crashed.lift("bobby")).hasMessageContaining("it knows [bob, carol]");
+        }
+    }
+
+    @Test
+    void aDamagedFileCountsAsABan() throws IOException {
+        flipBit(root.resolve("store/bob.peer"), 20);
+        try (Store crashed = afterCrash()) {
+            assertThatThrownBy(withBob(crashed)::requireGoodStanding).hasMessageContaining("may have held a ban");
+        }
+    }
+
+    @Test
+    void aChallengeCountsOnTheDiskUntilItIsAnswered() {
+        bob.challenge("bob", () -> assertThat(peerAfterCrash().hangUps()).isOne());
+        assertThat(peerAfterCrash().hangUps()).isZero();
+    }
+
+    @Test
+    void hangUpsBanAtTheLimitAndKeepTheRecords() {
+        publish(lease(store), 0, 2, 8);
+        for (int count = 0; count < 3; count++) {
+            bob.challenge("bob", () -> {});
+            assertThatThrownBy(() -> bob.challenge("bob", HANG_UP)).hasMessage("gone");
+        }
+        try (Store crashed = afterCrash()) {
+            assertThatThrownBy(withBob(crashed)::requireGoodStanding).hasMessageContaining("3 connections have ended");
+            crashed.lift("bob");
+            withBob(crashed).requireGoodStanding();
+            assertThat(spend(lease(crashed), 2)).containsExactly(0, 1);
+        }
+    }
+
+    @Test
+    void manyConnectionsAtOnceGetNoMoreTries() {
+        AtomicInteger shown = new AtomicInteger();
+        CompletableFuture<Void> giveUp = new CompletableFuture<>();
+        List<CompletableFuture<Outcome<Object>>> connections = Stream.generate(() ->
+                        Outcome.start(Executors.callable(() -> bob.challenge("bob", () -> {
+                            shown.incrementAndGet();
+                            giveUp.join();
+                            HANG_UP.run();
+                        }))))
+                .limit(10)
+                .toList();
+        soon().during(Duration.ofMillis(200)).until(() -> shown.get() >= 3);
+        giveUp.complete(null);
+        assertThat(connections)
+                .filteredOn(outcome -> outcome.join().failure() instanceof BannedException)
+                .hasSize(7);
+        assertThat(shown).hasValue(3);
+    }
+
+    @Test
+    void aBudgetIsExactAfterAnOrderlyEndAndNeverRefundedByACrash() {
+        assertThat(bob.charge("bob", 10, 170)).isTrue();
+        assertThat(peerAfterCrash().executions()).isBetween(10L, 20L);
+        close();
+        open();
+        assertThat(bob.charge("bob", 161, 170)).isFalse();
+        assertThat(bob.charge("bob", 160, 170)).isTrue();
+        store.lift("bob");
+        store.clear();
+        assertThat(bob.charge("bob", 1, 170)).isFalse();
+    }
+
+    private Store afterCrash() {
+        return Store.open(
+                Outcome.of(() -> copyFolder(root.resolve("store"), root.resolve("crashed")))
+                        .get(),
+                KEY);
+    }
+
+    private StoreStatus.Peer peerAfterCrash() {
+        try (Store crashed = afterCrash()) {
+            return crashed.status().peers().get(0);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.garblekit.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.Job;
+import io.garblekit.Party;
+import io.garblekit.PartyOptions;
+import io.garblekit.store.Store;
+import io.garblekit.store.StoreKey;
+import io.garblekit.store.StoreOptions;
+import io.garblekit.store.StoreStatus;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.crypto.spec.SecretKeySpec;
+
+/** A store for each party, in one folder. Each meeting opens and closes them, as a restart would. */
+public final class Depots {
+    public static final StoreKey KEY = StoreKey.of(new SecretKeySpec(Fixtures.hex(Fixtures.KEY), "AES"));
+
+    public StoreOptions options = StoreOptions.defaults();
+    public BiFunction<Integer, PartyOptions, PartyOptions> adjust = (role, usual) -> usual;
+
+    /** The next meeting's. */
+    public Trio trio = new Trio();
+
+    private final Path folder;
+
+    public Depots(Path folder) {
+        this.folder = folder;
+    }
+
+    public Path folderOf(String party) {
+        return folder.resolve(party);
+    }
+
+    public Store open(String party) {
+        return Store.openOrCreate(folderOf(party), KEY, options);
+    }
+
+    public StoreStatus statusOf(String party) {
+        return Store.inspect(folderOf(party), KEY);
+    }
+
+    public <T> List<Outcome<T>> meet(Job job, Function<Party, T> work) {
+        Trio present = trio;
+        trio = new Trio();
+        return present.<T>run((role, network) -> {
+                    if (role >= job.parties().size()) {
+                        return null;
+                    }
+                    String name = job.parties().get(role);
+                    try (Store store = open(name);
+                            Party party = job.join(
+                                    name,
+                                    network,
+                                    adjust.apply(role, PartyOptions.defaults().withStore(store)))) {
+                        return work.apply(party);
+                    }
+                })
+                .subList(0, job.parties().size());
+    }
+
+    /** Returns what all parties have prepared afterwards. */
+    public int succeed(Job job, Consumer<Party> work) {
+        List<Integer> left = meet(job, party -> {
+                    work.accept(party);
+                    return party.available();
+                })
+                .stream()
+                .map(Outcome::get)
+                .distinct()
+                .toList();
+        assertThat(left).hasSize(1);
+        return left.get(0);
+    }
+
+    public void assertNobodyIsBanned(Job job) {
+        job.parties()
+                .forEach(party -> assertThat(statusOf(party).peers())
+                        .isNotEmpty()
+                        .allMatch(peer -> peer.ban().isEmpty()));
+    }
+}
