@@ -17,7 +17,6 @@ import io.garblekit.security.GarblekitException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Hosts;
-import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Sums;
 import io.garblekit.testing.Wiretap;
 import java.nio.file.Path;
@@ -116,25 +115,6 @@ class PoolTest {
         Pool pool = pool(hosts, JOB, SMALL);
         soon().untilAsserted(() -> assertThat(pool.failure()).containsInstanceOf(BannedException.class));
         assertThat(cutsSeen).hasValue(3);
-    }
-
-    @Test
-    void refusalsInTheMiddleOfBatchesBanNobody() {
-        Job job = Sums.job("dualex");
-        Server server = serve(hosts, "alice", USUAL.withRate(1).withTimeout(Duration.ofSeconds(20)), job);
-        Pool pool = pool(hosts, job, new PoolSizes(400, 500, 40, 64));
-        for (int refusal = 1; refusal <= 2; refusal++) {
-            soon().until(() -> pool.status().prepared() >= 40);
-            while (server.clients().get(0).refusals() < refusal) {
-                Stream.generate(() -> pool.submit(Sums.number(job, 1)))
-                        .limit(30)
-                        .toList()
-                        .forEach(result -> Outcome.of(result::join));
-            }
-        }
-        assertThat(hosts.standing("alice", "bob").hangUps()
-                        + hosts.standing("bob", "alice").hangUps())
-                .isZero();
     }
 
     @Test

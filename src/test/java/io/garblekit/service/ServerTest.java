@@ -130,6 +130,31 @@ class ServerTest {
     }
 
     @Test
+    void aRefusalWaitsForTheRefillsBatchSoThatNoHangUpIsCounted() {
+        Server server = serve(hosts, "alice", USUAL.withBudget(1), JOB);
+        Party owner = client(hosts, JOB);
+        owner.preprocess(2);
+        CompletableFuture<Void> pastTheCut = new CompletableFuture<>();
+        hosts.taps.put(
+                "bob",
+                () -> new Wiretap().listen(message -> {
+                    if (message.step().equals("opening of the cut")) {
+                        pastTheCut.complete(null);
+                        soon().during(Duration.ofMillis(300))
+                                .until(() -> server.clients().get(0).refusals() == 1);
+                    }
+                }));
+        Party refill = hosts.start("bob", (network, unused) -> owner.openRefill(network));
+        CompletableFuture<Outcome<Object>> batch = Outcome.start(Executors.callable(() -> refill.preprocess(1)));
+        pastTheCut.join();
+
+        assertThatThrownBy(() -> owner.computeAll(Collections.nCopies(2, Sums.number(JOB, 1))))
+                .hasMessageContaining("budget");
+        batch.join();
+        assertThat(hosts.standing("bob", "alice").hangUps()).isZero();
+    }
+
+    @Test
     void thePoolAndTheRateAreLimited() {
         serve(hosts, "alice", USUAL.withPool(10).withRate(1).withTimeout(Duration.ofSeconds(4)), JOB);
         Party greedy = client(hosts, JOB);
