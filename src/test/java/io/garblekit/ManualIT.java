@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Javac;
+import io.garblekit.testing.Loopback;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The README's commands run, and the manual's Java compiles. A whole program must also print what its page says. */
 class ManualIT {
@@ -25,7 +27,9 @@ class ManualIT {
             import io.garblekit.circuit.library.*; import io.garblekit.garbling.*; import io.garblekit.memory.*;
             import io.garblekit.ot.*; import io.garblekit.primitive.*; import java.util.*;
             import io.garblekit.psi.*; import io.garblekit.protocol.*; import io.garblekit.commitment.*; import io.garblekit.security.*;
-            class Snippet { void run(Network network, Channel channel, Domain domain, byte[] block) { BODY } }
+            import io.garblekit.store.*; import io.garblekit.service.*; import io.garblekit.service.credentials.*;
+            import java.net.URI; import java.nio.file.Path;
+            class Snippet { Store store; void run(Network network, Channel channel, Domain domain, byte[] block) { BODY } }
             """;
 
     @TempDir
@@ -47,6 +51,22 @@ class ManualIT {
                     .replace("./garblekit", "\"$RUNNER\"");
             assertThat(execute("bash", "-ec", local + "wait")).contains("ciphertext = " + Fixtures.CIPHERTEXT);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"store.md", "serve.md", "credentials.md"})
+    void aPagesCommandsPrintWhatItSays(String page) throws Exception {
+        String text = Files.readString(Path.of("docs", page));
+        String port = Integer.toString(Loopback.quietPort());
+        String script = blocks("sh", text)
+                .get(0)
+                .replace("7480", port)
+                .replace("garblekit init", "garblekit init --port " + port)
+                .replace("./garblekit", "\"$RUNNER\"");
+        Matcher promise = Pattern.compile("It prints `([^`]+)`").matcher(text);
+        assertThat(promise.find()).isTrue();
+        assertThat(execute("bash", "-ec", "trap 'kill $(jobs -p)' ERR\n" + script + "wait"))
+                .contains(promise.group(1));
     }
 
     @ParameterizedTest

@@ -165,7 +165,7 @@ final class BatchFile {
     }
 
     void writeMark(int spent) throws IOException {
-        mark.write(ByteBuffer.allocate(Integer.BYTES).putInt(spent));
+        mark.write(ByteBuffer.allocate(Integer.BYTES).putInt(spent).array());
     }
 
     void dropRecordsBefore(int record) throws IOException {
@@ -200,7 +200,7 @@ final class BatchFile {
                 .put(salt)
                 .putInt(labelBytes.length)
                 .putInt(note.size())
-                .put(mark.seal(ByteBuffer.allocate(Integer.BYTES)));
+                .put(mark.seal(new byte[Integer.BYTES]));
         for (byte[] plain : List.of(labelBytes, note.toArray())) {
             front.put(sealer.seal(Sealer.nonce(front.position()), plain));
             Arrays.fill(plain, (byte) 0);

@@ -16,11 +16,11 @@ record Slot(Path file, int offset, int length, Sealer sealer) {
         return Sealer.NONCE_BYTES + length + Sealer.TAG_BYTES;
     }
 
-    byte[] seal(ByteBuffer value) {
+    byte[] seal(byte[] value) {
         byte[] nonce = StoreKey.randomBytes(Sealer.NONCE_BYTES);
         return ByteBuffer.allocate(sealedBytes(length))
                 .put(nonce)
-                .put(sealer.seal(nonce, value.array()))
+                .put(sealer.seal(nonce, value))
                 .array();
     }
 
@@ -34,7 +34,7 @@ record Slot(Path file, int offset, int length, Sealer sealer) {
     }
 
     /** Returns once the disk has it. */
-    void write(ByteBuffer value) throws IOException {
+    void write(byte[] value) throws IOException {
         if (!Files.exists(file)) {
             throw new DamageException("it has been removed");
         }

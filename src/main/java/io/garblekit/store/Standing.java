@@ -153,11 +153,12 @@ final class Standing {
         ban = US_ASCII.decode(fields).toString().trim();
     }
 
-    private ByteBuffer toBytes(long count) {
+    private byte[] toBytes(long count) {
         return ByteBuffer.allocate(BYTES)
                 .putInt(hangUps + openChallenges)
                 .putLong(count)
-                .put(Arrays.copyOf(ban.getBytes(US_ASCII), REASON_BYTES));
+                .put(Arrays.copyOf(ban.getBytes(US_ASCII), REASON_BYTES))
+                .array();
     }
 
     private void write(long count) {
