@@ -294,6 +294,67 @@
 
   <profiles>
     <profile>
+      <!-- A second native library, against a libOTe that is installed already. -->
+      <id>libote</id>
+      <properties>
+        <libote.prefix>/usr/local</libote.prefix>
+        <libote.compiler>c++</libote.compiler>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>configure-libote</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-S${project.basedir}/src/main/libote</argument>
+                    <argument>-B${native.build}-libote</argument>
+                    <argument>-DCMAKE_BUILD_TYPE=Release</argument>
+                    <argument>-DCMAKE_CXX_COMPILER=${libote.compiler}</argument>
+                    <argument>-DCMAKE_PREFIX_PATH=${libote.prefix}</argument>
+                    <argument>-DJAVA_HOME=${java.home}</argument>
+                    <argument>-DJNI_HEADERS=${project.build.directory}/jni-headers</argument>
+                    <argument>-DCLASSES=${project.build.outputDirectory}</argument>
+                    <argument>-DSTRICT=${native.strict}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>build-libote</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>--build</argument>
+                    <argument>${native.build}-libote</argument>
+                    <argument>--parallel</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <!-- The tests then fail, and are not skipped, if it does not load. -->
+                <libote.built>true</libote.built>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Spotless, Error Prone, NullAway, and every Java and C++ warning as an error. -->
       <id>lint</id>
       <properties>

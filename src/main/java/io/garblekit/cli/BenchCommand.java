@@ -3,6 +3,7 @@ package io.garblekit.cli;
 import io.garblekit.Job;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.OtConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.InvalidInputException;
@@ -123,6 +124,11 @@ final class BenchCommand implements Runnable {
                             .<Benchmark>map(own -> new StoreBenchmark(own, executions))
                             .toList();
         }
+        if (name.equals("ot")) {
+            return OtConfig.chosenOrUsable(settings).entrySet().stream()
+                    .<Benchmark>map(provider -> new OtBenchmark(provider.getKey(), provider.getValue(), toolkit))
+                    .toList();
+        }
         if (LegoTables.NAMES.contains(name)) {
             return LegoTables.rows(name, settings, executions);
         }
@@ -136,7 +142,6 @@ final class BenchCommand implements Runnable {
                 switch (name) {
                     case "garbling" ->
                         new GarblingBenchmark(toolkit, job.circuit().compiled());
-                    case "ot" -> new OtBenchmark(toolkit);
                     case "credentials" -> new LoneClientBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT));
                     case "soak" ->
                         new SoakBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT), requests, clients);

@@ -2,13 +2,14 @@ package io.garblekit.cli;
 
 import io.garblekit.backend.Backend;
 import io.garblekit.config.JobConfig;
+import io.garblekit.ot.OtExtensions;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "doctor", description = "Says which back end is in use, and why.")
+@Command(name = "doctor", description = "Says which back end is in use and why, and whether libOTe is there.")
 final class DoctorCommand implements Runnable {
     private final Terminal terminal;
 
@@ -30,6 +31,9 @@ final class DoctorCommand implements Runnable {
         facts.put("version", Main.Version.number());
         facts.put("backend", backend.kernel().name());
         facts.put("reason", backend == Backend.PORTABLE ? "it was asked for; " + reason : reason);
+        facts.put(
+                "libote",
+                OtExtensions.libOteObstacle().map(obstacle -> "no: " + obstacle).orElse("yes"));
         facts.put("java", System.getProperty("java.vm.name") + " " + Runtime.version());
         facts.put("platform", System.getProperty("os.name") + " " + System.getProperty("os.arch"));
         facts.put("processors", Runtime.getRuntime().availableProcessors());

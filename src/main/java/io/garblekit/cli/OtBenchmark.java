@@ -8,13 +8,15 @@ import io.garblekit.config.Settings;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.ot.OtExtensions;
+import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.OtSender;
 import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.ot.SenderBatch;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.Malicious;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -28,9 +30,13 @@ final class OtBenchmark implements Benchmark {
     private static final List<String> NAMES = List.of("sender", "receiver");
     private static final Domain DOMAIN = Domain.of("bench");
 
+    private final String name;
+    private final OtExtension<Malicious> extension;
     private final Toolkit toolkit;
 
-    OtBenchmark(Toolkit toolkit) {
+    OtBenchmark(String name, OtExtension<Malicious> extension, Toolkit toolkit) {
+        this.name = name;
+        this.extension = extension;
         this.toolkit = toolkit;
     }
 
@@ -43,9 +49,11 @@ final class OtBenchmark implements Benchmark {
         try (Arena arena = toolkit.arena();
                 Channel channel = networks.get(1).connect(NAMES.get(1), NAMES.get(0))) {
             Buffer lastPairs = arena.blocks(2 * BATCH);
-            CompletableFuture<Void> sender = CompletableFuture.runAsync(() -> send(networks.get(0), lastPairs), thread);
-            try (OtReceiver receiver = OtExtensions.kos().receiver(channel, toolkit, DOMAIN)) {
+            CompletableFuture<Long> sender =
+                    CompletableFuture.supplyAsync(() -> send(networks.get(0), lastPairs), thread);
+            try (OtReceiver receiver = extension.receiver(channel, toolkit, DOMAIN)) {
                 Buffer last = arena.blocks(BATCH);
+                channel.takeTraffic();
                 long start = System.nanoTime();
                 for (int i = 0; i < BATCHES; i++) {
                     try (ReceiverBatch batch = receiver.extend(choices);
@@ -53,11 +61,14 @@ final class OtBenchmark implements Benchmark {
                         keepIfLast(i, batch.random(0, BATCH, scratch), last);
                     }
                 }
-                sender.join();
+                long bytes = sender.join() + channel.takeTraffic().bytesSent();
                 double rate = 1e3 * BATCH * BATCHES / (double) (System.nanoTime() - start);
                 Benchmark.requireCorrect(
                         toolkit.select(lastPairs, choices, arena).contentEquals(last));
-                return Map.of(new Figure("malicious random OT", "M OT/s"), rate);
+                Map<Figure, Double> figures = new LinkedHashMap<>();
+                figures.put(new Figure("malicious random OT, " + name, "M OT/s"), rate);
+                figures.put(new Figure("traffic, " + name, "bytes per OT"), (double) bytes / BATCH / BATCHES);
+                return figures;
             }
         } finally {
             thread.shutdown();
@@ -65,15 +76,18 @@ final class OtBenchmark implements Benchmark {
         }
     }
 
-    private void send(Network network, Buffer lastPairs) {
+    /** Returns the bytes that it has sent. */
+    private long send(Network network, Buffer lastPairs) {
         try (Channel channel = network.connect(NAMES.get(0), NAMES.get(1));
-                OtSender sender = OtExtensions.kos().sender(channel, toolkit, DOMAIN)) {
+                OtSender sender = extension.sender(channel, toolkit, DOMAIN)) {
+            channel.takeTraffic();
             for (int i = 0; i < BATCHES; i++) {
                 try (SenderBatch batch = sender.extend(BATCH);
                         Arena scratch = toolkit.arena()) {
                     keepIfLast(i, batch.random(0, BATCH, scratch), lastPairs);
                 }
             }
+            return channel.takeTraffic().bytesSent();
         }
     }
 

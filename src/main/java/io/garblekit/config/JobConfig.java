@@ -72,7 +72,8 @@ public final class JobConfig {
                         threeParty(settings),
                         Protocols.yao())
                 .collect(Collectors.toMap(Protocol::name, protocol -> protocol));
-        return settings.choice("protocol", byName).orElse(byDefault);
+        Protocol chosen = settings.choice("protocol", byName).orElse(byDefault);
+        return OtConfig.apply(settings, chosen);
     }
 
     private static ShelatShen shelatShen(Settings settings) {

@@ -23,6 +23,7 @@ final class Keys {
             "search",
             "leak-security",
             "psi",
+            "ot",
             "opening",
             "slab",
             "circuits",

@@ -21,19 +21,14 @@ final class ExtensionReceiver implements OtReceiver {
 
     @Override
     public ReceiverBatch extend(Bits choices) {
-        Matrix matrix = seeds.next(choices.length());
-        try (Arena arena = toolkit.arena()) {
-            seeds.use(() -> fill(matrix, choices, arena));
+        return seeds.extend(choices.length(), (matrix, arena) -> {
+            fill(matrix, choices, arena);
             return new ReceiverBatch(toolkit, matrix, choices);
-        } catch (RuntimeException e) {
-            matrix.close();
-            throw e;
-        }
+        });
     }
 
     private void fill(Matrix matrix, Bits choices, Arena arena) {
-        Buffer x =
-                arena.copyOf(choices.append(Bits.random(128 * matrix.blocks() - choices.length(), toolkit.random())));
+        Buffer x = arena.copyOf(matrix.pad(choices));
         Buffer scratch = matrix.chunkScratch(arena);
         for (Matrix.Chunk chunk : matrix.chunks()) {
             matrix.addStreams(seeds.keys().part(0, 2), chunk, chunk.cells());

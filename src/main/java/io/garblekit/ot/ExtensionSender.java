@@ -24,14 +24,10 @@ final class ExtensionSender implements OtSender {
 
     @Override
     public SenderBatch extend(int count) {
-        Matrix matrix = seeds.next(count);
-        try (Arena arena = toolkit.arena()) {
-            seeds.use(() -> fill(matrix, arena));
+        return seeds.extend(count, (matrix, arena) -> {
+            fill(matrix, arena);
             return new SenderBatch(toolkit, matrix, matrix.keep(secret));
-        } catch (RuntimeException e) {
-            matrix.close();
-            throw e;
-        }
+        });
     }
 
     private void fill(Matrix matrix, Arena arena) {

@@ -68,6 +68,16 @@ final class Matrix implements AutoCloseable {
         return arena.copyOf(secret);
     }
 
+    /** With random choices for the rows that no OT uses. */
+    Bits pad(Bits choices) {
+        return choices.append(Bits.random(128 * blocks() - choices.length(), toolkit.random()));
+    }
+
+    /** For a source that makes whole rows. */
+    Buffer rows() {
+        return cells;
+    }
+
     List<Chunk> chunks() {
         List<Chunk> chunks = new ArrayList<>();
         for (int first = 0; first < blocks(); first += CHUNK_BLOCKS) {

@@ -17,6 +17,9 @@ public interface OtExtension<L extends SemiHonest> {
     /** Parties compare this before they start. */
     String name();
 
+    /** Refuses a statistical security that its check cannot give. */
+    default void requireSecurity(int bits) {}
+
     /** Runs the base OTs with a peer that calls {@link #receiver}. */
     OtSender sender(Channel channel, Toolkit toolkit, Domain domain);
 

@@ -1,11 +1,14 @@
 package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.kernel.jni.LibOteLibrary;
 import io.garblekit.memory.Bits;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.Malicious;
 import io.garblekit.security.SemiHonest;
+import java.util.Optional;
 
 /** The OT extensions that come with garblekit. */
 public final class OtExtensions {
@@ -23,6 +26,28 @@ public final class OtExtensions {
     /** Ishai, Kilian, Nissim and Petrank (2003): the same without the check, so a cheating receiver breaks it. */
     public static OtExtension<SemiHonest> iknp() {
         return new Builtin<>("iknp", MasnyRindalOt.onP256(), false);
+    }
+
+    /** libOTe's malicious SoftSpoken: a quarter of the traffic of {@link #kos}. Throws where libOTe cannot be used. */
+    public static OtExtension<Malicious> libOteSoftSpoken() {
+        return libOte(false);
+    }
+
+    /** libOTe's malicious Silent OT: the least traffic for millions of OTs, and the most work. Throws likewise. */
+    public static OtExtension<Malicious> libOteSilent() {
+        return libOte(true);
+    }
+
+    /** Why libOTe cannot be used here; empty if it can. */
+    public static Optional<String> libOteObstacle() {
+        return LibOteLibrary.obstacle();
+    }
+
+    private static OtExtension<Malicious> libOte(boolean silent) {
+        libOteObstacle().ifPresent(obstacle -> {
+            throw new InvalidInputException("libOTe cannot be used: " + obstacle);
+        });
+        return new LibOteExtension(silent);
     }
 
     private record Builtin<L extends SemiHonest>(String name, BaseOt<? extends L> base, boolean checked)

@@ -1,10 +1,15 @@
 package io.garblekit.ot;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The base OTs' keys of one side, and how far their streams are used. No counter is ever used twice. */
 final class Seeds implements AutoCloseable {
@@ -15,6 +20,7 @@ final class Seeds implements AutoCloseable {
     private final boolean checked;
     private final Arena arena;
     private final Buffer keys;
+    private @Nullable Correlator source;
     private long blocksUsed;
     private boolean closed;
 
@@ -35,15 +41,27 @@ final class Seeds implements AutoCloseable {
         return arena.copyOf(secret);
     }
 
-    /** Sets aside the streams for so many OTs. */
-    synchronized Matrix next(int count) {
+    /** Opens a source of rows that rests on these keys, and is closed with them. */
+    synchronized Correlator adopt(Supplier<Correlator> opening) {
+        use(() -> source = opening.get());
+        return requireNonNull(source);
+    }
+
+    /** Sets aside the streams for so many OTs, and makes a batch of their matrix, with an arena for the time being. */
+    synchronized <B> B extend(int count, BiFunction<Matrix, Arena, B> filling) {
         requireOpen();
         if (count < 0 || count > OtExtension.MAX_BATCH) {
             throw new IllegalArgumentException("one batch holds at most " + OtExtension.MAX_BATCH + " OTs");
         }
         Matrix matrix = new Matrix(toolkit, domain, blocksUsed, count, checked);
         blocksUsed += matrix.blocks();
-        return matrix;
+        try (Arena scratch = toolkit.arena()) {
+            return filling.apply(matrix, scratch);
+        } catch (RuntimeException | Error e) {
+            matrix.close();
+            close();
+            throw e;
+        }
     }
 
     /** Runs a step of the protocol, and destroys the keys if it fails in any way. */
@@ -63,6 +81,9 @@ final class Seeds implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        if (source != null) {
+            source.close();
+        }
         arena.close();
     }
 

@@ -17,7 +17,7 @@ public record BucketSettings(int security, Bound bound, Goal goal, OptionalInt b
     public static final int MAX_SECURITY = 80;
 
     public BucketSettings {
-        requireSecurity(security);
+        ot.requireSecurity(requireSecurity(security));
         if (bucket.orElse(1) < 1 || bucket.orElse(1) > ParameterSearch.MAX_BUCKET) {
             throw new InvalidInputException(
                     "bucket must be from 1 to " + ParameterSearch.MAX_BUCKET + ", not " + bucket.getAsInt());

@@ -11,9 +11,11 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.PeerException;
 import io.garblekit.security.SemiHonest;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,15 +40,15 @@ class OtExtensionTest {
     private OtSender sender;
     private OtReceiver receiver;
 
-    static List<OtExtension<? extends SemiHonest>> extensions() {
-        return List.of(OtExtensions.kos(), OtExtensions.iknp());
+    static List<String> extensions() {
+        return List.of("kos", "iknp", "libote-softspoken", "libote-silent");
     }
 
     @ParameterizedTest
     @MethodSource("extensions")
-    void allThreeKindsDeliverTheChosenMessage(OtExtension<? extends SemiHonest> extension) {
+    void allThreeKindsDeliverTheChosenMessage(String extension) {
         setUp(extension);
-        for (int count : new int[] {0, 1, 43, 128, 5461, 20_000}) {
+        for (int count : new int[] {0, 1, 43, 128, 5461, 20_000, 50_000}) {
             Bits choices = coins.bits(3 * count);
             Both<SenderBatch, ReceiverBatch> batches = extend(choices);
             try (SenderBatch sent = batches.first().get();
@@ -71,16 +73,24 @@ class OtExtensionTest {
         }
     }
 
-    @Test
-    void noPadOrColumnRepeatsEvenIfTheSendersSecretIsZero() {
+    @ParameterizedTest
+    @MethodSource("extensions")
+    void noPadRepeatsEvenIfTheSendersSecretIsZero(String extension) {
         sendersCoins.force(new byte[16]);
-        setUp(OtExtensions.kos());
+        setUp(extension);
         List<Long> pads = new ArrayList<>();
         for (int batch = 0; batch < 2; batch++) {
             Buffer pair = extend(Bits.zeros(128)).first().get().random(0, 128, arena);
             IntStream.range(0, 256).forEach(i -> pads.add(pair.getLong(16 * i)));
         }
         assertThat(pads).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void noColumnRepeats() {
+        setUp("kos");
+        extend(Bits.zeros(128)).first().get();
+        extend(Bits.zeros(128)).first().get();
         assertThat(sentByReceiver(Matrix.COLUMNS_STEP)
                         .map(columns -> Buffer.copyOf(columns).getLong(0)))
                 .hasSize(2)
@@ -89,7 +99,7 @@ class OtExtensionTest {
 
     @Test
     void theCheckIsBlindedByAWholeBlock() {
-        setUp(OtExtensions.kos());
+        setUp("kos");
         extend(Bits.zeros(128)).first().get();
         assertThat(sentByReceiver(Matrix.COLUMNS_STEP))
                 .singleElement()
@@ -102,7 +112,7 @@ class OtExtensionTest {
 
     @Test
     void inconsistentColumnsAreCaughtAndTheSeedsAreThenRefused() {
-        setUp(OtExtensions.kos());
+        setUp("kos");
         // The first OT's choice differs in half of the columns.
         tap.edit(Matrix.COLUMNS_STEP, 0, columns -> {
             for (int column = 0; column < 64; column++) {
@@ -117,14 +127,25 @@ class OtExtensionTest {
 
     @Test
     void aFalseSumForTheLastColumnIsCaught() {
-        setUp(OtExtensions.kos());
+        setUp("kos");
         tap.flip(Matrix.SUMS_STEP, 0, -1);
         extend(coins.bits(500)).first().assertCaughtCheating("inconsistent choices");
     }
 
-    @Test
-    void anOtIsUsedOnce() {
-        setUp(OtExtensions.kos());
+    @ParameterizedTest
+    @MethodSource("extensions")
+    void aLostConnectionDestroysTheSeeds(String extension) {
+        setUp(extension);
+        assertThatThrownBy(() -> sender.extend(OtExtension.MAX_BATCH + 1)).isInstanceOf(IllegalArgumentException.class);
+        receiversChannel.close();
+        assertThatThrownBy(() -> sender.extend(10)).isInstanceOf(PeerException.class);
+        assertThatThrownBy(() -> sender.extend(10)).hasMessageContaining("destroyed");
+    }
+
+    @ParameterizedTest
+    @MethodSource("extensions")
+    void anOtIsUsedOnce(String extension) {
+        setUp(extension);
         SenderBatch batch = extend(coins.bits(10)).first().get();
         batch.random(2, 3, arena);
         assertThatThrownBy(() -> batch.random(4, 2, arena)).isInstanceOf(IllegalStateException.class);
@@ -151,7 +172,9 @@ class OtExtensionTest {
         }
     }
 
-    private void setUp(OtExtension<? extends SemiHonest> extension) {
+    private void setUp(String name) {
+        OtExtension<? extends SemiHonest> extension =
+                name.equals("iknp") ? OtExtensions.iknp() : Fixtures.maliciousOt(name);
         Both<OtSender, OtReceiver> sides = Both.run(
                 () -> extension.sender(sendersChannel, sendersCoins.toolkit(), DOMAIN),
                 () -> extension.receiver(receiversChannel, toolkit, DOMAIN));

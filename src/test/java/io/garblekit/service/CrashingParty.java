@@ -95,7 +95,8 @@ public final class CrashingParty {
         AtomicInteger seen = new AtomicInteger();
         return new Wiretap().listen(message -> {
             if (message.step().equals("the request")) {
-                messagesPerRequest.put(kind.getAndSet(List.of(Request.Kind.values()).get(message.bytes()[0])), seen.getAndSet(0));
+                messagesPerRequest.put(
+                        kind.getAndSet(List.of(Request.Kind.values()).get(message.bytes()[0])), seen.getAndSet(0));
             }
             int position = seen.getAndIncrement();
             Trap set = trap.get();

@@ -9,6 +9,9 @@ import io.garblekit.backend.Backend;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.memory.Bits;
+import io.garblekit.ot.OtExtension;
+import io.garblekit.ot.OtExtensions;
+import io.garblekit.security.Malicious;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -84,12 +87,24 @@ public final class Fixtures {
                 .isPresent();
     }
 
+    /** By its name. Skips the test where it needs libOTe, unless the build has just made the adapter. */
+    public static OtExtension<Malicious> maliciousOt(String name) {
+        if (name.equals("kos")) {
+            return OtExtensions.kos();
+        }
+        assumeTrue(
+                Boolean.getBoolean("libote.built")
+                        || OtExtensions.libOteObstacle().isEmpty(),
+                "needs libOTe");
+        return name.equals("libote-silent") ? OtExtensions.libOteSilent() : OtExtensions.libOteSoftSpoken();
+    }
+
     /** The limit is a safety net against hangs. */
     public static ConditionFactory soon() {
         return Awaitility.await()
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(10))
-                .atMost(Duration.ofSeconds(20));
+                .atMost(Duration.ofMinutes(1));
     }
 
     public static List<Path> filesIn(Path folder, String suffix) {

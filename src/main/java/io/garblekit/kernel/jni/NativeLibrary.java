@@ -44,33 +44,51 @@ public final class NativeLibrary {
     }
 
     private static @Nullable UnavailableException attempt() {
-        String platform = System.getProperty("os.name", "").toLowerCase(Locale.ROOT) + "-"
-                + System.getProperty("os.arch", "").replace("amd64", "x86_64");
-        String folder = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
-        try (InputStream library = NativeLibrary.class.getResourceAsStream(platform + "/" + FILE)) {
-            if (library == null) {
-                return new UnavailableException("this jar has no native library for " + platform, null);
-            }
-            unpackAndLoad(library, Path.of(folder));
+        try {
+            unpackAndLoad(FILE);
             if (Natives.interfaceVersion() != Natives.INTERFACE_VERSION) {
                 return new UnavailableException("the native library is from another version of garblekit", null);
             }
             return (Natives.features() & InstructionSet.AESNI.flag) == 0
                     ? new UnavailableException("the processor lacks " + InstructionSet.AESNI.description(), null)
                     : null;
+        } catch (UnavailableException e) {
+            return e;
+        } catch (LinkageError e) {
+            return new UnavailableException("the native library is from another version of garblekit", e);
+        }
+    }
+
+    /** A file of this platform's folder in the jar. */
+    static @Nullable InputStream resource(String name) {
+        return NativeLibrary.class.getResourceAsStream(platform() + "/" + name);
+    }
+
+    static void unpackAndLoad(String name) throws UnavailableException {
+        String folder = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
+        try (InputStream library = resource(name)) {
+            if (library == null) {
+                throw new UnavailableException("this jar has no native library for " + platform(), null);
+            }
+            unpackAndLoad(library, name, Path.of(folder));
         } catch (IOException | LinkageError | InvalidPathException | SecurityException | IllegalCallerException e) {
-            return new UnavailableException(
+            throw new UnavailableException(
                     "the native library cannot be loaded from " + folder + " (" + e.getMessage()
-                            + "); if that folder is missing," + " read-only or mounted noexec, name another with -D"
+                            + "); if that folder is missing, read-only or mounted noexec, name another with -D"
                             + FOLDER_PROPERTY,
                     e);
         }
     }
 
-    private static void unpackAndLoad(InputStream library, Path parent) throws IOException {
+    private static String platform() {
+        return System.getProperty("os.name", "").toLowerCase(Locale.ROOT) + "-"
+                + System.getProperty("os.arch", "").replace("amd64", "x86_64");
+    }
+
+    private static void unpackAndLoad(InputStream library, String name, Path parent) throws IOException {
         // A fresh owner-only folder: nobody else can swap the file, and each class loader gets its own copy.
         Path folder = Files.createTempDirectory(parent, "garblekit");
-        Path file = folder.resolve(FILE).toAbsolutePath();
+        Path file = folder.resolve(name).toAbsolutePath();
         try {
             Files.copy(library, file);
             System.load(file.toString());

@@ -17,6 +17,10 @@ record Options(int security, boolean batchesOpenings, int slab, OtExtension<Mali
     /** In a slab, an input takes about as much room as so many gates. */
     private static final int INPUT_WEIGHT = 3;
 
+    Options {
+        ot.requireSecurity(security);
+    }
+
     /** The OTs of step 10. */
     int deltaChecks() {
         return security + MARGIN;

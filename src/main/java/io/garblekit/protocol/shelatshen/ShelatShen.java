@@ -60,6 +60,7 @@ public final class ShelatShen implements Protocol {
         this.encoding = encoding;
         this.savesBandwidth = savesBandwidth;
         this.ot = ot;
+        ot.requireSecurity(security);
         if (circuits.isPresent() && cut().log2Chance(probingChance()) > -security) {
             throw new InvalidInputException("security " + security + " needs at least "
                     + MajorityCut.fewest(security, probingChance()).circuits() + " circuits, not "

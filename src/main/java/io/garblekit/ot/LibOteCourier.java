@@ -1,0 +1,54 @@
+package io.garblekit.ot;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.kernel.jni.LibOteParty;
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.security.CheatingException;
+
+/** Carries the messages of one call of libOTe over a channel, each after its size. */
+final class LibOteCourier implements LibOteParty.Courier {
+    static final String SIZE = "libOTe: a message's size";
+    static final String MESSAGE = "libOTe: a message";
+
+    private final Channel channel;
+    private final Arena arena;
+    private final Buffer size;
+
+    private LibOteCourier(Channel channel, Arena arena) {
+        this.channel = channel;
+        this.arena = arena;
+        this.size = arena.take(Integer.BYTES);
+    }
+
+    static void extend(LibOteParty party, Buffer rows, Buffer choices, Channel channel, Toolkit toolkit) {
+        try (Arena arena = toolkit.arena()) {
+            channel.coalesce(() -> CheatingException.unless(
+                    party.extend(rows, choices, new LibOteCourier(channel, arena)),
+                    "libOTe found the peer's OT messages inconsistent or malformed"));
+        }
+    }
+
+    @Override
+    public Buffer roomFor(int bytes) {
+        return arena.take(bytes);
+    }
+
+    @Override
+    public void send(Buffer message) {
+        size.putInt(0, message.size());
+        channel.send(SIZE, size);
+        channel.send(MESSAGE, message);
+    }
+
+    @Override
+    public int receiveSize() {
+        return channel.receive(SIZE, size).getInt(0);
+    }
+
+    @Override
+    public Buffer receive(Buffer message) {
+        return channel.receive(MESSAGE, message);
+    }
+}
