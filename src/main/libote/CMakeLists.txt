@@ -16,6 +16,11 @@ if(NOT libOTe_FOUND)
     "Name the folder that it is installed in with -Dlibote.prefix; see docs/libote.md.")
 endif()
 
+get_target_property(BUILT_AS oc::libOTe IMPORTED_CONFIGURATIONS)
+if(NOT BUILT_AS MATCHES "^(RELEASE|RELWITHDEBINFO|MINSIZEREL)$")
+  message(FATAL_ERROR "libOTe must be a release build only, not ${BUILT_AS}: a peer can trip its assertions.")
+endif()
+
 set(OUTPUT "${CLASSES}/io/garblekit/kernel/jni/linux-x86_64")
 add_library(garblekit-libote SHARED bridge.cpp exchange.cpp roles.cpp)
 target_include_directories(garblekit-libote SYSTEM PRIVATE

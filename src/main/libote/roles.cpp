@@ -4,6 +4,7 @@
 #include <libOTe/TwoChooseOne/Silent/SilentOtExtSender.h>
 #include <libOTe/TwoChooseOne/SoftSpokenOT/SoftSpokenMalOtExt.h>
 
+#include <bit>
 #include <cstring>
 #include <stdexcept>
 
@@ -84,6 +85,12 @@ void move_out(Secrets<block>& made, Bytes rows) {
     made.wipe();
 }
 
+void wipe(oc::BitVector& bits) {
+    if (bits.size() != 0) {
+        explicit_bzero(bits.data(), bits.sizeBytes());
+    }
+}
+
 void copy_out(const oc::BitVector& bits, Bytes packed) {
     require(!packed.empty() && packed.size() == bits.sizeBytes());
     std::memcpy(packed.data(), bits.data(), packed.size());
@@ -146,7 +153,10 @@ class SoftSpokenReceiver final : public Seeded<oc::SoftSpokenMalOtReceiver> {
         return party_.receive(choices_, rows_.resize(count), prng_, socket);
     }
 
-    void finish(Bytes rows, Bytes /*choices*/) override { move_out(rows_, rows); }
+    void finish(Bytes rows, Bytes /*choices*/) override {
+        wipe(choices_);
+        move_out(rows_, rows);
+    }
 
    private:
     oc::BitVector choices_;
@@ -158,6 +168,8 @@ class Silent : public Seeded<Party> {
    public:
     Silent(Bytes seed, size_t count) : Seeded<Party>(seed), count_(count) {
         this->party_.configure(count, kScaler, kThreads, oc::SilentSecType::Malicious);
+        // In a tree that is not full, a receiver could puncture a leaf that does not exist, and learn Δ unnoticed.
+        require(std::has_single_bit(this->party_.mSizePer));
         base_ots_ = this->party_.baseCount().mBaseOtCount;
     }
 
@@ -213,12 +225,14 @@ class SilentReceiver final : public Silent<oc::SilentOtExtReceiver> {
 
     macoro::task<> extend(size_t count, Bytes /*choices*/, coproto::Socket& socket) override {
         const std::span<block> rows = rows_for(count);
+        wipe(choices_);
         choices_.reset(count);
         return party_.silentReceive(choices_, rows, prng_, socket, oc::OTType::Correlated);
     }
 
     void finish(Bytes rows, Bytes choices) override {
         copy_out(choices_, choices);
+        wipe(choices_);
         move_out(rows_, rows);
     }
 

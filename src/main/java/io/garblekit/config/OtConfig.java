@@ -58,7 +58,7 @@ public final class OtConfig {
     private static Protocol withOt(Protocol protocol, Supplier<OtExtension<Malicious>> provider) {
         if (protocol instanceof Lego) {
             throw new InvalidInputException(
-                    "lego needs OTs under a Δ of which a cheater learns nothing, and libOTe's check can leak bits of its Δ; use builtin");
+                    "lego's OTs need a Δ of which a cheater learns nothing, and libOTe's check can leak bits of its Δ; use builtin");
         } else if (protocol instanceof BucketedProtocol<?> bucketed) {
             return bucketed.withOt(provider.get());
         } else if (protocol instanceof ShelatShen streaming) {

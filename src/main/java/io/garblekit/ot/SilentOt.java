@@ -107,9 +107,10 @@ final class SilentOt implements Correlator {
         }
     }
 
-    /** Rounds double, so that many small batches also come to the large rounds' price. */
+    /** Rounds double, so that many small batches also come to the large rounds' price. Only powers of two are safe: see roles.cpp. */
     private void runRound(int wanted) {
-        lastRound = Math.min(LARGEST_ROUND, Math.max(SMALLEST_ROUND, Math.max(wanted, 2 * lastRound)));
+        int least = Math.min(LARGEST_ROUND, Math.max(SMALLEST_ROUND, Math.max(wanted, 2 * lastRound)));
+        lastRound = Integer.highestOneBit(2 * least - 1);
         supply.close();
         supply = toolkit.arena();
         rowsLeft = supply.blocks(lastRound);

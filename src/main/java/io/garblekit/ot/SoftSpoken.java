@@ -8,14 +8,19 @@ import io.garblekit.primitive.Toolkit;
 
 /** libOTe's malicious SoftSpoken (Roy, 2022), in its correlated mode. The sender's Δ is its choices in the base OTs. */
 record SoftSpoken(LibOteParty party, Channel channel, Toolkit toolkit) implements Correlator {
-    /** libOTe holds a whole call's messages in memory, and a large call is slower. */
-    private static final int MOST_AT_ONCE = 1 << 17;
+    /** libOTe holds a whole call's messages in memory, and is slower in large calls; but each call is a round trip. */
+    private static final int MOST_AT_ONCE = 1 << 16;
 
     /** {@code delta} is empty at the receiver. */
     static SoftSpoken open(Buffer baseKeys, Buffer delta, Channel channel, Toolkit toolkit) {
         try (Arena arena = toolkit.arena()) {
             LibOteParty party = LibOteParty.softSpoken(delta.size() > 0, toolkit.randomBytes(Buffer.BLOCK, arena));
-            party.setBaseOts(baseKeys, delta);
+            try {
+                party.setBaseOts(baseKeys, delta);
+            } catch (RuntimeException | Error e) {
+                party.close();
+                throw e;
+            }
             return new SoftSpoken(party, channel, toolkit);
         }
     }

@@ -104,7 +104,7 @@ final class BatchQueue {
     }
 
     /** The peer still has a batch that is lost here, and would take the next one's records for cheating. */
-    private void requireInStep() {
+    synchronized void requireInStep() {
         batches();
         if (lost != null) {
             throw new StoreException(

@@ -77,6 +77,9 @@ public final class Lease implements RecordStore {
 
     /** Skips what a peer has touched, and destroys the batches that it lacks or that are of another epoch. */
     public void catchUpWith(Map<UUID, Integer> peers) {
+        if (!binding.epoch().isEmpty()) {
+            store.destroyOtherEpochs(binding);
+        }
         long lost = 0;
         for (Batch batch : pairing.batches()) {
             int left = batch.left();
@@ -88,9 +91,7 @@ public final class Lease implements RecordStore {
             }
             lost += left - batch.left();
         }
-        if (!binding.epoch().isEmpty()) {
-            store.destroyOtherEpochs(binding);
-        }
+        pairing.takeAsInStep();
         if (lost > 0) {
             LOG.info(
                     "Dropped {} records that {} had touched or did not have",
@@ -101,6 +102,9 @@ public final class Lease implements RecordStore {
 
     /** The protocol has found, or laid down, what its records rest on. From now on a refill may join. */
     public void finishSetUp() {
+        // A batch that was destroyed meanwhile has had its note wiped, and the protocol may have read zeros for its
+        // secrets.
+        pairing.requireInStep();
         if (!isRefill()) {
             pairing.finishSetUp();
         }
@@ -173,6 +177,7 @@ public final class Lease implements RecordStore {
             throw new StoreException("what the connection that this one refills was using is gone");
         }
         pairing.destroyBatches();
+        pairing.takeAsInStep();
         store.folder().sync();
     }
 

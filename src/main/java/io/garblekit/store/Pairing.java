@@ -92,11 +92,16 @@ final class Pairing {
     }
 
     /** Until then no refill may join: under lego, two set-ups could each choose a Δ, and mixing those gives away inputs. */
-    void finishSetUp() {
+    synchronized void finishSetUp() {
+        ownerIsSetUp = true;
+    }
+
+    void takeAsInStep() {
         queues.values().forEach(BatchQueue::takeAsInStep);
-        synchronized (this) {
-            ownerIsSetUp = true;
-        }
+    }
+
+    void requireInStep() {
+        queues.values().forEach(BatchQueue::requireInStep);
     }
 
     /** One connection at a time, so that all parties publish their batches in one order. */
@@ -153,10 +158,6 @@ final class Pairing {
 
     void destroyBatches() {
         batches().forEach(Batch::destroy);
-    }
-
-    void destroyBatchesOutside(String epoch) {
-        batches().stream().filter(batch -> !batch.isOf(epoch)).forEach(Batch::destroy);
     }
 
     List<StoreStatus.Supply> supplies() {

@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 
 /** What the store holds against one peer: a failed check, hang-ups, and the executions that it has had. Thread-safe. */
 final class Standing {
@@ -24,6 +26,9 @@ final class Standing {
     private static final int LONGEST_RUN = 1024;
 
     private static final int RUN_SHARE = 16;
+
+    /** Far below the usual timeout, since a challenge for a peer that has given up would count as a hang-up. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
 
     private final String name;
     private final Slot slot;
@@ -83,9 +88,14 @@ final class Standing {
 
     /** Waits while the open ones could use up the limit, so that many connections at once give no more tries. */
     synchronized void openChallenge(int hangUpLimit) {
+        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
         try {
             while (openChallenges > 0 && (long) hangUps + openChallenges >= hangUpLimit) {
-                wait();
+                if (deadline - System.nanoTime() <= 0) {
+                    throw new PeerException(
+                            name + " has as many challenges open as it has hang-ups left; try again later");
+                }
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             }
         } catch (InterruptedException e) {
             throw PeerException.interrupted(e);

@@ -242,9 +242,16 @@ public final class Store implements AutoCloseable {
 
     /** Also those that were made with another store of a peer, such as one that was replaced after a break-in. */
     void destroyOtherEpochs(Binding binding) {
-        pairings.values().stream()
+        List<Batch> old = pairings.values().stream()
                 .filter(pairing -> pairing.terms().equals(binding.terms()))
-                .forEach(pairing -> pairing.destroyBatchesOutside(binding.epoch()));
+                .flatMap(pairing -> pairing.batches().stream())
+                .filter(batch -> !batch.isOf(binding.epoch()))
+                .toList();
+        if (!old.isEmpty()) {
+            old.forEach(Batch::destroy);
+            folder.removeFilesEndingIn(Batch.DAMAGED);
+            folder.sync();
+        }
     }
 
     private Standing requireKnown(String peer) {

@@ -99,14 +99,14 @@ class LibOteTest {
     @ParameterizedTest
     @MethodSource("providers")
     void aBatchOfSeveralCallsOrRoundsIsRight(String provider) {
-        int count = (1 << 20) + 1000;
-        Both<byte[], byte[]> run = run(provider, count, count);
-        Toolkit toolkit = Toolkit.create();
-        try (Arena arena = toolkit.arena()) {
-            assertThat(toolkit.select(Buffer.copyOf(run.first().get()), choicesFor(count), arena)
-                            .contentEquals(Buffer.copyOf(run.second().get())))
-                    .isTrue();
-        }
+        List.of(100_000, (1 << 20) + 1000).forEach(count -> assertRight(provider, count));
+    }
+
+    @Test
+    void aSilentRoundWhoseTreesAreNotFullIsRefused() {
+        Fixtures.maliciousOt("libote-silent");
+        assertThatThrownBy(() -> LibOteParty.silent(true, Buffer.allocate(Buffer.BLOCK), 65_664))
+                .hasMessageContaining("wrong size");
     }
 
     @Test
@@ -150,6 +150,16 @@ class LibOteTest {
                 freshTaps();
                 attack.accept(side == 0 ? sendersTap : receiversTap, occurrence);
             }
+        }
+    }
+
+    private void assertRight(String provider, int count) {
+        Both<byte[], byte[]> run = run(provider, count, count);
+        Toolkit toolkit = Toolkit.create();
+        try (Arena arena = toolkit.arena()) {
+            assertThat(toolkit.select(Buffer.copyOf(run.first().get()), choicesFor(count), arena)
+                            .contentEquals(Buffer.copyOf(run.second().get())))
+                    .isTrue();
         }
     }
 

@@ -137,6 +137,16 @@ class SpendingTest {
     }
 
     @Test
+    void aSetUpFailsIfABatchWhoseNoteItMayHaveReadWasDestroyedMeanwhile() {
+        try (Store store = open(StoreOptions.defaults())) {
+            Lease settingUp = lease(store);
+            publish(settingUp, 0, 1, 8);
+            lease(store, binding("another", "1"), Lease.Kind.ALONE).catchUpWith(Map.of());
+            assertThatThrownBy(settingUp::finishSetUp).isInstanceOf(StoreException.class);
+        }
+    }
+
+    @Test
     void oneConnectionHasTheRecordsAndARefillJoinsOnlyAfterItsSetUp() {
         try (Store store = open(StoreOptions.defaults())) {
             assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))

@@ -30,10 +30,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Bans, hang-ups and budgets. A copy of an open store's folder is what a crash would leave. */
 class StandingTest {
-    private static final Runnable HANG_UP = () -> {
-        throw new PeerException("gone");
-    };
-
     @TempDir
     Path root;
 
@@ -100,7 +96,7 @@ class StandingTest {
         publish(lease(store), 0, 2, 8);
         for (int count = 0; count < 3; count++) {
             bob.challenge("bob", () -> {});
-            assertThatThrownBy(() -> bob.challenge("bob", HANG_UP)).hasMessage("gone");
+            assertThatThrownBy(() -> bob.challenge("bob", StandingTest::hangUp)).hasMessage("gone");
         }
         try (Store crashed = afterCrash()) {
             assertThatThrownBy(withBob(crashed)::requireGoodStanding).hasMessageContaining("3 connections have ended");
@@ -118,7 +114,7 @@ class StandingTest {
                         Outcome.start(Executors.callable(() -> bob.challenge("bob", () -> {
                             shown.incrementAndGet();
                             giveUp.join();
-                            HANG_UP.run();
+                            hangUp();
                         }))))
                 .limit(10)
                 .toList();
@@ -128,6 +124,14 @@ class StandingTest {
                 .filteredOn(outcome -> outcome.join().failure() instanceof BannedException)
                 .hasSize(7);
         assertThat(shown).hasValue(3);
+    }
+
+    @Test
+    void aChallengeThatCannotGetItsTurnIsNeitherShownNorCounted() {
+        Runnable fourth = () -> assertThatThrownBy(() -> bob.challenge("bob", StandingTest::hangUp))
+                .hasMessageContaining("try again later");
+        bob.challenge("bob", () -> bob.challenge("bob", () -> bob.challenge("bob", fourth)));
+        assertThat(peerAfterCrash().hangUps()).isZero();
     }
 
     @Test
@@ -141,6 +145,10 @@ class StandingTest {
         store.lift("bob");
         store.clear();
         assertThat(bob.charge("bob", 1, 170)).isFalse();
+    }
+
+    private static void hangUp() {
+        throw new PeerException("gone");
     }
 
     private Store afterCrash() {

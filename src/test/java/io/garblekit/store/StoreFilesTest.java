@@ -142,7 +142,7 @@ class StoreFilesTest {
             Files.delete(firstBatch());
             assertThatThrownBy(() -> spend(lease, 1)).hasMessageContaining("damaged or missing");
             assertThatThrownBy(() -> spend(lease, 1)).hasMessageContaining("was removed or damaged");
-            lease.finishSetUp();
+            lease.catchUpWith(lease.positions());
             assertThat(spend(lease, 1)).containsExactly(4);
         }
     }

@@ -58,7 +58,7 @@ public final class Lego implements Protocol {
         return new Lego(new Options(options.security(), options.batchesOpenings(), gates, options.ot()));
     }
 
-    /** Only a maliciously secure extension compiles here. */
+    /** It gives the seeds of the commitments and of the Δ-OT, which is always ours. Only a maliciously secure one compiles here. */
     public Lego withOt(OtExtension<Malicious> ot) {
         return new Lego(new Options(options.security(), options.batchesOpenings(), options.slab(), ot));
     }

@@ -152,7 +152,9 @@ public final class HttpServer implements AutoCloseable {
         socket.closeFuture().addListener(closed -> strangers.remove(socket));
         if (connections.size() > MOST_CONNECTIONS) {
             // Idle strangers must not keep callers out.
-            strangers.iterator().next().close();
+            Channel oldest = strangers.iterator().next();
+            strangers.remove(oldest);
+            oldest.close();
         }
         if (tls != null) {
             socket.pipeline().addLast(tls.newHandler(socket.alloc()));

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -98,14 +99,17 @@ class RefreshTest {
 
     private void crashAt(String victim, int message) {
         AtomicInteger seen = new AtomicInteger();
-        service.hosts.taps.clear();
-        service.hosts.taps.put(
-                victim,
-                () -> new Wiretap().listen(any -> {
-                    if (seen.incrementAndGet() == message) {
-                        throw new PeerException("crashed");
-                    }
-                }));
+        Wiretap crashing = new Wiretap().listen(any -> {
+            if (seen.incrementAndGet() == message) {
+                throw new PeerException("crashed");
+            }
+        });
+        // A connection that ends before the survivor has it would leave that one waiting for the timeout.
+        Phaser connected = new Phaser(2);
+        Deployment.KEY_SERVERS.forEach(party -> service.hosts.taps.put(party, () -> {
+            connected.arriveAndAwaitAdvance();
+            return party.equals(victim) ? crashing : new Wiretap();
+        }));
         Both<Share, Share> run = service.refresh();
         assertThat((victim.equals("alice") ? run.first() : run.second()).failure())
                 .hasMessage("crashed");
