@@ -3,7 +3,9 @@ package io.garblekit;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.store.Binding;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,6 +21,15 @@ record Agreement(Peers peers, Domain domain, List<Stance> stances) {
         requireOneClient(stances);
         requireOneEpoch(peers, stances);
         requireStoresAllRound(peers, stances);
+        rowsOf(peers, stances);
+    }
+
+    RowClaim.Agreed rows() {
+        return rowsOf(peers, stances);
+    }
+
+    boolean allClaimRows() {
+        return stances.stream().allMatch(stance -> stance.rows().isPresent());
     }
 
     boolean serves() {
@@ -53,6 +64,20 @@ record Agreement(Peers peers, Domain domain, List<Stance> stances) {
         Terms terms = new Terms().add("protocol", protocol.name());
         new TreeMap<>(protocol.parameters()).forEach(terms::add);
         return terms.add("parties", parties).add("self", self).digest();
+    }
+
+    private static RowClaim.Agreed rowsOf(Peers peers, List<Stance> stances) {
+        Map<String, RowClaim> claims = new LinkedHashMap<>();
+        IntStream.range(0, stances.size())
+                .forEach(role -> stances.get(role)
+                        .rows()
+                        .ifPresent(claim -> claims.put(peers.parties().get(role), claim)));
+        RowClaim.Agreed agreed = RowClaim.agree(claims);
+        if (agreed.start() > 0
+                && stances.stream().anyMatch(stance -> stance.rows().isEmpty() && !stance.serves())) {
+            throw new Terms.Mismatch("a run can resume only with the runner or a server as its peer");
+        }
+        return agreed;
     }
 
     private static Stream<String> epochs(List<Stance> stances) {

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What the parties agree to compute: protocol, circuit, and who gives and learns what. Immutable, and holds no secret. */
@@ -46,6 +47,11 @@ public final class Job {
 
     public Party join(String party, Network network, PartyOptions options) {
         return join(party, network, options, Stance.Purpose.CALLS);
+    }
+
+    /** Cancelling the future gives up the attempt. */
+    public CompletableFuture<Party> joinAsync(String party, Network network, PartyOptions options) {
+        return AsyncCall.open(options, () -> join(party, network, options), Party::close);
     }
 
     /** The most executions that the party's store has ready for this job. The peers' stores may have fewer. */

@@ -42,7 +42,14 @@ final class Lifeline {
     }
 
     void exclusively(Runnable call) {
-        calling.lock();
+        try {
+            calling.lockInterruptibly();
+        } catch (InterruptedException e) {
+            // The peer still makes this call, and could never be in step again.
+            PeerException failure = PeerException.interrupted(e);
+            abort(publicReason(failure));
+            throw failure;
+        }
         try {
             if (closed) {
                 throw new IllegalStateException(

@@ -2,6 +2,7 @@ package io.garblekit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.garbling.HalfGates;
 import io.garblekit.memory.Arena;
@@ -17,13 +18,16 @@ import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One party's connection to its peer or peers, for any number of jobs of one protocol. {@link Job#join} makes one for a single job.
- * The parties make the same calls in the same order; calls block, and run one at a time.
+ * The parties make the same calls in the same order; calls run one at a time. Asynchronous calls run in the order in which
+ * they were made, and throw at once for wrong values. An interruption is final, and so is any future that fails or is cancelled.
  *
  * <p>Wrong values, and a batch that cannot fit, are refused before anything is sent, and leave it usable. Any other
  * failure is final: the call's outputs are lost, the connection ends, and all that is in memory is destroyed: preprocessing, hidden
@@ -44,8 +48,9 @@ public final class Partnership implements AutoCloseable {
     private final PhaseMeter meter;
     private final AtomicLong executions = new AtomicLong();
     private final Lifeline lifeline;
+    private final CallQueue queue;
     private volatile @Nullable Session session;
-    private volatile boolean served;
+    private volatile @Nullable Agreement agreed;
     private @Nullable Request unsent;
     private long hiddenValues;
 
@@ -56,9 +61,11 @@ public final class Partnership implements AutoCloseable {
         this.options = options;
         this.toolkit = Toolkit.create(options.backend());
         this.custody = new Custody(options, peers.names());
-        this.workers = new Workers(peers.last(), options.threads(), options.progress());
+        this.workers = new Workers(peers.last(), options.threads(), options.progress(), options.executor());
         this.meter = new PhaseMeter(peers);
         this.lifeline = new Lifeline(peers, custody, this::wipe);
+        this.queue = new CallQueue(
+                AsyncCall.executorOf(options), () -> abort("it has cancelled a call, or could not make it"));
     }
 
     /** Connects to the peer, checks that it has the same protocol and parties, and does the protocol's set-up. */
@@ -70,6 +77,12 @@ public final class Partnership implements AutoCloseable {
             Protocol protocol, List<String> parties, String self, Network network, PartyOptions options) {
         Peers peers = Peers.connect(protocol, Job.requireParties(protocol, parties), self, network, options);
         return open(peers, null, Stance.Purpose.CALLS, options, handshake -> {});
+    }
+
+    /** Cancelling the future gives up the attempt. */
+    public static CompletableFuture<Partnership> openAsync(
+            Protocol protocol, List<String> parties, String self, Network network, PartyOptions options) {
+        return AsyncCall.open(options, () -> open(protocol, parties, self, network, options), Partnership::close);
     }
 
     /** Takes over the channels. {@code meetOthers} adds those that are still missing. */
@@ -104,13 +117,18 @@ public final class Partnership implements AutoCloseable {
                             ? "the amount to stock is empty"
                             : protocol.name() + " keeps no stock; lego does");
         }
-        if (served) {
+        if (isServed()) {
             throw new InvalidInputException("a server takes no order for stock; preprocess instead");
         }
         exclusively(open -> {
             ((StockingSession) open).requireFeasible(amount);
             generate((StockingSession) open, amount, 1);
         });
+    }
+
+    /** {@link #addStock}, in turn with the other asynchronous calls. */
+    public CompletableFuture<Void> addStockAsync(Stock amount) {
+        return submit(() -> addStock(amount));
     }
 
     /** What has been generated and not yet built into a circuit. */
@@ -130,6 +148,19 @@ public final class Partnership implements AutoCloseable {
     /** For a check of the application's own, on the outputs: does all that a failed check of the protocol does. */
     public void reportCheating(CheatingException failure) {
         lifeline.fail(failure);
+    }
+
+    @Internal
+    public RowClaim.Agreed rows() {
+        return requireNonNull(agreed).rows();
+    }
+
+    /** Returns when the other runners have their last rows too, so that none will need to resume. */
+    @Internal
+    public void finishRows() {
+        if (requireNonNull(agreed).allClaimRows()) {
+            converse(this::meet);
+        }
     }
 
     /** Ends the connection and wipes what is left. A call under way fails, and wipes as it ends. */
@@ -156,7 +187,7 @@ public final class Partnership implements AutoCloseable {
 
     /** Whether the peers are servers. */
     boolean isServed() {
-        return served;
+        return requireNonNull(agreed).isServed();
     }
 
     Optional<Session> liveSession() {
@@ -224,19 +255,34 @@ public final class Partnership implements AutoCloseable {
     /** Servers hear the request when the call first speaks, so a call that is refused here costs them nothing. */
     void exclusively(Request request, Consumer<Session> call) {
         exclusively(open -> {
-            unsent = served ? request : null;
+            unsent = isServed() ? request : null;
             call.accept(open);
         });
     }
 
     void exclusively(Consumer<Session> call) {
+        queue.requireNoneWaiting();
         lifeline.exclusively(() -> call.accept(requireNonNull(session)));
+    }
+
+    <T> CompletableFuture<T> submit(Supplier<T> call) {
+        return queue.submit(call);
+    }
+
+    CompletableFuture<Void> submit(Runnable call) {
+        return queue.<Void>submit(() -> {
+            call.run();
+            return null;
+        });
     }
 
     private void wipe() {
         try (custody;
                 workers) {
             Optional.ofNullable(session).ifPresent(Session::close);
+        } finally {
+            session = null;
+            toolkit.pool().retire();
         }
     }
 
@@ -245,7 +291,7 @@ public final class Partnership implements AutoCloseable {
             Handshake handshake = new Handshake(peers, onlyJob, own, toolkit, arena);
             meetOthers.accept(handshake);
             Agreement agreement = handshake.conclude();
-            served = agreement.isServed();
+            agreed = agreement;
             custody.open(agreement, toolkit, lifeline::abort);
             session = protocol.open(new Environment(
                     peers.role(),
@@ -258,8 +304,12 @@ public final class Partnership implements AutoCloseable {
                     custody.challenges()));
             custody.finishSetUp();
             // Without this, the quicker party's next phase would be charged for the other's set-up.
-            peers.sendToAll(READY, arena.take(0));
-            peers.channels().values().forEach(channel -> channel.receive(READY, arena.take(0)));
+            meet(arena);
         }
+    }
+
+    private void meet(Arena arena) {
+        peers.sendToAll(READY, arena.take(0));
+        peers.channels().values().forEach(channel -> channel.receive(READY, arena.take(0)));
     }
 }

@@ -13,6 +13,8 @@ import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** One party's live side of a job. Its calls, and what a failure destroys, are as {@link Partnership} describes. */
 public final class Party implements AutoCloseable {
@@ -42,13 +44,7 @@ public final class Party implements AutoCloseable {
      * {@link #compute}. Under {@code three-party} a garbler sends their labels ahead, and then refuses other values.
      */
     public void preprocess(int count, Values fixedInputs) {
-        FixedInput fixed = fixedInputs.toFixed(job.inputsOf(name()), name());
-        if (count < 1) {
-            throw new InvalidInputException("preprocess needs at least one execution");
-        }
-        partnership.exclusively(
-                new Request(Request.Kind.PREPROCESS, count),
-                open -> partnership.custody().prepare(() -> prepare(open, count, 1, fixed)));
+        preparation(count, fixedInputs).run();
     }
 
     /** Runs one execution, preparing it first if none is in stock, as {@link #computeAll} does. */
@@ -62,37 +58,23 @@ public final class Party implements AutoCloseable {
      * {@code lego} too little stock to build them from, are a {@link StoreException}, which leaves the party usable.
      */
     public List<Outputs> computeAll(List<Values> inputs) {
-        if (partnership.custody().isRefill()) {
-            throw new InvalidInputException("a refill only prepares; compute on the party that opened it");
-        }
-        List<Bits> wires = toWires(inputs);
-        List<Port> hiddenPorts = job.hiddenInputs();
-        List<List<Hidden>> hidden = inputs.stream()
-                .map(values -> values.toHidden(hiddenPorts, partnership))
-                .toList();
-        List<Outputs> results = new ArrayList<>();
-        partnership.exclusively(new Request(Request.Kind.COMPUTE, inputs.size()), open -> {
-            if (!open.fitsWhatWasFixed(computation, wires)) {
-                throw new InvalidInputException(
-                        "an input differs from the value that was fixed for it in preprocessing");
-            }
-            if (partnership.custody().isDurable() && open.available(computation) < wires.size()) {
-                // A refill's batch that the client has already may still be on its way to a server's disk.
-                partnership.custody().prepare(() -> requireStored(open, wires.size()));
-            }
-            Schedule schedule = new Schedule(open, computation, wires.size());
-            while (results.size() < wires.size()) {
-                int left = wires.size() - results.size();
-                int due = job.protocol().preparesOnRequestOnly() ? 0 : schedule.due(left);
-                if (due > 0) {
-                    prepare(open, due, schedule.parts(), FixedInput.NONE);
-                }
-                int end = results.size() + Math.min(left, open.batchLimit(computation));
-                results.addAll(run(
-                        open, wires.subList(results.size(), end), hidden.subList(results.size(), end), left, schedule));
-            }
-        });
-        return List.copyOf(results);
+        return computation(inputs).get();
+    }
+
+    /** {@link #preprocess(int, Values)}, in turn with the other asynchronous calls. */
+    public CompletableFuture<Void> preprocessAsync(int count, Values fixedInputs) {
+        return partnership.submit(preparation(count, fixedInputs));
+    }
+
+    /** {@link #compute}, in turn with the other asynchronous calls. */
+    public CompletableFuture<Outputs> computeAsync(Values inputs) {
+        Supplier<List<Outputs>> call = computation(List.of(inputs));
+        return partnership.submit(() -> call.get().get(0));
+    }
+
+    /** {@link #computeAll}, in turn with the other asynchronous calls. */
+    public CompletableFuture<List<Outputs>> computeAllAsync(List<Values> inputs) {
+        return partnership.submit(computation(inputs));
     }
 
     /** The executions that can run without more preprocessing; {@link Integer#MAX_VALUE} if the protocol needs none. */
@@ -153,6 +135,55 @@ public final class Party implements AutoCloseable {
                 .liveSession()
                 .map(open -> open.fitsWhatWasFixed(computation, toWires(inputs)))
                 .orElse(true);
+    }
+
+    /** Checks the arguments now, and returns the call. */
+    private Runnable preparation(int count, Values fixedInputs) {
+        FixedInput fixed = fixedInputs.toFixed(job.inputsOf(name()), name());
+        if (count < 1) {
+            throw new InvalidInputException("preprocess needs at least one execution");
+        }
+        return () -> partnership.exclusively(
+                new Request(Request.Kind.PREPROCESS, count),
+                open -> partnership.custody().prepare(() -> prepare(open, count, 1, fixed)));
+    }
+
+    private Supplier<List<Outputs>> computation(List<Values> inputs) {
+        if (partnership.custody().isRefill()) {
+            throw new InvalidInputException("a refill only prepares; compute on the party that opened it");
+        }
+        List<Bits> wires = toWires(inputs);
+        List<Port> hiddenPorts = job.hiddenInputs();
+        List<List<Hidden>> hidden = inputs.stream()
+                .map(values -> values.toHidden(hiddenPorts, partnership))
+                .toList();
+        return () -> computeAll(wires, hidden);
+    }
+
+    private List<Outputs> computeAll(List<Bits> wires, List<List<Hidden>> hidden) {
+        List<Outputs> results = new ArrayList<>();
+        partnership.exclusively(new Request(Request.Kind.COMPUTE, wires.size()), open -> {
+            if (!open.fitsWhatWasFixed(computation, wires)) {
+                throw new InvalidInputException(
+                        "an input differs from the value that was fixed for it in preprocessing");
+            }
+            if (partnership.custody().isDurable() && open.available(computation) < wires.size()) {
+                // A refill's batch that the client has already may still be on its way to a server's disk.
+                partnership.custody().prepare(() -> requireStored(open, wires.size()));
+            }
+            Schedule schedule = new Schedule(open, computation, wires.size());
+            while (results.size() < wires.size()) {
+                int left = wires.size() - results.size();
+                int due = job.protocol().preparesOnRequestOnly() ? 0 : schedule.due(left);
+                if (due > 0) {
+                    prepare(open, due, schedule.parts(), FixedInput.NONE);
+                }
+                int end = results.size() + Math.min(left, open.batchLimit(computation));
+                results.addAll(run(
+                        open, wires.subList(results.size(), end), hidden.subList(results.size(), end), left, schedule));
+            }
+        });
+        return List.copyOf(results);
     }
 
     private List<Bits> toWires(List<Values> inputs) {

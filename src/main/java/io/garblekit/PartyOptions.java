@@ -1,11 +1,13 @@
 package io.garblekit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Settings of one party that the others need not share. Immutable. */
@@ -15,33 +17,44 @@ public final class PartyOptions {
     private final Progress progress;
     private final @Nullable Store store;
     private final String epoch;
+    private final @Nullable Executor executor;
+    private final @Nullable RowClaim rows;
 
-    private PartyOptions(Backend backend, int threads, Progress progress, @Nullable Store store, String epoch) {
+    private PartyOptions(
+            Backend backend,
+            int threads,
+            Progress progress,
+            @Nullable Store store,
+            String epoch,
+            @Nullable Executor executor,
+            @Nullable RowClaim rows) {
         this.backend = backend;
         this.threads = threads;
         this.progress = progress;
         this.store = store;
         this.epoch = epoch;
+        this.executor = executor;
+        this.rows = rows;
     }
 
     /** The fastest back end that works here, a thread for each processor, and preprocessing in memory. */
     public static PartyOptions defaults() {
-        return new PartyOptions(Backend.AUTO, Workers.defaultThreads(), Progress.NONE, null, "");
+        return new PartyOptions(Backend.AUTO, Workers.defaultThreads(), Progress.NONE, null, "", null, null);
     }
 
     public PartyOptions withBackend(Backend value) {
-        return new PartyOptions(value, threads, progress, store, epoch);
+        return new PartyOptions(value, threads, progress, store, epoch, executor, rows);
     }
 
     public PartyOptions withThreads(int count) {
         if (count < 1 || count > Workers.MAX_THREADS) {
             throw new InvalidInputException("threads must be from 1 to " + Workers.MAX_THREADS + ", not " + count);
         }
-        return new PartyOptions(backend, count, progress, store, epoch);
+        return new PartyOptions(backend, count, progress, store, epoch, executor, rows);
     }
 
     public PartyOptions withProgress(Progress listener) {
-        return new PartyOptions(backend, threads, listener, store, epoch);
+        return new PartyOptions(backend, threads, listener, store, epoch, executor, rows);
     }
 
     /**
@@ -49,7 +62,7 @@ public final class PartyOptions {
      * has been prepared.
      */
     public PartyOptions withStore(Store value) {
-        return new PartyOptions(backend, threads, progress, value, epoch);
+        return new PartyOptions(backend, threads, progress, value, epoch, executor, rows);
     }
 
     /**
@@ -60,7 +73,20 @@ public final class PartyOptions {
         if (!name.matches(Stance.EPOCH)) {
             throw new InvalidInputException("an epoch has at most 64 letters, digits, dots, hyphens and underscores");
         }
-        return new PartyOptions(backend, threads, progress, store, name);
+        return new PartyOptions(backend, threads, progress, store, name, executor, rows);
+    }
+
+    /**
+     * Runs the asynchronous calls and the parallel tasks there, and never shuts it down. They block, so it must not be an
+     * event loop. Any number of threads will do.
+     */
+    public PartyOptions withExecutor(Executor value) {
+        return new PartyOptions(backend, threads, progress, store, epoch, value, rows);
+    }
+
+    @Internal
+    public PartyOptions withRows(RowClaim value) {
+        return new PartyOptions(backend, threads, progress, store, epoch, executor, value);
     }
 
     public Backend backend() {
@@ -69,6 +95,14 @@ public final class PartyOptions {
 
     public Optional<Store> store() {
         return Optional.ofNullable(store);
+    }
+
+    Optional<Executor> executor() {
+        return Optional.ofNullable(executor);
+    }
+
+    Optional<RowClaim> rows() {
+        return Optional.ofNullable(rows);
     }
 
     int threads() {

@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
@@ -7,6 +8,7 @@ import io.garblekit.security.CheatingException;
 import java.util.List;
 
 /** What a client asks its servers to do next. It gets no reply: a server that refuses ends the connection, with its reason. */
+@Internal
 public record Request(Kind kind, int executions) {
     static final String STEP = "the request";
     static final String PONG = "the answer to a ping";

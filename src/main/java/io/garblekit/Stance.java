@@ -3,14 +3,16 @@ package io.garblekit;
 import io.garblekit.store.Store;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How a party comes to a connection. Unlike the other terms of a hello, the parties need not have these alike.
  *
  * @param store the id of its store; empty if it has none
  * @param epoch empty if it has none
+ * @param rows empty unless it is the runner
  */
-record Stance(Purpose purpose, String store, String epoch) {
+record Stance(Purpose purpose, String store, String epoch, Optional<RowClaim> rows) {
     static final String EPOCH = "[\\w.-]{0,64}";
 
     enum Purpose {
@@ -23,7 +25,7 @@ record Stance(Purpose purpose, String store, String epoch) {
     }
 
     static Stance of(Purpose purpose, PartyOptions options) {
-        return new Stance(purpose, options.store().map(Store::id).orElse(""), options.epoch());
+        return new Stance(purpose, options.store().map(Store::id).orElse(""), options.epoch(), options.rows());
     }
 
     static Stance read(Map<String, String> terms, String peer) {
@@ -33,13 +35,16 @@ record Stance(Purpose purpose, String store, String epoch) {
         return Arrays.stream(Purpose.values())
                 .filter(known ->
                         known.name().equals(purpose) && store.matches("([0-9a-f]{32})?") && epoch.matches(EPOCH))
-                .map(known -> new Stance(known, store, epoch))
+                .map(known -> new Stance(known, store, epoch, RowClaim.read(terms.getOrDefault("rows", ""), peer)))
                 .findFirst()
                 .orElseThrow(() -> new Terms.Mismatch(peer + " names an impossible purpose, store or epoch"));
     }
 
     Terms addTo(Terms terms) {
-        return terms.add("purpose", purpose).add("store", store).add("epoch", epoch);
+        return terms.add("purpose", purpose)
+                .add("store", store)
+                .add("epoch", epoch)
+                .add("rows", rows.map(RowClaim::text).orElse(""));
     }
 
     boolean serves() {

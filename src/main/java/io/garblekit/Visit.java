@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.security.InvalidInputException;
@@ -13,6 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** A server's side of one client's connection. It is what {@code service.Server} is made of; applications use that. */
+@Internal
 public final class Visit implements AutoCloseable {
     /** Of three parties, two serve, and they need a connection of their own for each of the client's. */
     @FunctionalInterface

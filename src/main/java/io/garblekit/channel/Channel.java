@@ -3,6 +3,10 @@ package io.garblekit.channel;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
+import java.io.Closeable;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
 
 /**
  * An ordered, two-way stream of messages. Every wait has a deadline and every queue a limit. One thread may send while
@@ -16,6 +20,14 @@ public interface Channel extends AutoCloseable {
 
     /** On each substream, so many bytes can be sent before the peer starts to read them. */
     int UNREAD_BYTES = 512 << 10;
+
+    /**
+     * A channel over the application's own link, which must be private and authenticated already. Both ends must use this. When the
+     * channel ends it closes {@code link}, which must wake a blocked read or write, as closing a socket does.
+     */
+    static Channel over(InputStream in, OutputStream out, Closeable link, String peer, Duration timeout) {
+        return StreamTransport.open(in, out, link, peer, timeout);
+    }
 
     /** Sends a copy of the message. Waits while the peer has too much of this substream unread. */
     void send(String step, Buffer message);

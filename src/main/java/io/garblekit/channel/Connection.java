@@ -97,6 +97,7 @@ public final class Connection {
     public void discard() {
         fail(new PeerException("the connection to " + peer + " is closed"));
         locked(() -> substreams.forEach(Substream::discardUnread));
+        pool.retire();
     }
 
     Substream substream(int number) {
@@ -133,6 +134,11 @@ public final class Connection {
      * threads serves them in turn. Only a finished wait is progress, so trickling bytes does not extend it.
      */
     void await(Condition change, BooleanSupplier ready, String step) {
+        // A side that never has to wait must be cancellable too.
+        if (end == null && Thread.currentThread().isInterrupted()) {
+            abandon();
+            throw PeerException.interrupted(new InterruptedException());
+        }
         long start = System.nanoTime();
         while (!ready.getAsBoolean()) {
             requireOpen(step);

@@ -1,11 +1,13 @@
 package io.garblekit.channel;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.security.InvalidInputException;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Timeouts as people write them. */
+@Internal
 public final class Durations {
     private static final Duration LONGEST = Duration.ofHours(24);
     private static final Pattern TEXT = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h)");

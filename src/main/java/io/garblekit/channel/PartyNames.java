@@ -1,10 +1,12 @@
 package io.garblekit.channel;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.security.InvalidInputException;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** The names that parties may have: safe in a file name, a certificate, a log and a fixed field on the wire. */
+@Internal
 public final class PartyNames {
     public static final int MAX_LENGTH = 64;
 

@@ -1,5 +1,6 @@
 package io.garblekit.circuit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -14,6 +15,7 @@ import java.util.function.Consumer;
  * the negations inverts a, and bit 1 inverts b. No AND gate reads another of its level. They are padded to whole
  * groups by gates that write to {@link #SCRATCH_SLOT}; each group takes the next key of the gate hash.
  */
+@Internal
 public final class Segment implements CompiledCircuit.Step {
     public static final int FALSE_SLOT = 0;
     public static final int TRUE_SLOT = 1;

@@ -38,7 +38,7 @@ final class AllParties {
     }
 
     /** When one party fails the other loses its peer, so any other kind of failure is the cause. */
-    private static <T> List<T> collect(List<CompletableFuture<T>> running) {
+    static <T> List<T> collect(List<CompletableFuture<T>> running) {
         List<T> results = new ArrayList<>();
         Throwable failure = null;
         for (CompletableFuture<T> party : running) {

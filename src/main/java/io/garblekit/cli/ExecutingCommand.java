@@ -1,23 +1,22 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
+import io.garblekit.PartyOptions;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.StateNames;
-import io.garblekit.protocol.Progress;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** What `local` and `run` share: the flags, reading job and inputs, and printing the results. */
 abstract class ExecutingCommand implements Runnable {
     final Terminal terminal;
 
-    @Option(names = "--executions", paramLabel = "N", description = "How many executions of these inputs (1).")
-    private int executions = 1;
+    @Mixin
+    private final RowFlags rowFlags = new RowFlags();
 
     @Mixin
     private final JobOptions jobOptions = new JobOptions();
@@ -31,20 +30,30 @@ abstract class ExecutingCommand implements Runnable {
 
     abstract @Nullable Path jobFile();
 
+    /** Those that this process plays. */
+    abstract List<String> parties(Job job);
+
     abstract List<Executions.Result> execute(
-            Executions work, NetworkConfig network, GivenInputs inputs, Progress progress);
+            Executions work, RowFiles files, NetworkConfig network, ProgressBar progress);
 
     @Override
     public final void run() {
         Settings settings = jobOptions.settings(jobFile());
         Job job = JobConfig.job(settings);
-        Executions work = new Executions(
-                job, JobConfig.options(settings), executions, executions, Executions.PER_CALL, StateNames.of(settings));
+        PartyOptions options = JobConfig.options(settings);
         NetworkConfig network = new NetworkConfig(settings);
-        GivenInputs inputs = valueOptions.read(job.circuit(), terminal);
+        Seats seats = new Seats(job, parties(job), valueOptions.read(job.circuit(), terminal), valueOptions);
         List<Executions.Result> results;
-        try (ProgressBar progress = new ProgressBar(terminal)) {
-            results = execute(work, network, inputs, progress);
+        try (RowFiles files = new RowFiles(rowFlags, seats, terminal);
+                ProgressBar progress = new ProgressBar(terminal)) {
+            Executions work = new Executions(
+                    job,
+                    options.withRows(files.claim()),
+                    files.total,
+                    files.total,
+                    Executions.PER_CALL,
+                    StateNames.of(settings));
+            results = execute(work, files, network, progress);
         }
         new RunSummary(results).print(terminal, valueOptions);
     }

@@ -53,14 +53,18 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
     Result runAs(String name, Network network, Values inputs, Progress progress) {
         try (Party party = job.join(name, network, options.withProgress(progress))) {
 
-            if (isStored() && !job.protocol().keepsStock()) {
-                StoreException.requirePrepared(count, party.available());
-            }
-            Outputs last = states.equals(StateNames.NONE)
-                    ? runInBatches(party, inputs, progress)
-                    : runChained(party, inputs, progress);
-            return new Result(name, party.report(), last);
+            return runOn(party, inputs, progress);
         }
+    }
+
+    Result runOn(Party party, Values inputs, Progress progress) {
+        if (isStored() && !job.protocol().keepsStock()) {
+            StoreException.requirePrepared(count, party.available());
+        }
+        Outputs last = states.equals(StateNames.NONE)
+                ? runInBatches(party, inputs, progress)
+                : runChained(party, inputs, progress);
+        return new Result(party.name(), party.report(), last);
     }
 
     /** Every party on a thread of its own, over loopback connections. The last party reports the progress. */

@@ -1,7 +1,9 @@
 package io.garblekit.cli;
 
+import io.garblekit.Job;
+import io.garblekit.Party;
+import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.config.NetworkConfig;
-import io.garblekit.protocol.Progress;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,23 @@ final class LocalCommand extends ExecutingCommand {
     }
 
     @Override
-    List<Executions.Result> execute(Executions work, NetworkConfig network, GivenInputs inputs, Progress progress) {
-        return work.runAll(network::startOnLoopback, inputs, progress);
+    List<String> parties(Job job) {
+        return job.parties();
+    }
+
+    @Override
+    List<Executions.Result> execute(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
+        if (!files.streams()) {
+            return work.runAll(network::startOnLoopback, files.seats.fixed(), progress);
+        }
+        List<String> names = work.job().parties();
+        try (Resources resources = new Resources()) {
+            List<NettyNetwork> networks = network.startOnLoopback(names);
+            networks.forEach(resources::add);
+            List<Party> parties = AllParties.run(
+                    names.size(), role -> work.job().join(names.get(role), networks.get(role), work.options()));
+            parties.forEach(resources::add);
+            return new RowRun(files, parties, progress).run();
+        }
     }
 }

@@ -2,16 +2,19 @@ package io.garblekit.cli;
 
 import io.garblekit.protocol.Progress;
 
-/** One line on standard error, if that is a terminal, once the work has gone on for a moment. */
+/** One line on standard error, if that is a terminal, once the work has gone on for a moment. Elsewhere only rows are reported, and seldom. */
 final class ProgressBar implements Progress, AutoCloseable {
     private static final long QUIET_NANOS = 300_000_000;
     private static final long REDRAW_NANOS = 100_000_000;
+    private static final long LOG_NANOS = 10_000_000_000L;
     private static final int WIDTH = 30;
     private static final String ERASE_LINE = "\r\033[K";
 
     private final Terminal terminal;
     private long nextDraw = System.nanoTime() + QUIET_NANOS;
+    private long nextLog = System.nanoTime() + LOG_NANOS;
     private boolean drawn;
+    private boolean countsRows;
 
     ProgressBar(Terminal terminal) {
         this.terminal = terminal;
@@ -19,6 +22,36 @@ final class ProgressBar implements Progress, AutoCloseable {
 
     @Override
     public synchronized void update(String stage, long done, long total) {
+        if (!countsRows) {
+            draw(stage, done, total);
+        }
+    }
+
+    /** From now on the stages of each batch are not shown. */
+    synchronized void rows(long done, long total) {
+        countsRows = true;
+        String count = Terminal.format("%,d of %,d rows", done, total);
+        draw(count, done, total);
+        if (!terminal.errIsTerminal() && System.nanoTime() - nextLog >= 0) {
+            nextLog = System.nanoTime() + LOG_NANOS;
+            terminal.err().println(count);
+        }
+    }
+
+    synchronized void say(String line) {
+        close();
+        terminal.err().println(line);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (drawn) {
+            terminal.err().print(ERASE_LINE);
+            terminal.err().flush();
+        }
+    }
+
+    private void draw(String stage, long done, long total) {
         long now = System.nanoTime();
         if (terminal.errIsTerminal() && now - nextDraw >= 0) {
             nextDraw = now + REDRAW_NANOS;
@@ -26,14 +59,6 @@ final class ProgressBar implements Progress, AutoCloseable {
             int filled = (int) (WIDTH * done / total);
             String bar = "#".repeat(filled) + "-".repeat(WIDTH - filled);
             terminal.err().print(ERASE_LINE + Terminal.format("[%s] %3d%% %s", bar, 100 * done / total, stage));
-            terminal.err().flush();
-        }
-    }
-
-    @Override
-    public synchronized void close() {
-        if (drawn) {
-            terminal.err().print(ERASE_LINE);
             terminal.err().flush();
         }
     }

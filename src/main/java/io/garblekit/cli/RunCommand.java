@@ -1,16 +1,19 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
-import io.garblekit.Values;
+import io.garblekit.Party;
 import io.garblekit.channel.Network;
+import io.garblekit.config.Batches;
 import io.garblekit.config.NetworkConfig;
-import io.garblekit.protocol.Progress;
+import io.garblekit.config.StateNames;
+import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.Dealings;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreStatus;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -36,31 +39,49 @@ final class RunCommand extends ExecutingCommand {
     }
 
     @Override
-    List<Executions.Result> execute(Executions work, NetworkConfig network, GivenInputs inputs, Progress progress) {
-        String party = identity.party();
-        Values own = inputs.all(party);
-        // Whatever is wrong on this side should show before the wait for the peer.
-        own.toWires(work.job().inputsOf(party), party);
+    List<String> parties(Job job) {
+        return List.of(identity.party());
+    }
+
+    @Override
+    List<Executions.Result> execute(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
         if (!storeFlags.isGiven()) {
-            work.job().plan(work.count());
-            return run(work, network, own, progress);
+            requireFeasible(work, files);
+            return run(work, files, network, progress);
         }
         PreprocessCommand.requirePreprocesses(work.job());
         try (Store store = storeFlags.open()) {
-            requirePrepared(work, store);
-            return run(work.from(store), network, own, progress);
+            requirePrepared(work.job(), files.total - files.claim().most(), store);
+            return run(work.from(store), files, network, progress);
         }
     }
 
-    private List<Executions.Result> run(Executions work, NetworkConfig network, Values own, Progress progress) {
-        try (Network started = identity.startWaiting(network, terminal)) {
-            return List.of(work.runAs(identity.party(), started, own, progress));
+    private List<Executions.Result> run(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
+        try (Network started = identity.startWaiting(network, terminal);
+                Party party = work.job()
+                        .join(identity.party(), started, work.options().withProgress(progress))) {
+            // A peer's file sets the pace for a party that has none.
+            return party.partnership().rows().batch() > 0 && work.states().equals(StateNames.NONE)
+                    ? new RowRun(files, List.of(party), progress).run()
+                    : List.of(work.runOn(party, files.seats.deal(Map.of()).get(0), progress));
+        }
+    }
+
+    private static void requireFeasible(Executions work, RowFiles files) {
+        try {
+            work.job().plan(files.streams() ? 1 : work.count());
+        } catch (InvalidInputException e) {
+            throw work.count() <= Batches.usualFor(work.job())
+                    ? e
+                    : new InvalidInputException(
+                            e.getMessage() + ". To run them in parts, give all parties --batch "
+                                    + Batches.usualFor(work.job()),
+                            e);
         }
     }
 
     /** Whether a stock suffices shows only when it is built from. A ban comes first, since it has emptied the store. */
-    private void requirePrepared(Executions work, Store store) {
-        Job job = work.job();
+    private void requirePrepared(Job job, long needed, Store store) {
         new Dealings(
                         store,
                         job.parties().stream()
@@ -71,9 +92,9 @@ final class RunCommand extends ExecutingCommand {
         boolean hasStock =
                 job.protocol().keepsStock() && status.supplies().stream().anyMatch(StoreStatus.Supply::isOfStock);
         int prepared = job.preparedIn(status, identity.party());
-        if (!hasStock && prepared < work.count()) {
+        if (!hasStock && prepared < needed) {
             throw new StoreException(storeFlags.folder() + " has " + prepared + " executions of this job, and "
-                    + work.count() + " are needed; preprocess more"
+                    + needed + " are needed; preprocess more"
                     + (status.damaged().isEmpty() ? "" : ". Set aside as damaged: " + status.damaged()));
         }
     }

@@ -8,6 +8,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.config.ValueText;
 import io.garblekit.memory.Bits;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -7,7 +7,6 @@ import io.garblekit.Outputs;
 import io.garblekit.Party;
 import io.garblekit.Report;
 import io.garblekit.Values;
-import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
@@ -144,7 +143,7 @@ final class ThreePartyTables {
 
     private static Effort measure(Party party, Values inputs, int executions) {
         long[] sockets = Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().startsWith(NettyNetwork.THREAD_NAME))
+                .filter(thread -> thread.getName().equals("garblekit-io"))
                 .mapToLong(Thread::getId)
                 .toArray();
         long network = processorTime(sockets);

@@ -4,6 +4,7 @@ import io.garblekit.Outputs;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.TextFiles;
+import io.garblekit.config.ValueText;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.io.File;
@@ -30,7 +31,6 @@ import picocli.CommandLine.ParameterException;
 final class ValueOptions {
     private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z][\\w.-]*=.+", Pattern.DOTALL);
     private static final Pattern STRAY_VALUE = Pattern.compile("[\\w.-]*=.*|(0x|bits:)?\\p{XDigit}+", Pattern.DOTALL);
-    private static final int MAX_FILE_BYTES = 4 * Port.MAX_WIDTH;
 
     @Option(
             names = "--input",
@@ -88,10 +88,18 @@ final class ValueOptions {
     Map<String, String> format(Outputs outputs) {
         Map<String, String> texts = new LinkedHashMap<>();
         for (Port port : outputs.ports()) {
-            Bits wires = outputs.bits(port.name());
-            texts.put(port.name(), bits ? ValueText.formatBits(wires) : ValueText.format(port, wires));
+            texts.put(port.name(), format(port, outputs));
         }
         return texts;
+    }
+
+    String format(Port port, Outputs outputs) {
+        Bits wires = outputs.bits(port.name());
+        return bits ? ValueText.formatBits(wires) : ValueText.format(port, wires);
+    }
+
+    boolean printsBits() {
+        return bits;
     }
 
     /** One execution on one line. {@code origin} tells it from the others. */
@@ -116,7 +124,7 @@ final class ValueOptions {
                     "the file name after @ cannot be used in this locale; try LC_ALL=C.UTF-8", e);
         }
         try (InputStream in = file.equals("-") ? terminal.in() : Files.newInputStream(path)) {
-            return TextFiles.read(in, MAX_FILE_BYTES);
+            return TextFiles.read(in, ValueText.MAX_FILE_BYTES);
         } catch (IOException e) {
             throw InvalidInputException.cannot("read the input from", path, e);
         }

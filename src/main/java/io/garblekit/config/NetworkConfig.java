@@ -61,16 +61,7 @@ public final class NetworkConfig {
 
     /** The same, with the peers of further jobs too. What two jobs say of one party must agree. */
     public NettyNetwork start(String self, @Nullable Path keyFile, List<NetworkConfig> further) {
-        NettyNetwork.Builder builder =
-                NettyNetwork.builder(settings.requireParty(self)).timeout(timeout);
-        if (tls) {
-            Path certificate = required(self, "certificate").asPath();
-            Path beside = certificate.resolveSibling(
-                    String.valueOf(certificate.getFileName()).replaceFirst("(\\.[^.]*)?$", ".key"));
-            builder.tls(Credentials.read(keyFile != null ? keyFile : beside, certificate));
-        } else {
-            builder.plaintext();
-        }
+        NettyNetwork.Builder builder = builderFor(self, keyFile);
         Map<String, NetworkConfig> firstToName = new HashMap<>();
         for (NetworkConfig job :
                 Stream.concat(Stream.of(this), further.stream()).toList()) {
@@ -85,6 +76,14 @@ public final class NetworkConfig {
             }
         }
         return builder.start();
+    }
+
+    /** A client's network, which dials one replica of its server in place of the job's address. */
+    public NettyNetwork startDialling(
+            String self, @Nullable Path keyFile, String server, InetSocketAddress replica, Duration patience) {
+        return dial(builderFor(self, keyFile), server, replica, certificateOf(server))
+                .dialTimeout(patience)
+                .start();
     }
 
     public void requireDials(String client, String server) {
@@ -120,9 +119,9 @@ public final class NetworkConfig {
             NettyNetwork.Builder builder = builders.get(self);
             for (int peer = 0; peer < names.size(); peer++) {
                 if (peer < self) {
-                    builder.dial(names.get(peer), route.apply(started.get(peer).address()), certificates[peer]);
+                    dial(builder, names.get(peer), route.apply(started.get(peer).address()), certificates[peer]);
                 } else if (peer > self) {
-                    builder.listen(anyPort).accept(names.get(peer), certificates[peer]);
+                    accept(builder.listen(anyPort), names.get(peer), certificates[peer]);
                 }
             }
             try {
@@ -136,19 +135,46 @@ public final class NetworkConfig {
     }
 
     private void addPeer(NettyNetwork.Builder builder, String self, String peer) {
-        X509Certificate certificate =
-                tls ? PemFiles.readCertificate(required(peer, "certificate").asPath()) : null;
+        X509Certificate certificate = certificateOf(peer);
         if (!listens(self) && !listens(peer)) {
             throw new InvalidInputException("neither " + self + " nor " + peer + " listens, so they cannot connect");
         }
         if (dials(self, peer)) {
-            builder.dial(peer, required(peer, "address").asAddress(), certificate);
+            dial(builder, peer, required(peer, "address").asAddress(), certificate);
         } else {
-            builder.listen(of(self, "bind")
-                            .orElseGet(() -> required(self, "address"))
-                            .asAddress())
-                    .accept(peer, certificate);
+            builder.listen(
+                    of(self, "bind").orElseGet(() -> required(self, "address")).asAddress());
+            accept(builder, peer, certificate);
         }
+    }
+
+    private static NettyNetwork.Builder dial(
+            NettyNetwork.Builder builder,
+            String peer,
+            InetSocketAddress address,
+            @Nullable X509Certificate certificate) {
+        return certificate == null ? builder.dial(peer, address) : builder.dial(peer, address, certificate);
+    }
+
+    private static NettyNetwork.Builder accept(
+            NettyNetwork.Builder builder, String peer, @Nullable X509Certificate certificate) {
+        return certificate == null ? builder.accept(peer) : builder.accept(peer, certificate);
+    }
+
+    private @Nullable X509Certificate certificateOf(String party) {
+        return tls ? PemFiles.readCertificate(required(party, "certificate").asPath()) : null;
+    }
+
+    private NettyNetwork.Builder builderFor(String self, @Nullable Path keyFile) {
+        NettyNetwork.Builder builder =
+                NettyNetwork.builder(settings.requireParty(self)).timeout(timeout);
+        if (!tls) {
+            return builder.plaintext();
+        }
+        Path certificate = required(self, "certificate").asPath();
+        Path beside = certificate.resolveSibling(
+                String.valueOf(certificate.getFileName()).replaceFirst("(\\.[^.]*)?$", ".key"));
+        return builder.tls(Credentials.read(keyFile != null ? keyFile : beside, certificate));
     }
 
     private boolean dials(String self, String peer) {
@@ -161,10 +187,7 @@ public final class NetworkConfig {
         return List.of(
                 of(party, "address").map(Setting::value),
                 of(party, "bind").map(Setting::value),
-                tls
-                        ? Optional.of(PemFiles.readCertificate(
-                                required(party, "certificate").asPath()))
-                        : Optional.empty());
+                Optional.ofNullable(certificateOf(party)));
     }
 
     private boolean listens(String party) {

@@ -3,10 +3,11 @@ package io.garblekit.memory;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Keeps zeroed chunks of off-heap memory for reuse. Thread-safe; the memory goes when the pool is collected. */
+/** Keeps zeroed chunks of off-heap memory for reuse. Thread-safe. */
 public final class BufferPool {
     private static final int SIZES_PER_DOUBLING = 4;
 
@@ -14,6 +15,7 @@ public final class BufferPool {
 
     private final Map<Integer, Deque<Buffer>> zeroed = new HashMap<>();
     private final Map<Integer, Deque<Buffer>> unwiped = new HashMap<>();
+    private volatile boolean retired;
 
     /** The chunks that all pools of this JVM have handed out and not had back. If it keeps growing, there is a leak. */
     public static long lent() {
@@ -33,6 +35,16 @@ public final class BufferPool {
     public void release(Buffer chunk, int used) {
         chunk.slice(0, used).wipe();
         releaseTo(zeroed, chunk);
+    }
+
+    /** Leaves its chunks, and all that come back later, to the garbage collector. */
+    public void retire() {
+        retired = true;
+        for (Map<Integer, Deque<Buffer>> free : List.of(zeroed, unwiped)) {
+            synchronized (free) {
+                free.clear();
+            }
+        }
     }
 
     /** These never mix with the zeroed ones. */
@@ -55,10 +67,12 @@ public final class BufferPool {
         return chunk != null ? chunk : Buffer.allocate(rounded);
     }
 
-    private static void releaseTo(Map<Integer, Deque<Buffer>> free, Buffer chunk) {
+    private void releaseTo(Map<Integer, Deque<Buffer>> free, Buffer chunk) {
         LENT.decrement();
         synchronized (free) {
-            chunksOf(free, chunk.size()).addLast(chunk);
+            if (!retired) {
+                chunksOf(free, chunk.size()).addLast(chunk);
+            }
         }
     }
 

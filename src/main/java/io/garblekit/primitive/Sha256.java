@@ -8,8 +8,8 @@ import java.security.NoSuchAlgorithmException;
 
 /** SHA-256, with batches in the kernel. */
 public final class Sha256 implements Hash {
-    /** Looking the algorithm up costs more than a short hash. A digest leaves it reset. */
-    private static final ThreadLocal<MessageDigest> DIGESTS = ThreadLocal.withInitial(Sha256::newDigest);
+    /** Only ever cloned: looking the algorithm up costs more than a short hash. */
+    private static final MessageDigest BLANK = lookUp();
 
     private final Kernel kernel;
 
@@ -33,7 +33,7 @@ public final class Sha256 implements Hash {
     }
 
     static byte[] ofParts(byte[] prefix, byte[]... parts) {
-        MessageDigest sha256 = DIGESTS.get();
+        MessageDigest sha256 = newDigest();
         sha256.update(prefix);
         for (byte[] part : parts) {
             sha256.update(ByteBuffer.allocate(Integer.BYTES).putInt(part.length).array());
@@ -43,6 +43,14 @@ public final class Sha256 implements Hash {
     }
 
     private static MessageDigest newDigest() {
+        try {
+            return (MessageDigest) BLANK.clone();
+        } catch (CloneNotSupportedException ofAnotherProvider) {
+            return lookUp();
+        }
+    }
+
+    private static MessageDigest lookUp() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {

@@ -1,5 +1,6 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.BucketFailure;
 import io.garblekit.cutandchoose.CutSizes;
@@ -12,6 +13,7 @@ import io.garblekit.security.Malicious;
 import java.util.OptionalInt;
 
 /** The settings of a {@link BucketedProtocol}. An empty {@code bucket} leaves the size to the search. */
+@Internal
 public record BucketSettings(int security, Bound bound, Goal goal, OptionalInt bucket, OtExtension<Malicious> ot) {
     public static final int MIN_SECURITY = 40;
     public static final int MAX_SECURITY = 80;

@@ -1,10 +1,12 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 
 /** Keeps count of the challenges that a peer has seen and not answered, each of which was a free try at cheating. */
 @FunctionalInterface
+@Internal
 public interface Challenges {
     /** For a party that has no store. */
     Challenges UNCOUNTED = Runnable::run;

@@ -1,5 +1,6 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.Port;
 import java.util.Collections;
@@ -15,6 +16,7 @@ import java.util.List;
  * @param ownOutputBits for a protocol that {@linkplain Protocol#separatesOutputs separates outputs}, how many bits of the
  *     output go to each role, in order; else empty
  */
+@Internal
 public record Computation(
         Circuit circuit, List<Integer> randomBits, int hiddenOutputBits, List<Integer> ownOutputBits) {
     public Computation {

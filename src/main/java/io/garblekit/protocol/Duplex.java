@@ -1,5 +1,6 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.function.Supplier;
  * Rounds in which both parties send at once. If each sent everything before it read anything, flow control would stop
  * both, so a large round sends and receives on separate threads. A small one saves the hand-over.
  */
+@Internal
 public final class Duplex {
     /** With the payload counted twice, this leaves room for the framing. */
     private static final int FRAMING = 64;

@@ -2,6 +2,7 @@ package io.garblekit.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
 import io.garblekit.garbling.GarblingScheme;
 import io.garblekit.preprocessing.RecordStore;
@@ -20,6 +21,7 @@ import java.util.TreeMap;
  * @param domain fresh for this connection. Two parties have the same; of three, a cheater can make the others' differ.
  * @param workers on the substreams of {@link #channel()}
  */
+@Internal
 public record Environment(
         int role,
         SortedMap<Integer, Channel> channels,

@@ -1,5 +1,6 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Bits;
 
 /**
@@ -8,6 +9,7 @@ import io.garblekit.memory.Bits;
  * @param mask for each bit at the start of the input, whether it is fixed
  * @param values as long as the mask, and zero outside it
  */
+@Internal
 public record FixedInput(Bits mask, Bits values) {
     public static final FixedInput NONE = new FixedInput(Bits.zeros(0), Bits.zeros(0));
 

@@ -1,5 +1,6 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Bits;
 import java.util.List;
 
@@ -10,6 +11,7 @@ import java.util.List;
  * <p>The caller's own first messages ride with the protocol's. {@code hearCall} receives and compares the peer's: a
  * session runs it once, on the first channel, before it receives anything itself.
  */
+@Internal
 public interface Session extends AutoCloseable {
     /** Refuses a batch that breaks a limit or cannot fit. It sends nothing, so the session stays usable. */
     void requireFeasible(Computation computation, int executions);

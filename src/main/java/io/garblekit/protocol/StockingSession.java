@@ -1,5 +1,6 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.List;
  * A session that prepares material before any circuit is known, and can keep wires hidden between calls. Its {@link
  * #preprocess} builds from the stock, which must suffice.
  */
+@Internal
 public interface StockingSession extends Session {
     Stock stock();
 

@@ -1,24 +1,24 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
+import io.garblekit.concurrent.OwnThreads;
 import io.garblekit.kernel.Kernel;
-import io.garblekit.security.CheatingException;
-import io.garblekit.security.PeerException;
-import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs numbered tasks on a party's threads. Task i always has the same substream, and tasks start in order, so the
  * parties agree on the wire and cannot deadlock, whatever their numbers of threads.
  */
+@Internal
 public final class Workers implements AutoCloseable {
     public static final int MAX_THREADS = 32;
 
@@ -34,17 +34,20 @@ public final class Workers implements AutoCloseable {
     private final Channel channel;
     private final int threads;
     private final Progress progress;
-    private final ExecutorService executor;
+    private final OwnThreads ownThreads = new OwnThreads("worker");
+    private final ExecutorService own = Executors.newCachedThreadPool(ownThreads);
+    private final Executor helpers;
 
     public Workers(Channel channel, int threads, Progress progress) {
+        this(channel, threads, progress, Optional.empty());
+    }
+
+    /** The calling thread works too, so an executor that is busy, or refuses, only costs time. */
+    public Workers(Channel channel, int threads, Progress progress, Optional<Executor> borrowed) {
         this.channel = channel;
         this.threads = threads;
         this.progress = progress;
-        this.executor = Executors.newCachedThreadPool(work -> {
-            Thread thread = new Thread(work, "garblekit-worker");
-            thread.setDaemon(true);
-            return thread;
-        });
+        this.helpers = borrowed.orElse(own);
     }
 
     /** One for each processor. */
@@ -79,7 +82,7 @@ public final class Workers implements AutoCloseable {
 
     /** Returns when every task has ended. The first failure stops the others, and is thrown once they have stopped. */
     public void forEach(int count, Task task) {
-        run(count, threads, index -> {
+        run(count, threads, helpers, index -> {
             Channel substream = substreamOf(index);
             substream.coalesce(() -> task.run(index, substream));
         });
@@ -96,17 +99,18 @@ public final class Workers implements AutoCloseable {
 
     @Override
     public void close() {
-        executor.shutdown();
+        own.shutdown();
+        ownThreads.awaitEnd();
     }
 
     /** For tasks that only receive, while others may be sending on the same substreams. */
     void forEachReceiving(int count, Task task) {
-        run(count, threads, index -> task.run(index, substreamOf(index)));
+        run(count, threads, helpers, index -> task.run(index, substreamOf(index)));
     }
 
-    /** Gives each its own thread, and fails as {@link #forEach(int, Task)} does. */
+    /** Neither may wait for the other, so the second thread is never a borrowed one. Fails as {@link #forEach(int, Task)} does. */
     void together(Runnable first, Runnable second) {
-        run(2, 2, index -> (index == 0 ? first : second).run());
+        run(2, 2, own, index -> (index == 0 ? first : second).run());
     }
 
     private Task reporting(String stage, int count, Task task) {
@@ -121,109 +125,23 @@ public final class Workers implements AutoCloseable {
         return substreamOf(channel, task);
     }
 
-    private void run(int count, int most, IntConsumer task) {
-        int helpers = Math.min(most, count);
-        if (helpers <= 1) {
+    private static void run(int count, int most, Executor helpers, IntConsumer task) {
+        int threads = Math.min(most, count);
+        if (threads <= 1) {
             IntStream.range(0, count).forEach(task);
             return;
         }
-        Round round = new Round(count, helpers, task);
-        for (int i = 0; i < helpers; i++) {
-            executor.execute(round::work);
+        Round round = new Round(count, task);
+        try {
+            for (int helper = 1; helper < threads; helper++) {
+                helpers.execute(round::work);
+            }
+        } catch (RejectedExecutionException busy) {
+            // Fewer threads do the same tasks.
+        } catch (RuntimeException | Error e) {
+            round.fail(e);
         }
+        round.work();
         round.await();
-    }
-
-    private static final class Round {
-        private static final int NO_TASK = -1;
-
-        private final int count;
-        private final IntConsumer task;
-        private final Set<Thread> running = new HashSet<>();
-        private final BitSet busySubstreams = new BitSet();
-        private int helpersLeft;
-        private int next;
-        private @Nullable Throwable failure;
-
-        Round(int count, int helpers, IntConsumer task) {
-            this.count = count;
-            this.helpersLeft = helpers;
-            this.task = task;
-        }
-
-        void work() {
-            try {
-                for (int index = claimAfter(NO_TASK); index != NO_TASK; index = claimAfter(index)) {
-                    task.accept(index);
-                }
-            } catch (InterruptedException e) {
-                fail(PeerException.interrupted(e));
-            } catch (RuntimeException | Error e) {
-                fail(e);
-            } finally {
-                leave();
-            }
-        }
-
-        private synchronized int claimAfter(int finished) throws InterruptedException {
-            if (finished == NO_TASK) {
-                running.add(Thread.currentThread());
-            } else {
-                busySubstreams.clear(finished % MAX_THREADS);
-                if ((next - finished) % MAX_THREADS == 0) {
-                    notifyAll();
-                }
-            }
-            while (failure == null && next < count && busySubstreams.get(next % MAX_THREADS)) {
-                wait();
-            }
-            if (failure != null || next == count) {
-                return NO_TASK;
-            }
-            busySubstreams.set(next % MAX_THREADS);
-            return next++;
-        }
-
-        private synchronized void fail(Throwable cause) {
-            if (failure == null || weightOf(cause) > weightOf(failure)) {
-                failure = cause;
-            }
-            running.forEach(Thread::interrupt);
-        }
-
-        /** A failing task ends what the others use, and they may report that first. Cheating must never go unheard. */
-        private static int weightOf(Throwable failure) {
-            if (failure instanceof CheatingException) {
-                return 2;
-            }
-            return failure instanceof PeerException ? 0 : 1;
-        }
-
-        private synchronized void leave() {
-            running.remove(Thread.currentThread());
-            helpersLeft--;
-            notifyAll();
-        }
-
-        synchronized void await() {
-            InterruptedException interruption = null;
-            while (helpersLeft > 0) {
-                try {
-                    wait();
-                } catch (InterruptedException e) {
-                    interruption = e;
-                    fail(new PeerException("interrupted", e));
-                }
-            }
-            if (interruption != null) {
-                Thread.currentThread().interrupt();
-            }
-            if (failure instanceof Error error) {
-                throw error;
-            }
-            if (failure != null) {
-                throw (RuntimeException) failure;
-            }
-        }
     }
 }

@@ -1,9 +1,11 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
 import io.garblekit.preprocessing.RecordStore;
 
 /** Refuses work that cannot fit. The pool keeps what earlier work has used, which the JVM counts as taken, so only more is asked for. */
+@Internal
 public final class WorkingMemory {
     /** The pool rounds large buffers up by as much as a quarter. */
     public static final double ROUNDING = 1.25;

@@ -1,11 +1,13 @@
 package io.garblekit.service;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.security.InvalidInputException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 
 /** So many a second, with bursts of up to one second's worth. Thread-safe. */
+@Internal
 public final class RateLimit {
     private static final double NANOS_PER_SECOND = 1e9;
 

@@ -1,5 +1,6 @@
 package io.garblekit.service;
 
+import io.garblekit.concurrent.OwnThreads;
 import java.time.Duration;
 
 /** The threads of a server or a pool. */
@@ -7,10 +8,7 @@ final class Threads {
     private Threads() {}
 
     static Thread start(String job, Runnable work) {
-        Thread thread = new Thread(work, "garblekit-" + job);
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        return new OwnThreads(job).start(work);
     }
 
     /** Returns whether it has ended. An interruption of the caller is kept for later. */

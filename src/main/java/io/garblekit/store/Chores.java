@@ -1,48 +1,45 @@
 package io.garblekit.store;
 
+import io.garblekit.concurrent.OwnThreads;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** A store's background work: reserving, reading ahead and giving back room. Any of it may be left undone. */
 final class Chores implements Executor {
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "garblekit-store");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final OwnThreads threads = new OwnThreads("store");
+    private final ExecutorService workers = Executors.newCachedThreadPool(threads);
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(threads);
 
     @Override
     public void execute(Runnable chore) {
-        try {
-            threads.execute(chore);
-        } catch (RejectedExecutionException afterTheEnd) {
-            // The next opening removes what is spent.
-        }
+        unlessFinished(() -> workers.execute(chore));
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer only hands the chore on, which cannot fail.
     void executeAfter(Duration delay, Runnable chore) {
-        CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, this)
-                .execute(chore);
+        unlessFinished(() -> timer.schedule(() -> execute(chore), delay.toNanos(), TimeUnit.NANOSECONDS));
     }
 
     /** Nothing may touch the files once the lock is gone, so an interruption does not end the wait. */
     void finish() {
-        threads.shutdown();
-        boolean interrupted = false;
-        while (!threads.isTerminated()) {
-            try {
-                threads.awaitTermination(1, TimeUnit.MINUTES);
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+        timer.shutdownNow();
+        workers.shutdown();
+        // A chore may have been starting another thread.
+        do {
+            threads.awaitEnd();
+        } while (!workers.isTerminated());
+    }
+
+    private static void unlessFinished(Runnable submission) {
+        try {
+            submission.run();
+        } catch (RejectedExecutionException afterTheEnd) {
+            // The next opening removes what is spent.
         }
     }
 }

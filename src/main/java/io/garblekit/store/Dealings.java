@@ -1,11 +1,13 @@
 package io.garblekit.store;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.security.StoreException;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a {@link Store} has with the peers of one connection. For the framework: applications only pass the store to a party. */
+@Internal
 public final class Dealings {
     private static final Logger LOG = LoggerFactory.getLogger(Dealings.class);
 

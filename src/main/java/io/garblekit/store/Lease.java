@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
@@ -15,6 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One connection's use of a {@link Store}. For the framework: applications only pass the store to a party. */
+@Internal
 public final class Lease implements RecordStore {
     /** With one peer's store, under one set of terms. */
     public static final int MAX_BATCHES = 4096;

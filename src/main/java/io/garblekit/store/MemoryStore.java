@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
@@ -17,15 +18,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongSupplier;
+import java.util.function.LongUnaryOperator;
 
 /** Keeps records in pages of off-heap memory. The pages of a closed record serve the next, wiped unless it was public. */
+@Internal
 public final class MemoryStore implements RecordStore {
 
     private static final int FIRST_SLAB_PAGES = 64;
     private static final int LARGEST_SLAB_PAGES = 8192;
 
-    private final LongSupplier roomInJvm;
+    private final LongUnaryOperator roomInJvm;
     private final Deque<Buffer> freePages = new ArrayDeque<>();
     private final Deque<Buffer> unwipedPages = new ArrayDeque<>();
     private final Set<PagedRecord> open = new HashSet<>();
@@ -36,10 +38,10 @@ public final class MemoryStore implements RecordStore {
     private record Published(Buffer note, Deque<StoredRecord> records) {}
 
     public MemoryStore() {
-        this(DirectMemory::room);
+        this(DirectMemory::roomWhenWanting);
     }
 
-    MemoryStore(LongSupplier roomInJvm) {
+    MemoryStore(LongUnaryOperator roomInJvm) {
         this.roomInJvm = roomInJvm;
     }
 
@@ -48,13 +50,14 @@ public final class MemoryStore implements RecordStore {
         long freeBytes = ((long) freePages.size() + unwipedPages.size()) * PAGE;
         long more = Math.max(0, recordBytes - freeBytes) + bufferBytes;
         // Asking the JVM is slow the first time, and small batches always fit.
-        if (more > (long) LARGEST_SLAB_PAGES * PAGE && more > roomInJvm.getAsLong()) {
+        long room = more > (long) LARGEST_SLAB_PAGES * PAGE ? roomInJvm.applyAsLong(more) : Long.MAX_VALUE;
+        if (more > room) {
             throw new InvalidInputException(String.format(
                     Locale.ROOT,
                     "this batch needs about %,d MB of memory, and the JVM has %,d MB left. Prepare fewer executions at a"
                             + " time, use fewer threads or a smaller circuit, or raise -XX:MaxDirectMemorySize",
                     more / 1_000_000,
-                    roomInJvm.getAsLong() / 1_000_000));
+                    room / 1_000_000));
         }
     }
 

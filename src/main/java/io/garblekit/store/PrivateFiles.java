@@ -2,19 +2,24 @@ package io.garblekit.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.TextFiles;
 import io.garblekit.security.InvalidInputException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 
 /** Files that only their owner can read, and that a crash leaves either as they were or whole. */
+@Internal
 public final class PrivateFiles {
     /** What the name of a file ends in until it is whole. */
     static final String PARTIAL = ".partial";
@@ -22,7 +27,7 @@ public final class PrivateFiles {
     private static final int MAX_TEXT_BYTES = 1 << 20;
 
     /** Fills a new file. Unlike a channel, the stream survives an interruption. */
-    interface Contents {
+    public interface Contents {
         void writeTo(FileOutputStream out) throws IOException;
     }
 
@@ -54,11 +59,27 @@ public final class PrivateFiles {
         }
     }
 
-    static void replace(Path file, Contents contents) throws IOException {
+    public static void replace(Path file, Contents contents) throws IOException {
         put(file, contents, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    static void createEmpty(Path file) throws IOException {
+    /** Empty if another holds the lock, in this process or another. */
+    public static Optional<FileChannel> openLocked(Path file, boolean shared) throws IOException {
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        boolean locked = false;
+        try {
+            locked = channel.tryLock(0, Long.MAX_VALUE, shared) != null;
+        } catch (OverlappingFileLockException inThisJvm) {
+            // As if another process had it.
+        } finally {
+            if (!locked) {
+                channel.close();
+            }
+        }
+        return locked ? Optional.of(channel) : Optional.empty();
+    }
+
+    public static void createEmpty(Path file) throws IOException {
         if (isPosix(file)) {
             Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         } else {
@@ -75,7 +96,7 @@ public final class PrivateFiles {
     }
 
     /** Makes the file's name, or its absence, durable. */
-    static void syncFolderOf(Path file) throws IOException {
+    public static void syncFolderOf(Path file) throws IOException {
         if (isPosix(file)) {
             try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
                 folder.force(true);

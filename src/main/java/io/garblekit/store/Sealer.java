@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
@@ -20,7 +19,6 @@ final class Sealer {
     static final int NONCE_BYTES = 12;
 
     private static final int WARMING_CALLS = 8_000;
-    private static final AtomicBoolean WARM = new AtomicBoolean();
 
     private final SecretKey key;
     private final Queue<Cipher> idle = new ConcurrentLinkedQueue<>();
@@ -31,15 +29,13 @@ final class Sealer {
 
     /** The JDK uses the processor's AES only in code that has been called often: until then it is fifty times slower. */
     static void warmUp() {
-        if (!WARM.getAndSet(true)) {
-            Sealer sealer = new Sealer(StoreKey.random(), "warming up", new byte[0]);
-            try {
-                for (int call = 0; call < WARMING_CALLS; call++) {
-                    sealer.open(nonce(call), sealer.seal(nonce(call), new byte[2 * TAG_BYTES]));
-                }
-            } catch (DamageException e) {
-                throw new IllegalStateException("this JDK's AES-GCM is broken", e);
+        Sealer sealer = new Sealer(StoreKey.random(), "warming up", new byte[0]);
+        try {
+            for (int call = 0; call < WARMING_CALLS; call++) {
+                sealer.open(nonce(call), sealer.seal(nonce(call), new byte[2 * TAG_BYTES]));
             }
+        } catch (DamageException e) {
+            throw new IllegalStateException("this JDK's AES-GCM is broken", e);
         }
     }
 

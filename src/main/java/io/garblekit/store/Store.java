@@ -91,7 +91,7 @@ public final class Store implements AutoCloseable {
             if (!exists(folder)) {
                 prepareFolder(folder);
             }
-            Closeable lock = StoreFolder.lock(folder);
+            Closeable lock = StoreLock.take(folder);
             try {
                 if (!exists(folder)) {
                     StoreFolder.create(folder, key);

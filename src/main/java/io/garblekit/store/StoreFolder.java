@@ -4,21 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.garblekit.security.StoreException;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,13 +26,9 @@ final class StoreFolder {
     static final String PEER = ".peer";
 
     private static final String HEADER = "store";
-    private static final String LOCK = "lock";
     private static final int ID_BYTES = 16;
     private static final Pattern HEADER_TEXT =
             Pattern.compile("garblekit store, format (\\d{1,9})\n(?:id ([0-9a-f]{32})\ncheck ([0-9a-f]{64})\n)?");
-
-    /** POSIX drops a process's lock when it closes any handle of the file, so a second must never be opened. */
-    private static final Set<Path> LOCKED_HERE = ConcurrentHashMap.newKeySet();
 
     private final Path path;
     private final String id;
@@ -56,7 +46,7 @@ final class StoreFolder {
 
     /** Refuses a folder that holds anything else. */
     static void prepare(Path path) throws IOException {
-        Set<String> harmless = Set.of(LOCK, HEADER + PrivateFiles.PARTIAL, "lost+found");
+        Set<String> harmless = Set.of(StoreLock.LOCK, StoreLock.GUARD, HEADER + PrivateFiles.PARTIAL, "lost+found");
         if (Files.isDirectory(path) && !harmless.containsAll(namesIn(path))) {
             throw new StoreException(path + " holds other files and no store's header; name a new or empty folder");
         }
@@ -90,22 +80,6 @@ final class StoreFolder {
             throw new StoreException("this is not the key of the store " + path + ", or " + file + " is damaged");
         }
         return folder;
-    }
-
-    /** Returns what unlocks it. */
-    static Closeable lock(Path path) throws IOException {
-        Path file = path.toRealPath().resolve(LOCK);
-        StoreException locked =
-                new StoreException("the store " + path + " is locked: it is open elsewhere; stop that first");
-        if (!LOCKED_HERE.add(file)) {
-            throw locked;
-        }
-        try {
-            return lockAgainstProcesses(file).orElseThrow(() -> locked);
-        } catch (IOException | RuntimeException e) {
-            LOCKED_HERE.remove(file);
-            throw e;
-        }
     }
 
     Path path() {
@@ -158,23 +132,6 @@ final class StoreFolder {
 
     private String check() {
         return HexFormat.of().formatHex(key.derive("check", new byte[0]));
-    }
-
-    private static Optional<Closeable> lockAgainstProcesses(Path file) throws IOException {
-        try {
-            PrivateFiles.createEmpty(file);
-        } catch (FileAlreadyExistsException fromAnEarlierRun) {
-            // The lock is the operating system's, and ends with its process.
-        }
-        FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
-        if (channel.tryLock() == null) {
-            channel.close();
-            return Optional.empty();
-        }
-        return Optional.of(() -> {
-            channel.close();
-            LOCKED_HERE.remove(file);
-        });
     }
 
     private static List<String> namesIn(Path folder) throws IOException {

@@ -6,11 +6,10 @@ import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -26,22 +25,20 @@ final class Dialer {
     private static final int CONNECT_MILLIS = 4000;
 
     private final Endpoint endpoint;
-    private final EventLoopGroup loop;
     private final String peer;
     private final InetSocketAddress address;
 
-    Dialer(Endpoint endpoint, EventLoopGroup loop, String peer, InetSocketAddress address) {
+    Dialer(Endpoint endpoint, String peer, InetSocketAddress address) {
         this.endpoint = endpoint;
-        this.loop = loop;
         this.peer = peer;
         this.address = address;
     }
 
     SocketTransport dial() throws InterruptedException {
-        long deadline = System.nanoTime() + endpoint.timeout().toNanos();
+        long deadline = System.nanoTime() + endpoint.dialTimeout().toNanos();
         String obstacle = "it did not answer";
         for (long pause = FIRST_PAUSE_MILLIS;
-                deadline - System.nanoTime() > 0 && !loop.isShuttingDown();
+                deadline - System.nanoTime() > 0 && !endpoint.sockets().isClosed();
                 pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
             try {
                 return attempt(deadline);
@@ -55,7 +52,7 @@ final class Dialer {
             }
             Thread.sleep(pause);
         }
-        throw new PeerException("cannot reach " + where() + " within " + Durations.format(endpoint.timeout()) + ": "
+        throw new PeerException("cannot reach " + where() + " within " + Durations.format(endpoint.dialTimeout()) + ": "
                 + obstacle + ". Start " + peer + ", check its address, or raise the timeout");
     }
 
@@ -66,8 +63,8 @@ final class Dialer {
         }
         Attempt attempt = new Attempt();
         ChannelFuture connecting = new Bootstrap()
-                .group(loop)
-                .channel(NioSocketChannel.class)
+                .group(endpoint.sockets().loops)
+                .channel(endpoint.sockets().socketType)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
                 .handler(new ChannelInitializer<SocketChannel>() {
                     @Override
@@ -100,10 +97,12 @@ final class Dialer {
 
         @Override
         void onGreeting(SocketChannel socket, Greeting greeting) {
+            Optional<String> objection = endpoint.objectionTo(socket, peer);
             if (greeting.version() != Greeting.VERSION) {
                 refuse("it speaks transport version " + greeting.version() + ", and we " + Greeting.VERSION);
-            } else if (!greeting.from().equals(peer) || !endpoint.authenticates(socket, peer)) {
-                refuse("another party answers there, calling itself " + greeting.from());
+            } else if (!greeting.from().equals(peer) || objection.isPresent()) {
+                refuse("another party answers there, calling itself " + greeting.from()
+                        + objection.map(why -> "; " + why).orElse(""));
             } else if (!greeting.to().equals(endpoint.self())) {
                 refuse("it does not accept us as " + endpoint.self() + "; check that both have the same job");
             } else {
@@ -115,7 +114,7 @@ final class Dialer {
         void onFailure(SocketChannel socket, Throwable cause) {
             String words = Endpoint.describe(cause);
             if (words.contains("Received fatal alert")) {
-                refuse("it refused our certificate (" + words + "); check the one that it pins for " + endpoint.self());
+                refuse("it refused our certificate (" + words + "); check what it trusts for " + endpoint.self());
             } else if (cause.getCause() instanceof SSLHandshakeException) {
                 refuse(words);
             } else {

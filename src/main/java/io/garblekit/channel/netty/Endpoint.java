@@ -1,8 +1,6 @@
 package io.garblekit.channel.netty;
 
-import static java.util.Objects.requireNonNull;
-
-import io.garblekit.channel.tls.PinnedTls;
+import io.garblekit.channel.tls.MutualTls;
 import io.garblekit.security.PeerException;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelHandler;
@@ -12,22 +10,30 @@ import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
 import java.net.InetSocketAddress;
 import java.security.cert.CertificateException;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Who this party is, whom it knows, and how its sockets are set up. {@code tls} is null for plaintext. */
+/**
+ * Who this party is, whom it knows, and how its sockets are set up.
+ *
+ * @param peers each with its address; one without dials us
+ * @param tls null for plaintext
+ * @param dialTimeout how long it keeps dialling a peer that is not there
+ */
 record Endpoint(
-        String self, Map<String, Peer> peers, @Nullable PinnedTls tls, Duration timeout) {
+        String self,
+        Map<String, Optional<InetSocketAddress>> peers,
+        @Nullable MutualTls tls,
+        Duration timeout,
+        Duration dialTimeout,
+        Sockets sockets) {
     private static final int FLUSHES_AT_ONCE = 16;
 
-    /** A peer without an address dials us. */
-    record Peer(
-            @Nullable InetSocketAddress address, @Nullable X509Certificate certificate) {}
-
     void setUp(SocketChannel socket, boolean dialling, ChannelHandler greeter) {
+        sockets.track(socket);
         socket.config().setTcpNoDelay(true).setKeepAlive(true);
         socket.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2048, 65536, 1 << 18));
         socket.pipeline().addLast(new FlushConsolidationHandler(FLUSHES_AT_ONCE, true));
@@ -40,13 +46,15 @@ record Endpoint(
         socket.pipeline().addLast(greeter);
     }
 
-    /** Whether the socket's other end has the certificate that is pinned for this name. */
-    boolean authenticates(SocketChannel socket, String name) {
-        Peer peer = peers.get(name);
-        if (peer == null || tls == null) {
-            return peer != null;
-        }
-        return PinnedTls.isFrom(socket.pipeline().get(SslHandler.class).engine(), requireNonNull(peer.certificate()));
+    boolean accepts(String peer) {
+        return peers.containsKey(peer) && peers.get(peer).isEmpty();
+    }
+
+    /** Why the socket's other end cannot be this known peer; empty if it has proved that it is. */
+    Optional<String> objectionTo(SocketChannel socket, String peer) {
+        return tls == null
+                ? Optional.empty()
+                : tls.objectionTo(socket.pipeline().get(SslHandler.class).engine(), peer);
     }
 
     static InetSocketAddress resolve(InetSocketAddress address) {

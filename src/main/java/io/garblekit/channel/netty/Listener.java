@@ -8,9 +8,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
@@ -18,6 +16,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,8 +34,8 @@ final class Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
 
     private final Endpoint endpoint;
-    /** The event loop's alone. */
-    private final Deque<SocketChannel> ungreeted = new ArrayDeque<>();
+    /** An application's group may have several loops. */
+    private final Deque<SocketChannel> ungreeted = new ConcurrentLinkedDeque<>();
 
     // Guarded by this.
     private final Map<String, Deque<SocketTransport>> unclaimed = new HashMap<>();
@@ -49,7 +48,7 @@ final class Listener {
         this.address = address;
     }
 
-    static Listener bind(Endpoint endpoint, EventLoopGroup loop, InetSocketAddress address) {
+    static Listener bind(Endpoint endpoint, InetSocketAddress address) {
         Listener listener = new Listener(endpoint, address);
         InetSocketAddress resolved = Endpoint.resolve(address);
         String cannot = endpoint.self() + " cannot listen on " + Endpoint.describe(address) + ": ";
@@ -57,8 +56,8 @@ final class Listener {
             throw new InvalidInputException(cannot + "the host name is unknown");
         }
         ChannelFuture bound = new ServerBootstrap()
-                .group(loop)
-                .channel(NioServerSocketChannel.class)
+                .group(endpoint.sockets().loops)
+                .channel(endpoint.sockets().listenerType)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
@@ -74,6 +73,7 @@ final class Listener {
         synchronized (listener) {
             listener.address = (InetSocketAddress) bound.channel().localAddress();
         }
+        endpoint.sockets().track(bound.channel());
         bound.channel().closeFuture().addListener(unused -> listener.onClosed());
         return listener;
     }
@@ -100,8 +100,8 @@ final class Listener {
     }
 
     private void admit(SocketChannel socket) {
-        if (ungreeted.size() == MAX_UNGREETED) {
-            ungreeted.removeFirst().close();
+        if (ungreeted.size() >= MAX_UNGREETED) {
+            Optional.ofNullable(ungreeted.pollFirst()).ifPresent(SocketChannel::close);
         }
         ungreeted.addLast(socket);
         Runnable expire = () -> {
@@ -174,16 +174,14 @@ final class Listener {
         }
 
         private Optional<String> objectionTo(SocketChannel socket, Greeting greeting) {
-            Endpoint.Peer known = endpoint.peers().get(greeting.from());
             if (greeting.version() != Greeting.VERSION) {
                 return Optional.of("it speaks transport version " + greeting.version());
             }
-            if (known == null || known.address() != null || !greeting.to().equals(endpoint.self())) {
+            if (!endpoint.accepts(greeting.from()) || !greeting.to().equals(endpoint.self())) {
                 return Optional.of("it calls itself " + greeting.from() + " and asks for " + greeting.to());
             }
-            return endpoint.authenticates(socket, greeting.from())
-                    ? Optional.empty()
-                    : Optional.of("it calls itself " + greeting.from() + ", but has another party's certificate");
+            return endpoint.objectionTo(socket, greeting.from())
+                    .map(why -> "it calls itself " + greeting.from() + ", but " + why);
         }
 
         private Greeting answer(String to) {

@@ -7,25 +7,29 @@ import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.channel.tls.Credentials;
-import io.garblekit.channel.tls.PinnedTls;
+import io.garblekit.channel.tls.MutualTls;
+import io.garblekit.channel.tls.PeerIdentity;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.channel.socket.ServerSocketChannel;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One party's connections over TCP, under mutual TLS 1.3 with each name bound to a pinned certificate. The parties may
+ * One party's connections over TCP, under mutual TLS 1.3 with each name bound to a {@link PeerIdentity}. The parties may
  * start in any order within the timeout. Close the channels before the network.
  *
  * <pre>{@code
@@ -34,19 +38,14 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class NettyNetwork implements Network {
-    /** How the name of its one thread starts. */
-    public static final String THREAD_NAME = "garblekit-io";
-
     private final Endpoint endpoint;
-    private final EventLoopGroup loop;
     private final @Nullable Listener listener;
 
     private NettyNetwork(Endpoint endpoint, @Nullable InetSocketAddress listenAddress) {
         this.endpoint = endpoint;
-        this.loop = new MultiThreadIoEventLoopGroup(
-                1, new DefaultThreadFactory(THREAD_NAME, true), NioIoHandler.newFactory());
         try {
-            this.listener = listenAddress == null ? null : Listener.bind(endpoint, loop, listenAddress);
+            endpoint.sockets().requireOffTheLoop();
+            this.listener = listenAddress == null ? null : Listener.bind(endpoint, listenAddress);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -67,19 +66,20 @@ public final class NettyNetwork implements Network {
 
     @Override
     public Channel connect(String self, String peer) {
-        Endpoint.Peer known = endpoint.peers().get(peer);
-        if (!self.equals(endpoint.self()) || known == null) {
+        if (!self.equals(endpoint.self()) || !endpoint.peers().containsKey(peer)) {
             throw new InvalidInputException("this network connects " + endpoint.self() + " to "
                     + String.join(", ", endpoint.peers().keySet()) + ", not " + self + " to " + peer);
         }
-        if (loop.isShuttingDown()) {
+        endpoint.sockets().requireOffTheLoop();
+        if (endpoint.sockets().isClosed()) {
             throw new IllegalStateException("the network is closed");
         }
         try {
-            InetSocketAddress address = known.address();
-            return address == null
+            Optional<InetSocketAddress> address =
+                    requireNonNull(endpoint.peers().get(peer));
+            return address.isEmpty()
                     ? requireNonNull(listener).accept(peer).claim()
-                    : new Dialer(endpoint, loop, peer, address).dial().claim();
+                    : new Dialer(endpoint, peer, address.get()).dial().claim();
         } catch (InterruptedException e) {
             throw PeerException.interrupted(e);
         }
@@ -87,15 +87,18 @@ public final class NettyNetwork implements Network {
 
     @Override
     public void close() {
-        loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        endpoint.sockets().close();
     }
 
-    /** Needs either {@link #tls} or, knowingly, {@link #plaintext}. */
+    /** Needs one of the two {@code tls} or, knowingly, {@link #plaintext}. */
     public static final class Builder {
         private final String self;
-        private final Map<String, Endpoint.Peer> peers = new LinkedHashMap<>();
+        private final Map<String, Optional<InetSocketAddress>> peers = new LinkedHashMap<>();
+        private final Map<String, PeerIdentity> identities = new LinkedHashMap<>();
         private Duration timeout = DEFAULT_TIMEOUT;
-        private @Nullable Credentials credentials;
+        private Optional<Duration> dialTimeout = Optional.empty();
+        private Supplier<Sockets> sockets = Sockets::withOwnLoop;
+        private @Nullable Supplier<MutualTls> tls;
         private @Nullable InetSocketAddress listenAddress;
         private boolean plaintext;
 
@@ -103,8 +106,15 @@ public final class NettyNetwork implements Network {
             this.self = self;
         }
 
+        /** Trusts the peers' identities, and nothing else. */
         public Builder tls(Credentials own) {
-            this.credentials = own;
+            this.tls = () -> MutualTls.of(own, identities);
+            return this;
+        }
+
+        /** The context has this party's key, and decides on trust and revocation. A peer must fit its identity as well. */
+        public Builder tls(SSLContext context) {
+            this.tls = () -> new MutualTls(context, identities);
             return this;
         }
 
@@ -120,53 +130,94 @@ public final class NettyNetwork implements Network {
             return this;
         }
 
+        /** How long to keep dialling, if not for the whole timeout: for a client that has other servers to try. */
+        public Builder dialTimeout(Duration limit) {
+            this.dialTimeout = Optional.of(Durations.requireTimeout(limit));
+            return this;
+        }
+
+        /** The application's NIO event loops, in place of a thread of its own. Closing the network leaves them running. */
+        public Builder eventLoop(EventLoopGroup group) {
+            if (group.next() instanceof IoEventLoopGroup loop && !loop.isIoType(NioIoHandler.class)) {
+                throw new InvalidInputException("these event loops are not NIO's; also give their two channel classes");
+            }
+            return eventLoop(group, NioSocketChannel.class, NioServerSocketChannel.class);
+        }
+
+        /** The same for any transport, such as epoll. */
+        public Builder eventLoop(
+                EventLoopGroup group,
+                Class<? extends SocketChannel> socketType,
+                Class<? extends ServerSocketChannel> listenerType) {
+            this.sockets = () -> new Sockets(group, socketType, listenerType, () -> {});
+            return this;
+        }
+
         public Builder listen(InetSocketAddress address) {
             this.listenAddress = address;
             return this;
         }
 
-        /** A peer that will dial us. The certificate may be null only with plaintext. */
-        public Builder accept(String peer, @Nullable X509Certificate certificate) {
-            return add(peer, new Endpoint.Peer(null, certificate));
+        /** A peer that will dial us, in plaintext. */
+        public Builder accept(String peer) {
+            return add(peer, Optional.empty());
         }
 
-        /** A peer that we dial. The certificate may be null only with plaintext. */
-        public Builder dial(String peer, InetSocketAddress address, @Nullable X509Certificate certificate) {
-            return add(peer, new Endpoint.Peer(address, certificate));
+        public Builder accept(String peer, X509Certificate pinned) {
+            return accept(peer, PeerIdentity.pinned(pinned));
+        }
+
+        public Builder accept(String peer, PeerIdentity identity) {
+            return accept(peer).identify(peer, identity);
+        }
+
+        /** A peer that we dial, in plaintext. */
+        public Builder dial(String peer, InetSocketAddress address) {
+            return add(peer, Optional.of(address));
+        }
+
+        public Builder dial(String peer, InetSocketAddress address, X509Certificate pinned) {
+            return dial(peer, address, PeerIdentity.pinned(pinned));
+        }
+
+        public Builder dial(String peer, InetSocketAddress address, PeerIdentity identity) {
+            return dial(peer, address).identify(peer, identity);
         }
 
         /** Starts listening, if an address was given. */
         public NettyNetwork start() {
-            if (plaintext == (credentials != null)) {
+            if (plaintext == (tls != null)) {
                 throw new InvalidInputException("a network needs either TLS credentials or an explicit plaintext()");
             }
-            peers.forEach((name, peer) -> {
-                if (peer.address() == null && listenAddress == null) {
+            peers.forEach((name, address) -> {
+                if (address.isEmpty() && listenAddress == null) {
                     throw new InvalidInputException(self + " accepts " + name + ", but has no address to listen on");
                 }
-            });
-            PinnedTls tls = credentials == null ? null : new PinnedTls(credentials, pins(credentials));
-            return new NettyNetwork(new Endpoint(self, Map.copyOf(peers), tls, timeout), listenAddress);
-        }
-
-        private Set<X509Certificate> pins(Credentials own) {
-            Set<X509Certificate> pins = new HashSet<>();
-            peers.forEach((name, peer) -> {
-                X509Certificate certificate = peer.certificate();
-                if (certificate == null) {
+                if (!plaintext && !identities.containsKey(name)) {
                     throw new InvalidInputException("TLS needs the certificate of " + name);
                 }
-                if (certificate.equals(own.certificate()) || !pins.add(certificate)) {
-                    throw new InvalidInputException(name + " has the same certificate as another party");
-                }
             });
-            return pins;
+            return new NettyNetwork(
+                    new Endpoint(
+                            self,
+                            Map.copyOf(peers),
+                            tls == null ? null : tls.get(),
+                            timeout,
+                            dialTimeout.orElse(timeout),
+                            sockets.get()),
+                    listenAddress);
         }
 
-        private Builder add(String name, Endpoint.Peer peer) {
-            if (name.equals(self) || peers.putIfAbsent(PartyNames.require(name), peer) != null) {
+        private Builder add(String name, Optional<InetSocketAddress> address) {
+            if (name.equals(self) || peers.containsKey(PartyNames.require(name))) {
                 throw new InvalidInputException("two parties are named " + name);
             }
+            peers.put(name, address);
+            return this;
+        }
+
+        private Builder identify(String name, PeerIdentity identity) {
+            identities.put(name, identity);
             return this;
         }
     }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.security.KeyStore;
 import java.security.MessageDigest;
 import java.security.PrivateKey;
 import java.security.SecureRandom;
@@ -14,6 +15,8 @@ import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
@@ -25,20 +28,29 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** A party's private key, and the certificate that its peers pin. */
+/** A party's private key, its certificate, and any intermediate certificates that lead to an authority. */
 public final class Credentials {
     private static final Duration CLOCK_SKEW = Duration.ofDays(1);
 
     private final PrivateKey key;
-    private final X509Certificate certificate;
+    private final List<X509Certificate> chain;
 
     public Credentials(PrivateKey key, X509Certificate certificate) {
+        this(key, List.of(certificate));
+    }
+
+    /** The party's own certificate comes first. */
+    public Credentials(PrivateKey key, List<X509Certificate> chain) {
+        if (chain.isEmpty()) {
+            throw new InvalidInputException("a private key needs its certificate");
+        }
+        X509Certificate certificate = chain.get(0);
         if (!belongTogether(key, certificate)) {
             throw new InvalidInputException(
                     "the private key does not belong to the certificate of " + certificate.getSubjectX500Principal());
         }
         this.key = key;
-        this.certificate = certificate;
+        this.chain = List.copyOf(chain);
     }
 
     /** A fresh P-256 key with a self-signed certificate. */
@@ -64,30 +76,57 @@ public final class Credentials {
         }
     }
 
-    /** Reads a PEM key, and a PEM or DER certificate. */
+    /** Reads a PEM key, and a PEM or DER certificate, which a PEM chain may follow. */
     public static Credentials read(Path keyFile, Path certificateFile) {
-        return new Credentials(PemFiles.readKey(keyFile), PemFiles.readCertificate(certificateFile));
+        return new Credentials(PemFiles.readKey(keyFile), PemFiles.readCertificates(certificateFile));
+    }
+
+    /** A key that cannot leave its hardware needs an {@code SSLContext} instead. */
+    public static Credentials from(KeyStore store, String alias, char[] password) {
+        try {
+            if (!(store.getKey(alias, password) instanceof PrivateKey key)) {
+                throw new InvalidInputException("the key store has no private key '" + alias + "'; it has "
+                        + Collections.list(store.aliases()));
+            }
+            if (key.getEncoded() == null) {
+                throw new InvalidInputException(
+                        "the key '" + alias + "' cannot leave its store; give the network an SSLContext");
+            }
+            return new Credentials(
+                    key,
+                    Arrays.stream(store.getCertificateChain(alias))
+                            .map(X509Certificate.class::cast)
+                            .toList());
+        } catch (GeneralSecurityException e) {
+            throw new InvalidInputException(
+                    "cannot read the key '" + alias + "'; is the key store loaded, and the password right?", e);
+        }
     }
 
     /** Writes two new PEM files, the key for its owner only. Never overwrites. */
     public void write(Path keyFile, Path certificateFile) {
         PemFiles.requireAbsent(List.of(keyFile, certificateFile));
         PemFiles.writeKey(keyFile, key);
-        PemFiles.writeCertificate(certificateFile, certificate);
+        PemFiles.writeCertificates(certificateFile, chain);
     }
 
     public X509Certificate certificate() {
-        return certificate;
+        return chain.get(0);
     }
 
     /** SHA-256 of the certificate, written as OpenSSL does. */
     public String fingerprint() {
         try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(certificate.getEncoded());
+            byte[] digest =
+                    MessageDigest.getInstance("SHA-256").digest(certificate().getEncoded());
             return HexFormat.ofDelimiter(":").withUpperCase().formatHex(digest);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("the certificate cannot be hashed", e);
         }
+    }
+
+    List<X509Certificate> chain() {
+        return chain;
     }
 
     PrivateKey key() {

@@ -22,8 +22,10 @@ import java.security.cert.CertificateEncodingException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.openssl.PEMKeyPair;
@@ -35,16 +37,33 @@ import org.bouncycastle.util.io.pem.PemWriter;
 /** Keys and certificates on disk. */
 public final class PemFiles {
     private static final int MAX_BYTES = 1 << 20;
+    private static final Pattern PEM_CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");
 
     private PemFiles() {}
 
     /** The first certificate of a PEM or DER file. */
     public static X509Certificate readCertificate(Path file) {
+        return readCertificates(file).get(0);
+    }
+
+    /** All of them, such as a chain or a company's authorities; at least one. */
+    public static List<X509Certificate> readCertificates(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] content = in.readNBytes(MAX_BYTES);
             String text = TextFiles.read(new ByteArrayInputStream(content), MAX_BYTES);
-            InputStream source = new ByteArrayInputStream(text.contains("-----BEGIN") ? text.getBytes(UTF_8) : content);
-            return (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(source);
+            // A PEM file may hold other things too, such as the key.
+            List<byte[]> encoded = PEM_CERTIFICATE
+                    .matcher(text)
+                    .results()
+                    .map(block -> block.group().getBytes(UTF_8))
+                    .toList();
+            List<X509Certificate> certificates = new ArrayList<>();
+            for (byte[] bytes : encoded.isEmpty() ? List.of(content) : encoded) {
+                certificates.add((X509Certificate)
+                        CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(bytes)));
+            }
+            return List.copyOf(certificates);
         } catch (IOException e) {
             throw InvalidInputException.cannot("read the certificate", file, e);
         } catch (CertificateException e) {
@@ -85,7 +104,7 @@ public final class PemFiles {
     }
 
     static void writeKey(Path file, PrivateKey key) {
-        PemObject pem = new PemObject("PRIVATE KEY", key.getEncoded());
+        List<PemObject> pem = List.of(new PemObject("PRIVATE KEY", key.getEncoded()));
         if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             write(file, pem, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         } else {
@@ -93,19 +112,25 @@ public final class PemFiles {
         }
     }
 
-    static void writeCertificate(Path file, X509Certificate certificate) {
+    static void writeCertificates(Path file, List<X509Certificate> chain) {
         try {
-            write(file, new PemObject("CERTIFICATE", certificate.getEncoded()));
+            List<PemObject> pem = new ArrayList<>();
+            for (X509Certificate certificate : chain) {
+                pem.add(new PemObject("CERTIFICATE", certificate.getEncoded()));
+            }
+            write(file, pem);
         } catch (CertificateEncodingException e) {
             throw new InvalidInputException("the certificate cannot be encoded", e);
         }
     }
 
-    private static void write(Path file, PemObject pem, FileAttribute<?>... attributes) {
+    private static void write(Path file, List<PemObject> pem, FileAttribute<?>... attributes) {
         Set<StandardOpenOption> options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         try (SeekableByteChannel out = Files.newByteChannel(file, options, attributes);
                 PemWriter writer = new PemWriter(Channels.newWriter(out, US_ASCII))) {
-            writer.writeObject(pem);
+            for (PemObject item : pem) {
+                writer.writeObject(item);
+            }
         } catch (IOException e) {
             throw InvalidInputException.cannot("write", file, e);
         }

@@ -1,4 +1,4 @@
-/** Keys, certificates, and TLS 1.3 with pinned peers. */
+/** Keys, certificates, and mutual TLS 1.3. */
 @NullMarked
 package io.garblekit.channel.tls;
 

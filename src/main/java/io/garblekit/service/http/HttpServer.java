@@ -1,5 +1,6 @@
 package io.garblekit.service.http;
 
+import io.garblekit.channel.netty.OwnLoop;
 import io.garblekit.channel.tls.Credentials;
 import io.garblekit.security.InvalidInputException;
 import io.netty.bootstrap.ServerBootstrap;
@@ -12,11 +13,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.DecoderResult;
@@ -31,7 +30,6 @@ import io.netty.handler.codec.http.TooLongHttpContentException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.timeout.IdleStateHandler;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -69,9 +67,9 @@ public final class HttpServer implements AutoCloseable {
             0,
             false);
 
-    private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(
-            1, new DefaultThreadFactory("garblekit-http", true), NioIoHandler.newFactory());
-    private final ChannelGroup connections = new DefaultChannelGroup(loop.next());
+    private final OwnLoop ownLoop = new OwnLoop("http");
+    private final EventLoop loop = ownLoop.loop();
+    private final ChannelGroup connections = new DefaultChannelGroup(loop);
 
     /** The connections on which no POST has succeeded, oldest first. Only the event loop uses it. */
     private final Set<Channel> strangers = new LinkedHashSet<>();
@@ -94,7 +92,7 @@ public final class HttpServer implements AutoCloseable {
                 .bind(address)
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            loop.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+            ownLoop.close();
             String why = address.isUnresolved()
                     ? "the host name is unknown"
                     : bound.cause().getMessage();
@@ -129,7 +127,7 @@ public final class HttpServer implements AutoCloseable {
             listening.close().awaitUninterruptibly();
             connections.forEach(socket -> socket.pipeline().fireUserEventTriggered(DRAIN));
             connections.newCloseFuture().awaitUninterruptibly(DRAIN_SECONDS, TimeUnit.SECONDS);
-            loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+            ownLoop.close();
         }
     }
 

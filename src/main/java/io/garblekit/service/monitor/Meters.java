@@ -1,5 +1,9 @@
 package io.garblekit.service.monitor;
 
+import static java.util.Objects.requireNonNull;
+
+import io.garblekit.Partnership;
+import io.garblekit.Report;
 import io.garblekit.service.Pool;
 import io.garblekit.service.Server;
 import io.garblekit.store.Store;
@@ -16,6 +20,29 @@ import java.util.function.Supplier;
 /** Micrometer meters, for any registry. None depends on an input, an output, or on what became of a bad circuit. */
 public final class Meters {
     private Meters() {}
+
+    /** The totals of one connection, whose meters are told from another's by the tags. Remove them when it is closed. */
+    public static MeterBinder of(Partnership connection, Tags tags) {
+        return registry -> {
+            Tags own = tags.and("party", connection.name())
+                    .and("protocol", connection.report().protocol());
+            counter(registry, "party.executions", own, () -> connection.report().executions());
+            for (String name : connection.report().phases().keySet()) {
+                Supplier<Report.Phase> phase =
+                        () -> requireNonNull(connection.report().phases().get(name));
+                counter(
+                        registry,
+                        "party.sent.bytes",
+                        own.and("phase", name),
+                        () -> phase.get().bytesSent());
+                counter(
+                        registry,
+                        "party.busy.millis",
+                        own.and("phase", name),
+                        () -> phase.get().time().toMillis());
+            }
+        };
+    }
 
     public static MeterBinder of(Server server) {
         return registry -> {

@@ -1,4 +1,4 @@
-package io.garblekit.cli;
+package io.garblekit.config;
 
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Bits;
@@ -6,22 +6,29 @@ import io.garblekit.security.InvalidInputException;
 import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Values as people type and read them. They are secrets, so no error quotes one. */
-final class ValueText {
+public final class ValueText {
     private static final String BITS = "bits:";
     private static final String HEX = "0x";
     private static final int WIDEST_DECIMAL_OUTPUT = 64;
     private static final int MAX_DECIMAL_DIGITS = 100_000;
+    private static final Pattern SPACE = Pattern.compile("\\s");
+    private static final Pattern HEX_DIGITS = Pattern.compile("[0-9a-f]*");
+    private static final Pattern DECIMAL = Pattern.compile("-?[0-9]+");
+
+    /** Of a file that holds one value. */
+    public static final int MAX_FILE_BYTES = 4 * Port.MAX_WIDTH;
 
     private ValueText() {}
 
-    static Bits parse(Port port, String written) {
+    public static Bits parse(Port port, String written) {
         String text = written.strip().toLowerCase(Locale.ROOT);
         // Dumps of bytes and bits come wrapped and grouped.
-        String joined = text.replaceAll("\\s", "");
+        String joined = SPACE.matcher(text).replaceAll("");
         if (text.startsWith(BITS)) {
             String digits = joined.substring(BITS.length());
             require(digits.matches("[01]*"), port, "may have only 0 and 1 after bits:");
@@ -29,7 +36,7 @@ final class ValueText {
         }
         if (port.format() == Port.Format.BYTES) {
             String digits = joined.startsWith(HEX) ? joined.substring(HEX.length()) : joined;
-            require(digits.matches("[0-9a-f]*"), port, "takes bytes in hex, but has another character");
+            require(HEX_DIGITS.matcher(digits).matches(), port, "takes bytes in hex, but has another character");
             require(
                     digits.length() == port.width() / 4,
                     port,
@@ -42,7 +49,7 @@ final class ValueText {
     }
 
     /** Bytes in hex; numbers in decimal, but unsigned ones of more than 64 bits in hex after 0x. */
-    static String format(Port port, Bits wires) {
+    public static String format(Port port, Bits wires) {
         byte[] bytes = port.toBytes(wires);
         if (port.format() == Port.Format.BYTES) {
             return HexFormat.of().formatHex(bytes);
@@ -52,21 +59,21 @@ final class ValueText {
                 : HEX + HexFormat.of().formatHex(bytes);
     }
 
-    static String formatBits(Bits wires) {
+    public static String formatBits(Bits wires) {
         return IntStream.range(0, wires.length())
                 .mapToObj(i -> Integer.toString(wires.get(i)))
                 .collect(Collectors.joining());
     }
 
     private static BigInteger parseHex(Port port, String digits) {
-        require(digits.matches("[0-9a-f]+"), port, "may have only hex digits after 0x");
+        require(!digits.isEmpty() && HEX_DIGITS.matcher(digits).matches(), port, "may have only hex digits after 0x");
         return new BigInteger(1, HexFormat.of().parseHex(digits.length() % 2 == 0 ? digits : "0" + digits));
     }
 
     private static BigInteger parseDecimal(Port port, String text) {
-        require(text.matches("-?[0-9]+"), port, "takes a number: decimal digits, or hex digits after 0x");
+        require(DECIMAL.matcher(text).matches(), port, "takes a number: decimal digits, or hex digits after 0x");
         require(
-                !text.matches("0.+"),
+                text.length() == 1 || !text.startsWith("0"),
                 port,
                 "starts with 0, so it may be hex or binary: write 0x or bits: before it, or drop the zeros");
         require(text.length() <= MAX_DECIMAL_DIGITS, port, "is too long for decimal; write it in hex after 0x");

@@ -1,0 +1,5 @@
+/** Marks what is not API. */
+@NullMarked
+package io.garblekit.annotation;
+
+import org.jspecify.annotations.NullMarked;

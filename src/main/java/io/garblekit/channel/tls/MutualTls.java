@@ -1,0 +1,158 @@
+package io.garblekit.channel.tls;
+
+import static java.util.Objects.requireNonNull;
+
+import io.garblekit.annotation.Internal;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import java.io.IOException;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509ExtendedTrustManager;
+
+/** Mutual TLS 1.3, with each party's name bound to an identity. */
+@Internal
+public final class MutualTls {
+    private final SSLContext context;
+    private final Map<String, PeerIdentity> peers;
+
+    /** The context decides whom to trust; the identities then decide who is who. */
+    public MutualTls(SSLContext context, Map<String, PeerIdentity> peers) {
+        this.context = context;
+        this.peers = Map.copyOf(peers);
+        List<PeerIdentity> earlier = new ArrayList<>();
+        peers.forEach((name, identity) -> {
+            if (earlier.stream().anyMatch(identity::overlaps)) {
+                throw sameAsAnother(name);
+            }
+            earlier.add(identity);
+        });
+        try {
+            newEngine(true);
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw new InvalidInputException("the SSLContext must be initialised, and offer TLS 1.3", e);
+        }
+    }
+
+    /** Trusts the identities and nothing else. */
+    public static MutualTls of(Credentials own, Map<String, PeerIdentity> peers) {
+        peers.forEach((name, identity) -> {
+            if (!identity.standsAlone()) {
+                throw new InvalidInputException(
+                        "without an SSLContext, the identity of " + name + " needs its authorities");
+            }
+            if (identity.fits(own.certificate())) {
+                throw sameAsAnother(name);
+            }
+        });
+        try {
+            char[] noPassword = new char[0];
+            // Held only in memory, where PKCS12 would spend its slow key derivation for nothing.
+            KeyStore store = KeyStore.getInstance("JKS");
+            store.load(null, noPassword);
+            store.setKeyEntry("own", own.key(), noPassword, own.chain().toArray(Certificate[]::new));
+            KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
+            keys.init(store, noPassword);
+            SSLContext context = SSLContext.getInstance("TLSv1.3");
+            context.init(keys.getKeyManagers(), new TrustManager[] {new AnyOf(List.copyOf(peers.values()))}, null);
+            return new MutualTls(context, peers);
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException("this JDK cannot set up TLS 1.3", e);
+        }
+    }
+
+    public SSLEngine newEngine(boolean dialling) {
+        SSLEngine engine = context.createSSLEngine();
+        engine.setUseClientMode(dialling);
+        engine.setNeedClientAuth(true);
+        engine.setEnabledProtocols(new String[] {"TLSv1.3"});
+        return engine;
+    }
+
+    /** Why the other side of a finished handshake is not this peer; empty if it is. */
+    public Optional<String> objectionTo(SSLEngine engine, String peer) {
+        try {
+            Certificate[] chain = engine.getSession().getPeerCertificates();
+            requireNonNull(peers.get(peer))
+                    .check(Arrays.copyOf(chain, chain.length, X509Certificate[].class), !engine.getUseClientMode());
+            return Optional.empty();
+        } catch (SSLPeerUnverifiedException | CertificateException e) {
+            return Optional.of(PeerException.printable(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private static InvalidInputException sameAsAnother(String name) {
+        return new InvalidInputException(name + " has the same certificate as another party");
+    }
+
+    /** Which of them the other side claims to be is not known until it has greeted. */
+    private static final class AnyOf extends X509ExtendedTrustManager {
+        private final List<PeerIdentity> identities;
+
+        AnyOf(List<PeerIdentity> identities) {
+            this.identities = identities;
+        }
+
+        private void check(X509Certificate[] chain, boolean ofDialler) throws CertificateException {
+            identities.stream()
+                    .filter(identity -> chain.length > 0 && identity.fits(chain[0]))
+                    .findFirst()
+                    .or(() -> identities.stream().findFirst())
+                    .orElseThrow(() -> new CertificateException("this party has no peers"))
+                    .check(chain, ofDialler);
+        }
+
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
+            check(chain, true);
+        }
+
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket)
+                throws CertificateException {
+            check(chain, true);
+        }
+
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine)
+                throws CertificateException {
+            check(chain, true);
+        }
+
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
+            check(chain, false);
+        }
+
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket)
+                throws CertificateException {
+            check(chain, false);
+        }
+
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine)
+                throws CertificateException {
+            check(chain, false);
+        }
+
+        @Override
+        public X509Certificate[] getAcceptedIssuers() {
+            return new X509Certificate[0];
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.garblekit.channel.tls;
+
+import io.garblekit.security.InvalidInputException;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateParsingException;
+import java.security.cert.X509Certificate;
+import java.util.Collection;
+import java.util.List;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+
+/** How a peer is recognised: by its very certificate, or by a name that an authority has certified. Immutable. */
+public final class PeerIdentity {
+    private static final int DNS_NAME = 2;
+    private static final int URI_NAME = 6;
+
+    private final @Nullable X509Certificate pin;
+    private final String name;
+    private final @Nullable X509TrustManager authorities;
+
+    private PeerIdentity(@Nullable X509Certificate pin, String name, @Nullable X509TrustManager authorities) {
+        this.pin = pin;
+        this.name = name;
+        this.authorities = authorities;
+    }
+
+    /** Exactly this certificate, while it is valid. */
+    public static PeerIdentity pinned(X509Certificate certificate) {
+        return new PeerIdentity(certificate, "", null);
+    }
+
+    /**
+     * A certificate that has this DNS name or URI among its alternative names, and that the application's {@code SSLContext}
+     * trusts. A wildcard never matches, and neither does the subject's common name.
+     */
+    public static PeerIdentity named(String name) {
+        return new PeerIdentity(null, requireName(name), null);
+    }
+
+    /** The same from one of these authorities, which can then vouch for no other peer. It needs no {@code SSLContext}. */
+    public static PeerIdentity named(String name, Collection<X509Certificate> authorities) {
+        if (authorities.isEmpty()) {
+            throw new InvalidInputException(name + " needs at least one authority");
+        }
+        return new PeerIdentity(null, requireName(name), trusting(authorities));
+    }
+
+    /** Whether it can be checked without an application's trust. */
+    boolean standsAlone() {
+        return pin != null || authorities != null;
+    }
+
+    /** Whether the holder of one could pass for the other. */
+    boolean overlaps(PeerIdentity other) {
+        if (pin != null) {
+            return other.fits(pin);
+        }
+        return other.pin != null ? fits(other.pin) : name.equalsIgnoreCase(other.name);
+    }
+
+    /** Looks at no signature. */
+    boolean fits(X509Certificate certificate) {
+        if (pin != null) {
+            return pin.equals(certificate);
+        }
+        try {
+            Collection<List<?>> names = certificate.getSubjectAlternativeNames();
+            return names != null && names.stream().anyMatch(this::isOwn);
+        } catch (CertificateParsingException e) {
+            return false;
+        }
+    }
+
+    void check(X509Certificate[] chain, boolean ofDialler) throws CertificateException {
+        if (chain.length == 0 || !fits(chain[0])) {
+            throw new CertificateException(
+                    pin != null ? "its certificate is not the pinned one" : "its certificate is not for " + name);
+        }
+        try {
+            chain[0].checkValidity();
+        } catch (CertificateException e) {
+            throw new CertificateException("its certificate is expired or not yet valid", e);
+        }
+        // TLS 1.3 names no key exchange, for which the JDK says UNKNOWN.
+        if (authorities != null && ofDialler) {
+            authorities.checkClientTrusted(chain, "UNKNOWN");
+        } else if (authorities != null) {
+            authorities.checkServerTrusted(chain, "UNKNOWN");
+        }
+    }
+
+    private boolean isOwn(List<?> typeAndName) {
+        return typeAndName.get(1) instanceof String given
+                && (typeAndName.get(0).equals(DNS_NAME)
+                        ? given.equalsIgnoreCase(name)
+                        : typeAndName.get(0).equals(URI_NAME) && given.equals(name));
+    }
+
+    private static String requireName(String name) {
+        if (!name.matches("[!-~]+") || name.contains("*")) {
+            throw new InvalidInputException(
+                    "a peer's certified name is a DNS name or a URI, in ASCII and without a wildcard");
+        }
+        return name;
+    }
+
+    private static X509TrustManager trusting(Collection<X509Certificate> authorities) {
+        try {
+            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+            store.load(null, null);
+            for (X509Certificate authority : authorities) {
+                store.setCertificateEntry("authority " + store.size(), authority);
+            }
+            TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+            factory.init(store);
+            return (X509TrustManager) factory.getTrustManagers()[0];
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException("this JDK cannot check certificates against authorities", e);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package io.garblekit.cli;
+
+import io.garblekit.Outputs;
+import io.garblekit.Party;
+import io.garblekit.RowClaim;
+import io.garblekit.Values;
+import io.garblekit.config.Batches;
+import io.garblekit.csv.InputFile;
+import io.garblekit.csv.Results;
+import io.garblekit.memory.Bits;
+import io.garblekit.security.CheatingException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** Streams the rows through the parties. While they compute one batch, it writes the last and reads the next. */
+final class RowRun {
+    /** {@code inputs} has a list for each seat. */
+    private record Batch(List<List<String>> carried, List<List<Values>> inputs) {}
+
+    private final RowFiles files;
+    private final List<Party> parties;
+    private final ProgressBar progress;
+    private final RowClaim.Agreed agreed;
+    private long read;
+    private long written;
+
+    RowRun(RowFiles files, List<Party> parties, ProgressBar progress) {
+        this.files = files;
+        this.parties = parties;
+        this.progress = progress;
+        this.agreed = parties.get(0).partnership().rows();
+        this.read = agreed.start();
+        this.written = agreed.start();
+    }
+
+    List<Executions.Result> run() {
+        files.results.ifPresent(results -> results.startAfter(agreed.start()));
+        if (agreed.start() > 0) {
+            progress.say("resuming after " + agreed.start() + " of " + files.total + " rows");
+        }
+        List<List<Outputs>> last;
+        try {
+            files.input.ifPresent(input -> input.skip(agreed.start()));
+            last = computeAll();
+            AllParties.run(parties.size(), seat -> {
+                parties.get(seat).partnership().finishRows();
+                return seat;
+            });
+        } catch (RuntimeException | Error e) {
+            files.outputFile()
+                    .ifPresent(file -> progress.say(file + " keeps the first " + written + " of " + files.total
+                            + " rows" + (e instanceof CheatingException ? "" : "; --resume goes on from there")));
+            throw e;
+        }
+        files.results.ifPresent(Results::complete);
+        return IntStream.range(0, parties.size())
+                .mapToObj(seat -> resultOf(parties.get(seat), last.get(seat)))
+                .toList();
+    }
+
+    /** Returns each seat's outputs of the last batch. */
+    private List<List<Outputs>> computeAll() {
+        progress.rows(written, files.total);
+        List<List<String>> carried = List.of();
+        List<List<Outputs>> outputs = Collections.nCopies(parties.size(), List.of());
+        for (Batch batch = readBatch(); !batch.carried().isEmpty(); ) {
+            List<CompletableFuture<List<Outputs>>> running = start(batch);
+            write(carried, outputs);
+            carried = batch.carried();
+            batch = readBatch();
+            outputs = AllParties.collect(running);
+        }
+        write(carried, outputs);
+        return outputs;
+    }
+
+    private List<CompletableFuture<List<Outputs>>> start(Batch batch) {
+        return IntStream.range(0, parties.size())
+                .mapToObj(
+                        seat -> parties.get(seat).computeAllAsync(batch.inputs().get(seat)))
+                .toList();
+    }
+
+    private Batch readBatch() {
+        int count = (int) Math.min(Math.min(agreed.batch(), Batches.LARGEST), files.total - read);
+        read += count;
+        List<InputFile.Row> rows = files.input
+                .map(input -> input.read(count))
+                .orElse(Collections.nCopies(count, new InputFile.Row(Map.of(), List.of())));
+        List<List<Values>> byRow =
+                rows.stream().map(row -> files.seats.deal(row.values())).toList();
+        return new Batch(
+                rows.stream().map(InputFile.Row::carried).toList(),
+                IntStream.range(0, parties.size())
+                        .mapToObj(
+                                seat -> byRow.stream().map(row -> row.get(seat)).toList())
+                        .toList());
+    }
+
+    private void write(List<List<String>> carried, List<List<Outputs>> outputs) {
+        if (!carried.isEmpty()) {
+            files.results.ifPresent(results -> results.write(cellsOf(carried, outputs)));
+            written += carried.size();
+            progress.rows(written, files.total);
+        }
+    }
+
+    private List<List<String>> cellsOf(List<List<String>> carried, List<List<Outputs>> outputs) {
+        List<Seats.Output> columns = files.seats.outputs();
+        List<List<String>> rows = new ArrayList<>();
+        for (int row = 0; row < carried.size(); row++) {
+            List<String> cells = new ArrayList<>(carried.get(row));
+            for (Seats.Output column : columns) {
+                cells.add(files.seats
+                        .format()
+                        .format(column.port(), outputs.get(column.seat()).get(row)));
+            }
+            rows.add(cells);
+        }
+        return rows;
+    }
+
+    /** Outputs that have gone into rows are not printed again. */
+    private Executions.Result resultOf(Party party, List<Outputs> last) {
+        boolean unseen = files.results.isEmpty() && !last.isEmpty();
+        return new Executions.Result(
+                party.name(),
+                party.report(),
+                unseen ? last.get(last.size() - 1) : new Outputs(List.of(), Bits.zeros(0)));
+    }
+}

@@ -1,0 +1,47 @@
+package io.garblekit.concurrent;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
+
+/** Makes daemon threads, and waits for their end. An executor counts as terminated while its last threads still live. */
+public final class OwnThreads implements ThreadFactory {
+    private final String name;
+    private final Set<Thread> made = ConcurrentHashMap.newKeySet();
+
+    public OwnThreads(String job) {
+        this.name = "garblekit-" + job;
+    }
+
+    @Override
+    public Thread newThread(Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        made.removeIf(old -> old.getState() == Thread.State.TERMINATED);
+        made.add(thread);
+        return thread;
+    }
+
+    public Thread start(Runnable work) {
+        Thread thread = newThread(work);
+        thread.start();
+        return thread;
+    }
+
+    /** For all but the calling thread. An interruption is kept for later. */
+    public void awaitEnd() {
+        boolean interrupted = false;
+        for (Thread thread : made) {
+            while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
+                try {
+                    thread.join();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

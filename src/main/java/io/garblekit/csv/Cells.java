@@ -1,0 +1,100 @@
+package io.garblekit.csv;
+
+import io.garblekit.circuit.Port;
+import io.garblekit.config.ValueText;
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
+
+/** Values and text as spreadsheets write them, and as they must be written for one. */
+final class Cells {
+    private static final Pattern PADDING = Pattern.compile("^[\\h\\s]++|(?<![\\h\\s])[\\h\\s]++$");
+    private static final Pattern KEPT_AS_TEXT = Pattern.compile("'(.*)|=\"(.*)\"");
+    private static final Pattern SCIENTIFIC = Pattern.compile("-?\\d+([.,]\\d+[eE][+-]?|[eE][+-])\\d+");
+    private static final Pattern GROUPED = Pattern.compile("-?\\d{1,3}(?:[.,'\\h]\\d{3})++");
+    private static final Pattern WITH_ZERO_CENTS = Pattern.compile("(-?\\d+)[.,]00?");
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
+    private static final Pattern FORMULA =
+            Pattern.compile("[\\t\\r].*|[\\h\\s]*+(?!-\\d+([.,]\\d+)?\\z)[=+@-].*", Pattern.DOTALL);
+
+    /** What would be altered as a number, or split where another delimiter is expected. */
+    private static final Pattern BETTER_QUOTED =
+            Pattern.compile("0\\d+|-?\\d{16,}|\\d+[eE]\\d+|[^;\\t]*+[;\\t].*", Pattern.DOTALL);
+
+    private static final CSVFormat PLAIN =
+            CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
+    private static final CSVFormat QUOTED =
+            PLAIN.builder().setQuoteMode(QuoteMode.ALL).get();
+    private static final String REMEDY = "; format the column as text before the values go in";
+
+    private Cells() {}
+
+    /** Also of no-break spaces. */
+    static String strip(String cell) {
+        boolean bare = cell.isEmpty()
+                || (Character.isLetterOrDigit(cell.charAt(0))
+                        && Character.isLetterOrDigit(cell.charAt(cell.length() - 1)));
+        return bare ? cell : PADDING.matcher(cell).replaceAll("");
+    }
+
+    static boolean isBlank(String cell) {
+        return strip(cell).isEmpty();
+    }
+
+    static Bits parse(Port port, String cell) {
+        String text = strip(cell);
+        Matcher guarded = KEPT_AS_TEXT.matcher(text);
+        if (guarded.matches()) {
+            text = strip(guarded.group(guarded.group(1) != null ? 1 : 2));
+        }
+        require(!text.isEmpty(), "the cell is empty");
+        require(
+                !SCIENTIFIC.matcher(text).matches(),
+                "a spreadsheet has turned the value into scientific notation, and digits may be lost" + REMEDY);
+        if (port.format() == Port.Format.BYTES) {
+            require(
+                    text.length() >= port.width() / 4 || !DIGITS.matcher(text).matches(),
+                    "it takes " + port.width() / 4 + " hex digits, and has " + text.length()
+                            + ", so a spreadsheet may have dropped its leading zeros" + REMEDY);
+            return ValueText.parse(port, text);
+        }
+        require(
+                !GROUPED.matcher(text).matches(),
+                "the number has a thousands separator or a fraction; format the column as plain whole numbers");
+        if (port.width() == 1 && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))) {
+            return text.equalsIgnoreCase("true") ? Bits.ones(1) : Bits.zeros(1);
+        }
+        Matcher whole = WITH_ZERO_CENTS.matcher(text);
+        return ValueText.parse(port, whole.matches() ? whole.group(1) : text);
+    }
+
+    /** No spreadsheet finds a formula in it. */
+    static String toCsv(List<List<String>> rows) {
+        StringBuilder text = new StringBuilder();
+        try {
+            for (List<String> row : rows) {
+                for (int index = 0; index < row.size(); index++) {
+                    String cell = row.get(index);
+                    CSVFormat format = BETTER_QUOTED.matcher(cell).matches() ? QUOTED : PLAIN;
+                    format.print(FORMULA.matcher(cell).matches() ? "'" + cell : cell, text, index == 0);
+                }
+                PLAIN.println(text);
+            }
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return text.toString();
+    }
+
+    private static void require(boolean held, String otherwise) {
+        if (!held) {
+            throw new InvalidInputException(otherwise);
+        }
+    }
+}

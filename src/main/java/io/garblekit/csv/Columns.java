@@ -1,0 +1,86 @@
+package io.garblekit.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import io.garblekit.circuit.Port;
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Which columns of a file are inputs, and under which names. */
+record Columns(Header header, List<Input> inputs) {
+    record Input(int index, String name, Port port) {}
+
+    /** {@code taken} says of each name that no column may have why not. */
+    static Columns of(Header header, List<Need> needs, Map<String, String> taken) {
+        Map<String, Port> ports = new LinkedHashMap<>();
+        needs.forEach(need -> need.names().forEach(name -> ports.put(name, need.port())));
+        Map<String, Input> inputs = new LinkedHashMap<>();
+        Columns unassigned = new Columns(header, List.of());
+        for (int index = 0; index < header.names().size(); index++) {
+            String heading = header.names().get(index);
+            List<String> meant = ports.containsKey(heading) ? List.of(heading) : meanings(heading, ports.keySet());
+            if (meant.isEmpty()) {
+                List<String> clashes = meanings(heading, taken.keySet());
+                if (!clashes.isEmpty()) {
+                    throw unassigned.complaint(
+                            header.row(), index, taken.get(clashes.get(0)) + "; rename or remove the column");
+                }
+            } else if (meant.size() > 1) {
+                throw unassigned.complaint(
+                        header.row(), index, "it could be any of " + meant + "; spell the name exactly");
+            } else if (inputs.put(meant.get(0), new Input(index, meant.get(0), requireNonNull(ports.get(meant.get(0)))))
+                    != null) {
+                throw unassigned.complaint(
+                        header.row(), index, "another column has the input " + meant.get(0) + " too");
+            }
+        }
+        return new Columns(header, List.copyOf(inputs.values()));
+    }
+
+    Map<String, Bits> valuesOf(List<String> cells, long row) {
+        for (int index = header.names().size(); index < cells.size(); index++) {
+            if (!Cells.isBlank(cells.get(index))) {
+                throw complaint(
+                        row,
+                        index,
+                        "the header ends before this cell; does a value hold the delimiter without quotes?");
+            }
+        }
+        Map<String, Bits> values = new LinkedHashMap<>();
+        for (Input input : inputs) {
+            try {
+                values.put(input.name(), Cells.parse(input.port(), cell(cells, input.index())));
+            } catch (InvalidInputException e) {
+                throw complaint(row, input.index(), String.valueOf(e.getMessage()));
+            }
+        }
+        return values;
+    }
+
+    List<Integer> others() {
+        return IntStream.range(0, header.names().size())
+                .filter(index -> inputs.stream().noneMatch(input -> input.index() == index))
+                .boxed()
+                .toList();
+    }
+
+    InvalidInputException complaint(long row, int index, String problem) {
+        String heading = cell(header.names(), index);
+        return new InvalidInputException(header.source().file() + ", row " + row + ", column " + (index + 1)
+                + (heading.isEmpty() ? "" : " (" + heading + ")") + ": " + problem);
+    }
+
+    /** Spreadsheets leave out empty cells at the end of a row. */
+    static String cell(List<String> cells, int index) {
+        return index < cells.size() ? cells.get(index) : "";
+    }
+
+    private static List<String> meanings(String heading, Set<String> names) {
+        return names.stream().filter(name -> Header.means(heading, name)).toList();
+    }
+}

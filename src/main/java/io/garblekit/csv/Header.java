@@ -1,0 +1,83 @@
+package io.garblekit.csv;
+
+import io.garblekit.security.InvalidInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The row that names the columns. The inputs' names tell it from a title, and tell the delimiter. */
+record Header(Records.Source source, long row, List<String> names) {
+    private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+    private static final int DEEPEST = 100;
+    private static final Pattern SEPARATORS = Pattern.compile("[\\h\\s_-]+");
+
+    static Header find(Records.Source source, List<Need> needs) {
+        Header best = new Header(source, 0, List.of());
+        List<InvalidInputException> failures = new ArrayList<>();
+        for (char delimiter : DELIMITERS) {
+            try {
+                Header found = bestOf(source.with(delimiter), needs);
+                best = found.beats(best, needs) ? found : best;
+            } catch (InvalidInputException perhapsAnotherDelimiter) {
+                failures.add(perhapsAnotherDelimiter);
+            }
+        }
+        List<String> missing = best.unmet(needs);
+        if (!missing.isEmpty()) {
+            throw failures.size() == DELIMITERS.size()
+                    ? failures.get(0)
+                    : new InvalidInputException(source.file() + " has no column headed "
+                            + String.join(", and none headed ", missing) + " in its first " + DEEPEST
+                            + " rows; name the columns in a header, or give a fixed value with --input");
+        }
+        return best;
+    }
+
+    /** Case, spaces, hyphens and underscores make no difference. */
+    static boolean means(String heading, String name) {
+        return SEPARATORS
+                .matcher(heading)
+                .replaceAll("")
+                .equalsIgnoreCase(SEPARATORS.matcher(name).replaceAll(""));
+    }
+
+    /** A title may be an input's name too, and then the header follows it. */
+    private static Header bestOf(Records.Source source, List<Need> needs) {
+        Header best = new Header(source, 0, List.of());
+        try (Records records = new Records(source)) {
+            for (List<String> cells = records.next();
+                    !cells.isEmpty() && records.row() <= DEEPEST;
+                    cells = records.next()) {
+                Header next = new Header(
+                        source, records.row(), cells.stream().map(Cells::strip).toList());
+                if (best.unmet(needs).isEmpty()) {
+                    return next.unmet(needs).isEmpty() && best.isOneCell() ? next : best;
+                }
+                best = next.unmet(needs).size() < best.unmet(needs).size() ? next : best;
+            }
+        } catch (InvalidInputException e) {
+            // A fault below the header is reported when the rows are read.
+            if (!best.unmet(needs).isEmpty()) {
+                throw e;
+            }
+        }
+        return best;
+    }
+
+    private boolean isOneCell() {
+        return names.stream().filter(name -> !name.isEmpty()).count() == 1;
+    }
+
+    private boolean beats(Header other, List<Need> needs) {
+        int gain = other.unmet(needs).size() - unmet(needs).size();
+        return gain > 0 || (gain == 0 && names.size() > other.names.size());
+    }
+
+    private List<String> unmet(List<Need> needs) {
+        return needs.stream()
+                .filter(need -> names.stream().noneMatch(need::isMetBy))
+                .map(need -> need.names().get(0))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,184 @@
+package io.garblekit.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A file with a column for each input and a row for each execution. It is checked whole, and then read again in batches. */
+public final class InputFile implements AutoCloseable {
+    static final int MAX_ROWS = 2_000_000_000;
+
+    /** Beside the values' own digits. A spreadsheet's cell holds half as many. */
+    private static final int MAX_TEXT_IN_ROW = 65_536;
+
+    /** What Excel's plain "CSV" is in western Europe and the Americas. */
+    private static final String LEGACY = "windows-1252";
+
+    private static final Pattern WORKBOOK = Pattern.compile("504b0304|d0cf11e0");
+    private static final Pattern MARKED = Pattern.compile("efbbbf|fffe|feff");
+
+    /** {@code values} are by the names that the needs gave. */
+    public record Row(Map<String, Bits> values, List<String> carried) {}
+
+    private final Path file;
+    private final String stamp;
+    private final boolean marked;
+    private final Columns columns;
+    private final Survey survey;
+    private final Records records;
+
+    private InputFile(Records.Source source, boolean marked, List<Need> needs, Map<String, String> taken) {
+        this.file = source.file();
+        this.stamp = stampOf(file);
+        this.marked = marked;
+        this.columns = Columns.of(Header.find(source, needs), needs, taken);
+        try (Records firstPass = belowHeader()) {
+            this.survey = new Survey(columns, firstPass);
+        }
+        this.records = belowHeader();
+    }
+
+    /** {@code taken} says of each name that no column may have why not. */
+    public static InputFile open(Path file, List<Need> needs, Map<String, String> taken) {
+        String start = startOf(file);
+        if (WORKBOOK.matcher(start).matches()) {
+            throw new InvalidInputException(file + " is a workbook or an archive; save the sheet as CSV");
+        }
+        int rowLimit = MAX_TEXT_IN_ROW
+                + needs.stream().mapToInt(need -> need.port().width()).sum();
+        for (Charset charset : List.of(UTF_8, Charset.forName(LEGACY))) {
+            try {
+                return new InputFile(
+                        new Records.Source(file, charset, ',', rowLimit),
+                        MARKED.matcher(start).lookingAt(),
+                        needs,
+                        taken);
+            } catch (Records.EncodingException e) {
+                // The next may fit.
+            }
+        }
+        throw new InvalidInputException(
+                file + " is not text in UTF-8, UTF-16 or " + LEGACY + "; save it as CSV in UTF-8");
+    }
+
+    public int rows() {
+        return survey.rows();
+    }
+
+    public String digest() {
+        return survey.digest();
+    }
+
+    public List<String> carriedNames() {
+        return carriedOf(columns.header().names(), survey.carried());
+    }
+
+    /** What was guessed, if anything. */
+    public Optional<String> caveat() {
+        return isLegacy()
+                ? Optional.of(file + " is not UTF-8, and is read as " + LEGACY
+                        + "; if its text comes out wrong, save it as UTF-8")
+                : Optional.empty();
+    }
+
+    /** Excel garbles UTF-8 that has no mark, and other programs trip over one, so it goes only where Excel has been. */
+    public boolean wantsByteOrderMark() {
+        return (marked || isLegacy()) && !survey.carriesOnlyAscii();
+    }
+
+    /** Zeros for every input that it gives. */
+    public Map<String, Bits> blankRow() {
+        return columns.inputs().stream()
+                .collect(Collectors.toMap(
+                        Columns.Input::name, input -> Bits.zeros(input.port().width())));
+    }
+
+    public void skip(long count) {
+        for (long skipped = 0; skipped < count; skipped++) {
+            nextCells();
+        }
+    }
+
+    public List<Row> read(int count) {
+        List<Integer> carried = survey.carried();
+        List<Row> rows = new ArrayList<>();
+        while (rows.size() < count) {
+            List<String> cells = nextCells();
+            rows.add(new Row(columns.valuesOf(cells, records.row()), carriedOf(cells, carried)));
+        }
+        if (!stampOf(file).equals(stamp)) {
+            throw changed();
+        }
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        records.close();
+    }
+
+    private boolean isLegacy() {
+        return !columns.header().source().charset().equals(UTF_8);
+    }
+
+    private List<String> nextCells() {
+        try {
+            return Optional.of(records.next()).filter(cells -> !cells.isEmpty()).orElseThrow(this::changed);
+        } catch (Records.EncodingException e) {
+            throw changed();
+        }
+    }
+
+    private InvalidInputException changed() {
+        return new InvalidInputException(file + " has changed during the run");
+    }
+
+    private Records belowHeader() {
+        Records pass = new Records(columns.header().source());
+        while (pass.row() < columns.header().row()) {
+            if (pass.next().isEmpty()) {
+                pass.close();
+                throw changed();
+            }
+        }
+        return pass;
+    }
+
+    private static List<String> carriedOf(List<String> cells, List<Integer> carried) {
+        return carried.stream().map(index -> Columns.cell(cells, index)).toList();
+    }
+
+    /** The first four bytes, in hex. */
+    private static String startOf(Path file) {
+        if (file.toString().equals("-") || (Files.exists(file) && !Files.isRegularFile(file))) {
+            throw new InvalidInputException(
+                    file + " is not a regular file; the rows are read twice, to check them all before any is used");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return HexFormat.of().formatHex(in.readNBytes(4));
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("read", file, e);
+        }
+    }
+
+    private static String stampOf(Path file) {
+        try {
+            return Files.size(file) + " " + Files.getLastModifiedTime(file);
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("read", file, e);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.garblekit.csv;
+
+import io.garblekit.security.InvalidInputException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** The first pass over a file, which checks every value before any is used. */
+final class Survey {
+    private final Columns columns;
+    private final List<Integer> others;
+    private final List<Rounding> roundings;
+    private final BitSet filled = new BitSet();
+    private final Fingerprint fingerprint = new Fingerprint();
+    private boolean ascii = true;
+    private int rows;
+
+    Survey(Columns columns, Records records) {
+        this.columns = columns;
+        this.others = columns.others();
+        this.roundings = columns.inputs().stream().map(input -> new Rounding()).toList();
+        columns.inputs().forEach(input -> fingerprint.add(input.name()));
+        noteOthers(columns.header().names());
+        for (List<String> cells = records.next(); !cells.isEmpty(); cells = records.next()) {
+            note(cells, records.row());
+        }
+        if (rows == 0) {
+            throw new InvalidInputException(columns.header().source().file() + " has no rows below its header");
+        }
+        requireNoneRounded();
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    /** The other columns, but for those that have neither a name nor any text. */
+    List<Integer> carried() {
+        return others.stream().filter(filled::get).toList();
+    }
+
+    boolean carriesOnlyAscii() {
+        return ascii;
+    }
+
+    /** Of what the rows mean, however the file was saved. */
+    String digest() {
+        return fingerprint.hex();
+    }
+
+    private void note(List<String> cells, long row) {
+        if (rows == InputFile.MAX_ROWS) {
+            throw columns.header().source().complaint(row, "a file can have at most " + InputFile.MAX_ROWS + " rows");
+        }
+        rows++;
+        columns.valuesOf(cells, row).values().forEach(fingerprint::add);
+        for (int input = 0; input < roundings.size(); input++) {
+            roundings.get(input).see(cells.get(columns.inputs().get(input).index()), row);
+        }
+        noteOthers(cells);
+    }
+
+    private void noteOthers(List<String> cells) {
+        for (int index : others) {
+            String cell = Columns.cell(cells, index);
+            if (!cell.isEmpty()) {
+                filled.set(index);
+                fingerprint.add(index + " " + cell);
+                ascii &= cell.chars().allMatch(character -> character < 0x80);
+            }
+        }
+    }
+
+    private void requireNoneRounded() {
+        for (int input = 0; input < roundings.size(); input++) {
+            OptionalLong row = roundings.get(input).firstRoundedRow();
+            if (row.isPresent()) {
+                throw columns.complaint(
+                        row.getAsLong(),
+                        columns.inputs().get(input).index(),
+                        "this and all other long numbers of the column have only zeros after 15 digits, as a spreadsheet leaves them;"
+                                + " format the column as text before the values go in or, if they are right, put ' before them");
+            }
+        }
+    }
+}
