@@ -25,7 +25,7 @@ class ArchitectureTest {
 
     /** From the top; the empty name is the root package. */
     private static final List<Set<String>> LAYERS = List.of(
-            Set.of("cli", "config"),
+            Set.of("cli", "csv", "config"),
             Set.of("service"),
             Set.of(""),
             Set.of("store"),
@@ -33,7 +33,16 @@ class ArchitectureTest {
             Set.of("ot", "commitment", "cointoss", "psi", "cutandchoose"),
             Set.of("garbling"),
             Set.of("primitive"),
-            Set.of("backend", "preprocessing", "circuit", "channel", "kernel", "memory", "security"));
+            Set.of(
+                    "backend",
+                    "preprocessing",
+                    "circuit",
+                    "channel",
+                    "kernel",
+                    "memory",
+                    "security",
+                    "concurrent",
+                    "annotation"));
 
     @Test
     void importsPointDown() {
@@ -67,10 +76,10 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..cli", "..config", "..service.credentials")
+                .resideOutsideOfPackages("..cli", "..csv", "..config", "..service.credentials")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("picocli..", "org.tomlj..", "com.google.gson..")
+                .resideInAnyPackage("picocli..", "org.tomlj..", "org.apache.commons..", "com.google.gson..")
                 .check(CLASSES);
     }
 

@@ -90,7 +90,7 @@ class ManualIT {
                         .isEmpty();
             }
         }
-        Pattern.compile("]\\(([^)#]+)[^)]*\\)")
+        Pattern.compile("]\\((?!https:)([^)#]+)[^)]*\\)")
                 .matcher(text)
                 .results()
                 .forEach(link -> assertThat(page.resolveSibling(link.group(1))).exists());

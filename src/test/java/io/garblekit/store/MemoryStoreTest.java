@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class MemoryStoreTest {
     private final Coins coins = new Coins(1);
-    private final RecordStore store = new MemoryStore(() -> 100_000_000);
+    private final RecordStore store = new MemoryStore(wanted -> 100_000_000);
 
     @Test
     void aRecordKeepsBytesAcrossPagesAndANewOneIsZero() {

@@ -57,7 +57,7 @@ class StoreFilesTest {
         assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
         assertThat(filesIn(folder, ""))
                 .extracting(file -> file.getFileName().toString())
-                .containsExactly("00000001.batch", "00000002.batch", "bob.peer", "lock", "store");
+                .containsExactly("00000001.batch", "00000002.batch", "bob.peer", "guard", "lock", "store");
         String secret = new String(Shelves.contents(1, 20_000), 100, 16, StandardCharsets.ISO_8859_1);
         for (Path file : filesIn(folder, "")) {
             assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));

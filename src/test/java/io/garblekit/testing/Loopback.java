@@ -38,9 +38,9 @@ public record Loopback(List<String> parties, List<Integer> ports) {
         NettyNetwork.Builder network = NettyNetwork.builder(self).plaintext();
         for (int other = 0; other < parties.size(); other++) {
             if (other < own) {
-                network.dial(parties.get(other), addressOf(other), null);
+                network.dial(parties.get(other), addressOf(other));
             } else if (other > own) {
-                network.listen(addressOf(own)).accept(parties.get(other), null);
+                network.listen(addressOf(own)).accept(parties.get(other));
             }
         }
         return network.start();

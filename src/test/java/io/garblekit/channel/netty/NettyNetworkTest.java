@@ -73,7 +73,8 @@ class NettyNetworkTest {
     void aPinnedCertificateServesOnlyItsOwnName() {
         NettyNetwork bank = start(bank().accept("auditor", OTHER.certificate()).timeout(Duration.ofSeconds(3)));
         assertRefused(dialling(bank, "shop", OTHER), "shop", "does not accept us as shop");
-        assertThatThrownBy(() -> bank.connect("bank", "shop")).hasMessageContaining("has another party's certificate");
+        assertThatThrownBy(() -> bank.connect("bank", "shop"))
+                .hasMessageContaining("calls itself shop, but its certificate is not the pinned one");
     }
 
     @Test
@@ -123,7 +124,7 @@ class NettyNetworkTest {
                 start(NettyNetwork.builder("shop")
                         .plaintext()
                         .timeout(Duration.ofSeconds(3))
-                        .dial("bank", bank.address(), null)),
+                        .dial("bank", bank.address())),
                 "shop",
                 "same transport");
         assertThatThrownBy(() -> bank.connect("bank", "shop")).hasMessageContaining("it does not speak TLS");
@@ -177,9 +178,8 @@ class NettyNetworkTest {
     @Test
     void aListenerOfAnotherVersionIsRefused() throws IOException {
         ServerSocket server = keep(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-        NettyNetwork shop = start(NettyNetwork.builder("shop")
-                .plaintext()
-                .dial("bank", (InetSocketAddress) server.getLocalSocketAddress(), null));
+        NettyNetwork shop = start(NettyNetwork.builder("shop").plaintext().dial("bank", (InetSocketAddress)
+                server.getLocalSocketAddress()));
         CompletableFuture<Outcome<Channel>> dialling = Outcome.start(() -> shop.connect("shop", "bank"));
         greet(keep(server.accept()), new Greeting(2, "bank", "shop"));
         assertThat(dialling.join().failure())
@@ -204,7 +204,7 @@ class NettyNetworkTest {
         NettyNetwork shop = start(NettyNetwork.builder("shop")
                 .plaintext()
                 .timeout(Duration.ofSeconds(3))
-                .dial("bank", bank.address(), null));
+                .dial("bank", bank.address()));
         Channel early = keep(shop.connect("shop", "bank"));
         Buffer withinTheWindow = Buffer.allocate(1_000_000);
         assertThatThrownBy(() -> IntStream.range(0, Channel.SUBSTREAMS)
@@ -225,7 +225,7 @@ class NettyNetworkTest {
     }
 
     private static NettyNetwork.Builder plainBank() {
-        return NettyNetwork.builder("bank").plaintext().listen(ANY_PORT).accept("shop", null);
+        return NettyNetwork.builder("bank").plaintext().listen(ANY_PORT).accept("shop");
     }
 
     /** The other side's greeting, unless it hangs up without one. */
