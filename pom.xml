@@ -483,6 +483,25 @@
                 </configuration>
               </execution>
               <execution>
+                <!-- Here, so that the examples' own poms stay short. -->
+                <id>examples</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/examples/building-blocks/src/main/java</root>
+                    <root>${project.basedir}/examples/compare/src/main/java</root>
+                    <root>${project.basedir}/examples/split-hmac/src/main/java</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.garblekit,example</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">

@@ -27,7 +27,7 @@ final class BenchCommand implements Runnable {
     private static final List<String> ALL =
             List.of("garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
 
-    private static final List<String> OF_SERVICES = List.of("store", "credentials", "soak");
+    private static final List<String> ON_REQUEST = List.of("store", "credentials", "soak", "rows");
 
     private final Terminal terminal;
 
@@ -35,7 +35,7 @@ final class BenchCommand implements Runnable {
             paramLabel = "NAME",
             description =
                     "garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
-                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; store, credentials or soak.")
+                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; store, credentials, soak or rows.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -56,6 +56,9 @@ final class BenchCommand implements Runnable {
     @Option(names = "--clients", paramLabel = "N", description = "How many callers make them at once (32).")
     private int clients = 32;
 
+    @Option(names = "--rows", paramLabel = "N", description = "How many rows the larger file has (1000000).")
+    private int rows = 1_000_000;
+
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
 
@@ -68,7 +71,7 @@ final class BenchCommand implements Runnable {
 
     @Override
     public void run() {
-        List<String> known = Stream.of(ALL, OF_SERVICES, PaperFigures.NAMES, LegoTables.NAMES, ThreePartyTables.NAMES)
+        List<String> known = Stream.of(ALL, ON_REQUEST, PaperFigures.NAMES, LegoTables.NAMES, ThreePartyTables.NAMES)
                 .flatMap(List::stream)
                 .toList();
         if (runs < 1
@@ -76,10 +79,11 @@ final class BenchCommand implements Runnable {
                 || batches < 1
                 || requests < 1
                 || clients < 1
+                || rows < 1
                 || (long) executions * batches > Integer.MAX_VALUE
                 || !known.containsAll(names)) {
             throw new InvalidInputException("bench takes any of " + String.join(", ", known)
-                    + ", and at least one run, batch, execution, request and client");
+                    + ", and at least one run, batch, execution, request, client and row");
         }
         // The servers' comings and goings would bury the figures.
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.io.garblekit.service", "warn");
@@ -91,8 +95,10 @@ final class BenchCommand implements Runnable {
                         "%s, medians of %d, over loopback %s TLS%s",
                         toolkit.kernel().name(),
                         runs,
-                        new NetworkConfig(settings).usesTls() ? "with" : "without",
-                        !names.isEmpty() && List.of("credentials", "soak").containsAll(names)
+                        new NetworkConfig(settings).usesTls() || names.equals(List.of("rows")) ? "with" : "without",
+                        !names.isEmpty()
+                                        && List.of("credentials", "soak", "rows")
+                                                .containsAll(names)
                                 ? ""
                                 : Terminal.format(
                                         "; unless a line says otherwise, batches of %,d executions of %,d AND gates",
@@ -145,6 +151,7 @@ final class BenchCommand implements Runnable {
                     case "credentials" -> new LoneClientBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT));
                     case "soak" ->
                         new SoakBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT), requests, clients);
+                    case "rows" -> new RowsBenchmark(rows);
                     case "shelat-shen" ->
                         new StreamingBenchmark(settingsOf(name, StreamingBenchmark.CIRCUIT), executions);
                     case "three-party" -> new ProtocolBenchmark(settingsOf(name, "aes128-split"), executions, batches);

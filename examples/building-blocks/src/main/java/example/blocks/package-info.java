@@ -1,0 +1,5 @@
+/** Commitments, oblivious transfer and garbling, used alone. */
+@NullMarked
+package example.blocks;
+
+import org.jspecify.annotations.NullMarked;

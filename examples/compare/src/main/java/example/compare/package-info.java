@@ -1,0 +1,5 @@
+/** Two services compare private numbers. */
+@NullMarked
+package example.compare;
+
+import org.jspecify.annotations.NullMarked;
