@@ -5,7 +5,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +47,7 @@ final class CallQueue {
     private void dispatch() {
         try {
             executor.execute(this::runFirst);
-        } catch (RejectedExecutionException e) {
+        } catch (RuntimeException | Error e) {
             endConnection.run();
             takeAll().forEach(call -> call.future().completeExceptionally(e));
         }

@@ -41,7 +41,7 @@ public record RowClaim(long total, int batch, long least, long most) {
                 Long.parseLong(fields.group(4))));
     }
 
-    /** The latest start that suits all, by party. A peer cannot choose an earlier one to question rows again. */
+    /** The latest start that suits all, by party. No peer can choose one before a party's {@code least}. */
     static Agreed agree(Map<String, RowClaim> claims) {
         if (claims.values().stream().map(RowClaim::total).distinct().count() > 1) {
             throw mismatch(

@@ -154,6 +154,17 @@ class AsyncCallsTest {
     }
 
     @Test
+    void anExecutorThatCannotStartAThreadFailsTheFuture() {
+        CompletableFuture<Party> joining = SUM.joinAsync(GARBLER, network, PartyOptions.defaults());
+        shop = SUM.join(
+                EVALUATOR, network, PartyOptions.defaults().withThreads(1).withExecutor(work -> {
+                    throw new OutOfMemoryError("unable to create native thread");
+                }));
+        bank = joining.join();
+        assertThat(shop.computeAsync(Values.of("b", 1))).isCompletedExceptionally();
+    }
+
+    @Test
     void cancellingAJoinFreesItsThread() throws Exception {
         CompletableFuture<Party> joining =
                 SUM.joinAsync(EVALUATOR, network, PartyOptions.defaults().withExecutor(oneThread));

@@ -54,7 +54,7 @@ class ManualIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"store.md", "serve.md", "credentials.md"})
+    @ValueSource(strings = {"store.md", "serve.md", "credentials.md", "rows.md"})
     void aPagesCommandsPrintWhatItSays(String page) throws Exception {
         String text = Files.readString(Path.of("docs", page));
         String port = Integer.toString(Loopback.quietPort());
@@ -73,7 +73,8 @@ class ManualIT {
     @MethodSource("pages")
     void theJavaCompilesAndTheLinksLeadSomewhere(Path page) throws Exception {
         String text = Files.readString(page);
-        for (String code : blocks("java", text)) {
+        // Spark is not on this class path; its own project runs that page.
+        for (String code : page.endsWith("spark.md") ? List.<String>of() : blocks("java", text)) {
             Matcher program = Pattern.compile("public class (\\w+)").matcher(code);
             if (program.find()) {
                 assertThat(Javac.compile(folder, program.group(1), code)).isEmpty();

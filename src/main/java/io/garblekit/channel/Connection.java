@@ -222,6 +222,7 @@ public final class Connection {
             Thread.currentThread().interrupt();
         } finally {
             transport.close();
+            transport.awaitEnd();
         }
     }
 

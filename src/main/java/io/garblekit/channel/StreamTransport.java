@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class StreamTransport implements Transport {
     private record Outgoing(Buffer frame, Runnable done) {}
 
+    private static final Duration LINGER = Duration.ofSeconds(2);
+
     private final OwnThreads threads = new OwnThreads("stream");
     private final CountDownLatch closing = new CountDownLatch(1);
 
@@ -48,6 +50,15 @@ final class StreamTransport implements Transport {
     public synchronized void close() {
         closing.countDown();
         notifyAll();
+    }
+
+    @Override
+    public void awaitEnd() {
+        try {
+            threads.awaitEnd(LINGER);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void readAll(InputStream in, Connection connection) {

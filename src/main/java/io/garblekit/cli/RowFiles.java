@@ -55,7 +55,8 @@ final class RowFiles implements AutoCloseable {
             return new RowClaim(total, batch, 0, RowClaim.ANY);
         }
         long finished = results.map(Results::finished).orElse(0L);
-        return new RowClaim(total, batch, Math.max(0, finished - (long) BATCHES_REPEATED * batch), finished);
+        long settled = results.map(Results::settled).orElse(0L);
+        return new RowClaim(total, batch, Math.max(settled, finished - (long) BATCHES_REPEATED * batch), finished);
     }
 
     boolean streams() {

@@ -1,8 +1,10 @@
 package io.garblekit.concurrent;
 
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** Makes daemon threads, and waits for their end. An executor counts as terminated while its last threads still live. */
 public final class OwnThreads implements ThreadFactory {
@@ -26,6 +28,16 @@ public final class OwnThreads implements ThreadFactory {
         Thread thread = newThread(work);
         thread.start();
         return thread;
+    }
+
+    /** For threads that may be stuck in an application's code. */
+    public void awaitEnd(Duration limit) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        for (Thread thread : made) {
+            if (!thread.equals(Thread.currentThread())) {
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+            }
+        }
     }
 
     /** For all but the calling thread. An interruption is kept for later. */

@@ -30,6 +30,9 @@ final class Journal {
         }
     }
 
+    /** {@code start} is the row count from which the last run went on. */
+    record Entries(long start, List<Mark> marks) {}
+
     private final Path file;
     private final String subject;
 
@@ -44,9 +47,9 @@ final class Journal {
     }
 
     /** A crash may have torn the last line, which then does not count. */
-    List<Mark> read() throws IOException {
+    Entries read() throws IOException {
         List<String> lines = List.of(Files.readString(file, ISO_8859_1).split("\n", -1));
-        if (lines.size() < 4 || !lines.get(0).equals(TITLE)) {
+        if (lines.size() < 5 || !lines.get(0).equals(TITLE) || !lines.get(2).matches("\\d{1,18}")) {
             throw new InvalidInputException(file + " is damaged, or from a newer garblekit");
         }
         if (!lines.get(1).equals(sealed(lines.get(1).split(" ", -1)[0]))) {
@@ -55,7 +58,7 @@ final class Journal {
                             + " was written for");
         }
         List<Mark> marks = new ArrayList<>();
-        for (String line : lines.subList(2, lines.size() - 1)) {
+        for (String line : lines.subList(3, lines.size() - 1)) {
             Matcher fields = MARK.matcher(line);
             if (!fields.matches()) {
                 throw new InvalidInputException(file + " is damaged");
@@ -63,13 +66,15 @@ final class Journal {
             marks.add(new Mark(
                     Long.parseLong(fields.group(1)), Long.parseLong(fields.group(2)), Long.parseLong(fields.group(3))));
         }
-        return marks;
+        return new Entries(Long.parseLong(lines.get(2)), marks);
     }
 
+    /** A run starts at the last of the marks. */
     void replaceWith(List<Mark> marks) throws IOException {
         byte[] salt = new byte[SALT_BYTES];
         new SecureRandom().nextBytes(salt);
         String text = TITLE + "\n" + sealed(HexFormat.of().formatHex(salt)) + "\n"
+                + marks.get(marks.size() - 1).rows() + "\n"
                 + marks.stream().map(Mark::line).collect(Collectors.joining());
         PrivateFiles.replace(file, out -> out.write(text.getBytes(US_ASCII)));
     }

@@ -25,6 +25,7 @@ public final class ResultFile implements Results {
     private final byte[] header;
     private final Journal journal;
     private List<Journal.Mark> earlier = List.of();
+    private long settled;
     private Journal.Mark last;
     private @Nullable FileChannel channel;
 
@@ -63,6 +64,11 @@ public final class ResultFile implements Results {
         return last.rows();
     }
 
+    @Override
+    public long settled() {
+        return settled;
+    }
+
     /** Rows that only this party has finished are dropped, since a share is worthless without the peer's of the same execution. */
     @Override
     public void startAfter(long rows) {
@@ -73,13 +79,15 @@ public final class ResultFile implements Results {
             throw new PeerException("the peer would resume in the middle of a batch");
         }
         try {
-            journal.replaceWith(kept);
             if (channel == null) {
+                // The file first, so that the loser of two runs leaves the winner's journal alone.
                 PrivateFiles.createEmpty(file);
                 PrivateFiles.syncFolderOf(file);
                 channel = lock();
                 put(header);
+                journal.replaceWith(kept);
             } else {
+                journal.replaceWith(kept);
                 channel.truncate(last.bytes()).position(last.bytes());
             }
         } catch (IOException e) {
@@ -123,7 +131,9 @@ public final class ResultFile implements Results {
     private void takeUp() {
         try {
             channel = lock();
-            earlier = journal.read();
+            Journal.Entries entries = journal.read();
+            earlier = entries.marks();
+            settled = entries.start();
             requireUnchanged(Channels.newInputStream(channel));
             last = earlier.get(earlier.size() - 1);
         } catch (IOException e) {

@@ -11,6 +11,11 @@ public interface Results extends AutoCloseable {
         return 0;
     }
 
+    /** The rows that all parties had when that run began, so that none can need them again. */
+    default long settled() {
+        return 0;
+    }
+
     /** Until this is called nothing is created or changed. */
     void startAfter(long rows);
 

@@ -61,9 +61,8 @@ class StreamChannelTest {
         assertThatThrownBy(() -> channel.send("much", Buffer.allocate(30_000_000)))
                 .hasMessageContaining("silent");
         channel.close();
-        Fixtures.soon()
-                .until(() -> Thread.getAllStackTraces().keySet().stream()
-                        .noneMatch(thread -> thread.getName().equals("garblekit-stream") && !before.contains(thread)));
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().equals("garblekit-stream") && !before.contains(thread));
         assertThat(banks.isClosed()).isTrue();
     }
 

@@ -115,6 +115,7 @@ class RowRunsTest {
 
         withAlice(BOB + " --resume", new RowClaim(ROWS, 8, 8, 8), alice -> {});
         assertThat(folder.resolve("bob.csv")).hasContent(sums(8));
+        assertBothFail(ALICE + " --resume", BOB + " --resume", "goes back no further than 8");
     }
 
     @Test

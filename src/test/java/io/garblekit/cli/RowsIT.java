@@ -62,6 +62,14 @@ class RowsIT {
                 .isEqualTo(IntStream.rangeClosed(1, ROWS).boxed().toList());
     }
 
+    @Test
+    void theBenchmarkReportsTimeAndMemoryOfRealProcesses() throws IOException {
+        assertThat(Ran.of(processes.launch("", "bench rows --rows 100 --runs 1"))
+                        .output())
+                .containsPattern("10 rows under TLS, time +\\d")
+                .containsPattern("100 rows under TLS, evaluator's peak memory +[1-9]");
+    }
+
     private void init(String flags) throws IOException {
         Ran.inProcess("init " + folder + " --protocol yao --circuit adder:24 --port " + Loopback.quietPort() + " "
                         + flags)

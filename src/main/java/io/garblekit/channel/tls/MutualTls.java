@@ -89,7 +89,12 @@ public final class MutualTls {
             Certificate[] chain = engine.getSession().getPeerCertificates();
             requireNonNull(peers.get(peer))
                     .check(Arrays.copyOf(chain, chain.length, X509Certificate[].class), !engine.getUseClientMode());
-            return Optional.empty();
+            // One host must not hold two of three seats.
+            return peers.entrySet().stream()
+                    .filter(other ->
+                            !other.getKey().equals(peer) && other.getValue().fits((X509Certificate) chain[0]))
+                    .map(other -> "its certificate is for another party too")
+                    .findFirst();
         } catch (SSLPeerUnverifiedException | CertificateException e) {
             return Optional.of(PeerException.printable(String.valueOf(e.getMessage())));
         }

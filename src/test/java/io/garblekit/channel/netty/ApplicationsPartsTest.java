@@ -20,6 +20,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.security.cert.X509Certificate;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -101,6 +102,16 @@ class ApplicationsPartsTest {
         for (String name : List.of("spiffe://shop.example/orders", "courier.example")) {
             assertRefused(shop().tls(couriers.issue(name).credentials()).dial("bank", bank.address(), THE_BANK));
         }
+    }
+
+    @Test
+    void aCertificateWithTwoPeersNamesPassesForNeither() {
+        List<X509Certificate> roots = List.of(SHOPS.root());
+        NettyNetwork bank = start(bank().tls(BANK.credentials())
+                .accept("shop", PeerIdentity.named("shop.example", roots))
+                .accept("courier", PeerIdentity.named("courier.example", roots)));
+        assertRefused(shop().tls(SHOPS.issue("shop.example courier.example").credentials())
+                .dial("bank", bank.address(), THE_BANK));
     }
 
     @Test

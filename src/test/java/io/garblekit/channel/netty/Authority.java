@@ -42,7 +42,7 @@ record Authority(KeyPair keys, X500Name name, List<X509Certificate> chain, X509C
                 .get();
     }
 
-    /** Without an alternative name it is an authority. */
+    /** Spaces part the alternative names; without any it is an authority. */
     Authority issue(String subject, String alternativeName, int days) {
         return Outcome.of(() -> {
                     KeyPair own = newKeys();
@@ -97,8 +97,10 @@ record Authority(KeyPair keys, X500Name name, List<X509Certificate> chain, X509C
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(alternativeName == null));
         if (alternativeName != null) {
             int type = alternativeName.contains("://") ? GeneralName.uniformResourceIdentifier : GeneralName.dNSName;
-            certificate.addExtension(
-                    Extension.subjectAlternativeName, false, new GeneralNames(new GeneralName(type, alternativeName)));
+            GeneralName[] names = Stream.of(alternativeName.split(" ", -1))
+                    .map(each -> new GeneralName(type, each))
+                    .toArray(GeneralName[]::new);
+            certificate.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
         }
         return new JcaX509CertificateConverter()
                 .getCertificate(
