@@ -32,9 +32,7 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
     record Result(String party, Report report, Outputs outputs) {}
 
     Executions {
-        if (count < 1) {
-            throw new InvalidInputException("--executions must be at least 1");
-        }
+        requireCount(count);
     }
 
     Executions(Job job, PartyOptions options, int prepared, int count, int perCall) {
@@ -43,6 +41,12 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
 
     Executions(Job job, PartyOptions options, int count) {
         this(job, options, count, count, PER_CALL);
+    }
+
+    static void requireCount(int count) {
+        if (count < 1) {
+            throw new InvalidInputException("--executions must be at least 1");
+        }
     }
 
     /** Runs only what the store has. */

@@ -83,6 +83,9 @@ final class RowFiles implements AutoCloseable {
     }
 
     private void requireSensible() {
+        if (flags.executions != null && flags.inputs == null) {
+            Executions.requireCount(flags.executions);
+        }
         if (flags.streams()
                 && !(seats.job().hiddenInputs().isEmpty()
                         && seats.job().hiddenOutputs().isEmpty())) {

@@ -1,0 +1,71 @@
+package io.garblekit.spark;
+
+import io.garblekit.Outputs;
+import io.garblekit.circuit.Port;
+import io.garblekit.config.ValueText;
+import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Set;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
+
+/** Between Spark's values and a circuit's wires. */
+final class Cells {
+    private static final Set<DataType> EXACT = Set.of(
+            DataTypes.BinaryType,
+            DataTypes.BooleanType,
+            DataTypes.ByteType,
+            DataTypes.ShortType,
+            DataTypes.IntegerType,
+            DataTypes.LongType);
+    private static final DataType WIDE_NUMBER = DataTypes.createDecimalType(38, 0);
+    /** 2^126 has 38 digits. */
+    private static final int WIDE_NUMBER_BITS = 126;
+
+    private Cells() {}
+
+    static void requireReadable(String input, DataType type) {
+        boolean wholeDecimal = type instanceof DecimalType decimal && decimal.scale() == 0;
+        if (!EXACT.contains(type) && !wholeDecimal && !(type instanceof StringType)) {
+            throw new InvalidInputException("the input " + input + " is of type " + type.simpleString()
+                    + "; cast it to binary, a whole number, boolean or string");
+        }
+    }
+
+    static Bits read(Port port, Object cell) {
+        if (cell instanceof byte[] bytes) {
+            return port.fromBytes(bytes);
+        }
+        if (cell instanceof String text) {
+            return ValueText.parse(port, text);
+        }
+        if (cell instanceof BigDecimal decimal) {
+            return port.fromNumber(decimal.toBigIntegerExact());
+        }
+        if (cell instanceof Boolean flag) {
+            return port.fromNumber(flag ? BigInteger.ONE : BigInteger.ZERO);
+        }
+        return port.fromNumber(BigInteger.valueOf(((Number) cell).longValue()));
+    }
+
+    static DataType typeOf(Port output) {
+        int magnitudeBits = output.width() - (output.format() == Port.Format.SIGNED_NUMBER ? 1 : 0);
+        if (output.format() == Port.Format.BYTES || magnitudeBits > WIDE_NUMBER_BITS) {
+            return DataTypes.BinaryType;
+        }
+        return magnitudeBits < Long.SIZE ? DataTypes.LongType : WIDE_NUMBER;
+    }
+
+    static Object write(Port output, Outputs outputs) {
+        DataType type = typeOf(output);
+        if (type.equals(DataTypes.BinaryType)) {
+            return outputs.bytes(output.name());
+        }
+        BigInteger number = outputs.number(output.name());
+        return type.equals(WIDE_NUMBER) ? new BigDecimal(number) : Long.valueOf(number.longValueExact());
+    }
+}

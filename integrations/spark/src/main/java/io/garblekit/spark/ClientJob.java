@@ -1,0 +1,74 @@
+package io.garblekit.spark;
+
+import io.garblekit.Job;
+import io.garblekit.Values;
+import io.garblekit.Visit;
+import io.garblekit.channel.PartyNames;
+import io.garblekit.circuit.Port;
+import io.garblekit.circuit.TextFiles;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.config.ValueText;
+import io.garblekit.security.InvalidInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.SparkFiles;
+
+/** A job file as its client sees it, read on this machine. */
+record ClientJob(Settings settings, Job job, String party, String server) {
+    static ClientJob read(String jobFile, String party) {
+        Settings settings = Settings.read(locate(jobFile));
+        Job job = JobConfig.job(settings);
+        List<String> parties = job.parties();
+        if (parties.size() != 2) {
+            throw new InvalidInputException("Spark runs jobs of two parties, and this one has " + parties.size());
+        }
+        String server = parties.get(1 - parties.indexOf(PartyNames.requireAmong(parties, party)));
+        new NetworkConfig(settings).requireDials(Visit.clientOf(job, server), server);
+        return new ClientJob(settings, job, party, server);
+    }
+
+    static Path locate(String file) {
+        Path path = Path.of(file);
+        return path.isAbsolute() ? path : Path.of(SparkFiles.get(file));
+    }
+
+    List<Port> outputs() {
+        return job.outputsOf(party);
+    }
+
+    Port input(String name) {
+        return job.circuit().input(name);
+    }
+
+    void requireInputs(List<String> given) {
+        List<String> needed = job.inputsOf(party).stream()
+                .filter(port -> port.width() > 0)
+                .map(Port::name)
+                .toList();
+        if (!Set.copyOf(needed).equals(Set.copyOf(given))) {
+            throw new InvalidInputException(
+                    "the inputs of " + party + " are " + needed + ", but it was given " + given);
+        }
+    }
+
+    Values readFixed(Map<String, String> files) {
+        Values values = Values.none();
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            String name = file.getKey();
+            Path path = locate(file.getValue());
+            try (InputStream in = Files.newInputStream(path)) {
+                values = values.and(name, ValueText.parse(input(name), TextFiles.read(in, ValueText.MAX_FILE_BYTES)));
+            } catch (IOException e) {
+                throw InvalidInputException.cannot("read the input " + name + " from", path, e);
+            }
+        }
+        return values;
+    }
+}

@@ -1,0 +1,42 @@
+package io.garblekit.spark;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a task tells the driver about its peer.
+ *
+ * @param round as the driver gave it when the batch began
+ * @param replica the one that the task is connected to, or empty
+ * @param detail an error's message, which holds no secret
+ */
+record Notice(Event event, String peer, int stage, int round, String replica, String detail) implements Serializable {
+    enum Event {
+        NEXT_BATCH,
+        PEER_FAILURE,
+        BAD_INPUT,
+        CHEATING
+    }
+
+    /**
+     * The driver's answer.
+     *
+     * @param refusal why the stage must fail, or empty
+     * @param round the rounds of retries so far
+     * @param suspects the replicas that have failed in this stage
+     */
+    record Verdict(String refusal, int round, Set<String> suspects) {
+        /** As the JDK's types, since an executor's RPC cannot load a class that came by --jars. */
+        String[] toWire() {
+            return Stream.concat(Stream.of(refusal, Integer.toString(round)), suspects.stream())
+                    .toArray(String[]::new);
+        }
+
+        static Verdict fromWire(String[] fields) {
+            return new Verdict(
+                    fields[0], Integer.parseInt(fields[1]), Set.of(Arrays.copyOfRange(fields, 2, fields.length)));
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.garblekit.spark;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that travels to the executors: names and addresses, and no secret.
+ *
+ * @param columnInputs the inputs that the last cells of each row give, in order
+ * @param fixedFiles the file of each other input
+ */
+record Recipe(
+        String jobFile,
+        String party,
+        @Nullable String keyFile,
+        List<String> replicas,
+        List<String> columnInputs,
+        Map<String, String> fixedFiles,
+        int batch)
+        implements Serializable {}

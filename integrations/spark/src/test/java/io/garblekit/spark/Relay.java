@@ -1,0 +1,86 @@
+package io.garblekit.spark;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.IntFunction;
+
+/** Stands before a replica, and makes it misbehave. */
+final class Relay implements AutoCloseable {
+
+    enum Fault {
+        NONE(-1),
+        /** Within the client's OT extension. */
+        HANG_UP(20_000),
+        /** Within the replica's garbled tables. */
+        FLIP(300_000);
+
+        final int atByte;
+
+        Fault(int atByte) {
+            this.atByte = atByte;
+        }
+    }
+
+    /** What the client sent on each connection. */
+    final List<ByteArrayOutputStream> heard = new CopyOnWriteArrayList<>();
+
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+
+    Relay(Organisation.Replica replica, IntFunction<Fault> faultOfConnection) throws IOException {
+        threads.execute(() -> {
+            try {
+                while (true) {
+                    Socket client = listener.accept();
+                    Socket server = new Socket(InetAddress.getLoopbackAddress(), replica.port());
+                    Fault fault = faultOfConnection.apply(heard.size());
+                    ByteArrayOutputStream log = new ByteArrayOutputStream();
+                    heard.add(log);
+                    threads.execute(() -> pump(client, server, fault == Fault.HANG_UP ? fault : Fault.NONE, log));
+                    threads.execute(() -> pump(
+                            server, client, fault == Fault.FLIP ? fault : Fault.NONE, new ByteArrayOutputStream()));
+                }
+            } catch (IOException closed) {
+                threads.shutdown();
+            }
+        });
+    }
+
+    String address() {
+        return "127.0.0.1:" + listener.getLocalPort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+    }
+
+    @SuppressWarnings("EmptyCatch") // Either end may close first.
+    private static void pump(Socket from, Socket to, Fault fault, ByteArrayOutputStream log) {
+        byte[] bytes = new byte[8192];
+        try (from;
+                to) {
+            to.setTcpNoDelay(true);
+            for (int count; (count = from.getInputStream().read(bytes)) > 0; ) {
+                int midway = fault.atByte - log.size();
+                boolean due = midway >= 0 && midway < count;
+                if (due && fault == Fault.HANG_UP) {
+                    return;
+                }
+                if (due && fault == Fault.FLIP) {
+                    bytes[midway] ^= 1;
+                }
+                log.write(bytes, 0, count);
+                to.getOutputStream().write(bytes, 0, count);
+            }
+        } catch (IOException ended) {
+        }
+    }
+}
