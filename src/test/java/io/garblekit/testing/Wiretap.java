@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -32,6 +33,7 @@ public final class Wiretap {
     private final List<Message> transcript = new ArrayList<>();
     private final Map<String, Integer> counts = new HashMap<>();
     private final List<Function<Message, List<Message>>> rules = new CopyOnWriteArrayList<>();
+    private final Map<String, Runnable> afterReceiving = new ConcurrentHashMap<>();
     private volatile Consumer<Message> listener = message -> {};
 
     /** Adds each message's outline to the list as it passes. */
@@ -43,6 +45,11 @@ public final class Wiretap {
     public Wiretap listen(Consumer<Message> value) {
         listener = value;
         return this;
+    }
+
+    /** Unlike a listener, the action may wait without holding up what this side sends. */
+    public void afterReceiving(String step, Runnable action) {
+        afterReceiving.put(step, action);
     }
 
     /** Sends whatever the rule gives in place of each message. */
@@ -151,6 +158,7 @@ public final class Wiretap {
         @Override
         public Buffer receive(String step, Buffer message) {
             note(false, step, inner.receive(step, message));
+            afterReceiving.getOrDefault(step, () -> {}).run();
             return message;
         }
 

@@ -35,7 +35,6 @@ class CaughtCheaterTest {
     private static final String CUT_OPENING = "opening of " + BundleSteps.CUT;
     private static final String SUMS_COMMITMENT = "commitment to the PSI sums";
     private static final String SUMS_OPENING = "opening of the PSI sums";
-    private static final String TERMS_OPENING = "opening of the PSI terms";
     private static final int LAST = Duel.BUCKET - 1;
     private static final int OUTPUTS = Duel.BITS + Duel.PAD_BITS;
 
@@ -167,7 +166,7 @@ class CaughtCheaterTest {
         Set<List<String>> transcripts = new HashSet<>();
         for (int input : Duel.INPUTS) {
             Duel duel = caught(strategy, check, input);
-            assertThat(duel.victim.tap.stepsSent()).doesNotContain(SUMS_OPENING, TERMS_OPENING);
+            assertThat(duel.victim.tap.stepsSent()).doesNotContain(SUMS_OPENING, Duel.TERMS_OPENING);
             transcripts.add(duel.victim.messages());
         }
         assertThat(transcripts).hasSize(1);
@@ -186,11 +185,11 @@ class CaughtCheaterTest {
                 abort(
                         "an altered term",
                         terms,
-                        duel -> duel.asynchronous().cheater.tap.flip(TERMS_OPENING, 0, 0)),
+                        duel -> duel.asynchronous().cheater.tap.flip(Duel.TERMS_OPENING, 0, 0)),
                 abort(
                         "an altered salt",
                         terms,
-                        duel -> duel.asynchronous().cheater.tap.flip(TERMS_OPENING, 0, -1)),
+                        duel -> duel.asynchronous().cheater.tap.flip(Duel.TERMS_OPENING, 0, -1)),
                 abort(
                         "terms for another set",
                         terms,
@@ -238,7 +237,7 @@ class CaughtCheaterTest {
     void withoutItsOutputLabelsThePsiIsNeverOpened(boolean asynchronous) {
         Duel duel = asynchronous ? new Duel(role).asynchronous() : new Duel(role);
         assertThat(silentFrom(duel, Steps.LABEL_SEED, 0)).hasMessageContaining(Steps.LABEL_SEED);
-        assertThat(duel.victim.tap.stepsSent()).doesNotContain(SUMS_OPENING, TERMS_OPENING);
+        assertThat(duel.victim.tap.stepsSent()).doesNotContain(SUMS_OPENING, Duel.TERMS_OPENING);
     }
 
     @Test

@@ -54,6 +54,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
@@ -67,6 +68,7 @@ final class Duel {
     static final int BITS = 16;
     static final int PAD_BITS = 4;
     static final int EXECUTIONS = 2;
+    static final String TERMS_OPENING = "opening of the PSI terms";
 
     /** The two inputs ANDed bit by bit, then the XOR of the two pads. */
     static final Computation FUNCTION = function(-1);
@@ -156,10 +158,17 @@ final class Duel {
 
     /** The victim's outcome: the function's first bits in each execution. */
     Outcome<List<Bits>> run(int victimsInput) {
-        return Both.overChannel(
-                        timeout,
-                        channel -> cheater.play(channel, CHEATERS_INPUT),
-                        channel -> victim.play(channel, victimsInput))
+        // The last round fails on both sides, and the cheater's honest code could hang up with its own opening unsent.
+        Semaphore delivered = new Semaphore(0);
+        victim.tap.afterReceiving(TERMS_OPENING, delivered::release);
+        cheater.tap.afterReceiving(TERMS_OPENING, delivered::acquireUninterruptibly);
+        return Both.overChannel(timeout, channel -> cheater.play(channel, CHEATERS_INPUT), channel -> {
+                    try {
+                        return victim.play(channel, victimsInput);
+                    } finally {
+                        delivered.release(EXECUTIONS);
+                    }
+                })
                 .second();
     }
 
