@@ -15,11 +15,11 @@ import java.util.function.IntFunction;
 final class Relay implements AutoCloseable {
 
     enum Fault {
-        NONE(-1),
+        NONE(Integer.MAX_VALUE),
         /** Within the client's OT extension. */
         HANG_UP(20_000),
-        /** Within the replica's garbled tables. */
-        FLIP(300_000);
+        /** From within the replica's garbled tables on. Not one bit alone: a bad circuit may just be outvoted. */
+        CORRUPT(300_000);
 
         final int atByte;
 
@@ -45,7 +45,7 @@ final class Relay implements AutoCloseable {
                     heard.add(log);
                     threads.execute(() -> pump(client, server, fault == Fault.HANG_UP ? fault : Fault.NONE, log));
                     threads.execute(() -> pump(
-                            server, client, fault == Fault.FLIP ? fault : Fault.NONE, new ByteArrayOutputStream()));
+                            server, client, fault == Fault.CORRUPT ? fault : Fault.NONE, new ByteArrayOutputStream()));
                 }
             } catch (IOException closed) {
                 threads.shutdown();
@@ -69,13 +69,12 @@ final class Relay implements AutoCloseable {
                 to) {
             to.setTcpNoDelay(true);
             for (int count; (count = from.getInputStream().read(bytes)) > 0; ) {
-                int midway = fault.atByte - log.size();
-                boolean due = midway >= 0 && midway < count;
-                if (due && fault == Fault.HANG_UP) {
+                int firstFaulty = Math.max(0, fault.atByte - log.size());
+                if (fault == Fault.HANG_UP && firstFaulty < count) {
                     return;
                 }
-                if (due && fault == Fault.FLIP) {
-                    bytes[midway] ^= 1;
+                for (int i = firstFaulty; i < count; i++) {
+                    bytes[i] = (byte) ~bytes[i];
                 }
                 log.write(bytes, 0, count);
                 to.getOutputStream().write(bytes, 0, count);

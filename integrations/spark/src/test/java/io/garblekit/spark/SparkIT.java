@@ -140,7 +140,7 @@ class SparkIT {
     void cheatingFailsTheJobAndNoReplicaIsDialledAgain() throws Exception {
         Organisation liar = splitAes("liar", "--set transport=plaintext");
         Replica replica = liar.serve("key1=" + THEIR_SHARE);
-        Relay cheating = closing(new Relay(replica, i -> Fault.FLIP));
+        Relay cheating = closing(new Relay(replica, i -> Fault.CORRUPT));
         Relay honest = closing(new Relay(replica, i -> Fault.NONE));
 
         assertThatThrownBy(tokens(liar, 8, 1, cheating.address(), honest.address())::collectAsList)
