@@ -4,9 +4,9 @@ import com.google.errorprone.annotations.FormatMethod;
 import com.google.gson.GsonBuilder;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -15,8 +15,13 @@ import java.util.Map;
 /** The standard streams: results go to {@code out}, and everything else to {@code err}. */
 record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean errIsTerminal) {
 
+    /** Results are UTF-8 in every locale: cron's and a container's is ASCII, which would lose carried text. */
     static Terminal system() {
-        return new Terminal(System.in, writerOn(System.out), writerOn(System.err), standardErrorIsTerminal());
+        return new Terminal(
+                System.in,
+                new PrintWriter(System.out, true, StandardCharsets.UTF_8),
+                new PrintWriter(System.err, true, Charset.defaultCharset()),
+                standardErrorIsTerminal());
     }
 
     void printJson(Map<String, ?> object) {
@@ -36,10 +41,6 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean errIsT
             return format("%.1f kB", count / 1e3);
         }
         return count < 1e9 ? format("%.2f MB", count / 1e6) : format("%.2f GB", count / 1e9);
-    }
-
-    private static PrintWriter writerOn(PrintStream stream) {
-        return new PrintWriter(stream, true, Charset.defaultCharset());
     }
 
     /** Java can only tell whether standard input and output both are a terminal, so ask Linux where it can be asked. */

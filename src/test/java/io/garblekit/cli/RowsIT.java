@@ -63,6 +63,14 @@ class RowsIT {
     }
 
     @Test
+    void carriedTextReachesStandardOutputWholeInAnAsciiLocale() throws IOException {
+        Path rows = Files.writeString(folder.resolve("rows.csv"), "name,a,b\nZoë,1,2\n");
+        String command = "./garblekit local --protocol yao --circuit adder:8 --inputs " + rows;
+        Processes.Running local = processes.start(Map.of("LC_ALL", "C"), List.of(command.split(" ")));
+        assertThat(Ran.of(local).output()).contains("Zoë,3");
+    }
+
+    @Test
     void theBenchmarkReportsTimeAndMemoryOfRealProcesses() throws IOException {
         assertThat(Ran.of(processes.launch("", "bench rows --rows 100 --runs 1"))
                         .output())
