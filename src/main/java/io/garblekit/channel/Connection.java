@@ -136,8 +136,7 @@ public final class Connection {
     void await(Condition change, BooleanSupplier ready, String step) {
         // A side that never has to wait must be cancellable too.
         if (end == null && Thread.currentThread().isInterrupted()) {
-            abandon();
-            throw PeerException.interrupted(new InterruptedException());
+            throw interrupted(new InterruptedException());
         }
         long start = System.nanoTime();
         while (!ready.getAsBoolean()) {
@@ -151,11 +150,16 @@ public final class Connection {
             try {
                 change.awaitNanos(left);
             } catch (InterruptedException e) {
-                abandon();
-                throw PeerException.interrupted(e);
+                throw interrupted(e);
             }
         }
         lastProgress = System.nanoTime();
+    }
+
+    /** Another thread that uses the connection may report first, so it must learn the cause too. */
+    private PeerException interrupted(InterruptedException cause) {
+        fail(new PeerException("this side was interrupted, so the connection to " + peer + " was abandoned", cause));
+        return PeerException.interrupted(cause);
     }
 
     void requireOpen(String step) {

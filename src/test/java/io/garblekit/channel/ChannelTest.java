@@ -142,7 +142,8 @@ class ChannelTest {
         Thread.currentThread().interrupt();
         assertThatThrownBy(() -> a.receive("never", Buffer.allocate(1))).hasMessageContaining("interrupted");
         assertThat(Thread.interrupted()).isTrue();
-        assertThatThrownBy(() -> a.send("next", Buffer.allocate(1))).hasMessageContaining("abandoned");
+        assertThatThrownBy(() -> a.substream(1).send("next", Buffer.allocate(1)))
+                .hasMessageContainingAll("interrupted", "abandoned");
     }
 
     private static boolean send(Channel channel, String step, Buffer message) {
