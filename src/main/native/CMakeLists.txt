@@ -14,20 +14,25 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The library uses no C++ runtime, so it does not depend on the libstdc++ of the build machine.
 set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
 
-add_library(garblekit SHARED
+function(add_jni_library name)
+  add_library(${name} SHARED ${ARGN})
+  target_include_directories(${name} SYSTEM PRIVATE
+    "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux" "${JNI_HEADERS}")
+  target_compile_options(${name} PRIVATE
+    -fno-exceptions -fno-rtti -fstack-protector-strong
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wmissing-declarations
+    $<$<BOOL:${STRICT}>:-Werror>)
+  target_link_options(${name} PRIVATE -Wl,-z,defs,-z,relro,-z,now,-z,noexecstack)
+  set_target_properties(${name} PROPERTIES
+    LINKER_LANGUAGE C
+    CXX_VISIBILITY_PRESET hidden
+    SKIP_BUILD_RPATH ON
+    LIBRARY_OUTPUT_DIRECTORY "${CLASSES}/io/garblekit/kernel/jni/linux-x86_64")
+endfunction()
+
+add_jni_library(garblekit
   bridge.cpp cpu.cpp sha256.cpp sha256_ni.cpp sha256_avx512.cpp
   isa_aesni.cpp isa_vaes.cpp isa_vaes512.cpp)
-target_include_directories(garblekit SYSTEM PRIVATE
-  "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux" "${JNI_HEADERS}")
-target_compile_options(garblekit PRIVATE
-  -fno-exceptions -fno-rtti -fstack-protector-strong
-  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wmissing-declarations
-  $<$<BOOL:${STRICT}>:-Werror>)
-target_link_options(garblekit PRIVATE -Wl,-z,defs,-z,relro,-z,now,-z,noexecstack)
-set_target_properties(garblekit PROPERTIES
-  LINKER_LANGUAGE C
-  CXX_VISIBILITY_PRESET hidden
-  LIBRARY_OUTPUT_DIRECTORY "${CLASSES}/io/garblekit/kernel/jni/linux-x86_64")
 
 # Only these files may use more than baseline x86-64; cpu.cpp decides at run time which are called.
 set(AESNI -msse4.1 -maes -mpclmul)
@@ -37,3 +42,5 @@ set_source_files_properties(isa_aesni.cpp PROPERTIES COMPILE_OPTIONS "${AESNI}")
 set_source_files_properties(isa_vaes.cpp PROPERTIES COMPILE_OPTIONS "${VAES}")
 set_source_files_properties(isa_vaes512.cpp sha256_avx512.cpp PROPERTIES COMPILE_OPTIONS "${VAES512}")
 set_source_files_properties(sha256_ni.cpp PROPERTIES COMPILE_OPTIONS "-msse4.1;-msha")
+
+add_subdirectory(openssl)

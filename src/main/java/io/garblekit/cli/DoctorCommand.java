@@ -1,5 +1,8 @@
 package io.garblekit.cli;
 
+import io.garblekit.channel.netty.BoringSsl;
+import io.garblekit.primitive.OpenSslP256;
+import java.util.Optional;
 import io.garblekit.backend.Backend;
 import io.garblekit.config.JobConfig;
 import io.garblekit.ot.OtExtensions;
@@ -9,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "doctor", description = "Says which back end is in use and why, and whether libOTe is there.")
+@Command(name = "doctor", description = "Says which back end is in use and why, and which optional libraries load.")
 final class DoctorCommand implements Runnable {
     private final Terminal terminal;
 
@@ -31,9 +34,9 @@ final class DoctorCommand implements Runnable {
         facts.put("version", Main.Version.number());
         facts.put("backend", backend.kernel().name());
         facts.put("reason", backend == Backend.PORTABLE ? "it was asked for; " + reason : reason);
-        facts.put(
-                "libote",
-                OtExtensions.libOteObstacle().map(obstacle -> "no: " + obstacle).orElse("yes"));
+        facts.put("openssl", verdict(OpenSslP256.obstacle()));
+        facts.put("boringssl", verdict(BoringSsl.obstacle()));
+        facts.put("libote", verdict(OtExtensions.libOteObstacle()));
         facts.put("java", System.getProperty("java.vm.name") + " " + Runtime.version());
         facts.put("platform", System.getProperty("os.name") + " " + System.getProperty("os.arch"));
         facts.put("processors", Runtime.getRuntime().availableProcessors());
@@ -42,5 +45,9 @@ final class DoctorCommand implements Runnable {
         } else {
             facts.forEach((name, value) -> terminal.out().println(Terminal.format("%-11s %s", name, value)));
         }
+    }
+
+    private static String verdict(Optional<String> obstacle) {
+        return obstacle.map(reason -> "no: " + reason).orElse("yes");
     }
 }

@@ -7,88 +7,47 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Group;
 import io.garblekit.primitive.Hash;
-import io.garblekit.primitive.P256;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.Malicious;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
-/**
- * Endemic OT (Masny and Rindal, 2019), with every hash bound to the domain and the OT's index.
- *
- * @param <E> the group's elements
- */
-public final class MasnyRindalOt<E> implements BaseOt<Malicious> {
+/** Endemic OT (Masny and Rindal, 2019), with every hash bound to the domain and the OT's index. */
+public final class MasnyRindalOt implements BaseOt<Malicious> {
     static final String SENDERS_POINT = "base OT: the sender's point";
     static final String RECEIVERS_POINTS = "base OT: the receiver's points";
 
-    private final Supplier<Group<E>> groups;
+    /** The sender has the most to do, so it gets the points in parts and starts early. */
+    private static final int OTS_PER_MESSAGE = 8;
+
+    private final Function<Toolkit, Group<?>> groups;
 
     /** Each transfer takes a group of its own, since groups need not be thread-safe. */
-    public MasnyRindalOt(Supplier<Group<E>> groups) {
+    public MasnyRindalOt(Function<Toolkit, Group<?>> groups) {
         this.groups = groups;
     }
 
     public static BaseOt<Malicious> onP256() {
-        return new MasnyRindalOt<>(P256::new);
+        return new MasnyRindalOt(Toolkit::curve);
     }
 
     @Override
     public void send(Channel channel, Toolkit toolkit, Domain domain, Buffer keyPairs) {
-        Run run = new Run(groups.get(), toolkit.hash(), domain);
-        Group<E> group = run.group;
-        int count = keyPairs.size() / (2 * Buffer.BLOCK);
         try (Arena arena = toolkit.arena()) {
-            BigInteger a = group.randomScalar(toolkit.random());
-            byte[] publicA = group.encode(group.multiplyFixed(group.generator(), a));
-            channel.send(SENDERS_POINT, arena.copyOf(publicA));
-
-            Buffer pairs = channel.receive(RECEIVERS_POINTS, arena.take(2 * count, group.encodedBytes()));
-            for (int i = 0; i < count; i++) {
-                Buffer pair = pairs.part(i, count);
-                for (int j = 0; j < 2; j++) {
-                    E offset = run.hashToGroup(i, j, pair.part(1 - j, 2).toArray());
-                    E publicB = group.add(run.decode(pair.part(j, 2)), offset);
-                    CheatingException.unless(!group.isIdentity(publicB), "a base OT's points add up to the identity");
-                    run.deriveKey(i, j, publicA, pair, group.multiply(publicB, a), keyPairs.part(j, 2));
-                }
-            }
+            new Run<>(groups.apply(toolkit), toolkit, domain).send(channel, keyPairs, arena);
         }
     }
 
     @Override
     public void receive(Channel channel, Toolkit toolkit, Domain domain, Bits choices, Buffer keys) {
-        Run run = new Run(groups.get(), toolkit.hash(), domain);
-        Group<E> group = run.group;
-        int count = choices.length();
         try (Arena arena = toolkit.arena()) {
-            List<BigInteger> scalars = new ArrayList<>();
-            Buffer pairs = arena.take(2 * count, group.encodedBytes());
-            for (int i = 0; i < count; i++) {
-                int c = choices.get(i);
-                BigInteger b = group.randomScalar(toolkit.random());
-                byte[] other =
-                        group.encode(group.multiplyFixed(group.generator(), group.randomScalar(toolkit.random())));
-                E publicB = group.multiplyFixed(group.generator(), b);
-                byte[] chosen = group.encode(group.subtract(publicB, run.hashToGroup(i, c, other)));
-                // Both points become public, so the time of hashing only one would tell which: hash the other too.
-                run.hashToGroup(i, 1 - c, chosen);
-                placeWithoutBranching(chosen, other, c, pairs.part(i, count));
-                scalars.add(b);
-            }
-            Buffer encodedA = channel.receive(SENDERS_POINT, arena.take(group.encodedBytes()));
-            E publicA = run.decode(encodedA);
-            channel.send(RECEIVERS_POINTS, pairs);
-
-            for (int i = 0; i < count; i++) {
-                E shared = group.multiplyFixed(publicA, scalars.get(i));
-                run.deriveKey(i, choices.get(i), encodedA.toArray(), pairs.part(i, count), shared, keys);
-            }
+            new Run<>(groups.apply(toolkit), toolkit, domain).receive(channel, choices, keys, arena);
         }
     }
 
@@ -100,30 +59,89 @@ public final class MasnyRindalOt<E> implements BaseOt<Malicious> {
         }
     }
 
-    /** The hashes that both sides compute. */
-    private final class Run {
-        final Group<E> group;
+    private static final class Run<E> {
+        private final Group<E> group;
+        private final SecureRandom random;
         private final Hash hash;
         private final Domain pointDomain;
         private final Domain keyDomain;
 
-        Run(Group<E> group, Hash hash, Domain domain) {
+        Run(Group<E> group, Toolkit toolkit, Domain domain) {
             this.group = group;
-            this.hash = hash;
+            this.random = toolkit.random();
+            this.hash = toolkit.hash();
             this.pointDomain = domain.child("base OT point");
             this.keyDomain = domain.child("base OT key");
         }
 
-        E decode(Buffer encoding) {
+        void send(Channel channel, Buffer keyPairs, Arena arena) {
+            int count = keyPairs.size() / (2 * Buffer.BLOCK);
+            BigInteger a = group.randomScalar(random);
+            byte[] publicA = group.encode(group.multiplyFixed(group.generator(), a));
+            channel.send(SENDERS_POINT, arena.copyOf(publicA));
+
+            Buffer pairs = arena.take(2 * count, group.encodedBytes());
+            for (int i = 0; i < count; i++) {
+                if (i % OTS_PER_MESSAGE == 0) {
+                    channel.receive(RECEIVERS_POINTS, messageFrom(i, pairs));
+                }
+                Buffer pair = pairs.part(i, count);
+                for (int j = 0; j < 2; j++) {
+                    E offset = hashToGroup(i, j, pair.part(1 - j, 2).toArray());
+                    E publicB = group.add(decode(pair.part(j, 2)), offset);
+                    CheatingException.unless(!group.isIdentity(publicB), "a base OT's points add up to the identity");
+                    deriveKey(i, j, publicA, pair, group.multiply(publicB, a), keyPairs.part(j, 2));
+                }
+            }
+        }
+
+        void receive(Channel channel, Bits choices, Buffer keys, Arena arena) {
+            int count = choices.length();
+            Buffer encodedA = channel.receive(SENDERS_POINT, arena.take(group.encodedBytes()));
+            E publicA = decode(encodedA);
+
+            List<BigInteger> scalars = new ArrayList<>();
+            Buffer pairs = arena.take(2 * count, group.encodedBytes());
+            for (int i = 0; i < count; i++) {
+                scalars.add(choose(i, choices.get(i), pairs.part(i, count)));
+                if ((i + 1) % OTS_PER_MESSAGE == 0 || i + 1 == count) {
+                    channel.send(RECEIVERS_POINTS, messageFrom(i - i % OTS_PER_MESSAGE, pairs));
+                }
+            }
+            for (int i = 0; i < count; i++) {
+                E shared = group.multiplyFixed(publicA, scalars.get(i));
+                deriveKey(i, choices.get(i), encodedA.toArray(), pairs.part(i, count), shared, keys);
+            }
+        }
+
+        /** Fills in the pair of points, and returns b. */
+        private BigInteger choose(int index, int choice, Buffer pair) {
+            BigInteger b = group.randomScalar(random);
+            byte[] other = group.encode(group.multiplyFixed(group.generator(), group.randomScalar(random)));
+            E publicB = group.multiplyFixed(group.generator(), b);
+            byte[] chosen = group.encode(group.subtract(publicB, hashToGroup(index, choice, other)));
+            // Both points become public, so the time of hashing only one would tell which: hash the other too.
+            hashToGroup(index, 1 - choice, chosen);
+            placeWithoutBranching(chosen, other, choice, pair);
+            return b;
+        }
+
+        private Buffer messageFrom(int first, Buffer pairs) {
+            int pairBytes = 2 * group.encodedBytes();
+            int start = first * pairBytes;
+            return pairs.slice(start, Math.min(OTS_PER_MESSAGE * pairBytes, pairs.size() - start));
+        }
+
+        private E decode(Buffer encoding) {
             return group.decode(encoding.toArray())
                     .orElseThrow(() -> new CheatingException("the peer sent an invalid point in a base OT"));
         }
 
-        E hashToGroup(int index, int choice, byte[] otherPoint) {
+        private E hashToGroup(int index, int choice, byte[] otherPoint) {
             return group.hashToGroup(hash.digest(pointDomain, position(index, choice), otherPoint));
         }
 
-        void deriveKey(int index, int choice, byte[] publicA, Buffer pair, E shared, Buffer keys) {
+        private void deriveKey(int index, int choice, byte[] publicA, Buffer pair, E shared, Buffer keys) {
             byte[] digest =
                     hash.digest(keyDomain, position(index, choice), publicA, pair.toArray(), group.encode(shared));
             keys.item(index, Buffer.BLOCK).nio().put(digest, 0, Buffer.BLOCK);

@@ -14,14 +14,16 @@ import org.bouncycastle.util.BigIntegers;
 
 /** NIST P-256 from Bouncy Castle, with uncompressed points and RFC 9380 hashing. For one thread at a time. */
 public final class P256 implements Group<ECPoint> {
-    private static final int ENCODED_BYTES = 65;
+    static final int ENCODED_BYTES = 65;
+    static final String HASHING_TAG = "garblekit-v1-P256_XMD:SHA-256_SSWU_RO_";
+
     private static final byte UNCOMPRESSED = 4;
 
     private final X9ECParameters curve = CustomNamedCurves.getByName("secp256r1");
     private final HashToEllipticCurve hasher;
 
     public P256() {
-        this("garblekit-v1-P256_XMD:SHA-256_SSWU_RO_");
+        this(HASHING_TAG);
     }
 
     /** With the given RFC 9380 domain separation tag. */
@@ -81,7 +83,7 @@ public final class P256 implements Group<ECPoint> {
 
     @Override
     public Optional<ECPoint> decode(byte[] encoding) {
-        if (encoding.length != ENCODED_BYTES || encoding[0] != UNCOMPRESSED) {
+        if (!isUncompressed(encoding)) {
             return Optional.empty();
         }
         try {
@@ -89,5 +91,9 @@ public final class P256 implements Group<ECPoint> {
         } catch (IllegalArgumentException offTheCurve) {
             return Optional.empty();
         }
+    }
+
+    static boolean isUncompressed(byte[] encoding) {
+        return encoding.length == ENCODED_BYTES && encoding[0] == UNCOMPRESSED;
     }
 }

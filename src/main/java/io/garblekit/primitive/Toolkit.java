@@ -2,6 +2,7 @@ package io.garblekit.primitive;
 
 import io.garblekit.backend.Backend;
 import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.jni.NativeKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -27,6 +28,11 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
 
     public Hash hash() {
         return new Sha256(kernel);
+    }
+
+    /** P-256 for one thread: OpenSSL's beside a native kernel, if it loads, and else Bouncy Castle's. They agree byte for byte. */
+    public Group<?> curve() {
+        return kernel instanceof NativeKernel && OpenSslP256.obstacle().isEmpty() ? new OpenSslP256() : new P256();
     }
 
     public Prg prg(Domain domain, Buffer seed, Arena arena) {

@@ -1,5 +1,9 @@
 package io.garblekit.ot;
 
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.garblekit.backend.Backend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Bits;
@@ -16,15 +20,16 @@ import org.junit.jupiter.api.Test;
 
 class MasnyRindalOtTest {
     private static final Domain DOMAIN = Domain.of("test");
-    private static final int COUNT = 8;
+    private static final int COUNT = 11;
     private static final Bits CHOICES = Bits.of(COUNT, i -> i / 2);
 
     private final Wiretap sender = new Wiretap();
     private final Wiretap receiver = new Wiretap();
 
-    @Test
-    void theReceiverGetsTheChosenKeyAndAllKeysDiffer() {
-        Both<Buffer, Buffer> run = transfer();
+    @ParameterizedTest
+    @CsvSource({"AUTO, AUTO", "AUTO, PORTABLE", "PORTABLE, AUTO"})
+    void theReceiverGetsTheChosenKeyAndAllKeysDiffer(Backend senders, Backend receivers) {
+        Both<Buffer, Buffer> run = transfer(senders, receivers);
         Buffer pairs = run.first().get();
         for (int i = 0; i < COUNT; i++) {
             assertThat(run.second().get().item(i, 16).toArray())
@@ -40,30 +45,33 @@ class MasnyRindalOtTest {
                 System.arraycopy(points, 0, points, at, 65);
             }
         });
-        assertAllKeysDiffer(transfer().first().get());
+        assertAllKeysDiffer(transfer(Backend.AUTO, Backend.AUTO).first().get());
     }
 
-    @Test
-    void anInvalidPointFromTheSenderIsCaught() {
+    @ParameterizedTest
+    @EnumSource(names = {"AUTO", "PORTABLE"})
+    void anInvalidPointFromTheSenderIsCaught(Backend backend) {
         sender.flip(MasnyRindalOt.SENDERS_POINT, 0, -1);
-        transfer().second().assertCaughtCheating("invalid point");
+        transfer(backend, backend).second().assertCaughtCheating("invalid point");
     }
 
-    @Test
-    void anInvalidPointFromTheReceiverIsCaught() {
+    @ParameterizedTest
+    @EnumSource(names = {"AUTO", "PORTABLE"})
+    void anInvalidPointFromTheReceiverIsCaught(Backend backend) {
         receiver.flip(MasnyRindalOt.RECEIVERS_POINTS, 0, -1);
-        transfer().first().assertCaughtCheating("invalid point");
+        transfer(backend, backend).first().assertCaughtCheating("invalid point");
     }
 
-    @Test
-    void pointsThatAddUpToTheIdentityAreCaught() {
+    @ParameterizedTest
+    @EnumSource(names = {"AUTO", "PORTABLE"})
+    void pointsThatAddUpToTheIdentityAreCaught(Backend backend) {
         receiver.edit(MasnyRindalOt.RECEIVERS_POINTS, 0, points -> {
             P256 group = new P256();
             byte[] second = Arrays.copyOfRange(points, 65, 130);
             byte[] message = Toolkit.create().hash().digest(DOMAIN.child("base OT point"), new byte[5], second);
             System.arraycopy(group.encode(group.hashToGroup(message).negate()), 0, points, 0, 65);
         });
-        transfer().first().assertCaughtCheating("identity");
+        transfer(backend, backend).first().assertCaughtCheating("identity");
     }
 
     private static void assertAllKeysDiffer(Buffer pairs) {
@@ -71,17 +79,17 @@ class MasnyRindalOtTest {
                 .doesNotHaveDuplicates();
     }
 
-    private Both<Buffer, Buffer> transfer() {
+    private Both<Buffer, Buffer> transfer(Backend senders, Backend receivers) {
         BaseOt<Malicious> ot = MasnyRindalOt.onP256();
         return Both.overChannel(
                 channel -> {
                     Buffer pairs = Buffer.allocate(2 * COUNT * 16);
-                    ot.send(sender.on(channel), Toolkit.create(), DOMAIN, pairs);
+                    ot.send(sender.on(channel), Toolkit.create(senders), DOMAIN, pairs);
                     return pairs;
                 },
                 channel -> {
                     Buffer keys = Buffer.allocate(COUNT * 16);
-                    ot.receive(receiver.on(channel), Toolkit.create(), DOMAIN, CHOICES, keys);
+                    ot.receive(receiver.on(channel), Toolkit.create(receivers), DOMAIN, CHOICES, keys);
                     return keys;
                 });
     }

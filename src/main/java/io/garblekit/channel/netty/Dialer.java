@@ -113,7 +113,8 @@ final class Dialer {
         @Override
         void onFailure(SocketChannel socket, Throwable cause) {
             String words = Endpoint.describe(cause);
-            if (words.contains("Received fatal alert")) {
+            // The JDK's words, and BoringSSL's.
+            if (words.contains("Received fatal alert") || words.contains("_ALERT_")) {
                 refuse("it refused our certificate (" + words + "); check what it trusts for " + endpoint.self());
             } else if (cause.getCause() instanceof SSLHandshakeException) {
                 refuse(words);

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
@@ -27,12 +28,28 @@ import javax.net.ssl.X509ExtendedTrustManager;
 /** Mutual TLS 1.3, with each party's name bound to an identity. */
 @Internal
 public final class MutualTls {
-    private final SSLContext context;
+    public static final String VERSION = "TLSv1.3";
+
+    /** Another implementation of TLS than the JDK's. */
+    public interface Provider {
+        /** Its engines must ask for a certificate at both ends, and leave the verdict to {@code trust}. */
+        Engines enginesFor(PrivateKey key, List<X509Certificate> chain, X509ExtendedTrustManager trust);
+    }
+
+    public interface Engines {
+        SSLEngine create(boolean dialling);
+    }
+
+    private final Engines engines;
     private final Map<String, PeerIdentity> peers;
 
     /** The context decides whom to trust; the identities then decide who is who. */
     public MutualTls(SSLContext context, Map<String, PeerIdentity> peers) {
-        this.context = context;
+        this(enginesOf(context), peers);
+    }
+
+    private MutualTls(Engines engines, Map<String, PeerIdentity> peers) {
+        this.engines = engines;
         this.peers = Map.copyOf(peers);
         List<PeerIdentity> earlier = new ArrayList<>();
         peers.forEach((name, identity) -> {
@@ -41,15 +58,10 @@ public final class MutualTls {
             }
             earlier.add(identity);
         });
-        try {
-            newEngine(true);
-        } catch (IllegalArgumentException | IllegalStateException e) {
-            throw new InvalidInputException("the SSLContext must be initialised, and offer TLS 1.3", e);
-        }
     }
 
     /** Trusts the identities and nothing else. */
-    public static MutualTls of(Credentials own, Map<String, PeerIdentity> peers) {
+    public static MutualTls of(Credentials own, Map<String, PeerIdentity> peers, Provider provider) {
         peers.forEach((name, identity) -> {
             if (!identity.standsAlone()) {
                 throw new InvalidInputException(
@@ -59,28 +71,29 @@ public final class MutualTls {
                 throw sameAsAnother(name);
             }
         });
+        return new MutualTls(provider.enginesFor(own.key(), own.chain(), new AnyOf(List.copyOf(peers.values()))), peers);
+    }
+
+    /** The JDK's {@link Provider}. */
+    public static Engines jdkEngines(PrivateKey key, List<X509Certificate> chain, X509ExtendedTrustManager trust) {
         try {
             char[] noPassword = new char[0];
             // Held only in memory, where PKCS12 would spend its slow key derivation for nothing.
             KeyStore store = KeyStore.getInstance("JKS");
             store.load(null, noPassword);
-            store.setKeyEntry("own", own.key(), noPassword, own.chain().toArray(Certificate[]::new));
+            store.setKeyEntry("own", key, noPassword, chain.toArray(Certificate[]::new));
             KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
             keys.init(store, noPassword);
-            SSLContext context = SSLContext.getInstance("TLSv1.3");
-            context.init(keys.getKeyManagers(), new TrustManager[] {new AnyOf(List.copyOf(peers.values()))}, null);
-            return new MutualTls(context, peers);
+            SSLContext context = SSLContext.getInstance(VERSION);
+            context.init(keys.getKeyManagers(), new TrustManager[] {trust}, null);
+            return enginesOf(context);
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException("this JDK cannot set up TLS 1.3", e);
         }
     }
 
     public SSLEngine newEngine(boolean dialling) {
-        SSLEngine engine = context.createSSLEngine();
-        engine.setUseClientMode(dialling);
-        engine.setNeedClientAuth(true);
-        engine.setEnabledProtocols(new String[] {"TLSv1.3"});
-        return engine;
+        return engines.create(dialling);
     }
 
     /** Why the other side of a finished handshake is not this peer; empty if it is. */
@@ -98,6 +111,22 @@ public final class MutualTls {
         } catch (SSLPeerUnverifiedException | CertificateException e) {
             return Optional.of(PeerException.printable(String.valueOf(e.getMessage())));
         }
+    }
+
+    private static Engines enginesOf(SSLContext context) {
+        Engines engines = dialling -> {
+            SSLEngine engine = context.createSSLEngine();
+            engine.setUseClientMode(dialling);
+            engine.setNeedClientAuth(true);
+            engine.setEnabledProtocols(new String[] {VERSION});
+            return engine;
+        };
+        try {
+            engines.create(true);
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw new InvalidInputException("the SSLContext must be initialised, and offer TLS 1.3", e);
+        }
+        return engines;
     }
 
     private static InvalidInputException sameAsAnother(String name) {
