@@ -59,7 +59,7 @@ public final class Partnership implements AutoCloseable {
         this.parties = peers.parties();
         this.peers = peers;
         this.options = options;
-        this.toolkit = Toolkit.create(options.backend());
+        this.toolkit = Toolkit.on(options.kernel());
         this.custody = new Custody(options, peers.names());
         this.workers = new Workers(peers.last(), options.threads(), options.progress(), options.executor());
         this.meter = new PhaseMeter(peers);

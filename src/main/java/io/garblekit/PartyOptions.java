@@ -1,5 +1,7 @@
 package io.garblekit;
 
+import io.garblekit.kernel.Kernel;
+import java.util.function.UnaryOperator;
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.protocol.Progress;
@@ -19,6 +21,7 @@ public final class PartyOptions {
     private final String epoch;
     private final @Nullable Executor executor;
     private final @Nullable RowClaim rows;
+    private final UnaryOperator<Kernel> wrapper;
 
     private PartyOptions(
             Backend backend,
@@ -27,7 +30,7 @@ public final class PartyOptions {
             @Nullable Store store,
             String epoch,
             @Nullable Executor executor,
-            @Nullable RowClaim rows) {
+            @Nullable RowClaim rows, UnaryOperator<Kernel> wrapper) {
         this.backend = backend;
         this.threads = threads;
         this.progress = progress;
@@ -35,26 +38,27 @@ public final class PartyOptions {
         this.epoch = epoch;
         this.executor = executor;
         this.rows = rows;
+        this.wrapper = wrapper;
     }
 
     /** The fastest back end that works here, a thread for each processor, and preprocessing in memory. */
     public static PartyOptions defaults() {
-        return new PartyOptions(Backend.AUTO, Workers.defaultThreads(), Progress.NONE, null, "", null, null);
+        return new PartyOptions(Backend.AUTO, Workers.defaultThreads(), Progress.NONE, null, "", null, null, UnaryOperator.identity());
     }
 
     public PartyOptions withBackend(Backend value) {
-        return new PartyOptions(value, threads, progress, store, epoch, executor, rows);
+        return new PartyOptions(value, threads, progress, store, epoch, executor, rows, wrapper);
     }
 
     public PartyOptions withThreads(int count) {
         if (count < 1 || count > Workers.MAX_THREADS) {
             throw new InvalidInputException("threads must be from 1 to " + Workers.MAX_THREADS + ", not " + count);
         }
-        return new PartyOptions(backend, count, progress, store, epoch, executor, rows);
+        return new PartyOptions(backend, count, progress, store, epoch, executor, rows, wrapper);
     }
 
     public PartyOptions withProgress(Progress listener) {
-        return new PartyOptions(backend, threads, listener, store, epoch, executor, rows);
+        return new PartyOptions(backend, threads, listener, store, epoch, executor, rows, wrapper);
     }
 
     /**
@@ -62,7 +66,7 @@ public final class PartyOptions {
      * has been prepared.
      */
     public PartyOptions withStore(Store value) {
-        return new PartyOptions(backend, threads, progress, value, epoch, executor, rows);
+        return new PartyOptions(backend, threads, progress, value, epoch, executor, rows, wrapper);
     }
 
     /**
@@ -73,7 +77,7 @@ public final class PartyOptions {
         if (!name.matches(Stance.EPOCH)) {
             throw new InvalidInputException("an epoch has at most 64 letters, digits, dots, hyphens and underscores");
         }
-        return new PartyOptions(backend, threads, progress, store, name, executor, rows);
+        return new PartyOptions(backend, threads, progress, store, name, executor, rows, wrapper);
     }
 
     /**
@@ -81,12 +85,18 @@ public final class PartyOptions {
      * event loop. Any number of threads will do.
      */
     public PartyOptions withExecutor(Executor value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, value, rows);
+        return new PartyOptions(backend, threads, progress, store, epoch, value, rows, wrapper);
     }
 
     @Internal
     public PartyOptions withRows(RowClaim value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, executor, value);
+        return new PartyOptions(backend, threads, progress, store, epoch, executor, value, wrapper);
+    }
+
+    /** For counting a party's work. */
+    @Internal
+    public PartyOptions withKernelWrapped(UnaryOperator<Kernel> value) {
+        return new PartyOptions(backend, threads, progress, store, epoch, executor, rows, value);
     }
 
     public Backend backend() {
@@ -95,6 +105,10 @@ public final class PartyOptions {
 
     public Optional<Store> store() {
         return Optional.ofNullable(store);
+    }
+
+    Kernel kernel() {
+        return wrapper.apply(backend.kernel());
     }
 
     Optional<Executor> executor() {

@@ -21,6 +21,9 @@ public interface Channel extends AutoCloseable {
     /** On each substream, so many bytes can be sent before the peer starts to read them. */
     int UNREAD_BYTES = 512 << 10;
 
+    /** So many more may be unread on all substreams together: what 1.7 Gbit/s keeps in flight at a round trip of 75 ms. */
+    int OVERDRAFT_BYTES = 16 << 20;
+
     /**
      * A channel over the application's own link, which must be private and authenticated already. Both ends must use this. When the
      * channel ends it closes {@code link}, which must wake a blocked read or write, as closing a socket does.

@@ -40,6 +40,7 @@ public final class Connection {
     private final List<Substream> substreams;
     private final FrameReader reader = new FrameReader(new Inbound());
     private final Condition written = lock.newCondition();
+    private final Condition credited = lock.newCondition();
     private final CountDownLatch transportClosed = new CountDownLatch(1);
     private final AtomicBoolean closing = new AtomicBoolean();
 
@@ -48,6 +49,8 @@ public final class Connection {
     private long lastProgress = System.nanoTime();
     private int unwritten;
     private long bytesSent;
+    private final Windows outbound = new Windows();
+    final Windows inbound = new Windows();
     final Flights flights = new Flights();
 
     public Connection(Transport transport, String peer, Duration timeout) {
@@ -110,6 +113,7 @@ public final class Connection {
             if (end == null) {
                 end = reason;
                 written.signalAll();
+                credited.signalAll();
                 substreams.forEach(Substream::wake);
             }
         });
@@ -172,7 +176,10 @@ public final class Connection {
         }
     }
 
-    void awaitRoom(String step) {
+    /** Waits, holding the lock, until so many bytes may be sent. */
+    void reserve(int substream, int bytes, String step) {
+        await(credited, () -> outbound.allow(substream, bytes), step);
+        outbound.take(substream, bytes);
         await(written, () -> unwritten < MAX_UNWRITTEN, step);
     }
 
@@ -240,7 +247,11 @@ public final class Connection {
 
         @Override
         public void onCredit(int substream, int amount) {
-            locked(() -> substream(substream).onCredit(amount));
+            locked(() -> {
+                CheatingException.unless(amount <= outbound.unacknowledged(substream), "the peer acknowledged more than was sent");
+                outbound.giveBack(substream, amount);
+                credited.signalAll();
+            });
         }
 
         @Override

@@ -9,20 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** One numbered byte stream of a connection, carrying messages: the step's hash code, the length, and the bytes. */
 final class Substream implements Channel {
     private static final int MESSAGE_HEADER = 8;
-    private static final int FIRST_WINDOW = 8 << 20;
-    private static final int OTHER_WINDOW = 2 * UNREAD_BYTES;
 
     private final Connection connection;
     private final int number;
-    private final int window;
     private final ByteQueue unread;
 
     // Guarded by the connection's lock.
     private final Condition arrived;
-    private final Condition credited;
     private int awaited;
-    private int mayReceive;
-    private int maySend;
 
     // The receiving thread's.
     private @Nullable Buffer header;
@@ -36,12 +30,8 @@ final class Substream implements Channel {
     Substream(Connection connection, int number) {
         this.connection = connection;
         this.number = number;
-        this.window = number == 0 ? FIRST_WINDOW : OTHER_WINDOW;
         this.arrived = connection.lock.newCondition();
-        this.credited = connection.lock.newCondition();
         this.unread = new ByteQueue(connection.pool);
-        this.mayReceive = window;
-        this.maySend = window;
     }
 
     @Override
@@ -136,8 +126,8 @@ final class Substream implements Channel {
 
     void onData(ByteBuffer bytes) {
         connection.locked(() -> {
-            CheatingException.unless(bytes.remaining() <= mayReceive, "the peer sent more than flow control allows");
-            mayReceive -= bytes.remaining();
+            CheatingException.unless(connection.inbound.allow(number, bytes.remaining()), "the peer sent more than flow control allows");
+            connection.inbound.take(number, bytes.remaining());
         });
         unread.add(bytes);
         connection.locked(() -> {
@@ -147,15 +137,8 @@ final class Substream implements Channel {
         });
     }
 
-    void onCredit(int amount) {
-        CheatingException.unless(amount <= window - maySend, "the peer acknowledged more than was sent");
-        maySend += amount;
-        credited.signal();
-    }
-
     void wake() {
         arrived.signalAll();
-        credited.signalAll();
     }
 
     void discardUnread() {
@@ -184,11 +167,7 @@ final class Substream implements Channel {
         }
         int length = frameEnd - Frame.HEADER;
         try {
-            connection.locked(() -> {
-                connection.await(credited, () -> maySend >= length, step);
-                connection.awaitRoom(step);
-                maySend -= length;
-            });
+            connection.locked(() -> connection.reserve(number, length, step));
             frame = null;
             connection.write(new Frame(Frame.DATA, number, length), full);
         } finally {
@@ -215,8 +194,8 @@ final class Substream implements Channel {
                 connection.locked(() -> connection.requireOpen(step));
             }
             creditOwed += length;
-            if (creditOwed >= window / 4) {
-                connection.locked(() -> mayReceive += creditOwed);
+            if (creditOwed >= Windows.sizeOf(number) / 4) {
+                connection.locked(() -> connection.inbound.giveBack(number, creditOwed));
                 connection.write(new Frame(Frame.CREDIT, number, creditOwed), connection.pool.acquire(Frame.HEADER));
                 creditOwed = 0;
             }

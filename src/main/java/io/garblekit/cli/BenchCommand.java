@@ -1,5 +1,7 @@
 package io.garblekit.cli;
 
+import java.util.function.Function;
+import java.time.Duration;
 import io.garblekit.Job;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
@@ -25,17 +27,17 @@ import picocli.CommandLine.Parameters;
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
 final class BenchCommand implements Runnable {
     private static final List<String> ALL =
-            List.of("garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
+            List.of("floors", "garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
 
-    private static final List<String> ON_REQUEST = List.of("store", "credentials", "soak", "rows");
+    private static final List<String> ON_REQUEST = List.of("latency", "store", "credentials", "soak", "rows");
 
     private final Terminal terminal;
 
     @Parameters(
             paramLabel = "NAME",
             description =
-                    "garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
-                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; store, credentials, soak or rows.")
+                    "floors, garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
+                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; latency, store, credentials, soak or rows.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -58,6 +60,15 @@ final class BenchCommand implements Runnable {
 
     @Option(names = "--rows", paramLabel = "N", description = "How many rows the larger file has (1000000).")
     private int rows = 1_000_000;
+
+    @Option(names = "--processes", description = "Gives each party of a protocol a JVM of its own.")
+    private boolean separate;
+
+    @Option(names = "--round-trip", paramLabel = "MS", description = "Delays a protocol's links, by half of it each way.")
+    private int roundTripMillis;
+
+    @Option(names = "--bandwidth", paramLabel = "MBIT/S", description = "Caps a protocol's links, in each direction.")
+    private double megabits = Double.POSITIVE_INFINITY;
 
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
@@ -85,6 +96,7 @@ final class BenchCommand implements Runnable {
             throw new InvalidInputException("bench takes any of " + String.join(", ", known)
                     + ", and at least one run, batch, execution, request, client and row");
         }
+        Link link = link();
         // The servers' comings and goings would bury the figures.
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.io.garblekit.service", "warn");
         Settings settings = jobOptions.settings(null).withDefault("transport", "plaintext");
@@ -104,9 +116,22 @@ final class BenchCommand implements Runnable {
                                         "; unless a line says otherwise, batches of %,d executions of %,d AND gates",
                                         executions, job.circuit().compiled().ands())));
 
+        try (PartyProcesses processes = new PartyProcesses()) {
+            report(new Venue(link, separate ? processes : null), settings, job, toolkit);
+        }
+    }
+
+    private Link link() {
+        if (roundTripMillis < 0 || Double.isNaN(megabits) || megabits < 1) {
+            throw new InvalidInputException("--round-trip cannot be negative, and --bandwidth is at least 1 Mbit/s");
+        }
+        return new Link(Duration.ofMillis(roundTripMillis), megabits * 1e6 / Byte.SIZE);
+    }
+
+    private void report(Venue venue, Settings settings, Job job, Toolkit toolkit) {
         Map<String, Object> results = new LinkedHashMap<>();
         for (String name : selection(job)) {
-            for (Benchmark benchmark : benchmarks(name, settings, job, toolkit)) {
+            for (Benchmark benchmark : benchmarks(name, venue, settings, job, toolkit)) {
                 medians(name, benchmark).forEach((figure, value) -> {
                     String key = ALL.contains(name) ? figure.name() : name + ", " + figure.name();
                     results.put(key, new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
@@ -121,14 +146,12 @@ final class BenchCommand implements Runnable {
         }
     }
 
-    private List<Benchmark> benchmarks(String name, Settings settings, Job job, Toolkit toolkit) {
+    private List<Benchmark> benchmarks(String name, Venue venue, Settings settings, Job job, Toolkit toolkit) {
         if (name.equals("store")) {
-            return (jobOptions.namesProtocol() ? List.of(job.protocol().name()) : StoreBenchmark.PROTOCOLS)
-                    .stream()
-                            .map(protocol ->
-                                    settingsOf(protocol, protocol.equals("three-party") ? "aes128-split" : "aes128"))
-                            .<Benchmark>map(own -> new StoreBenchmark(own, executions))
-                            .toList();
+            return forEach(StoreBenchmark.PROTOCOLS, job, own -> new StoreBenchmark(own, executions));
+        }
+        if (name.equals("latency")) {
+            return forEach(LatencyBenchmark.PROTOCOLS, job, own -> new LatencyBenchmark(venue, own, executions));
         }
         if (name.equals("ot")) {
             return OtConfig.chosenOrUsable(settings).entrySet().stream()
@@ -136,27 +159,39 @@ final class BenchCommand implements Runnable {
                     .toList();
         }
         if (LegoTables.NAMES.contains(name)) {
-            return LegoTables.rows(name, settings, executions);
+            return LegoTables.rows(name, venue, settings, executions);
         }
         if (ThreePartyTables.NAMES.contains(name)) {
             return ThreePartyTables.rows(name, settings, executions);
         }
         if (PaperFigures.NAMES.contains(name)) {
-            return new PaperFigures(settings, executions, terminal.err()::println).rows(name);
+            return new PaperFigures(venue, settings, executions, terminal.err()::println).rows(name);
         }
         return List.of(
                 switch (name) {
+                    case "floors" -> () -> Floors.measure(toolkit, settings).figures();
                     case "garbling" ->
                         new GarblingBenchmark(toolkit, job.circuit().compiled());
                     case "credentials" -> new LoneClientBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT));
                     case "soak" ->
                         new SoakBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT), requests, clients);
                     case "rows" -> new RowsBenchmark(rows);
-                    case "shelat-shen" ->
-                        new StreamingBenchmark(settingsOf(name, StreamingBenchmark.CIRCUIT), executions);
-                    case "three-party" -> new ProtocolBenchmark(settingsOf(name, "aes128-split"), executions, batches);
-                    default -> new ProtocolBenchmark(settings.with("protocol", name, "bench"), executions, batches);
+                    default -> new ProtocolBenchmark(venue, settingsOf(name), toolkit, executions, batches);
                 });
+    }
+
+    /** For each of these protocols, unless the user names one. */
+    private List<Benchmark> forEach(List<String> protocols, Job job, Function<Settings, Benchmark> benchmark) {
+        return (jobOptions.namesProtocol() ? List.of(job.protocol().name()) : protocols)
+                .stream().map(this::settingsOf).map(benchmark).toList();
+    }
+
+    private Settings settingsOf(String protocol) {
+        return settingsOf(protocol, switch (protocol) {
+            case "shelat-shen" -> ProtocolBenchmark.STREAMED_CIRCUIT;
+            case "three-party" -> "aes128-split";
+            default -> "aes128";
+        });
     }
 
     private Settings settingsOf(String protocol, String usualCircuit) {
@@ -192,10 +227,7 @@ final class BenchCommand implements Runnable {
             }
         }
         Map<Benchmark.Figure, Double> medians = new LinkedHashMap<>();
-        samples.forEach((figure, values) -> {
-            Collections.sort(values);
-            medians.put(figure, (values.get((runs - 1) / 2) + values.get(runs / 2)) / 2);
-        });
+        samples.forEach((figure, values) -> medians.put(figure, Benchmark.median(values.stream().mapToDouble(value -> value))));
         return medians;
     }
 }

@@ -23,16 +23,22 @@ final class ChildRunner implements AutoCloseable {
         if (Files.notExists(statusOf(ProcessHandle.current().pid()))) {
             throw new InvalidInputException("this benchmark needs Linux's /proc, to read a process's memory");
         }
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        List<String> command = javaRunning(Main.class);
         command.addAll(arguments);
         this.log = log;
         this.process = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
+    }
+
+    /** The command for another JVM like this one. */
+    static List<String> javaRunning(Class<?> main) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        return command;
     }
 
     static void awaitSuccess(List<ChildRunner> children) throws IOException, InterruptedException {

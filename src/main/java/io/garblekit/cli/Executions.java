@@ -28,6 +28,9 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
     /** Keeps the lists of inputs and outputs short, however many executions there are. */
     static final int PER_CALL = 1024;
 
+    /** The stage that is reported before each call. */
+    static final String COMPUTING = "computing";
+
     /** One party's report, and its outputs of the last execution. */
     record Result(String party, Report report, Outputs outputs) {}
 
@@ -56,7 +59,6 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
 
     Result runAs(String name, Network network, Values inputs, Progress progress) {
         try (Party party = job.join(name, network, options.withProgress(progress))) {
-
             return runOn(party, inputs, progress);
         }
     }
@@ -95,7 +97,7 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
             if (!isStored() && party.available() == 0 && job.plan(1).phases().containsKey("offline")) {
                 party.preprocess(Math.min(count - done, PER_CALL / 8));
             }
-            progress.update("computing", done, count);
+            progress.update(COMPUTING, done, count);
             last = hidden.compute(party, states, inputs);
         } while (++done < count);
         return last;
@@ -110,7 +112,7 @@ record Executions(Job job, PartyOptions options, int prepared, int count, int pe
             if (prepares && (party.available() == 0 || left == count)) {
                 party.preprocess(prepared, inputs);
             }
-            progress.update("computing", count - left, count);
+            progress.update(COMPUTING, count - left, count);
             int most = bySlabs ? prepared : Math.min(perCall, prepares ? party.available() : left);
             last = party.computeAll(Collections.nCopies(Math.min(left, most), inputs));
         }

@@ -86,16 +86,11 @@ final class GarblingBenchmark implements Benchmark {
     }
 
     private double rate(int copies, Consumer<Arena> pass) {
-        long start = System.nanoTime();
-        long passes = 0;
-        long elapsed;
-        do {
+        double passes = Benchmark.perSecond(NANOS, () -> {
             try (Arena scratch = toolkit.arena()) {
                 pass.accept(scratch);
             }
-            passes++;
-            elapsed = System.nanoTime() - start;
-        } while (elapsed < NANOS);
-        return 1e3 * passes * copies * circuit.ands() / elapsed;
+        });
+        return passes * copies * (double) circuit.ands() / 1e6;
     }
 }

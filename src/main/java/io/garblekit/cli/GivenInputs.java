@@ -1,5 +1,6 @@
 package io.garblekit.cli;
 
+import java.util.stream.IntStream;
 import io.garblekit.Job;
 import io.garblekit.Values;
 import io.garblekit.circuit.Port;
@@ -40,6 +41,14 @@ record GivenInputs(Map<String, Bits> byName) {
 
     /** Each party's values, in the job's order. A shared input that is given whole is split at random. */
     List<Values> dealTo(Job job) {
+        List<Map<String, Bits>> dealt = byParty(job);
+        return IntStream.range(0, dealt.size())
+                .mapToObj(role -> new GivenInputs(dealt.get(role)).all(job.parties().get(role)))
+                .toList();
+    }
+
+    /** The same, by the inputs' names. */
+    List<Map<String, Bits>> byParty(Job job) {
         Map<String, Map<String, Bits>> dealt = new LinkedHashMap<>();
         job.parties().forEach(party -> dealt.put(party, new LinkedHashMap<>()));
         byName.forEach((key, value) -> {
@@ -65,9 +74,7 @@ record GivenInputs(Map<String, Bits> byName) {
                 }
             }
         });
-        return dealt.entrySet().stream()
-                .map(party -> new GivenInputs(party.getValue()).all(party.getKey()))
-                .toList();
+        return List.copyOf(dealt.values());
     }
 
     private static List<Bits> split(Bits value, int count) {

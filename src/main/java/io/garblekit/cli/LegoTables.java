@@ -21,7 +21,7 @@ final class LegoTables {
 
     private LegoTables() {}
 
-    static List<Benchmark> rows(String name, Settings base, int mostExecutions) {
+    static List<Benchmark> rows(String name, Venue venue, Settings base, int mostExecutions) {
         if (name.equals(NAMES.get(0))) {
             return COMMITMENTS.stream()
                     .filter(count -> count <= 10_000L * mostExecutions)
@@ -31,26 +31,24 @@ final class LegoTables {
         List<Benchmark> rows = new ArrayList<>();
         IntStream.of(1, 32, 128, 1024)
                 .filter(count -> count <= mostExecutions)
-                .forEach(count -> rows.add(phases(base, "AES", "aes128", count)));
+                .forEach(count -> rows.add(phases(venue, base, "AES", "aes128", count)));
         IntStream.of(1, 32, 128, 256)
                 .filter(count -> count <= mostExecutions / 4)
-                .forEach(count -> rows.add(phases(base, "SHA-256", "sha256-compress", count)));
+                .forEach(count -> rows.add(phases(venue, base, "SHA-256", "sha256-compress", count)));
         return rows;
     }
 
     /** Latency needs the whole batch built ahead, so it is measured only where that is one slab. */
-    private static Benchmark phases(Settings base, String title, String circuit, int count) {
+    private static Benchmark phases(Venue venue, Settings base, String title, String circuit, int count) {
         Settings settings = base.with("protocol", "lego", "bench").with("circuit", circuit, "bench");
         Job job = JobConfig.job(settings);
-        PartyOptions options = JobConfig.options(settings);
-        NetworkConfig network = new NetworkConfig(settings);
         String name = title + ", N=" + count + ", ";
         return () -> {
             Map<Benchmark.Figure, Double> figures = new LinkedHashMap<>();
             BiConsumer<String, Double> add = (figure, millis) ->
                     figures.put(new Benchmark.Figure(name + figure, "ms per execution"), millis / count);
             RunSummary together =
-                    ProtocolBenchmark.runChecked(new Executions(job, options, count), network::startOnLoopback);
+                    venue.run(settings, Part.Load.batch(count)).summary();
             add.accept("set-up", together.millis("setup"));
             add.accept("independent", together.millis("independent"));
             add.accept("dependent", together.millis("offline"));
@@ -60,8 +58,7 @@ final class LegoTables {
                 System.gc();
                 add.accept(
                         "online latency",
-                        ProtocolBenchmark.runChecked(
-                                        new Executions(job, options, count, count, 1), network::startOnLoopback)
+                        venue.run(settings, Part.Load.oneByOne(count, count)).summary()
                                 .millis("online"));
             }
             return figures;

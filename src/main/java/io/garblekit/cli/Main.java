@@ -83,7 +83,7 @@ public final class Main {
         }
     }
 
-    private static int report(Terminal terminal, Throwable failure) {
+    static int report(Terminal terminal, Throwable failure) {
         String message = String.valueOf(failure.getMessage());
         if (failure instanceof InvalidInputException) {
             return complain(terminal, message, BAD_INPUT);

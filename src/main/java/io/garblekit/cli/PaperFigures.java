@@ -26,9 +26,6 @@ final class PaperFigures {
     private static final List<Integer> BATCHES = List.of(32, 128, 1024);
     private static final Duration WAN_ROUND_TRIP = Duration.ofMillis(75);
 
-    /** Over a long distance one at a time is slow, and they all take the same time. */
-    private static final int WAN_EXECUTIONS = 8;
-
     private static final int THROUGHPUT_EXECUTIONS = 256;
 
     private record Size(int security, int bucket) {}
@@ -51,12 +48,14 @@ final class PaperFigures {
             new Level(40, 40, List.of(6, 5, 5)),
             new Level(40, 20, List.of(3, 2, 2)));
 
+    private final Venue venue;
     private final Settings base;
     private final int mostExecutions;
     private final Consumer<String> skipped;
 
     /** {@code skipped} hears of the rows that this JVM has no room for. */
-    PaperFigures(Settings base, int mostExecutions, Consumer<String> skipped) {
+    PaperFigures(Venue venue, Settings base, int mostExecutions, Consumer<String> skipped) {
+        this.venue = venue;
         this.base = base.with("bound", "execution", "bench");
         this.mostExecutions = mostExecutions;
         this.skipped = skipped;
@@ -118,10 +117,9 @@ final class PaperFigures {
             skipped.accept(name + " is left out: both parties together need " + Terminal.bytes(needed));
             return;
         }
-        Executions work =
-                new Executions(job, JobConfig.options(settings), batch, roundTrip.isZero() ? batch : WAN_EXECUTIONS, 1);
+        Part.Load work = Part.Load.oneByOne(batch, roundTrip.isZero() ? batch : LatencyBenchmark.DISTANT_EXECUTIONS);
         rows.add(() -> {
-            RunSummary summary = run(work, roundTrip);
+            RunSummary summary = run(settings, work, roundTrip);
             Map<Benchmark.Figure, Double> figures = new LinkedHashMap<>();
             figures.put(new Benchmark.Figure(name + ", planned memory", "GB"), memory.get(1) / 1e9);
             figures.put(
@@ -137,11 +135,11 @@ final class PaperFigures {
     private void addThroughput(List<Benchmark> rows, Size size) {
         int batch = Math.min(mostExecutions, THROUGHPUT_EXECUTIONS);
         Settings settings = settingsOf("dualex", "AES", size.security(), 10, size.bucket());
-        Executions work = new Executions(JobConfig.job(settings), JobConfig.options(settings), batch);
+        Part.Load work = Part.Load.batch(batch);
         for (Duration roundTrip : List.of(Duration.ZERO, WAN_ROUND_TRIP)) {
             String name = Terminal.format("%s, ks=%d, B=%d", linkName(roundTrip), size.security(), size.bucket());
             rows.add(() -> {
-                RunSummary summary = run(work, roundTrip);
+                RunSummary summary = run(settings, work, roundTrip);
                 double millis = summary.millis("online");
                 double bytes = Collections.max(summary.bytes("online").values());
                 Map<Benchmark.Figure, Double> figures = new LinkedHashMap<>();
@@ -152,14 +150,8 @@ final class PaperFigures {
         }
     }
 
-    private RunSummary run(Executions work, Duration roundTrip) {
-        NetworkConfig network = new NetworkConfig(base);
-        if (roundTrip.isZero()) {
-            return ProtocolBenchmark.runChecked(work, network::startOnLoopback);
-        }
-        try (DelayedLink link = new DelayedLink(roundTrip)) {
-            return ProtocolBenchmark.runChecked(work, names -> network.startOnLoopback(names, link::to));
-        }
+    private RunSummary run(Settings settings, Part.Load work, Duration roundTrip) {
+        return venue.over(new Link(roundTrip, venue.link().bytesPerSecond())).run(settings, work).summary();
     }
 
     private Settings settingsOf(String protocol, String circuit, Level level, int batch) {

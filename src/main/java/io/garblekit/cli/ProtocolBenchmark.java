@@ -1,59 +1,86 @@
 package io.garblekit.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.Job;
-import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.config.JobConfig;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
-import io.garblekit.protocol.Progress;
+import io.garblekit.primitive.Toolkit;
+import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 
-/** Whole batches on random inputs, with all parties in this JVM, as `local` runs it. */
+/** Whole batches of one protocol, beside what the machine or the link would allow. */
 final class ProtocolBenchmark implements Benchmark {
-    private final Settings settings;
-    private final Job job;
-    private final int batch;
-    private final int executions;
+    /** A million AND gates, unless the user names a circuit: `shelat-shen` is meant for large ones. */
+    static final String STREAMED_CIRCUIT = "edit-distance:400";
 
-    ProtocolBenchmark(Settings settings, int batch, int batches) {
+    private static final double STREAMED_ANDS_PER_RUN = 1 << 27;
+
+    private final Venue venue;
+    private final Settings settings;
+    private final Toolkit toolkit;
+    private final Job job;
+    private final Part.Load load;
+    private final String name;
+
+    ProtocolBenchmark(Venue venue, Settings settings, Toolkit toolkit, int batch, int batches) {
+        this.venue = venue;
         this.settings = settings;
+        this.toolkit = toolkit;
         this.job = JobConfig.job(settings);
-        this.batch = batch;
-        this.executions = batch * batches;
+        if (streams()) {
+            this.load = Part.Load.batch((int) Math.min(batch, Math.ceil(STREAMED_ANDS_PER_RUN / garbledAnds())));
+            this.name = Terminal.format("%s, %,d ANDs, ", job.protocol().name(), job.circuit().compiled().ands());
+        } else {
+            this.load = new Part.Load(batch, batch * batches, Executions.PER_CALL);
+            this.name = job.protocol().name() + ", ";
+        }
     }
 
     @Override
     public Map<Figure, Double> runOnce() {
-        Executions work = new Executions(job, JobConfig.options(settings), batch, executions, Executions.PER_CALL);
-        return figures(runChecked(work, new NetworkConfig(settings)::startOnLoopback));
-    }
-
-    static RunSummary runChecked(Executions work, Function<List<String>, List<NettyNetwork>> loopback) {
-        Trial trial = Trial.random(work.job().circuit());
-        List<Executions.Result> results = work.runAll(loopback, trial.inputs(), Progress.NONE);
-        trial.requireCorrect(results.stream().map(Executions.Result::outputs).toList());
-        return new RunSummary(results);
-    }
-
-    private Map<Figure, Double> figures(RunSummary summary) {
-        String name = job.protocol().name();
+        Venue.Run run = venue.run(settings, load);
+        RunSummary summary = run.summary();
         Map<Figure, Double> figures = new LinkedHashMap<>();
-        figures.put(new Figure(name + ", set-up", "ms"), summary.millis("setup"));
-        Set<String> phases = job.plan(batch).phases().keySet();
-        for (String phase : phases) {
-            long bytes = summary.totalBytes(phase);
-            figures.put(new Figure(name + ", " + phase, "ms per execution"), summary.millis(phase) / executions);
-            figures.put(new Figure(name + ", " + phase + " traffic", "kB per execution"), bytes / 1e3 / executions);
-        }
+        figures.put(new Figure(name + "set-up", "ms"), summary.millis("setup"));
+        Set<String> phases = job.plan(load.prepared()).phases().keySet();
+        phases.forEach(phase -> addPhase(phase, summary, figures));
+        double millis = phases.stream().mapToDouble(summary::millis).sum();
         if (phases.size() > 1) {
-            double total = phases.stream().mapToDouble(summary::millis).sum();
-            figures.put(
-                    new Figure(name + ", " + String.join(" plus ", phases), "ms per execution"), total / executions);
+            figures.put(new Figure(name + String.join(" plus ", phases), "ms per execution"), millis / load.count());
+        }
+        if (streams()) {
+            figures.put(new Figure(name + "online rounds", "per execution"), (double) summary.rounds("online"));
+            figures.put(new Figure(name + "garbled gates", "million AND/s"), garbledAnds() * load.count() / millis / 1e3);
+        }
+        if (venue.link().equals(Link.LOOPBACK)) {
+            long bytes = phases.stream().mapToLong(summary::totalBytes).sum();
+            double floor = 1e3 * Floors.measure(toolkit, settings).secondsFor(bytes, run.aesBlocks());
+            figures.put(new Figure(name + "floor", "ms per execution"), floor / load.count());
+            figures.put(new Figure(name + "time over floor", "times"), millis / floor);
         }
         return figures;
+    }
+
+    private void addPhase(String phase, RunSummary summary, Map<Figure, Double> figures) {
+        figures.put(new Figure(name + phase, "ms per execution"), summary.millis(phase) / load.count());
+        figures.put(
+                new Figure(name + phase + " traffic", "kB per execution"), (double) summary.totalBytes(phase) / 1e3 / load.count());
+        // With three parties, one's bytes take two links.
+        if (venue.link().isCapped() && job.parties().size() == 2) {
+            double busy = (double) venue.link().nanosToCarry(Collections.max(summary.bytes(phase).values())) / 1e6;
+            figures.put(new Figure(name + phase + " keeps the link busy", "%"), 100 * busy / summary.millis(phase));
+        }
+    }
+
+    private boolean streams() {
+        return job.protocol().name().equals("shelat-shen");
+    }
+
+    /** Over all copies of one execution. */
+    private double garbledAnds() {
+        return (double) job.circuit().compiled().ands() * requireNonNull(job.plan(1).parameters().get("circuits"));
     }
 }

@@ -33,6 +33,8 @@ public interface Kernel {
     /** Such as {@code portable} or {@code native-vaes}. */
     String name();
 
+    boolean isNative();
+
     /**
      * Garbles one segment with half-gates, for one copy or for {@link #LANES} copies. The hash of half-gate t (0 to 7)
      * of group g is {@code AES(σ(x ⊕ t)) ⊕ σ(x ⊕ t)} under the key {@code S ⊕ g}.

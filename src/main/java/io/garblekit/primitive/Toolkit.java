@@ -1,8 +1,8 @@
 package io.garblekit.primitive;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.kernel.Kernel;
-import io.garblekit.kernel.jni.NativeKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -19,7 +19,12 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
     }
 
     public static Toolkit create(Backend backend) {
-        return new Toolkit(backend.kernel(), new BufferPool(), new SecureRandom());
+        return on(backend.kernel());
+    }
+
+    @Internal
+    public static Toolkit on(Kernel kernel) {
+        return new Toolkit(kernel, new BufferPool(), new SecureRandom());
     }
 
     public Arena arena() {
@@ -32,7 +37,7 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
 
     /** P-256 for one thread: OpenSSL's beside a native kernel, if it loads, and else Bouncy Castle's. They agree byte for byte. */
     public Group<?> curve() {
-        return kernel instanceof NativeKernel && OpenSslP256.obstacle().isEmpty() ? new OpenSslP256() : new P256();
+        return kernel.isNative() && OpenSslP256.obstacle().isEmpty() ? new OpenSslP256() : new P256();
     }
 
     public Prg prg(Domain domain, Buffer seed, Arena arena) {

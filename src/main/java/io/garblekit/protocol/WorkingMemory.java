@@ -11,7 +11,7 @@ public final class WorkingMemory {
     public static final double ROUNDING = 1.25;
 
     /** What may wait unread on all the tasks' substreams of one connection. */
-    public static final long UNREAD_BYTES = 2L * Channel.UNREAD_BYTES * Workers.MAX_THREADS;
+    public static final long UNREAD_BYTES = 2L * Channel.UNREAD_BYTES * Workers.MAX_THREADS + Channel.OVERDRAFT_BYTES;
 
     private final RecordStore store;
     private long granted;

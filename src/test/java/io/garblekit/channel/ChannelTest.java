@@ -70,7 +70,7 @@ class ChannelTest {
     @EnumSource
     void aFullSubstreamHoldsUpItsSenderAndNoOther(Kind kind) {
         connect(kind, PATIENT);
-        Buffer large = coins.buffer(3_000_000);
+        Buffer large = coins.buffer(3_000_000 + Channel.OVERDRAFT_BYTES);
         CompletableFuture<Outcome<Boolean>> blocked = Outcome.start(() -> send(a.substream(1), "large", large));
         for (int i = 0; i < 100; i++) {
             a.substream(2).send("small", large.slice(i, 9));
@@ -88,7 +88,7 @@ class ChannelTest {
     @EnumSource
     void aPeerThatNeitherReadsNorWritesTimesOut(Kind kind) {
         connect(kind, IMPATIENT);
-        assertThatThrownBy(() -> a.send("large", Buffer.allocate(20_000_000)))
+        assertThatThrownBy(() -> a.send("large", Buffer.allocate(20_000_000 + Channel.OVERDRAFT_BYTES)))
                 .isInstanceOf(PeerException.class)
                 .hasMessageContaining("b was silent for 2s");
         assertThatThrownBy(() -> b.substream(1).receive("reply", Buffer.allocate(1)))

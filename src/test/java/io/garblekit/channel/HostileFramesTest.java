@@ -1,5 +1,6 @@
 package io.garblekit.channel;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,11 +58,16 @@ class HostileFramesTest {
         assertThat(closed).isTrue();
     }
 
-    @Test
-    void aFloodBeyondTheWindowIsCheating() {
-        for (int frame = 0; frame < 18; frame++) {
-            feed(new Frame(Frame.DATA, 5, 60_000), 60_000);
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void aFloodBeyondTheWindowsAndTheOverdraftIsCheating(int substreams) {
+        int frameBytes = 1 << 15;
+        for (int frame = 0; frame < ((substreams + 16) << 20) / frameBytes; frame++) {
+            feed(new Frame(Frame.DATA, 1 + frame % substreams, frameBytes), frameBytes);
         }
+        feed(new Frame(Frame.DATA, 9, frameBytes), frameBytes);
+        assertThat(connection.isOpen()).isTrue();
+        feed(new Frame(Frame.DATA, 1, 1), 1);
         Outcome.of(() -> connection.channel().receive("any", Buffer.allocate(1)))
                 .assertCaughtCheating("flow control");
     }

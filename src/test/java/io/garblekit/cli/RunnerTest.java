@@ -256,7 +256,7 @@ class RunnerTest {
     @Test
     void thePapersFiguresHaveARowForEachSettingThatIsAskedFor() {
         PaperFigures figures =
-                new PaperFigures(Settings.forParties(List.of()).withDefault("transport", "plaintext"), 32, note -> {});
+                new PaperFigures(new Venue(Link.LOOPBACK, null), Settings.forParties(List.of()).withDefault("transport", "plaintext"), 32, note -> {});
         assertThat(figures.rows("rr16-figure-5"))
                 .hasSize(14)
                 .first()

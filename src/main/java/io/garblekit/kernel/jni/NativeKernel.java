@@ -26,6 +26,11 @@ public final class NativeKernel implements Kernel {
     }
 
     @Override
+    public boolean isNative() {
+        return true;
+    }
+
+    @Override
     public void garble(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
         check(Natives.runSegment(features, Natives.GARBLE, segment.code(), labels, keys, firstGroup, tables, offset));
     }

@@ -20,6 +20,11 @@ public final class PortableKernel implements Kernel {
     }
 
     @Override
+    public boolean isNative() {
+        return false;
+    }
+
+    @Override
     public void garble(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int offset) {
         PortableGates.run(PortableGates.Mode.GARBLE, segment, labels, hashKeys, firstGroup, tables, offset);
     }

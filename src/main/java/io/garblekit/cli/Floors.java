@@ -1,0 +1,84 @@
+package io.garblekit.cli;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Toolkit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What this machine does at best: AES and SHA-256 on one thread and in its cache, and a channel with both ends here. */
+record Floors(double aesBlocksPerSecond, double hashedBytesPerSecond, double sentBytesPerSecond, double roundTripSeconds) {
+    private static final long NANOS = 100_000_000;
+    private static final int CACHED_BYTES = 16 << 10;
+    private static final int MESSAGE_BYTES = 256 << 10;
+    private static final int MESSAGES = 1024;
+    private static final int ROUND_TRIPS = 1000;
+    /** As many as the widest kernel hashes at once. */
+    private static final int HASHED_TOGETHER = 16;
+
+    private record Pace(double bytesPerSecond, double roundTripSeconds) {}
+
+    static Floors measure(Toolkit toolkit, Settings settings) {
+        Kernel kernel = toolkit.kernel();
+        Buffer data = Buffer.allocate(CACHED_BYTES);
+        Buffer key = Buffer.allocate(Buffer.BLOCK);
+        Buffer digests = Buffer.allocate(HASHED_TOGETHER * Kernel.DIGEST_BYTES);
+        byte[] prefix = new byte[Kernel.PREFIX_BYTES];
+        double aes = Benchmark.perSecond(NANOS, () -> kernel.aesCtr(key, 0, 0, data)) * CACHED_BYTES / Buffer.BLOCK;
+        double sha = Benchmark.perSecond(NANOS, () -> kernel.sha256(prefix, 0, 1, data, digests)) * CACHED_BYTES;
+
+        List<String> names = settings.parties().subList(0, 2);
+        Pace pace = AllParties.run(new NetworkConfig(settings).startOnLoopback(names), (role, network) -> {
+                    try (Channel channel = network.connect(names.get(role), names.get(1 - role))) {
+                        return paceOf(channel, role == 0);
+                    }
+                })
+                .get(0);
+        return new Floors(aes, sha, pace.bytesPerSecond(), pace.roundTripSeconds());
+    }
+
+    /** The channel keeps the processors busy by itself, and the AES calls could be spread over all of them. */
+    double secondsFor(long bytes, long aesBlocks) {
+        return (double) bytes / sentBytesPerSecond
+                + (double) aesBlocks / aesBlocksPerSecond / Runtime.getRuntime().availableProcessors();
+    }
+
+    Map<Benchmark.Figure, Double> figures() {
+        Map<Benchmark.Figure, Double> figures = new LinkedHashMap<>();
+        figures.put(new Benchmark.Figure("floor, AES", "M blocks/s"), aesBlocksPerSecond / 1e6);
+        figures.put(new Benchmark.Figure("floor, SHA-256", "GB/s"), hashedBytesPerSecond / 1e9);
+        figures.put(new Benchmark.Figure("floor, channel", "GB/s"), sentBytesPerSecond / 1e9);
+        figures.put(new Benchmark.Figure("floor, round trip", "ms"), roundTripSeconds * 1e3);
+        return figures;
+    }
+
+    private static Pace paceOf(Channel channel, boolean leads) {
+        Buffer message = Buffer.allocate(MESSAGE_BYTES);
+        Buffer ping = message.slice(0, 1);
+        long start = System.nanoTime();
+        for (int i = 0; i < ROUND_TRIPS; i++) {
+            pass(channel, leads, ping);
+            pass(channel, !leads, ping);
+        }
+        long middle = System.nanoTime();
+        for (int i = 0; i < MESSAGES; i++) {
+            pass(channel, leads, message);
+        }
+        pass(channel, !leads, ping);
+        return new Pace(
+                1e9 * MESSAGES * MESSAGE_BYTES / (double) (System.nanoTime() - middle),
+                (double) (middle - start) / 1e9 / ROUND_TRIPS);
+    }
+
+    private static void pass(Channel channel, boolean sends, Buffer message) {
+        if (sends) {
+            channel.send("floor", message);
+        } else {
+            channel.receive("floor", message);
+        }
+    }
+}

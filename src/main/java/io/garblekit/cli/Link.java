@@ -1,0 +1,24 @@
+package io.garblekit.cli;
+
+import java.time.Duration;
+
+/**
+ * What a benchmark puts between each two parties.
+ *
+ * @param bytesPerSecond in each direction; infinite for no cap
+ */
+record Link(Duration roundTrip, double bytesPerSecond) {
+    static final Link LOOPBACK = new Link(Duration.ZERO, Double.POSITIVE_INFINITY);
+
+    boolean isCapped() {
+        return Double.isFinite(bytesPerSecond);
+    }
+
+    long oneWayNanos() {
+        return roundTrip.toNanos() / 2;
+    }
+
+    long nanosToCarry(long bytes) {
+        return Math.round((double) bytes * 1e9 / bytesPerSecond);
+    }
+}

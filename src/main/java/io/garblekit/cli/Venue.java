@@ -1,0 +1,59 @@
+package io.garblekit.cli;
+
+import io.garblekit.Job;
+import io.garblekit.Outputs;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.memory.Bits;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a benchmark's parties run, and what lies between them.
+ *
+ * @param processes null for threads of this JVM
+ */
+record Venue(Link link, @Nullable PartyProcesses processes) {
+    /** {@code callMillis} is the last party's. */
+    record Run(RunSummary summary, long aesBlocks, double callMillis) {}
+
+    Venue over(Link other) {
+        return new Venue(other, processes);
+    }
+
+    /** On random inputs, and with the result checked. */
+    Run run(Settings settings, Part.Load load) {
+        Job job = JobConfig.job(settings);
+        List<String> names = job.parties();
+        Trial trial = Trial.random(job.circuit());
+        List<Map<String, Bits>> inputs = trial.inputs().byParty(job);
+        List<Part> parts = IntStream.range(0, names.size())
+                .mapToObj(role -> new Part(names.get(role), inputs.get(role), load))
+                .toList();
+        List<Part.Outcome> outcomes = play(settings, job, parts);
+        List<Executions.Result> results = IntStream.range(0, names.size())
+                .mapToObj(role -> new Executions.Result(
+                        names.get(role),
+                        outcomes.get(role).report(),
+                        new Outputs(job.outputsOf(names.get(role)), outcomes.get(role).outputs())))
+                .toList();
+        trial.requireCorrect(results.stream().map(Executions.Result::outputs).toList());
+        return new Run(
+                new RunSummary(results),
+                outcomes.stream().mapToLong(Part.Outcome::aesBlocks).sum(),
+                outcomes.get(names.size() - 1).callMillis());
+    }
+
+    private List<Part.Outcome> play(Settings settings, Job job, List<Part> parts) {
+        try (Relay relay = new Relay(link)) {
+            return processes != null
+                    ? processes.play(settings, parts, relay)
+                    : AllParties.run(
+                            new NetworkConfig(settings).startOnLoopback(job.parties(), relay::to),
+                            (role, network) -> parts.get(role).play(settings, job, network));
+        }
+    }
+}
