@@ -1,7 +1,7 @@
 // AES-128 on vectors: key expansion, counter mode, and the tweakable hash of OT extension.
 #pragma once
 
-#include "vector.h"
+#include "linear.h"
 
 namespace garblekit {
 
@@ -88,54 +88,62 @@ void aes_ctr(const uint8_t* key, uint64_t nonce, uint64_t counter, uint8_t* data
     if (length > 0) {
         Words tail[kInFlight];
         fill(tail);
-        for (size_t i = 0; i < length; i++) {
-            data[i] ^= reinterpret_cast<const uint8_t*>(tail)[i];
-        }
+        xor_into<V>(data, reinterpret_cast<const uint8_t*>(tail), length);
         wipe(tail);
     }
 }
 
-// out ^= π(π(row) ⊕ tweak) ⊕ π(row), the tweakable hash of Guo, Katz, Wang and Yu (2020).
-template <class V>
-void hash_rows(const RowHash& job) {
+// out ^= π(π(row) ⊕ tweak) ⊕ π(row), the tweakable hash of Guo, Katz, Wang and Yu (2020), for N vectors of rows.
+// Only a single vector may reach past the last row.
+template <class V, size_t N>
+GK_INLINE void hash_vectors(const RowHash job, const Cipher<V>& pi, size_t first) {
     using Words = typename V::Words;
-    constexpr size_t kInFlight = 4;
-    const Cipher<V> pi(job.key);
-    for (size_t first = 0; first < job.count; first += kInFlight * V::kBlocks) {
-        // Positions past the end repeat the last row and are not stored.
-        const auto row_at = [&](size_t vector, size_t block) {
-            const size_t row = first + vector * V::kBlocks + block;
-            return row < job.count ? row : job.count - 1;
-        };
-        Words inner[kInFlight];
-        Words tweaks[kInFlight];
+    const auto places = gather<V>([](size_t i) { return make_block(0, i); });
+    Words inner[N];
+    Words tweaks[N];
+    GK_UNROLL
+    for (size_t v = 0; v < N; v++) {
+        const size_t row = first + v * V::kBlocks;
+        inner[v] = load_part<V>(job.rows + row * kBlock, N > 1 ? sizeof(Words) : (job.count - row) * kBlock);
+        tweaks[v] =
+            (places + repeat<V>(0, job.first_index + row)) | (masks_of<V>(bits_from(job.bits, row)) & repeat<V>(1, 0));
+    }
+    pi.apply(inner);
+    for (size_t column = 0; column < job.blocks_per_row; column++) {
+        Words outer[N];
         GK_UNROLL
-        for (size_t v = 0; v < kInFlight; v++) {
-            inner[v] = gather<V>([&](size_t i) { return load_block(job.rows + row_at(v, i) * kBlock); });
-            tweaks[v] = gather<V>([&](size_t i) {
-                const size_t row = row_at(v, i);
-                return make_block((uint64_t{job.bits[row / 8]} >> (row % 8)) & 1, job.first_index + row);
+        for (size_t v = 0; v < N; v++) {
+            outer[v] = inner[v] ^ tweaks[v] ^ repeat<V>(2 * column, 0);
+        }
+        pi.apply(outer);
+        GK_UNROLL
+        for (size_t v = 0; v < N; v++) {
+            const size_t row = first + v * V::kBlocks;
+            uint8_t* const out = job.out + (row * job.blocks_per_row + column) * kBlock;
+            if (N > 1 && job.blocks_per_row == 1) {
+                store<V>(out, load<V>(out) ^ outer[v] ^ inner[v]);
+                continue;
+            }
+            scatter<V>(outer[v] ^ inner[v], [&](size_t i, __m128i pad) {
+                if (N > 1 || row + i < job.count) {
+                    uint8_t* const block = out + i * job.blocks_per_row * kBlock;
+                    store_block(block, load_block(block) ^ pad);
+                }
             });
         }
-        pi.apply(inner);
-        for (size_t column = 0; column < job.blocks_per_row; column++) {
-            Words outer[kInFlight];
-            GK_UNROLL
-            for (size_t v = 0; v < kInFlight; v++) {
-                outer[v] = inner[v] ^ tweaks[v] ^ repeat<V>(2 * column, 0);
-            }
-            pi.apply(outer);
-            GK_UNROLL
-            for (size_t v = 0; v < kInFlight; v++) {
-                scatter<V>(outer[v] ^ inner[v], [&](size_t i, __m128i pad) {
-                    const size_t row = first + v * V::kBlocks + i;
-                    if (row < job.count) {
-                        uint8_t* out = job.out + (row * job.blocks_per_row + column) * kBlock;
-                        store_block(out, load_block(out) ^ pad);
-                    }
-                });
-            }
-        }
+    }
+}
+
+template <class V>
+void hash_rows(const RowHash& job) {
+    constexpr size_t kInFlight = 6;
+    const Cipher<V> pi(job.key);
+    size_t first = 0;
+    for (; first + kInFlight * V::kBlocks <= job.count; first += kInFlight * V::kBlocks) {
+        hash_vectors<V, kInFlight>(job, pi, first);
+    }
+    for (; first < job.count; first += V::kBlocks) {
+        hash_vectors<V, 1>(job, pi, first);
     }
 }
 

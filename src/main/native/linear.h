@@ -11,16 +11,43 @@ void xor_into(uint8_t* target, const uint8_t* source, size_t length) {
     for (; at + sizeof(typename V::Words) <= length; at += sizeof(typename V::Words)) {
         store<V>(target + at, load<V>(target + at) ^ load<V>(source + at));
     }
+    for (; at + kBlock <= length; at += kBlock) {
+        store_block(target + at, load_block(target + at) ^ load_block(source + at));
+    }
     for (; at < length; at++) {
         target[at] ^= source[at];
     }
 }
 
+// Several short items to a vector, as far as they fill vectors. Returns how many it has done.
+template <class V, size_t ItemBlocks>
+GK_INLINE size_t xor_short_where(uint8_t* target, const uint8_t* source, bool one_source, const uint8_t* bits,
+                                 size_t items) {
+    constexpr size_t kItems = V::kBlocks / ItemBlocks;
+    size_t item = 0;
+    for (; kItems > 1 && item + kItems <= items; item += kItems) {
+        const size_t at = item * ItemBlocks * kBlock;
+        const auto added = one_source
+                               ? gather<V>([&](size_t i) { return load_block(source + i % ItemBlocks * kBlock); })
+                               : load<V>(source + at);
+        store<V>(target + at, load<V>(target + at) ^ (added & masks_of<V, ItemBlocks>(bits_from(bits, item))));
+    }
+    return item;
+}
+
 template <class V>
 void xor_where(uint8_t* target, const uint8_t* source, size_t source_stride, const uint8_t* bits, size_t items,
                size_t item_bytes) {
-    for (size_t item = 0; item < items; item++, target += item_bytes, source += source_stride) {
-        uint64_t mask = -((uint64_t{bits[item / 8]} >> (item % 8)) & 1);
+    size_t item = 0;
+    if (item_bytes == kBlock) {
+        item = xor_short_where<V, 1>(target, source, source_stride == 0, bits, items);
+    } else if (item_bytes == 2 * kBlock) {
+        item = xor_short_where<V, 2>(target, source, source_stride == 0, bits, items);
+    }
+    target += item * item_bytes;
+    source += item * source_stride;
+    for (; item < items; item++, target += item_bytes, source += source_stride) {
+        uint64_t mask = -(bits_from(bits, item) & 1);
         // Hides from the optimiser that the mask has two values, so that it cannot branch on the secret bit.
         __asm__("" : "+r"(mask));
         size_t at = 0;

@@ -59,8 +59,11 @@ class SegmentRunner {
     void run_xors(const uint8_t* code, size_t count) const {
         uint8_t* const labels = run_.labels;
         _Pragma("GCC unroll 4") for (size_t gate = 0; gate < count; gate++) {
-            const uint8_t* a = label(labels, code, gate * kXorWords);
-            const uint8_t* b = label(labels, code, gate * kXorWords + 1);
+            // Loads are what limits this loop, so one serves both operands.
+            uint64_t operands = 0;
+            std::memcpy(&operands, code + gate * kXorWords * sizeof(uint32_t), sizeof operands);
+            const uint8_t* a = labels + (operands & 0xffffffff) * Copies;
+            const uint8_t* b = labels + (operands >> 32) * Copies;
             uint8_t* out = label(labels, code, gate * kXorWords + 2);
             if constexpr (Copies == 1) {
                 store_block(out, load_block(a) ^ load_block(b));
@@ -145,10 +148,13 @@ class SegmentRunner {
     // zero or Δ, and the evaluator has nothing to do. The word is part of the public circuit.
     static GK_INLINE Words operand(uint8_t* labels, const uint8_t* code, size_t gate, size_t side) {
         auto value = per_gate(gate, [&](size_t g) { return label(labels, code, g * kAndWords + side); });
-        if constexpr (kHasDelta) {
-            value ^= per_gate(gate, [&](size_t g) {
-                return labels + ((word(code, g * kAndWords + 3) >> side) & 1) * Copies * kBlock;
-            });
+        if constexpr (kHasDelta && kGatesPerVector > 1) {
+            // A gate's code is one block.
+            const auto negations = V::swap_halves(load<V>(code + gate * kBlock)) >> (32 + side);
+            const auto negated = colour_mask<V>(negations);
+            value ^= (negated & per_copy(labels + kBlock)) | (~negated & per_copy(labels));
+        } else if constexpr (kHasDelta) {
+            value ^= load<V>(labels + ((word(code, gate * kAndWords + 3) >> side) & 1) * Copies * kBlock);
         }
         return value;
     }

@@ -8,8 +8,9 @@ namespace garblekit {
 
 constexpr size_t kShaBlock = 64;
 constexpr size_t kDigest = 32;
-// Messages that move through the compression function together.
-constexpr size_t kShaGroup = 16;
+// Two messages hide the latency of the SHA extensions, and still fit the registers.
+constexpr size_t kShaWays = 2;
+constexpr size_t kShaLanes = 16;
 
 inline constexpr uint32_t kShaInitial[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                             0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
@@ -23,14 +24,9 @@ inline constexpr uint32_t kShaRounds[64] = {
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
-using ShaStates = uint32_t[kShaGroup][8];
-using ShaBlocks = uint8_t[kShaGroup][kShaBlock];
-// Compresses at least the first `count` blocks into their states.
-using Compress = void (*)(ShaStates& states, const ShaBlocks& blocks, size_t count);
-
-void compress_plain(ShaStates& states, const ShaBlocks& blocks, size_t count);
-void compress_sha_ni(ShaStates& states, const ShaBlocks& blocks, size_t count);
-void compress_avx512(ShaStates& states, const ShaBlocks& blocks, size_t count);
+using ShaState = uint32_t[8];
+using ShaStates = ShaState[kShaWays];
+using ShaBlocks = uint8_t[kShaWays][kShaBlock];
 
 // Digest i is SHA-256(prefix ‖ first_index + i·index_step ‖ message i), with a prefix of one block.
 struct ShaBatch {
@@ -45,5 +41,10 @@ struct ShaBatch {
 
 // The features are those of cpu.h.
 void sha256_batch(const ShaBatch& batch, int features);
+
+void compress_sha_ni(ShaStates& states, const ShaBlocks& blocks);
+
+// With AVX-512, the digests of up to kShaLanes messages from `first` on.
+void hash_in_lanes(const ShaBatch& batch, const ShaState& after_prefix, size_t first);
 
 }  // namespace garblekit

@@ -5,9 +5,6 @@
 namespace garblekit {
 namespace {
 
-// Two messages hide the latency of the instructions, and still fit the registers.
-constexpr size_t kWays = 2;
-
 using Quad = uint32_t __attribute__((vector_size(16)));
 
 GK_INLINE __m128i add(__m128i a, __m128i b) {
@@ -37,14 +34,16 @@ GK_INLINE void add_to_state(uint32_t (&state)[8], Registers sum) {
     store_block(reinterpret_cast<uint8_t*>(state + 4), add(load_words(state + 4), efgh));
 }
 
-GK_INLINE void compress_side_by_side(uint32_t (*states)[8], const uint8_t (*blocks)[kShaBlock]) {
+}  // namespace
+
+void compress_sha_ni(ShaStates& states, const ShaBlocks& blocks) {
     const __m128i big_endian = make_block(0x0c0d0e0f08090a0b, 0x0405060700010203);
-    Registers working[kWays] = {load_state(states[0]), load_state(states[1])};
-    __m128i schedule[kWays][4] = {};
+    Registers working[kShaWays] = {load_state(states[0]), load_state(states[1])};
+    __m128i schedule[kShaWays][4] = {};
     GK_UNROLL
     for (size_t quad = 0; quad < 16; quad++) {
         GK_UNROLL
-        for (size_t way = 0; way < kWays; way++) {
+        for (size_t way = 0; way < kShaWays; way++) {
             auto& w = schedule[way];
             if (quad < 4) {
                 w[quad] = _mm_shuffle_epi8(load_block(blocks[way] + quad * kBlock), big_endian);
@@ -61,14 +60,6 @@ GK_INLINE void compress_side_by_side(uint32_t (*states)[8], const uint8_t (*bloc
     }
     add_to_state(states[0], working[0]);
     add_to_state(states[1], working[1]);
-}
-
-}  // namespace
-
-void compress_sha_ni(ShaStates& states, const ShaBlocks& blocks, size_t count) {
-    for (size_t i = 0; i < count; i += kWays) {
-        compress_side_by_side(&states[i], &blocks[i]);
-    }
 }
 
 }  // namespace garblekit

@@ -16,6 +16,7 @@ template <class W>
 GK_INLINE void sha256_rounds(W (&state)[8], W (&w)[16]) {
     W v[8];
     std::memcpy(v, state, sizeof v);
+    GK_UNROLL
     for (size_t first = 0; first < 64; first += 16) {
         GK_UNROLL
         for (size_t i = 0; i < 16; i++) {

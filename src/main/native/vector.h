@@ -75,6 +75,18 @@ GK_INLINE typename V::Words repeat(uint64_t high, uint64_t low) {
     return V::broadcast(make_block(high, low));
 }
 
+// All ones in each block whose bit is set, without a branch. So many blocks in a row share one bit.
+template <class V, size_t Sharing = 1>
+GK_INLINE typename V::Words masks_of(uint64_t bits) {
+    const auto own = gather<V>([](size_t i) { return _mm_set1_epi64x(int64_t{1} << (i / Sharing)); });
+    return reinterpret_cast<typename V::Words>((own & bits) == own);
+}
+
+// The packed bits from this one to the end of its byte.
+GK_INLINE uint64_t bits_from(const uint8_t* bits, size_t index) {
+    return uint64_t{bits[index / 8]} >> (index % 8);
+}
+
 // Zeroes a local secret in a way that the optimiser keeps.
 template <class T>
 GK_INLINE void wipe(T& secret) {

@@ -236,7 +236,10 @@ public final class Partnership implements AutoCloseable {
 
     /** Measures a step, and ends everything if it fails. */
     void step(String phase, Runnable work) {
-        lifeline.guard(() -> meter.measure(phase, work));
+        lifeline.guard(() -> meter.measure(phase, () -> {
+            work.run();
+            peers.wipeSpent();
+        }));
     }
 
     /** A call of a few small messages that belong to no phase. */

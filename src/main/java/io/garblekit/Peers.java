@@ -93,6 +93,10 @@ record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Intege
                         (a, b) -> new Traffic(a.bytesSent() + b.bytesSent(), Math.max(a.flights(), b.flights())));
     }
 
+    void wipeSpent() {
+        channels.values().forEach(Channel::wipeSpent);
+    }
+
     void abort(String publicReason) {
         channels.values().forEach(channel -> channel.abort(publicReason));
     }

@@ -1,27 +1,26 @@
 package io.garblekit.channel;
 
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.BufferPool;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * Received bytes that wait to be read, in pooled pages that are wiped once read. It has a lock of its own, so that copying
+ * Received bytes that wait to be read, in the connection's pages. It has a lock of its own, so that copying
  * holds up no other substream.
  */
 final class ByteQueue {
-    private static final int PAGE = 64 * 1024;
+    private static final int PAGE = Pages.BYTES;
 
-    private final BufferPool pool;
-    private final Deque<Buffer> pages = new ArrayDeque<>();
+    private final Pages supply;
+    private final Deque<Pages.Page> pages = new ArrayDeque<>();
     private int readAt;
     private int writeAt = PAGE;
     private volatile int size;
     private boolean closed;
 
-    ByteQueue(BufferPool pool) {
-        this.pool = pool;
+    ByteQueue(Pages supply) {
+        this.supply = supply;
     }
 
     int size() {
@@ -31,11 +30,11 @@ final class ByteQueue {
     synchronized void add(ByteBuffer bytes) {
         for (int from = bytes.position(); from < bytes.limit() && !closed; ) {
             if (writeAt == PAGE) {
-                pages.addLast(pool.acquire(PAGE));
+                pages.addLast(supply.take());
                 writeAt = 0;
             }
             int length = Math.min(PAGE - writeAt, bytes.limit() - from);
-            pages.getLast().nio().put(writeAt, bytes, from, length);
+            pages.getLast().bytes.nio().put(writeAt, bytes, from, length);
             writeAt += length;
             from += length;
             size = size + length;
@@ -50,11 +49,11 @@ final class ByteQueue {
         size = size - count;
         for (int done = 0; done < count; ) {
             int length = Math.min(PAGE - readAt, count - done);
-            target.put(offset + done, pages.getFirst(), readAt, length);
+            target.put(offset + done, pages.getFirst().bytes, readAt, length);
             readAt += length;
             done += length;
             if (readAt == PAGE) {
-                pool.release(pages.removeFirst(), PAGE);
+                supply.spend(pages.removeFirst(), PAGE);
                 readAt = 0;
             }
         }
@@ -64,7 +63,7 @@ final class ByteQueue {
         return true;
     }
 
-    /** Wipes what is unread, and drops whatever comes later. */
+    /** Gives up what is unread, and drops whatever comes later. */
     synchronized void close() {
         closed = true;
         clear();
@@ -72,7 +71,7 @@ final class ByteQueue {
 
     private void clear() {
         while (!pages.isEmpty()) {
-            pool.release(pages.removeFirst(), pages.isEmpty() ? writeAt : PAGE);
+            supply.spend(pages.removeFirst(), pages.isEmpty() ? writeAt : PAGE);
         }
         readAt = 0;
         writeAt = PAGE;

@@ -56,6 +56,9 @@ public interface Channel extends AutoCloseable {
     /** What the whole connection has carried since this was last called. */
     Traffic takeTraffic();
 
+    /** Wipes the connection's copies of what has left or been read. Its end does that too. */
+    void wipeSpent();
+
     /** Ends the connection, and tells the peer a reason, which must not depend on any secret. */
     void abort(String publicReason);
 

@@ -31,7 +31,8 @@ public final class Connection {
 
     private static final Duration ABORT_LINGER = Duration.ofSeconds(1);
 
-    final BufferPool pool = new BufferPool();
+    private final BufferPool pool = new BufferPool();
+    final Pages pages = new Pages(pool);
     final ReentrantLock lock = new ReentrantLock();
     final String peer;
 
@@ -100,7 +101,7 @@ public final class Connection {
     public void discard() {
         fail(new PeerException("the connection to " + peer + " is closed"));
         locked(() -> substreams.forEach(Substream::discardUnread));
-        pool.retire();
+        pages.retire();
     }
 
     Substream substream(int number) {
@@ -183,8 +184,18 @@ public final class Connection {
         await(written, () -> unwritten < MAX_UNWRITTEN, step);
     }
 
-    /** Sends a frame from the pool, whose payload is in place. The caller must not hold the lock. */
-    void write(Frame header, Buffer frame) {
+    /** Sends a page whose payload is in place. The caller must not hold the lock. */
+    void writeData(int substream, int length, Pages.Page page) {
+        write(new Frame(Frame.DATA, substream, length), page.bytes, () -> pages.spend(page, Frame.HEADER + length));
+    }
+
+    /** Nor here. */
+    void writeControl(Frame header, byte[] payload) {
+        Buffer frame = pool.acquire(Frame.HEADER + payload.length).put(Frame.HEADER, payload);
+        write(header, frame, () -> pool.release(frame, frame.size()));
+    }
+
+    private void write(Frame header, Buffer frame, Runnable release) {
         int length = Frame.HEADER + header.payloadBytes();
         header.writeTo(frame);
         locked(() -> {
@@ -192,7 +203,7 @@ public final class Connection {
             bytesSent += length;
         });
         transport.write(frame.slice(0, length), () -> {
-            pool.release(frame, length);
+            release.run();
             locked(() -> {
                 unwritten -= length;
                 // A slow link that is still taking our bytes is not a silent peer.
@@ -223,9 +234,7 @@ public final class Connection {
 
         byte[] text = PeerException.printable(reason).getBytes(US_ASCII);
         text = Arrays.copyOf(text, Math.min(text.length, Frame.MAX_REASON));
-        write(
-                new Frame(Frame.END, 0, text.length),
-                pool.acquire(Frame.HEADER + text.length).put(Frame.HEADER, text));
+        writeControl(new Frame(Frame.END, 0, text.length), text);
         try {
             Duration linger = orderly || timeout.compareTo(ABORT_LINGER) < 0 ? timeout : ABORT_LINGER;
             transportClosed.await(linger.toNanos(), TimeUnit.NANOSECONDS);

@@ -23,7 +23,7 @@ final class Substream implements Channel {
     private int creditOwed;
 
     // The sending thread's.
-    private @Nullable Buffer frame;
+    private Pages.@Nullable Page frame;
     private int frameEnd;
     private volatile @Nullable Thread coalescing;
 
@@ -31,7 +31,7 @@ final class Substream implements Channel {
         this.connection = connection;
         this.number = number;
         this.arrived = connection.lock.newCondition();
-        this.unread = new ByteQueue(connection.pool);
+        this.unread = new ByteQueue(connection.pages);
     }
 
     @Override
@@ -115,6 +115,11 @@ final class Substream implements Channel {
     }
 
     @Override
+    public void wipeSpent() {
+        connection.pages.wipeSpent();
+    }
+
+    @Override
     public void abort(String publicReason) {
         connection.close(publicReason.isEmpty() ? "no reason given" : publicReason);
     }
@@ -154,14 +159,14 @@ final class Substream implements Channel {
             flush(step);
         }
         if (frame == null) {
-            frame = connection.pool.acquire(Frame.MAX_BYTES);
+            frame = connection.pages.take();
             frameEnd = Frame.HEADER;
         }
-        return frame;
+        return frame.bytes;
     }
 
     private void flush(String step) {
-        Buffer full = frame;
+        Pages.Page full = frame;
         if (full == null) {
             return;
         }
@@ -169,7 +174,7 @@ final class Substream implements Channel {
         try {
             connection.locked(() -> connection.reserve(number, length, step));
             frame = null;
-            connection.write(new Frame(Frame.DATA, number, length), full);
+            connection.writeData(number, length, full);
         } finally {
             discardUnsent();
         }
@@ -177,7 +182,7 @@ final class Substream implements Channel {
 
     private void discardUnsent() {
         if (frame != null) {
-            connection.pool.release(frame, frameEnd);
+            connection.pages.spend(frame, frameEnd);
             frame = null;
         }
     }
@@ -196,7 +201,7 @@ final class Substream implements Channel {
             creditOwed += length;
             if (creditOwed >= Windows.sizeOf(number) / 4) {
                 connection.locked(() -> connection.inbound.giveBack(number, creditOwed));
-                connection.write(new Frame(Frame.CREDIT, number, creditOwed), connection.pool.acquire(Frame.HEADER));
+                connection.writeControl(new Frame(Frame.CREDIT, number, creditOwed), new byte[0]);
                 creditOwed = 0;
             }
         }

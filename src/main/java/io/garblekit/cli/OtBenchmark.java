@@ -1,5 +1,6 @@
 package io.garblekit.cli;
 
+import java.util.function.BiFunction;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.netty.NettyNetwork;
@@ -25,8 +26,11 @@ import java.util.concurrent.Executors;
 
 /** Malicious random OTs between two threads, over loopback without TLS, after the base OTs. */
 final class OtBenchmark implements Benchmark {
-    private static final int BATCH = 1 << 18;
-    private static final int BATCHES = 64;
+    private static final int BATCH = 1 << 17;
+    private static final int BATCHES = 128;
+    /** The messages are taken a range at a time, as the protocols' tasks take them. */
+    private static final int RANGE = 1 << 12;
+
     private static final List<String> NAMES = List.of("sender", "receiver");
     private static final Domain DOMAIN = Domain.of("bench");
 
@@ -48,23 +52,22 @@ final class OtBenchmark implements Benchmark {
         ExecutorService thread = Executors.newSingleThreadExecutor();
         try (Arena arena = toolkit.arena();
                 Channel channel = networks.get(1).connect(NAMES.get(1), NAMES.get(0))) {
-            Buffer lastPairs = arena.blocks(2 * BATCH);
+            Buffer lastPairs = arena.blocks(2 * RANGE);
             CompletableFuture<Long> sender =
                     CompletableFuture.supplyAsync(() -> send(networks.get(0), lastPairs), thread);
             try (OtReceiver receiver = extension.receiver(channel, toolkit, DOMAIN)) {
-                Buffer last = arena.blocks(BATCH);
+                Buffer last = arena.blocks(RANGE);
                 channel.takeTraffic();
                 long start = System.nanoTime();
                 for (int i = 0; i < BATCHES; i++) {
-                    try (ReceiverBatch batch = receiver.extend(choices);
-                            Arena scratch = toolkit.arena()) {
-                        keepIfLast(i, batch.random(0, BATCH, scratch), last);
+                    try (ReceiverBatch batch = receiver.extend(choices)) {
+                        takeAll((first, scratch) -> batch.random(first, RANGE, scratch), last);
                     }
                 }
                 long bytes = sender.join() + channel.takeTraffic().bytesSent();
                 double rate = 1e3 * BATCH * BATCHES / (double) (System.nanoTime() - start);
                 Benchmark.requireCorrect(
-                        toolkit.select(lastPairs, choices, arena).contentEquals(last));
+                        toolkit.select(lastPairs, choices.slice(BATCH - RANGE, RANGE), arena).contentEquals(last));
                 Map<Figure, Double> figures = new LinkedHashMap<>();
                 figures.put(new Figure("malicious random OT, " + name, "M OT/s"), rate);
                 figures.put(new Figure("traffic, " + name, "bytes per OT"), (double) bytes / BATCH / BATCHES);
@@ -82,18 +85,22 @@ final class OtBenchmark implements Benchmark {
                 OtSender sender = extension.sender(channel, toolkit, DOMAIN)) {
             channel.takeTraffic();
             for (int i = 0; i < BATCHES; i++) {
-                try (SenderBatch batch = sender.extend(BATCH);
-                        Arena scratch = toolkit.arena()) {
-                    keepIfLast(i, batch.random(0, BATCH, scratch), lastPairs);
+                try (SenderBatch batch = sender.extend(BATCH)) {
+                    takeAll((first, scratch) -> batch.random(first, RANGE, scratch), lastPairs);
                 }
             }
             return channel.takeTraffic().bytesSent();
         }
     }
 
-    private static void keepIfLast(int batch, Buffer messages, Buffer kept) {
-        if (batch == BATCHES - 1) {
-            kept.copyFrom(messages);
+    private void takeAll(BiFunction<Integer, Arena, Buffer> range, Buffer last) {
+        for (int first = 0; first < BATCH; first += RANGE) {
+            try (Arena scratch = toolkit.arena()) {
+                Buffer messages = range.apply(first, scratch);
+                if (first + RANGE == BATCH) {
+                    last.copyFrom(messages);
+                }
+            }
         }
     }
 }

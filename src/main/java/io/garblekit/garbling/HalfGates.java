@@ -56,7 +56,7 @@ public final class HalfGates implements GarblingScheme {
     public List<WireLabels> garble(CompiledCircuit circuit, List<GarblingKeys> copies, TableStream sink, Arena arena) {
         try (Arena scratch = toolkit.arena()) {
             Pass pass = startGarbling(circuit, copies, scratch);
-            Buffer tables = scratch.take(copies.size(), Chunk.largest(circuit));
+            Buffer tables = scratch.takePublic(Math.multiplyExact(copies.size(), Chunk.largest(circuit)));
             Chunk.forEach(circuit, chunk -> {
                 pass.advance(chunk, tables);
                 stream(sink, chunk, copies.size(), tables);
@@ -91,7 +91,7 @@ public final class HalfGates implements GarblingScheme {
     public List<Buffer> evaluate(CompiledCircuit circuit, List<GarbledInput> copies, TableStream source, Arena arena) {
         try (Arena scratch = toolkit.arena()) {
             Pass pass = startEvaluating(circuit, copies, scratch);
-            Buffer tables = scratch.take(copies.size(), Chunk.largest(circuit));
+            Buffer tables = scratch.takePublic(Math.multiplyExact(copies.size(), Chunk.largest(circuit)));
             Chunk.forEach(circuit, chunk -> {
                 stream(source, chunk, copies.size(), tables);
                 pass.advance(chunk, tables);

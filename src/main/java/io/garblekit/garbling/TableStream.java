@@ -19,7 +19,7 @@ public interface TableStream {
 
     /** Goes through the chunks in their order, for one who stores tables without evaluating them. */
     default void transferAll(CompiledCircuit circuit, int copies, Arena arena) {
-        Buffer scratch = arena.take(Chunk.largest(circuit));
+        Buffer scratch = arena.takePublic(Chunk.largest(circuit));
         Chunk.forEach(circuit, chunk -> {
             for (int copy = 0; copy < copies && chunk.bytes() > 0; copy++) {
                 transfer(copy, chunk.offset(), scratch.slice(0, chunk.bytes()));

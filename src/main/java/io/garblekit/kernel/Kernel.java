@@ -88,7 +88,7 @@ public interface Kernel {
 
     /**
      * XORs into each item of {@code target} whose bit is set, in constant time. An item is whole blocks. The source has
-     * either as many items, or one that serves for all.
+     * either as many items, or one that serves for all. It may be the target itself, which clears those items.
      */
     void xorWhere(Buffer target, Buffer source, Buffer bits, int items);
 

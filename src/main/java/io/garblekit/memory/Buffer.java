@@ -154,10 +154,11 @@ public final class Buffer {
     /** All ones if the bytes at {@code offset} equal {@code other}, else zero, for selecting without a branch. */
     public long equalityMask(int offset, Buffer other) {
         int length = other.size();
+        int own = at(offset, length);
         long difference = 0;
         int at = 0;
         for (; at <= length - Long.BYTES; at += Long.BYTES) {
-            difference |= getLong(offset + at) ^ other.getLong(at);
+            difference |= memory.getLong(own + at) ^ other.memory.getLong(other.start + at);
         }
         for (; at < length; at++) {
             difference |= getByte(offset + at) ^ other.getByte(at);
@@ -181,6 +182,10 @@ public final class Buffer {
 
     private static void copyBlocks(
             ByteBuffer source, int from, int fromStep, ByteBuffer target, int to, int toStep, int count) {
+        if (fromStep == toStep) {
+            target.put(to, source, from, count * BLOCK);
+            return;
+        }
         for (int i = 0; i < count; i++, from += fromStep, to += toStep) {
             target.putLong(to, source.getLong(from));
             target.putLong(to + Long.BYTES, source.getLong(from + Long.BYTES));

@@ -1,5 +1,6 @@
 package io.garblekit.ot;
 
+import io.garblekit.memory.Bits;
 import io.garblekit.channel.Channel;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
@@ -37,11 +38,11 @@ final class ExtensionSender implements OtSender {
         Buffer coefficients = matrix.isChecked() ? matrix.coefficients(challenge, arena) : null;
         Buffer sums = arena.blocks(Seeds.COLUMNS);
         Buffer scratch = matrix.chunkScratch(arena);
+        Buffer notSecret = toolkit.xor(arena.copyOf(Bits.ones(Seeds.COLUMNS)), secret);
         for (Matrix.Chunk chunk : matrix.chunks()) {
-            Buffer corrections = channel.receive(Matrix.COLUMNS_STEP, chunk.cells());
-            Buffer q = scratch.slice(0, corrections.size());
-            q.wipe();
-            kernel.xorWhere(q, corrections, secret, Seeds.COLUMNS);
+            Buffer q = channel.receive(Matrix.COLUMNS_STEP, scratch.slice(0, chunk.cells().size()));
+            // Only the corrections of the columns with s_i = 1 remain.
+            kernel.xorWhere(q, q, notSecret, Seeds.COLUMNS);
             matrix.addStreams(seeds.keys(), chunk, q);
             if (coefficients != null) {
                 kernel.gf128Sums(q, chunk.of(coefficients), sums);

@@ -118,17 +118,18 @@ class KernelTest {
 
     @ForEachKernel
     void hashRowsIsTheTweakableHash(Kernel kernel) {
-        for (int count : new int[] {0, 1, 3, 16, 17, 50}) {
+        for (int count : new int[] {0, 1, 3, 16, 17, 24, 25, 50, 51}) {
+            int blocks = count % 2 == 0 ? 3 : 1;
             Buffer key = coins.buffer(16);
             Buffer rows = coins.buffer(16 * count);
             Bits bits = coins.bits(count);
-            Buffer out = coins.buffer(48 * count);
+            Buffer out = coins.buffer(16 * blocks * count);
             Buffer before = Buffer.copyOf(out.toArray());
             kernel.hashRows(key, rows, 1L << 40, bits.writeTo(Buffer.allocate(8)), out);
-            for (int at = 0; at < 3 * count; at++) {
-                int row = at / 3;
+            for (int at = 0; at < blocks * count; at++) {
+                int row = at / blocks;
                 BigInteger inner = aes(block(key, 0), block(rows, row));
-                BigInteger tweak = BigInteger.valueOf(2L * (at % 3) + bits.get(row))
+                BigInteger tweak = BigInteger.valueOf(2L * (at % blocks) + bits.get(row))
                         .shiftLeft(64)
                         .add(BigInteger.valueOf((1L << 40) + row));
                 assertThat(block(out, at).xor(block(before, at)))
@@ -169,7 +170,7 @@ class KernelTest {
 
     @ForEachKernel
     void xorTouchesExactlyTheChosenBytes(Kernel kernel) {
-        for (int itemBytes : new int[] {16, 48, 80, 208}) {
+        for (int itemBytes : new int[] {16, 32, 48, 80, 208}) {
             Bits bits = coins.bits(11);
             for (Buffer source : List.of(coins.buffer(itemBytes), coins.buffer(11 * itemBytes))) {
                 Buffer target = coins.buffer(11 * itemBytes);
@@ -186,6 +187,20 @@ class KernelTest {
                 }
                 assertThat(target.toArray()).isEqualTo(expected);
             }
+        }
+    }
+
+    @ForEachKernel
+    void xorWithItselfClearsTheChosenItems(Kernel kernel) {
+        for (int itemBytes : new int[] {16, 32, 208}) {
+            Bits bits = coins.bits(11);
+            Buffer items = coins.buffer(11 * itemBytes);
+            byte[] expected = items.toArray();
+            for (int i = 0; i < expected.length; i++) {
+                expected[i] *= (byte) (1 - bits.get(i / itemBytes));
+            }
+            kernel.xorWhere(items, items, bits.writeTo(Buffer.allocate(2)), 11);
+            assertThat(items.toArray()).isEqualTo(expected);
         }
     }
 

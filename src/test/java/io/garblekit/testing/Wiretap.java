@@ -183,6 +183,11 @@ public final class Wiretap {
         }
 
         @Override
+        public void wipeSpent() {
+            inner.wipeSpent();
+        }
+
+        @Override
         public void abort(String publicReason) {
             inner.abort(publicReason);
         }

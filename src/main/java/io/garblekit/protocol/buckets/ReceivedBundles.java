@@ -76,7 +76,7 @@ public final class ReceivedBundles implements AutoCloseable {
                     .mapToObj(i -> new SeededCopy(
                             toolkit, copies.get(i), seeds.item(task * Kernel.LANES + i, SeededCopy.SEED_BYTES), arena))
                     .toList();
-            Buffer scratch = arena.take(TableStream.CHUNK);
+            Buffer scratch = arena.takePublic(TableStream.CHUNK);
             TableStream compare = (i, offset, expected) -> {
                 Buffer received = bundle(copies.get(i)).maskedTables().read(offset, scratch.slice(0, expected.size()));
                 requireEqual(received, expected, copies.get(i), "tables");

@@ -71,7 +71,7 @@ record Evaluator(Batch batch) {
     /** Hands on each chunk of so many circuits' tables, once the garblers are seen to agree on it. */
     void receiveTables(CommonMessage common, int lanes, Arena arena, BiConsumer<Chunk, Buffer> use) {
         CompiledCircuit circuit = batch.design().circuit();
-        Buffer room = arena.take(lanes, Chunk.largest(circuit));
+        Buffer room = arena.takePublic(lanes * Chunk.largest(circuit));
         Chunk.forEach(
                 circuit,
                 chunk -> use.accept(chunk, common.receive(Steps.TABLES, room.slice(0, lanes * chunk.bytes()))));

@@ -96,7 +96,7 @@ record Garbler(Batch batch) {
                         design.circuit(),
                         circuits.stream().map(SeededCircuit::functionKeys).toList(),
                         arena);
-        Buffer room = arena.take(lanes, Chunk.largest(design.circuit()));
+        Buffer room = arena.takePublic(lanes * Chunk.largest(design.circuit()));
         Chunk.forEach(design.circuit(), chunk -> {
             Buffer tables = room.slice(0, lanes * chunk.bytes());
             pass.advance(chunk, tables);
