@@ -61,8 +61,10 @@ void xor_where(uint8_t* target, const uint8_t* source, size_t source_stride, con
 }
 
 template <class V>
-bool xor_gathered(const Gathering& job) {
-    constexpr size_t kAhead = 48;
+bool xor_gathered(const Gathering& gathering) {
+    // A copy, so that the stores cannot be taken to change it.
+    const Gathering job = gathering;
+    constexpr size_t kAhead = 64;
     const auto index_at = [&](size_t item) {
         uint32_t index = 0;
         std::memcpy(&index, job.indexes + item * sizeof index, sizeof index);
@@ -74,11 +76,9 @@ bool xor_gathered(const Gathering& job) {
         if (index >= job.source_items || later >= job.source_items) {
             return false;
         }
-        __builtin_prefetch(job.source + later * job.item_bytes);
-        uint8_t* target = job.target + item * job.item_bytes;
-        for (size_t at = 0; at < job.item_bytes; at += kBlock) {
-            store_block(target + at, load_block(target + at) ^ load_block(job.source + index * job.item_bytes + at));
-        }
+        // Into the second-level cache, which can wait for more lines at once than the first.
+        _mm_prefetch(job.source + later * job.item_bytes, _MM_HINT_T1);
+        xor_into<V>(job.target + item * job.item_bytes, job.source + index * job.item_bytes, job.item_bytes);
     }
     return true;
 }
@@ -118,43 +118,84 @@ void multiply_rows(const RowProduct& job) {
     wipe(sums);
 }
 
-// Transposes V::kBlocks squares of 128 by 128 bits at once, by swapping ever smaller off-diagonal quarters.
-template <class V>
-GK_INLINE void transpose_squares(typename V::Words (&rows)[128]) {
-    for (size_t row = 0; row < 64; row++) {
-        const auto moved = (V::swap_halves(rows[row]) ^ rows[row + 64]) & repeat<V>(0, ~uint64_t{0});
-        rows[row] ^= V::swap_halves(moved);
-        rows[row + 64] ^= moved;
+// One step in transposing V::kBlocks squares of 128 by 128 bits at once: swaps the off-diagonal quarters of side Size
+// between two rows that lie Size apart.
+template <class V, size_t Size>
+GK_INLINE void swap_quarters(typename V::Words& upper, typename V::Words& lower) {
+    if constexpr (Size == 64) {
+        const auto moved = (V::swap_halves(upper) ^ lower) & repeat<V>(0, ~uint64_t{0});
+        upper ^= V::swap_halves(moved);
+        lower ^= moved;
+    } else {
+        constexpr uint64_t kKept = ~uint64_t{0} / ((uint64_t{1} << Size) + 1);
+        const auto was = upper;
+        upper = (was & kKept) | ((lower << Size) & ~kKept);
+        lower = (lower & ~kKept) | ((was >> Size) & kKept);
     }
-    uint64_t mask = 0xffffffff;
+}
+
+// All the steps from Size down to Step, among N rows that lie Step apart and so stay in registers.
+template <class V, size_t Size, size_t Step, size_t N>
+GK_INLINE void swap_among(typename V::Words (&rows)[N]) {
+    constexpr size_t kApart = Size / Step;
     GK_UNROLL
-    for (size_t size = 32; size > 0; size /= 2, mask ^= mask << size) {
-        for (size_t pair = 0; pair < 64; pair++) {
-            const size_t row = pair / size * 2 * size + pair % size;
-            const auto moved = ((rows[row] >> size) ^ rows[row + size]) & mask;
-            rows[row] ^= moved << size;
-            rows[row + size] ^= moved;
+    for (size_t pair = 0; pair < N / 2; pair++) {
+        const size_t row = pair / kApart * 2 * kApart + pair % kApart;
+        swap_quarters<V, Size>(rows[row], rows[row + kApart]);
+    }
+    if constexpr (Size > Step) {
+        swap_among<V, Size / 2, Step>(rows);
+    }
+}
+
+// 128 rows of so many bytes, at most a vector.
+template <class V>
+GK_INLINE void transpose_squares(const uint8_t* in, size_t in_stride, size_t bytes, uint8_t* out, size_t out_stride,
+                                 typename V::Words (&squares)[128]) {
+    for (size_t first = 0; first < 16; first++) {
+        typename V::Words rows[8];
+        GK_UNROLL
+        for (size_t i = 0; i < 8; i++) {
+            rows[i] = load_part<V>(in + (first + 16 * i) * in_stride, bytes);
+        }
+        swap_among<V, 64, 16>(rows);
+        GK_UNROLL
+        for (size_t i = 0; i < 8; i++) {
+            squares[first + 16 * i] = rows[i];
+        }
+    }
+    for (size_t first = 0; first < 128; first += 16) {
+        typename V::Words rows[16];
+        GK_UNROLL
+        for (size_t i = 0; i < 16; i++) {
+            rows[i] = squares[first + i];
+        }
+        swap_among<V, 8, 1>(rows);
+        GK_UNROLL
+        for (size_t i = 0; i < 16; i++) {
+            scatter<V>(rows[i], [&](size_t square, __m128i block) {
+                if (square * kBlock < bytes) {
+                    store_block(out + (square * 128 + first + i) * out_stride, block);
+                }
+            });
         }
     }
 }
 
 template <class V>
 void transpose(const uint8_t* in, size_t rows, size_t row_bytes, uint8_t* out) {
+    constexpr size_t kWidth = sizeof(typename V::Words);
     typename V::Words squares[128];
     const size_t out_row_bytes = rows / 8;
     for (size_t top = 0; top < rows; top += 128) {
-        for (size_t left = 0; left < row_bytes; left += sizeof squares[0]) {
-            for (size_t row = 0; row < 128; row++) {
-                squares[row] = load_part<V>(in + (top + row) * row_bytes + left, row_bytes - left);
-            }
-            transpose_squares<V>(squares);
-            for (size_t row = 0; row < 128; row++) {
-                scatter<V>(squares[row], [&](size_t square, __m128i block) {
-                    const size_t column = left + square * kBlock;
-                    if (column < row_bytes) {
-                        store_block(out + (column * 8 + row) * out_row_bytes + top / 8, block);
-                    }
-                });
+        for (size_t left = 0; left < row_bytes; left += kWidth) {
+            const uint8_t* from = in + top * row_bytes + left;
+            uint8_t* to = out + left * 8 * out_row_bytes + top / 8;
+            // Two calls, so that the usual one is compiled for whole vectors.
+            if (row_bytes - left >= kWidth) {
+                transpose_squares<V>(from, row_bytes, kWidth, to, out_row_bytes, squares);
+            } else {
+                transpose_squares<V>(from, row_bytes, row_bytes - left, to, out_row_bytes, squares);
             }
         }
     }

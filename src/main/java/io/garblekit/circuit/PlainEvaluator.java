@@ -5,7 +5,7 @@ import io.garblekit.security.InvalidInputException;
 import java.util.Arrays;
 
 /** Runs a compiled circuit on bits in the clear. No branch or address depends on a bit. */
-final class PlainEvaluator implements Segment.Visitor {
+final class PlainEvaluator implements Segment.LevelVisitor {
     private final byte[] slots;
 
     private PlainEvaluator(int slots) {
@@ -22,19 +22,21 @@ final class PlainEvaluator implements Segment.Visitor {
         for (int i = 0; i < inputs.length(); i++) {
             evaluator.slots[circuit.firstInputSlot() + i] = (byte) inputs.get(i);
         }
-        circuit.forEachSegment(segment -> segment.accept(evaluator));
+        circuit.forEachSegment(segment -> segment.forEachLevel(evaluator));
         Bits outputs = Bits.of(circuit.outputBits(), i -> evaluator.slots[circuit.firstOutputSlot() + i]);
         Arrays.fill(evaluator.slots, (byte) 0);
         return outputs;
     }
 
     @Override
-    public void xor(int a, int b, int out) {
-        slots[out] = (byte) (slots[a] ^ slots[b]);
-    }
-
-    @Override
-    public void and(int a, int b, int out, int negations, int position) {
-        slots[out] = (byte) ((slots[a] ^ (negations & 1)) & (slots[b] ^ (negations >>> 1)));
+    public void level(int[] words, int xorWords, int ands) {
+        for (int at = 0; at < xorWords; at += 3) {
+            slots[words[at + 2] >>> 4] = (byte) (slots[words[at] >>> 4] ^ slots[words[at + 1] >>> 4]);
+        }
+        for (int at = xorWords; at < xorWords + 4 * ands; at += 4) {
+            int a = slots[words[at] >>> 4] ^ (words[at + 3] & 1);
+            int b = slots[words[at + 1] >>> 4] ^ (words[at + 3] >>> 1);
+            slots[words[at + 2] >>> 4] = (byte) (a & b);
+        }
     }
 }

@@ -34,6 +34,11 @@ public final class Segment implements CompiledCircuit.Step {
         void and(int a, int b, int out, int negations, int position);
     }
 
+    /** Receives the words of a level's gates, which spares a call for each gate. */
+    interface LevelVisitor {
+        void level(int[] words, int xorWords, int ands);
+    }
+
     private final Buffer code;
     private final int ands;
     private final int xors;
@@ -77,6 +82,17 @@ public final class Segment implements CompiledCircuit.Step {
     }
 
     public void accept(Visitor visitor) {
+        forEachLevel((level, xorWords, levelAnds) -> {
+            for (int at = 0; at < xorWords; at += 3) {
+                visitor.xor(level[at] >>> 4, level[at + 1] >>> 4, level[at + 2] >>> 4);
+            }
+            for (int i = 0, at = xorWords; i < levelAnds; i++, at += 4) {
+                visitor.and(level[at] >>> 4, level[at + 1] >>> 4, level[at + 2] >>> 4, level[at + 3], i % GROUP);
+            }
+        });
+    }
+
+    void forEachLevel(LevelVisitor visitor) {
         IntBuffer words = code.nio().order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
         // Reading a level at a time into an array is several times quicker than reading each word.
         int[] level = new int[0];
@@ -86,12 +102,7 @@ public final class Segment implements CompiledCircuit.Step {
             int length = xorWords + 4 * GROUP * groupsFor(levelAnds);
             level = level.length < length ? new int[Math.max(length, 2 * level.length)] : level;
             words.get(level, 0, length);
-            for (int at = 0; at < xorWords; at += 3) {
-                visitor.xor(level[at] >>> 4, level[at + 1] >>> 4, level[at + 2] >>> 4);
-            }
-            for (int i = 0, at = xorWords; i < levelAnds; i++, at += 4) {
-                visitor.and(level[at] >>> 4, level[at + 1] >>> 4, level[at + 2] >>> 4, level[at + 3], i % GROUP);
-            }
+            visitor.level(level, xorWords, levelAnds);
         }
     }
 }

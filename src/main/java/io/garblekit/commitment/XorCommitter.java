@@ -86,7 +86,7 @@ public final class XorCommitter extends XorCommitments {
 
     @Override
     void proveLowestBits(Buffer items, XorCode.Rows blinders, Buffer bits) {
-        Bits.of(code.count(items), i -> items.getByte(i * code.itemBytes())).writeTo(bits);
+        Bits.lowestOf(items, code.itemBytes()).writeTo(bits);
         bits.put(bits.size() - Buffer.BLOCK, blinders.values(), 0, Buffer.BLOCK);
         channel.send(LOWEST_BITS, bits);
         try (Arena arena = toolkit.arena()) {

@@ -8,7 +8,7 @@ public record WireLabels(Buffer zeros, Buffer delta) {
 
     /** The lowest bit of each label, in which a wire's two labels differ. */
     public static Bits coloursOf(Buffer labels) {
-        return Bits.of(labels.size() / Buffer.BLOCK, wire -> labels.getByte(wire * Buffer.BLOCK));
+        return Bits.lowestOf(labels, Buffer.BLOCK);
     }
 
     public int count() {

@@ -58,6 +58,20 @@ public final class Bits {
         return new Bits(packed.slice(0, bytesFor(length)).toArray(), length);
     }
 
+    /** The lowest bit of each item of so many bytes. */
+    public static Bits lowestOf(Buffer items, int itemBytes) {
+        int length = items.size() / itemBytes;
+        byte[] packed = new byte[bytesFor(length)];
+        for (int first = 0; first < length; first += 8) {
+            int eight = 0;
+            for (int i = first; i < Math.min(length, first + 8); i++) {
+                eight |= (items.getByte(i * itemBytes) & 1) << (i - first);
+            }
+            packed[first >>> 3] = (byte) eight;
+        }
+        return new Bits(packed, length);
+    }
+
     public static Bits concat(List<Bits> parts) {
         int length = parts.stream().mapToInt(Bits::length).reduce(0, Math::addExact);
         byte[] packed = new byte[bytesFor(length)];

@@ -58,11 +58,18 @@ final class Selection {
 
     void shuffleSurvivors(Prg prg, Arena arena) {
         Draws draws = new Draws(prg, arena);
-        for (int place = 0; place < survivors; place++) {
-            int other = place + draws.below(survivors - place);
-            int picked = order[other];
-            order[other] = order[place];
-            order[place] = picked;
+        // The swaps wait for memory. In a loop of their own, many can wait at once.
+        int[] others = new int[DRAWN_AT_ONCE];
+        for (int first = 0; first < survivors; first += others.length) {
+            int end = Math.min(survivors, first + others.length);
+            for (int place = first; place < end; place++) {
+                others[place - first] = place + draws.below(survivors - place);
+            }
+            for (int place = first; place < end; place++) {
+                int picked = order[others[place - first]];
+                order[others[place - first]] = order[place];
+                order[place] = picked;
+            }
         }
     }
 

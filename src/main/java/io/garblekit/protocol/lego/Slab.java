@@ -161,9 +161,10 @@ final class Slab implements AutoCloseable {
         int[] components =
                 IntStream.range(first, first + count).map(selection::checked).toArray();
         int[] indexes = new int[areGates ? 3 * count : count];
+        int firstAuthenticator = sizes.firstAuthenticator();
         Arrays.setAll(
                 indexes,
-                at -> areGates ? 3 * components[at % count] + at / count : sizes.firstAuthenticator() + components[at]);
+                at -> areGates ? 3 * components[at % count] + at / count : firstAuthenticator + components[at]);
         Bits values = Bits.of(indexes.length, at -> {
             int place = first + at % count;
             return at < 2 * count

@@ -21,6 +21,7 @@ final class Soldering {
     private final Site site;
     private final Slab slab;
     private final SlabSizes sizes;
+    private final int firstAuthenticator;
     private final Slab.Cut cut;
     private final @Nullable Received received;
     private final StoredRecord[] heads;
@@ -47,6 +48,7 @@ final class Soldering {
         this.site = site;
         this.slab = slab;
         this.sizes = slab.sizes;
+        this.firstAuthenticator = sizes.firstAuthenticator();
         this.cut = cut;
         this.received = received;
         this.heads = new StoredRecord[sizes.andGates() / Trays.GATES];
@@ -190,7 +192,7 @@ final class Soldering {
         }
         for (int a = 0; a < group.authenticators(); a++, block += Kernel.AUTHENTICATOR_BLOCKS) {
             solders.add(
-                    sizes.firstAuthenticator() + authenticator(group, unit, a),
+                    firstAuthenticator + authenticator(group, unit, a),
                     group.forInputs() ? head : head + 2,
                     block + Components.SOLDER);
         }
@@ -199,7 +201,7 @@ final class Soldering {
     private int[] units(Group group) {
         int gateUnits = Components.GATE_BYTES / UNIT;
         int authenticatorUnits = Components.AUTHENTICATOR_BYTES / UNIT;
-        int firstAuthenticator = sizes.gates() * gateUnits;
+        int afterGates = sizes.gates() * gateUnits;
         int[] units = new int[group.count() * group.bytesEach() / UNIT];
         int at = 0;
         for (int unit = 0; unit < group.count(); unit++) {
@@ -207,7 +209,7 @@ final class Soldering {
                 units[at++] = gate(group, unit, part / gateUnits) * gateUnits + part % gateUnits;
             }
             for (int part = 0; part < group.authenticators() * authenticatorUnits; part++) {
-                units[at++] = firstAuthenticator
+                units[at++] = afterGates
                         + authenticator(group, unit, part / authenticatorUnits) * authenticatorUnits
                         + part % authenticatorUnits;
             }

@@ -85,12 +85,22 @@ final class RecoverySecret {
     }
 
     private long keepMatches(Buffer candidates, Buffer hashes, Bits disagree, Buffer guess) {
+        toolkit.xorWhere(hashes, hash, Bits.ones(disagree.length()));
+        long low = guess.getLong(0);
+        long high = guess.getLong(Long.BYTES);
         long found = 0;
         for (int wire = 0; wire < disagree.length(); wire++) {
-            long match = hashes.equalityMask(wire * Hash.BYTES, hash) & -disagree.get(wire);
-            guess.putIfSet(match, 0, candidates.item(wire, Buffer.BLOCK));
+            long difference = 0;
+            for (int at = 0; at < Hash.BYTES; at += Long.BYTES) {
+                difference |= hashes.getLong(wire * Hash.BYTES + at);
+            }
+            long match = ~((difference | -difference) >> 63) & -disagree.get(wire);
+            low ^= match & (low ^ candidates.getLong(wire * Buffer.BLOCK));
+            high ^= match & (high ^ candidates.getLong(wire * Buffer.BLOCK + Long.BYTES));
             found |= match;
         }
+        guess.putLong(0, low);
+        guess.putLong(Long.BYTES, high);
         return found;
     }
 
