@@ -29,7 +29,7 @@ final class BenchCommand implements Runnable {
     private static final List<String> ALL =
             List.of("floors", "garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
 
-    private static final List<String> ON_REQUEST = List.of("latency", "store", "credentials", "soak", "rows");
+    private static final List<String> ON_REQUEST = List.of("setup", "latency", "store", "credentials", "soak", "rows");
 
     private final Terminal terminal;
 
@@ -37,7 +37,7 @@ final class BenchCommand implements Runnable {
             paramLabel = "NAME",
             description =
                     "floors, garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
-                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; latency, store, credentials, soak or rows.")
+                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; setup, latency, store, credentials, soak or rows.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -149,6 +149,9 @@ final class BenchCommand implements Runnable {
     private List<Benchmark> benchmarks(String name, Venue venue, Settings settings, Job job, Toolkit toolkit) {
         if (name.equals("store")) {
             return forEach(StoreBenchmark.PROTOCOLS, job, own -> new StoreBenchmark(own, executions));
+        }
+        if (name.equals("setup")) {
+            return forEach(List.of("yao"), job, own -> new SetUpBenchmark(venue, own));
         }
         if (name.equals("latency")) {
             return forEach(LatencyBenchmark.PROTOCOLS, job, own -> new LatencyBenchmark(venue, own, executions));

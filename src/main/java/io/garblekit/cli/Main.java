@@ -1,5 +1,7 @@
 package io.garblekit.cli;
 
+import java.util.function.Function;
+import java.util.LinkedHashMap;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
@@ -52,21 +54,7 @@ public final class Main {
     }
 
     static int run(Terminal terminal, String... arguments) {
-        CommandLine commands = new CommandLine(new Main())
-                .addSubcommand(new LocalCommand(terminal))
-                .addSubcommand(new InitCommand(terminal))
-                .addSubcommand(new KeygenCommand(terminal))
-                .addSubcommand(new RunCommand(terminal))
-                .addSubcommand(new PreprocessCommand(terminal))
-                .addSubcommand(StoreCommands.create(terminal))
-                .addSubcommand(new ServeCommand(terminal))
-                .addSubcommand(new ClientCommand(terminal))
-                .addSubcommand(CredentialCommands.create(terminal))
-                .addSubcommand(new ScriptCommand(terminal))
-                .addSubcommand(new PlanCommand(terminal))
-                .addSubcommand(CircuitCommands.create(terminal))
-                .addSubcommand(new BenchCommand(terminal))
-                .addSubcommand(new DoctorCommand(terminal))
+        CommandLine commands = withSubcommands(terminal, arguments.length == 0 ? "" : arguments[0])
                 // An @ marks a secret's file, which picocli must not read as more arguments.
                 .setExpandAtFiles(false)
                 .setOut(terminal.out())
@@ -81,6 +69,31 @@ public final class Main {
         } catch (OutOfMemoryError e) {
             return report(terminal, e);
         }
+    }
+
+    /** Describing them all to picocli takes a tenth of a short run, so where one is named the rest are left out. */
+    private static CommandLine withSubcommands(Terminal terminal, String named) {
+        Map<String, Function<Terminal, Object>> all = new LinkedHashMap<>();
+        all.put("local", LocalCommand::new);
+        all.put("init", InitCommand::new);
+        all.put("keygen", KeygenCommand::new);
+        all.put("run", RunCommand::new);
+        all.put("preprocess", PreprocessCommand::new);
+        all.put("store", StoreCommands::create);
+        all.put("serve", ServeCommand::new);
+        all.put("client", ClientCommand::new);
+        all.put("credentials", CredentialCommands::create);
+        all.put("script", ScriptCommand::new);
+        all.put("plan", PlanCommand::new);
+        all.put("circuit", CircuitCommands::create);
+        all.put("bench", BenchCommand::new);
+        all.put("doctor", DoctorCommand::new);
+        if (all.containsKey(named)) {
+            all.keySet().retainAll(Set.of(named));
+        }
+        CommandLine commands = new CommandLine(new Main());
+        all.forEach((name, command) -> commands.addSubcommand(name, command.apply(terminal)));
+        return commands;
     }
 
     static int report(Terminal terminal, Throwable failure) {

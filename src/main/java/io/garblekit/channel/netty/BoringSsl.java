@@ -1,5 +1,6 @@
 package io.garblekit.channel.netty;
 
+import javax.net.ssl.KeyManagerFactory;
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.tls.MutualTls;
 import io.netty.buffer.ByteBufAllocator;
@@ -8,9 +9,6 @@ import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
-import java.security.PrivateKey;
-import java.security.cert.X509Certificate;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import javax.net.ssl.SSLException;
@@ -34,16 +32,16 @@ public final class BoringSsl {
                 : Optional.of(OpenSsl.versionString() + " has no TLS 1.3");
     }
 
-    static MutualTls.Engines enginesOrJdks(PrivateKey key, List<X509Certificate> chain, X509ExtendedTrustManager trust) {
-        if (obstacle().isPresent() || !KEY_TYPES.contains(key.getAlgorithm())) {
-            return MutualTls.jdkEngines(key, chain, trust);
+    static MutualTls.Engines enginesOrJdks(KeyManagerFactory keys, String keyType, X509ExtendedTrustManager trust) {
+        if (obstacle().isPresent() || !KEY_TYPES.contains(keyType)) {
+            return MutualTls.jdkEngines(keys, trust);
         }
         try {
-            SslContext client = build(SslContextBuilder.forClient().keyManager(key, chain), trust);
-            SslContext server = build(SslContextBuilder.forServer(key, chain).clientAuth(ClientAuth.REQUIRE), trust);
+            SslContext client = build(SslContextBuilder.forClient().keyManager(keys), trust);
+            SslContext server = build(SslContextBuilder.forServer(keys).clientAuth(ClientAuth.REQUIRE), trust);
             return dialling -> (dialling ? client : server).newEngine(ByteBufAllocator.DEFAULT);
         } catch (SSLException refusedKey) {
-            return MutualTls.jdkEngines(key, chain, trust);
+            return MutualTls.jdkEngines(keys, trust);
         }
     }
 

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
@@ -33,7 +32,7 @@ public final class MutualTls {
     /** Another implementation of TLS than the JDK's. */
     public interface Provider {
         /** Its engines must ask for a certificate at both ends, and leave the verdict to {@code trust}. */
-        Engines enginesFor(PrivateKey key, List<X509Certificate> chain, X509ExtendedTrustManager trust);
+        Engines enginesFor(KeyManagerFactory keys, String keyType, X509ExtendedTrustManager trust);
     }
 
     public interface Engines {
@@ -71,23 +70,16 @@ public final class MutualTls {
                 throw sameAsAnother(name);
             }
         });
-        return new MutualTls(provider.enginesFor(own.key(), own.chain(), new AnyOf(List.copyOf(peers.values()))), peers);
+        AnyOf trust = new AnyOf(List.copyOf(peers.values()));
+        return new MutualTls(provider.enginesFor(keysOf(own), own.key().getAlgorithm(), trust), peers);
     }
 
-    /** The JDK's {@link Provider}. */
-    public static Engines jdkEngines(PrivateKey key, List<X509Certificate> chain, X509ExtendedTrustManager trust) {
+    public static Engines jdkEngines(KeyManagerFactory keys, X509ExtendedTrustManager trust) {
         try {
-            char[] noPassword = new char[0];
-            // Held only in memory, where PKCS12 would spend its slow key derivation for nothing.
-            KeyStore store = KeyStore.getInstance("JKS");
-            store.load(null, noPassword);
-            store.setKeyEntry("own", key, noPassword, chain.toArray(Certificate[]::new));
-            KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-            keys.init(store, noPassword);
             SSLContext context = SSLContext.getInstance(VERSION);
             context.init(keys.getKeyManagers(), new TrustManager[] {trust}, null);
             return enginesOf(context);
-        } catch (GeneralSecurityException | IOException e) {
+        } catch (GeneralSecurityException e) {
             throw new IllegalStateException("this JDK cannot set up TLS 1.3", e);
         }
     }
@@ -110,6 +102,21 @@ public final class MutualTls {
                     .findFirst();
         } catch (SSLPeerUnverifiedException | CertificateException e) {
             return Optional.of(PeerException.printable(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private static KeyManagerFactory keysOf(Credentials own) {
+        try {
+            char[] noPassword = new char[0];
+            // Held only in memory, where PKCS12 would spend its slow key derivation for nothing.
+            KeyStore store = KeyStore.getInstance("JKS");
+            store.load(null, noPassword);
+            store.setKeyEntry("own", own.key(), noPassword, own.chain().toArray(Certificate[]::new));
+            KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
+            keys.init(store, noPassword);
+            return keys;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException("this JDK cannot hold a key for TLS", e);
         }
     }
 
