@@ -132,7 +132,7 @@ final class BenchCommand implements Runnable {
         Map<String, Object> results = new LinkedHashMap<>();
         for (String name : selection(job)) {
             for (Benchmark benchmark : benchmarks(name, venue, settings, job, toolkit)) {
-                medians(name, benchmark).forEach((figure, value) -> {
+                new Medians(terminal, runs).of(name, benchmark).forEach((figure, value) -> {
                     String key = ALL.contains(name) ? figure.name() : name + ", " + figure.name();
                     results.put(key, new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
                     if (!json) {
@@ -209,28 +209,5 @@ final class BenchCommand implements Runnable {
             return names;
         }
         return jobOptions.namesProtocol() ? List.of(job.protocol().name()) : ALL;
-    }
-
-    private Map<Benchmark.Figure, Double> medians(String name, Benchmark benchmark) {
-        if (!benchmark.isRepeated()) {
-            return benchmark.runOnce();
-        }
-        Map<Benchmark.Figure, List<Double>> samples = new LinkedHashMap<>();
-        try (ProgressBar progress = new ProgressBar(terminal)) {
-            for (int run = 0; run <= runs; run++) {
-                // The last run's off-heap memory goes only when its owners are collected.
-                System.gc();
-                progress.update(name, run, runs + 1L);
-                Map<Benchmark.Figure, Double> figures = benchmark.runOnce();
-                boolean warm = run > 0;
-                if (warm) {
-                    figures.forEach((figure, value) -> samples.computeIfAbsent(figure, unused -> new ArrayList<>())
-                            .add(value));
-                }
-            }
-        }
-        Map<Benchmark.Figure, Double> medians = new LinkedHashMap<>();
-        samples.forEach((figure, values) -> medians.put(figure, Benchmark.median(values.stream().mapToDouble(value -> value))));
-        return medians;
     }
 }
