@@ -18,6 +18,8 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
     /** Until someone claims the connection, the peer may make us hold little more than this. */
     private static final int UNCLAIMED_BYTES = 64 * 1024;
 
+    private static final byte[] ZEROS = new byte[16 * 1024];
+
     private final SocketChannel socket;
     private final Connection connection;
     private long bytesRead;
@@ -70,8 +72,10 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
             connection.onBytes(piece);
         }
         pauseIfUnclaimed(bytes.readableBytes());
-        // The memory goes back to an allocator that the whole JVM shares.
-        bytes.setZero(bytes.readerIndex(), bytes.readableBytes());
+        // The memory goes back to an allocator that the whole JVM shares. Its own setZero is slow on Java 17.
+        for (int at = bytes.readerIndex(); at < bytes.writerIndex(); at += ZEROS.length) {
+            bytes.setBytes(at, ZEROS, 0, Math.min(ZEROS.length, bytes.writerIndex() - at));
+        }
     }
 
     private synchronized void markClaimed() {
