@@ -16,6 +16,7 @@ class SegmentRunner {
     static constexpr bool kHasDelta = M != Mode::kEvaluate;
     static constexpr size_t kCopyVectors = (Copies + V::kBlocks - 1) / V::kBlocks;
     static constexpr size_t kKeyVectors = 4;  // expanded together, ahead of the gates that need them
+    static constexpr size_t kGroupBytes = kGroup * kTableBytes;
     static constexpr size_t kKeysAhead = kKeyVectors * V::kBlocks / Copies;
     static constexpr size_t kGatesPerVector = Copies == 1 ? V::kBlocks : 1;
     // As many vectors as keep eight AES computations in flight, within one group.
@@ -77,23 +78,31 @@ class SegmentRunner {
     }
 
     void run_ands(const uint8_t* code, size_t count, uint8_t* tables) {
-        constexpr size_t kGroupBytes = kGroup * kTableBytes;
         for (; count >= kGroup; count -= kGroup) {
-            run_group(code, kGroup, tables, run_.table_stride);
+            run_group<kVectors>(code, kGroup, tables, run_.table_stride);
             code += kGroup * kAndWords * sizeof(uint32_t);
             tables += kGroupBytes;
         }
         if (count == 0) {
             return;
         }
-        // The padding gates of a short group have no tables.
-        uint8_t padded[Copies][kGroupBytes] = {};
-        for (size_t copy = 0; !kWritesTables && copy < Copies; copy++) {
-            std::memcpy(padded[copy], tables + copy * run_.table_stride, count * kTableBytes);
+        if constexpr (kGatesPerVector == 1) {
+            // Carry chains are made of these, so the padding gates are worth skipping.
+            run_group<1>(code, count, tables, run_.table_stride);
+        } else {
+            run_padded_group(code, count, tables);
         }
-        run_group(code, count, &padded[0][0], kGroupBytes);
-        for (size_t copy = 0; kWritesTables && copy < Copies; copy++) {
-            std::memcpy(tables + copy * run_.table_stride, padded[copy], count * kTableBytes);
+    }
+
+    // The padding gates share a vector with real ones, but have no tables.
+    GK_INLINE void run_padded_group(const uint8_t* code, size_t count, uint8_t* tables) {
+        uint8_t padded[kGroupBytes] = {};
+        if constexpr (!kWritesTables) {
+            std::memcpy(padded, tables, count * kTableBytes);
+        }
+        run_group<kVectors>(code, count, padded, kGroupBytes);
+        if constexpr (kWritesTables) {
+            std::memcpy(tables, padded, count * kTableBytes);
         }
     }
 
@@ -111,6 +120,8 @@ class SegmentRunner {
         keys_used_ = 0;
     }
 
+    // So many vectors at a time.
+    template <size_t Vectors>
     GK_INLINE void run_group(const uint8_t* code, size_t real_gates, uint8_t* tables, size_t table_stride) {
         if (keys_used_ == kKeysAhead) {
             expand_next_keys();
@@ -118,9 +129,10 @@ class SegmentRunner {
         const uint8_t* keys = reinterpret_cast<const uint8_t*>(schedule_) + keys_used_++ * Copies * kBlock;
         for (size_t copy = 0; copy < Copies; copy += V::kBlocks) {
             GK_UNROLL
-            for (size_t gate = 0; gate < kGroup; gate += kVectors * kGatesPerVector) {
-                run_vectors(code, gate, real_gates, differences_[copy / V::kBlocks], run_.labels + copy * kBlock,
-                            keys + copy * kBlock, tables + copy * table_stride, table_stride);
+            for (size_t gate = 0; gate < kGroup && gate < real_gates; gate += Vectors * kGatesPerVector) {
+                run_vectors<Vectors>(code, gate, real_gates, differences_[copy / V::kBlocks],
+                                     run_.labels + copy * kBlock, keys + copy * kBlock, tables + copy * table_stride,
+                                     table_stride);
             }
         }
     }
@@ -159,13 +171,14 @@ class SegmentRunner {
         return value;
     }
 
+    template <size_t Vectors>
     static GK_INLINE void run_vectors(const uint8_t* code, size_t first_gate, size_t real_gates, Words& differences,
                                       uint8_t* labels, const uint8_t* keys, uint8_t* tables, size_t table_stride) {
         const size_t block_stride = Copies == 1 ? kTableBytes : table_stride;
         const auto round_key = [&](size_t round) { return per_copy(keys + round * kKeyVectors * sizeof(Words)); };
-        AndGates<V, kVectors> gates;
+        AndGates<V, Vectors> gates;
         GK_UNROLL
-        for (size_t v = 0; v < kVectors; v++) {
+        for (size_t v = 0; v < Vectors; v++) {
             const size_t gate = first_gate + v * kGatesPerVector;
             gates.a[v] = operand(labels, code, gate, 0);
             gates.b[v] = operand(labels, code, gate, 1);
@@ -180,21 +193,22 @@ class SegmentRunner {
         if constexpr (M == Mode::kGarble) {
             garble_ands(gates, per_copy(labels + Copies * kBlock), round_key);
         } else if constexpr (M == Mode::kAudit) {
-            Words found[kVectors];
+            Words found[Vectors];
             audit_ands(gates, per_copy(labels + Copies * kBlock), round_key, found);
             GK_UNROLL
-            for (size_t v = 0; v < kVectors; v++) {
-                differences |= found[v] & gather<V>([&](size_t i) {
-                                   const bool real =
-                                       first_gate + v * kGatesPerVector + i % kGatesPerVector < real_gates;
-                                   return _mm_set1_epi32(real ? -1 : 0);
-                               });
+            for (size_t v = 0; v < Vectors; v++) {
+                differences |=
+                    found[v] & gather<V>([&](size_t i) {
+                        const bool real =
+                            kGatesPerVector == 1 || first_gate + v * kGatesPerVector + i % kGatesPerVector < real_gates;
+                        return _mm_set1_epi32(real ? -1 : 0);
+                    });
             }
         } else {
             evaluate_ands(gates, round_key);
         }
         GK_UNROLL
-        for (size_t v = 0; v < kVectors; v++) {
+        for (size_t v = 0; v < Vectors; v++) {
             const size_t gate = first_gate + v * kGatesPerVector;
             if constexpr (kWritesTables) {
                 uint8_t* table = tables + gate * kTableBytes;
