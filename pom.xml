@@ -15,6 +15,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <native.build>${project.build.directory}/native</native.build>
     <native.strict>OFF</native.strict>
+    <jmh.version>1.37</jmh.version>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>
 
@@ -140,6 +141,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -421,6 +428,51 @@
                 <libote.built>true</libote.built>
               </systemPropertyVariables>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- `mvn -Pjmh` runs the kernels' benchmarks; -Djmh.args passes JMH's own options. -->
+      <id>jmh</id>
+      <properties>
+        <jmh.args>KernelBenchmarks</jmh.args>
+      </properties>
+      <build>
+        <defaultGoal>test-compile exec:exec@jmh</defaultGoal>
+        <!-- Apart, so that the usual build never meets JMH's generated classes. -->
+        <directory>${project.basedir}/target/jmh</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>org.openjdk.jmh</groupId>
+                      <artifactId>jmh-generator-annprocess</artifactId>
+                      <version>${jmh.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jmh</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>-cp %classpath org.openjdk.jmh.Main ${jmh.args}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

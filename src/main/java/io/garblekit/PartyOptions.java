@@ -1,15 +1,15 @@
 package io.garblekit;
 
-import io.garblekit.kernel.Kernel;
-import java.util.function.UnaryOperator;
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
+import io.garblekit.kernel.Kernel;
 import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Settings of one party that the others need not share. Immutable. */
@@ -30,7 +30,8 @@ public final class PartyOptions {
             @Nullable Store store,
             String epoch,
             @Nullable Executor executor,
-            @Nullable RowClaim rows, UnaryOperator<Kernel> wrapper) {
+            @Nullable RowClaim rows,
+            UnaryOperator<Kernel> wrapper) {
         this.backend = backend;
         this.threads = threads;
         this.progress = progress;
@@ -43,7 +44,8 @@ public final class PartyOptions {
 
     /** The fastest back end that works here, a thread for each processor, and preprocessing in memory. */
     public static PartyOptions defaults() {
-        return new PartyOptions(Backend.AUTO, Workers.defaultThreads(), Progress.NONE, null, "", null, null, UnaryOperator.identity());
+        return new PartyOptions(
+                Backend.AUTO, Workers.defaultThreads(), Progress.NONE, null, "", null, null, UnaryOperator.identity());
     }
 
     public PartyOptions withBackend(Backend value) {

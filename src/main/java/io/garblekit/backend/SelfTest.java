@@ -53,7 +53,9 @@ final class SelfTest {
         compare("SHA-256", (kernel, out) -> kernel.sha256(prefix, 1, 2, row, out.slice(0, 20 * Kernel.DIGEST_BYTES)));
         for (int labels = 1; labels <= 2; labels++) {
             Buffer messages = data.slice(0, 16 * labels * Buffer.BLOCK);
-            compare("SHA-256", (kernel, out) -> kernel.sha256(prefix, 1, 2, messages, out.item(0, 16 * Kernel.DIGEST_BYTES)));
+            compare(
+                    "SHA-256",
+                    (kernel, out) -> kernel.sha256(prefix, 1, 2, messages, out.item(0, 16 * Kernel.DIGEST_BYTES)));
         }
         compare("the OT hash", (kernel, out) -> kernel.hashRows(key, row, 1, key, out.slice(0, 2 * ROW_BYTES)));
         compare("transposition", (kernel, out) -> kernel.transpose(data, 128, out));

@@ -257,7 +257,8 @@ public final class Connection {
         @Override
         public void onCredit(int substream, int amount) {
             locked(() -> {
-                CheatingException.unless(amount <= outbound.unacknowledged(substream), "the peer acknowledged more than was sent");
+                CheatingException.unless(
+                        amount <= outbound.unacknowledged(substream), "the peer acknowledged more than was sent");
                 outbound.giveBack(substream, amount);
                 credited.signalAll();
             });

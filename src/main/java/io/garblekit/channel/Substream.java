@@ -131,7 +131,8 @@ final class Substream implements Channel {
 
     void onData(ByteBuffer bytes) {
         connection.locked(() -> {
-            CheatingException.unless(connection.inbound.allow(number, bytes.remaining()), "the peer sent more than flow control allows");
+            CheatingException.unless(
+                    connection.inbound.allow(number, bytes.remaining()), "the peer sent more than flow control allows");
             connection.inbound.take(number, bytes.remaining());
         });
         unread.add(bytes);

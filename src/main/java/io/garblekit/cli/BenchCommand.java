@@ -1,7 +1,5 @@
 package io.garblekit.cli;
 
-import java.util.function.Function;
-import java.time.Duration;
 import io.garblekit.Job;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
@@ -10,12 +8,13 @@ import io.garblekit.config.Settings;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.service.credentials.CredentialJob;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +28,8 @@ final class BenchCommand implements Runnable {
     private static final List<String> ALL =
             List.of("floors", "garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
 
-    private static final List<String> ON_REQUEST = List.of("setup", "latency", "store", "credentials", "soak", "rows");
+    private static final List<String> ON_REQUEST =
+            List.of("setup", "latency", "scaling", "store", "credentials", "soak", "rows");
 
     private final Terminal terminal;
 
@@ -37,7 +37,7 @@ final class BenchCommand implements Runnable {
             paramLabel = "NAME",
             description =
                     "floors, garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
-                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; setup, latency, store, credentials, soak or rows.")
+                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; setup, latency, scaling, store, credentials, soak or rows.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -64,7 +64,10 @@ final class BenchCommand implements Runnable {
     @Option(names = "--processes", description = "Gives each party of a protocol a JVM of its own.")
     private boolean separate;
 
-    @Option(names = "--round-trip", paramLabel = "MS", description = "Delays a protocol's links, by half of it each way.")
+    @Option(
+            names = "--round-trip",
+            paramLabel = "MS",
+            description = "Delays a protocol's links, by half of it each way.")
     private int roundTripMillis;
 
     @Option(names = "--bandwidth", paramLabel = "MBIT/S", description = "Caps a protocol's links, in each direction.")
@@ -153,6 +156,9 @@ final class BenchCommand implements Runnable {
         if (name.equals("setup")) {
             return forEach(List.of("yao"), job, own -> new SetUpBenchmark(venue, own));
         }
+        if (name.equals("scaling")) {
+            return ScalingBenchmark.rows(venue, settingsOf(job.protocol().name()), executions);
+        }
         if (name.equals("latency")) {
             return forEach(LatencyBenchmark.PROTOCOLS, job, own -> new LatencyBenchmark(venue, own, executions));
         }
@@ -190,11 +196,13 @@ final class BenchCommand implements Runnable {
     }
 
     private Settings settingsOf(String protocol) {
-        return settingsOf(protocol, switch (protocol) {
-            case "shelat-shen" -> ProtocolBenchmark.STREAMED_CIRCUIT;
-            case "three-party" -> "aes128-split";
-            default -> "aes128";
-        });
+        return settingsOf(
+                protocol,
+                switch (protocol) {
+                    case "shelat-shen" -> ProtocolBenchmark.STREAMED_CIRCUIT;
+                    case "three-party" -> "aes128-split";
+                    default -> "aes128";
+                });
     }
 
     private Settings settingsOf(String protocol, String usualCircuit) {

@@ -1,7 +1,7 @@
 package io.garblekit.cli;
 
-import java.util.stream.DoubleStream;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 
 /** One piece of work that `bench` repeats. It checks its own results, since a quick wrong answer is worth nothing. */
 interface Benchmark {

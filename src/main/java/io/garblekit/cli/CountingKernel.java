@@ -57,7 +57,8 @@ record CountingKernel(Kernel kernel, LongAdder aesBlocks) implements Kernel {
     }
 
     @Override
-    public void evaluateBuckets(Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
+    public void evaluateBuckets(
+            Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
         // Every gate's result meets every authenticator.
         aesBlocks.add(segment.ands() * size * (HASHES_TO_EVALUATE + size - 1));
         kernel.evaluateBuckets(segment, size, labels, buckets, solders, delta);

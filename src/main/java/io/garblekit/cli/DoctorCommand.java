@@ -1,13 +1,13 @@
 package io.garblekit.cli;
 
-import io.garblekit.channel.netty.BoringSsl;
-import io.garblekit.primitive.OpenSslP256;
-import java.util.Optional;
 import io.garblekit.backend.Backend;
+import io.garblekit.channel.netty.BoringSsl;
 import io.garblekit.config.JobConfig;
 import io.garblekit.ot.OtExtensions;
+import io.garblekit.primitive.OpenSslP256;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

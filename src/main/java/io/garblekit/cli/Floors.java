@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /** What this machine does at best: AES and SHA-256 on one thread and in its cache, and a channel with both ends here. */
-record Floors(double aesBlocksPerSecond, double hashedBytesPerSecond, double sentBytesPerSecond, double roundTripSeconds) {
+record Floors(
+        double aesBlocksPerSecond, double hashedBytesPerSecond, double sentBytesPerSecond, double roundTripSeconds) {
     private static final long NANOS = 100_000_000;
     private static final int CACHED_BYTES = 16 << 10;
     private static final int MESSAGE_BYTES = 256 << 10;

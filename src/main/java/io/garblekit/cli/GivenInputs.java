@@ -1,6 +1,5 @@
 package io.garblekit.cli;
 
-import java.util.stream.IntStream;
 import io.garblekit.Job;
 import io.garblekit.Values;
 import io.garblekit.circuit.Port;
@@ -12,6 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The inputs on the command line, by {@code NAME} or, for one party's own share, by {@code PARTY.NAME}. */
@@ -43,7 +43,8 @@ record GivenInputs(Map<String, Bits> byName) {
     List<Values> dealTo(Job job) {
         List<Map<String, Bits>> dealt = byParty(job);
         return IntStream.range(0, dealt.size())
-                .mapToObj(role -> new GivenInputs(dealt.get(role)).all(job.parties().get(role)))
+                .mapToObj(role ->
+                        new GivenInputs(dealt.get(role)).all(job.parties().get(role)))
                 .toList();
     }
 

@@ -1,9 +1,7 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
-import io.garblekit.PartyOptions;
 import io.garblekit.config.JobConfig;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,8 +45,7 @@ final class LegoTables {
             Map<Benchmark.Figure, Double> figures = new LinkedHashMap<>();
             BiConsumer<String, Double> add = (figure, millis) ->
                     figures.put(new Benchmark.Figure(name + figure, "ms per execution"), millis / count);
-            RunSummary together =
-                    venue.run(settings, Part.Load.batch(count)).summary();
+            RunSummary together = venue.run(settings, Part.Load.batch(count)).summary();
             add.accept("set-up", together.millis("setup"));
             add.accept("independent", together.millis("independent"));
             add.accept("dependent", together.millis("offline"));
@@ -58,7 +55,8 @@ final class LegoTables {
                 System.gc();
                 add.accept(
                         "online latency",
-                        venue.run(settings, Part.Load.oneByOne(count, count)).summary()
+                        venue.run(settings, Part.Load.oneByOne(count, count))
+                                .summary()
                                 .millis("online"));
             }
             return figures;

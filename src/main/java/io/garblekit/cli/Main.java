@@ -1,15 +1,15 @@
 package io.garblekit.cli;
 
-import java.util.function.Function;
-import java.util.LinkedHashMap;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

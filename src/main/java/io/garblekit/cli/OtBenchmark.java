@@ -1,6 +1,5 @@
 package io.garblekit.cli;
 
-import java.util.function.BiFunction;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.netty.NettyNetwork;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
 
 /** Malicious random OTs between two threads, over loopback without TLS, after the base OTs. */
 final class OtBenchmark implements Benchmark {
@@ -66,8 +66,8 @@ final class OtBenchmark implements Benchmark {
                 }
                 long bytes = sender.join() + channel.takeTraffic().bytesSent();
                 double rate = 1e3 * BATCH * BATCHES / (double) (System.nanoTime() - start);
-                Benchmark.requireCorrect(
-                        toolkit.select(lastPairs, choices.slice(BATCH - RANGE, RANGE), arena).contentEquals(last));
+                Benchmark.requireCorrect(toolkit.select(lastPairs, choices.slice(BATCH - RANGE, RANGE), arena)
+                        .contentEquals(last));
                 Map<Figure, Double> figures = new LinkedHashMap<>();
                 figures.put(new Figure("malicious random OT, " + name, "M OT/s"), rate);
                 figures.put(new Figure("traffic, " + name, "bytes per OT"), (double) bytes / BATCH / BATCHES);

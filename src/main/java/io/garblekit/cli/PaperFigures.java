@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.Job;
 import io.garblekit.config.JobConfig;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.psi.PsiSizes;
 import io.garblekit.psi.SetIntersections;
@@ -151,7 +150,9 @@ final class PaperFigures {
     }
 
     private RunSummary run(Settings settings, Part.Load work, Duration roundTrip) {
-        return venue.over(new Link(roundTrip, venue.link().bytesPerSecond())).run(settings, work).summary();
+        return venue.over(new Link(roundTrip, venue.link().bytesPerSecond()))
+                .run(settings, work)
+                .summary();
     }
 
     private Settings settingsOf(String protocol, String circuit, Level level, int batch) {

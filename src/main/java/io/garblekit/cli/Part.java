@@ -10,6 +10,7 @@ import io.garblekit.config.Settings;
 import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Progress;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -27,15 +28,22 @@ record Part(String party, Map<String, Bits> inputs, Load load) {
         }
     }
 
-    /** {@code callMillis} is the median time from one call to the next, or zero if there was only one. */
-    record Outcome(Report report, Bits outputs, long aesBlocks, double callMillis) {}
+    /**
+     * What it gave and took.
+     *
+     * @param callMillis the median time from one call to the next, or zero if there was only one
+     * @param offHeapBytes the most that its JVM was seen to hold
+     */
+    record Outcome(Report report, Bits outputs, long aesBlocks, double callMillis, long offHeapBytes) {}
 
     Outcome play(Settings settings, Job job, Network network) {
         LongAdder aesBlocks = new LongAdder();
         PartyOptions options =
                 JobConfig.options(settings).withKernelWrapped(kernel -> new CountingKernel(kernel, aesBlocks));
         LongStream.Builder calls = LongStream.builder();
+        LongAccumulator offHeap = new LongAccumulator(Math::max, 0);
         Progress clock = (stage, done, total) -> {
+            offHeap.accumulate(OffHeap.bytes());
             if (stage.equals(Executions.COMPUTING)) {
                 calls.add(System.nanoTime());
             }
@@ -43,10 +51,16 @@ record Part(String party, Map<String, Bits> inputs, Load load) {
         Values values = new GivenInputs(inputs).all(party);
         Executions.Result result = new Executions(job, options, load.prepared(), load.count(), load.perCall())
                 .runAs(party, network, values, clock);
+        offHeap.accumulate(OffHeap.bytes());
         Bits outputs = Bits.concat(result.outputs().ports().stream()
                 .map(port -> result.outputs().bits(port.name()))
                 .toList());
-        return new Outcome(result.report(), outputs, aesBlocks.sum(), medianGap(calls.build().toArray()) / 1e6);
+        return new Outcome(
+                result.report(),
+                outputs,
+                aesBlocks.sum(),
+                medianGap(calls.build().toArray()) / 1e6,
+                offHeap.get());
     }
 
     private static double medianGap(long[] times) {

@@ -24,8 +24,10 @@ final class PartyProcess {
     static final String OUTCOME = "outcome ";
 
     static final Gson JSON = new GsonBuilder()
-            .registerTypeAdapter(Duration.class, (JsonSerializer<Duration>) (time, type, context) -> new JsonPrimitive(time.toNanos()))
-            .registerTypeAdapter(Duration.class, (JsonDeserializer<Duration>) (json, type, context) -> Duration.ofNanos(json.getAsLong()))
+            .registerTypeAdapter(Duration.class, (JsonSerializer<Duration>)
+                    (time, type, context) -> new JsonPrimitive(time.toNanos()))
+            .registerTypeAdapter(Duration.class, (JsonDeserializer<Duration>)
+                    (json, type, context) -> Duration.ofNanos(json.getAsLong()))
             .create();
 
     record Order(String jobFile, List<String> overrides, Part part) {}

@@ -33,7 +33,9 @@ final class PartyProcesses implements AutoCloseable {
             }
             return AllParties.run(
                     parts.size(),
-                    role -> ask(processes.get(role), new PartyProcess.Order(jobFile.toString(), addresses, parts.get(role))));
+                    role -> ask(
+                            processes.get(role),
+                            new PartyProcess.Order(jobFile.toString(), addresses, parts.get(role))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -69,7 +71,8 @@ final class PartyProcesses implements AutoCloseable {
             orders.append(PartyProcess.JSON.toJson(order)).append('\n').flush();
             for (String line; (line = process.inputReader(UTF_8).readLine()) != null; ) {
                 if (line.startsWith(PartyProcess.OUTCOME)) {
-                    return PartyProcess.JSON.fromJson(line.substring(PartyProcess.OUTCOME.length()), Part.Outcome.class);
+                    return PartyProcess.JSON.fromJson(
+                            line.substring(PartyProcess.OUTCOME.length()), Part.Outcome.class);
                 }
             }
         } catch (IOException ended) {

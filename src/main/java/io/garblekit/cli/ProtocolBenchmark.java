@@ -32,7 +32,9 @@ final class ProtocolBenchmark implements Benchmark {
         this.job = JobConfig.job(settings);
         if (streams()) {
             this.load = Part.Load.batch((int) Math.min(batch, Math.ceil(STREAMED_ANDS_PER_RUN / garbledAnds())));
-            this.name = Terminal.format("%s, %,d ANDs, ", job.protocol().name(), job.circuit().compiled().ands());
+            this.name = Terminal.format(
+                    "%s, %,d ANDs, ",
+                    job.protocol().name(), job.circuit().compiled().ands());
         } else {
             this.load = new Part.Load(batch, batch * batches, Executions.PER_CALL);
             this.name = job.protocol().name() + ", ";
@@ -53,7 +55,8 @@ final class ProtocolBenchmark implements Benchmark {
         }
         if (streams()) {
             figures.put(new Figure(name + "online rounds", "per execution"), (double) summary.rounds("online"));
-            figures.put(new Figure(name + "garbled gates", "million AND/s"), garbledAnds() * load.count() / millis / 1e3);
+            figures.put(
+                    new Figure(name + "garbled gates", "million AND/s"), garbledAnds() * load.count() / millis / 1e3);
         }
         if (venue.link().equals(Link.LOOPBACK)) {
             long bytes = phases.stream().mapToLong(summary::totalBytes).sum();
@@ -67,10 +70,13 @@ final class ProtocolBenchmark implements Benchmark {
     private void addPhase(String phase, RunSummary summary, Map<Figure, Double> figures) {
         figures.put(new Figure(name + phase, "ms per execution"), summary.millis(phase) / load.count());
         figures.put(
-                new Figure(name + phase + " traffic", "kB per execution"), (double) summary.totalBytes(phase) / 1e3 / load.count());
+                new Figure(name + phase + " traffic", "kB per execution"),
+                (double) summary.totalBytes(phase) / 1e3 / load.count());
         // With three parties, one's bytes take two links.
         if (venue.link().isCapped() && job.parties().size() == 2) {
-            double busy = (double) venue.link().nanosToCarry(Collections.max(summary.bytes(phase).values())) / 1e6;
+            double busy = (double) venue.link()
+                            .nanosToCarry(Collections.max(summary.bytes(phase).values()))
+                    / 1e6;
             figures.put(new Figure(name + phase + " keeps the link busy", "%"), 100 * busy / summary.millis(phase));
         }
     }
@@ -81,6 +87,7 @@ final class ProtocolBenchmark implements Benchmark {
 
     /** Over all copies of one execution. */
     private double garbledAnds() {
-        return (double) job.circuit().compiled().ands() * requireNonNull(job.plan(1).parameters().get("circuits"));
+        return (double) job.circuit().compiled().ands()
+                * requireNonNull(job.plan(1).parameters().get("circuits"));
     }
 }

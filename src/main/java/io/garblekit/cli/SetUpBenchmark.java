@@ -11,7 +11,8 @@ record SetUpBenchmark(Venue venue, Settings settings) implements Benchmark {
 
     @Override
     public Map<Figure, Double> runOnce() {
-        DoubleStream millis = DoubleStream.generate(() -> venue.run(settings, Part.Load.batch(1)).summary().millis("setup"));
+        DoubleStream millis = DoubleStream.generate(
+                () -> venue.run(settings, Part.Load.batch(1)).summary().millis("setup"));
         return Map.of(
                 new Figure(JobConfig.job(settings).protocol().name() + ", warm set-up", "ms"),
                 Benchmark.median(millis.limit(CONNECTIONS)));

@@ -3,7 +3,6 @@ package io.garblekit.cli;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.BufferPool;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,12 +76,9 @@ record SoakBenchmark(Settings settings, int requests, int clients) implements Be
 
     private static void addMemory(Map<Figure, Double> figures, String when) {
         System.gc();
-        long direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-                .mapToLong(BufferPoolMXBean::getMemoryUsed)
-                .sum();
         figures.put(
                 new Figure("heap" + when, "MB"),
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6);
-        figures.put(new Figure("direct memory" + when, "MB"), direct / 1e6);
+        figures.put(new Figure("direct memory" + when, "MB"), OffHeap.bytes() / 1e6);
     }
 }

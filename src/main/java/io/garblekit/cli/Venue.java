@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param processes null for threads of this JVM
  */
 record Venue(Link link, @Nullable PartyProcesses processes) {
-    /** {@code callMillis} is the last party's. */
-    record Run(RunSummary summary, long aesBlocks, double callMillis) {}
+    /** {@code callMillis} is the last party's, and {@code offHeapBytes} the fullest JVM's. */
+    record Run(RunSummary summary, long aesBlocks, double callMillis, long offHeapBytes) {}
 
     Venue over(Link other) {
         return new Venue(other, processes);
@@ -38,13 +38,16 @@ record Venue(Link link, @Nullable PartyProcesses processes) {
                 .mapToObj(role -> new Executions.Result(
                         names.get(role),
                         outcomes.get(role).report(),
-                        new Outputs(job.outputsOf(names.get(role)), outcomes.get(role).outputs())))
+                        new Outputs(
+                                job.outputsOf(names.get(role)),
+                                outcomes.get(role).outputs())))
                 .toList();
         trial.requireCorrect(results.stream().map(Executions.Result::outputs).toList());
         return new Run(
                 new RunSummary(results),
                 outcomes.stream().mapToLong(Part.Outcome::aesBlocks).sum(),
-                outcomes.get(names.size() - 1).callMillis());
+                outcomes.get(names.size() - 1).callMillis(),
+                outcomes.stream().mapToLong(Part.Outcome::offHeapBytes).max().orElseThrow());
     }
 
     private List<Part.Outcome> play(Settings settings, Job job, List<Part> parts) {

@@ -1,9 +1,9 @@
 package io.garblekit.ot;
 
-import io.garblekit.memory.Bits;
 import io.garblekit.channel.Channel;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.primitive.Toolkit;
@@ -40,7 +40,8 @@ final class ExtensionSender implements OtSender {
         Buffer scratch = matrix.chunkScratch(arena);
         Buffer notSecret = toolkit.xor(arena.copyOf(Bits.ones(Seeds.COLUMNS)), secret);
         for (Matrix.Chunk chunk : matrix.chunks()) {
-            Buffer q = channel.receive(Matrix.COLUMNS_STEP, scratch.slice(0, chunk.cells().size()));
+            Buffer q = channel.receive(
+                    Matrix.COLUMNS_STEP, scratch.slice(0, chunk.cells().size()));
             // Only the corrections of the columns with s_i = 1 remain.
             kernel.xorWhere(q, q, notSecret, Seeds.COLUMNS);
             matrix.addStreams(seeds.keys(), chunk, q);

@@ -153,6 +153,8 @@ class RunnerTest {
                     run configs/aes-yao.toml                            | Missing required option: '--party
                     run configs/aes-yao.toml --party eve                | 'eve' is not a party
                     keygen --party ../x                                 | cannot name a party
+                    bench yao --bandwidth 0                             | --bandwidth is at least 1
+                    bench yao --round-trip=-1                           | --round-trip cannot be negative
                     bench everything                                    | bench takes any of
                     """)
     void badUsageNamesItsCause(String arguments, String cause) {
@@ -249,14 +251,29 @@ class RunnerTest {
                         "garble, one copy",
                         "garble, copies in lanes",
                         "yao, online",
+                        "yao, time over floor",
                         "lindell-riva, offline plus online",
                         "dualex, offline plus online");
     }
 
     @Test
+    void benchReportsFloorsSetUpScalingAndLatency() {
+        String arguments = "bench floors setup scaling latency --protocol yao --runs 1 --executions 2 --json";
+        assertThat(Ran.inProcess(arguments).json().getAsJsonObject("results").keySet())
+                .contains(
+                        "floor, channel",
+                        "setup, yao, warm set-up",
+                        "scaling, yao, tenfold gates, memory",
+                        "latency, yao, one execution");
+    }
+
+    @Test
     void thePapersFiguresHaveARowForEachSettingThatIsAskedFor() {
-        PaperFigures figures =
-                new PaperFigures(new Venue(Link.LOOPBACK, null), Settings.forParties(List.of()).withDefault("transport", "plaintext"), 32, note -> {});
+        PaperFigures figures = new PaperFigures(
+                new Venue(Link.LOOPBACK, null),
+                Settings.forParties(List.of()).withDefault("transport", "plaintext"),
+                32,
+                note -> {});
         assertThat(figures.rows("rr16-figure-5"))
                 .hasSize(14)
                 .first()

@@ -1,13 +1,8 @@
 package io.garblekit.kernel;
 
-import static io.garblekit.kernel.jni.InstructionSet.AESNI;
-import static io.garblekit.kernel.jni.InstructionSet.SHA_NI;
-import static io.garblekit.kernel.jni.InstructionSet.VAES;
-import static io.garblekit.kernel.jni.InstructionSet.VAES512;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.garblekit.backend.Backend;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.CompiledCircuit;
@@ -24,7 +19,6 @@ import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.Pass;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.garbling.WireLabels;
-import io.garblekit.kernel.jni.NativeKernel;
 import io.garblekit.kernel.jni.NativeLibrary;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Arena;
@@ -48,7 +42,6 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.crypto.Cipher;
@@ -67,13 +60,7 @@ class KernelTest {
     private final Coins coins = new Coins(1);
 
     static List<Kernel> kernels() throws NativeLibrary.UnavailableException {
-        List<Kernel> kernels = new ArrayList<>(List.of(new PortableKernel()));
-        if (Backend.diagnose().nativeKernel().isPresent()) {
-            Stream.of(Set.of(AESNI), Set.of(AESNI, SHA_NI), Set.of(AESNI, VAES), Set.of(AESNI, VAES, VAES512))
-                    .filter(NativeLibrary.load()::containsAll)
-                    .forEach(features -> kernels.add(new NativeKernel(features)));
-        }
-        return kernels;
+        return Fixtures.kernels();
     }
 
     @ForEachKernel

@@ -1,11 +1,8 @@
 package io.garblekit.ot;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.garblekit.backend.Backend;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.backend.Backend;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -17,6 +14,9 @@ import io.garblekit.testing.Wiretap;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class MasnyRindalOtTest {
     private static final Domain DOMAIN = Domain.of("test");

@@ -91,11 +91,14 @@ class OpenSslP256Test {
     void zeroIsMappedAsTheRfcSays() {
         // Both halves give x = B / (Z·A), with an even y.
         var curve = reference.generator().getCurve();
-        BigInteger x = curve.getB().divide(curve.fromBigInteger(BigInteger.valueOf(30))).toBigInteger();
+        BigInteger x = curve.getB()
+                .divide(curve.fromBigInteger(BigInteger.valueOf(30)))
+                .toBigInteger();
         byte[] compressed = BigIntegers.asUnsignedByteArray(33, x);
         compressed[0] = 2;
         byte[] mapped = new byte[65];
-        assertThat(OpenSslNatives.mapToCurve(new byte[OpenSslNatives.UNIFORM_BYTES], mapped)).isTrue();
+        assertThat(OpenSslNatives.mapToCurve(new byte[OpenSslNatives.UNIFORM_BYTES], mapped))
+                .isTrue();
         assertSame(mapped, curve.decodePoint(compressed).twice());
     }
 

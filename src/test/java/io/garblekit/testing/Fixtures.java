@@ -1,5 +1,9 @@
 package io.garblekit.testing;
 
+import static io.garblekit.kernel.jni.InstructionSet.AESNI;
+import static io.garblekit.kernel.jni.InstructionSet.SHA_NI;
+import static io.garblekit.kernel.jni.InstructionSet.VAES;
+import static io.garblekit.kernel.jni.InstructionSet.VAES512;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -8,6 +12,10 @@ import io.garblekit.Values;
 import io.garblekit.backend.Backend;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.library.Circuits;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.jni.NativeKernel;
+import io.garblekit.kernel.jni.NativeLibrary;
+import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
@@ -20,8 +28,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
@@ -85,6 +95,17 @@ public final class Fixtures {
         assertThat(Backend.diagnose().nativeKernel())
                 .as(Backend.diagnose().reason())
                 .isPresent();
+    }
+
+    /** The portable one, and the native one on each path that this machine has. */
+    public static List<Kernel> kernels() throws NativeLibrary.UnavailableException {
+        List<Kernel> kernels = new ArrayList<>(List.of(new PortableKernel()));
+        if (Backend.diagnose().nativeKernel().isPresent()) {
+            Stream.of(Set.of(AESNI), Set.of(AESNI, SHA_NI), Set.of(AESNI, VAES), Set.of(AESNI, VAES, VAES512))
+                    .filter(NativeLibrary.load()::containsAll)
+                    .forEach(features -> kernels.add(new NativeKernel(features)));
+        }
+        return kernels;
     }
 
     /** By its name. Skips the test where it needs libOTe, unless the build has just made the adapter. */

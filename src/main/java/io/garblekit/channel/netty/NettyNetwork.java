@@ -108,7 +108,7 @@ public final class NettyNetwork implements Network {
 
         /** Trusts the peers' identities, and nothing else. */
         public Builder tls(Credentials own) {
-            this.tls = () -> MutualTls.of(own, identities, BoringSsl::enginesOrJdks);
+            this.tls = () -> MutualTls.of(own, identities, BoringSsl::enginesFor);
             return this;
         }
 

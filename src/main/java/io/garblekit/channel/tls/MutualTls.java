@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.PublicKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -31,8 +33,11 @@ public final class MutualTls {
 
     /** Another implementation of TLS than the JDK's. */
     public interface Provider {
-        /** Its engines must ask for a certificate at both ends, and leave the verdict to {@code trust}. */
-        Engines enginesFor(KeyManagerFactory keys, String keyType, X509ExtendedTrustManager trust);
+        /**
+         * Empty if it cannot serve, such as for one of the parties' keys. Its engines must ask for a certificate at both ends, and
+         * leave the verdict to {@code trust}.
+         */
+        Optional<Engines> enginesFor(KeyManagerFactory own, List<PublicKey> parties, X509ExtendedTrustManager trust);
     }
 
     public interface Engines {
@@ -71,10 +76,19 @@ public final class MutualTls {
             }
         });
         AnyOf trust = new AnyOf(List.copyOf(peers.values()));
-        return new MutualTls(provider.enginesFor(keysOf(own), own.key().getAlgorithm(), trust), peers);
+        KeyManagerFactory keys = keysOf(own);
+        List<PublicKey> known = Stream.concat(
+                        Stream.of(own.certificate()),
+                        peers.values().stream().flatMap(identity -> identity.pin().stream()))
+                .map(X509Certificate::getPublicKey)
+                .toList();
+        // A peer that is not pinned may come with any kind of key.
+        Optional<Engines> others =
+                known.size() > peers.size() ? provider.enginesFor(keys, known, trust) : Optional.empty();
+        return new MutualTls(others.orElseGet(() -> jdkEngines(keys, trust)), peers);
     }
 
-    public static Engines jdkEngines(KeyManagerFactory keys, X509ExtendedTrustManager trust) {
+    private static Engines jdkEngines(KeyManagerFactory keys, X509ExtendedTrustManager trust) {
         try {
             SSLContext context = SSLContext.getInstance(VERSION);
             context.init(keys.getKeyManagers(), new TrustManager[] {trust}, null);

@@ -9,6 +9,7 @@ import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,10 @@ public final class PeerIdentity {
             throw new InvalidInputException(name + " needs at least one authority");
         }
         return new PeerIdentity(null, requireName(name), trusting(authorities));
+    }
+
+    Optional<X509Certificate> pin() {
+        return Optional.ofNullable(pin);
     }
 
     /** Whether it can be checked without an application's trust. */

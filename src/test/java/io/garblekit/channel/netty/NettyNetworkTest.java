@@ -15,11 +15,15 @@ import io.garblekit.testing.Outcome;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,6 +34,10 @@ import java.util.stream.IntStream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
+import javax.security.auth.x500.X500Principal;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +94,47 @@ class NettyNetworkTest {
                 .dial("bank", impostor.address(), BANK.certificate())
                 .dial("auditor", impostor.address(), OTHER.certificate()));
         assertRefused(knowsBoth, "shop", "another party answers there");
+    }
+
+    @Test
+    void boringSslLoadsWhereTheNativeKernelsDo() {
+        Fixtures.assumeNative();
+        assertThat(BoringSsl.obstacle()).isEmpty();
+    }
+
+    /** BoringSSL knows fewer kinds than the JDK. */
+    @ParameterizedTest
+    @CsvSource({
+        "EC, 384, SHA384withECDSA",
+        "EC, 521, SHA512withECDSA",
+        "RSA, 2048, SHA256withRSA",
+        "Ed25519, 255, Ed25519",
+        "Ed448, 448, Ed448"
+    })
+    void eitherSideMayHaveAnotherKindOfKey(String type, int bits, String signature) throws Exception {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance(type);
+        generator.initialize(bits);
+        KeyPair pair = generator.generateKeyPair();
+        X509Certificate certificate = new JcaX509CertificateConverter()
+                .getCertificate(new JcaX509v3CertificateBuilder(
+                                new X500Principal("CN=unusual"),
+                                BigInteger.ONE,
+                                SHOP.certificate().getNotBefore(),
+                                SHOP.certificate().getNotAfter(),
+                                new X500Principal("CN=unusual"),
+                                pair.getPublic())
+                        .build(new JcaContentSignerBuilder(signature).build(pair.getPrivate())));
+        Credentials unusual = new Credentials(pair.getPrivate(), certificate);
+        for (List<Credentials> both : List.of(List.of(BANK, unusual), List.of(unusual, SHOP))) {
+            NettyNetwork bank = start(NettyNetwork.builder("bank")
+                    .tls(both.get(0))
+                    .listen(ANY_PORT)
+                    .accept("shop", both.get(1).certificate()));
+            NettyNetwork shop = start(NettyNetwork.builder("shop")
+                    .tls(both.get(1))
+                    .dial("bank", bank.address(), both.get(0).certificate()));
+            assertCarries(keep(shop.connect("shop", "bank")), keep(bank.connect("bank", "shop")));
+        }
     }
 
     @Test
