@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Before any secret is used, the parties compare their jobs and derive a fresh domain for all their hashes. */
 final class Handshake {
     /** Raise it with any change to a message, to a hash's input, or to the order of compiled gates. */
-    static final int WIRE_VERSION = 5;
+    static final int WIRE_VERSION = 6;
 
     static final String STEP = "the handshake";
 

@@ -14,15 +14,18 @@ final class Pages {
 
     static final class Page {
         final Buffer bytes;
+        private final long wipesBefore;
         private int dirty;
 
-        private Page(Buffer bytes) {
+        private Page(Buffer bytes, long wipesBefore) {
             this.bytes = bytes;
+            this.wipesBefore = wipesBefore;
         }
     }
 
     private final BufferPool pool;
     private final Deque<Page> spent = new ArrayDeque<>();
+    private volatile long wipes;
     private boolean retired;
 
     Pages(BufferPool pool) {
@@ -35,19 +38,21 @@ final class Pages {
                 return spent.removeLast();
             }
         }
-        return new Page(pool.acquire(BYTES));
+        return new Page(pool.acquire(BYTES), wipes);
     }
 
-    /** Takes back a page whose first {@code used} bytes were written. */
+    /** Takes back a page whose first {@code used} bytes were written. If it was away during a wipe, it is wiped now. */
     synchronized void spend(Page page, int used) {
         page.dirty = Math.max(page.dirty, used);
-        spent.addLast(page);
-        if (retired) {
-            wipeSpent();
+        if (retired || page.wipesBefore != wipes) {
+            pool.release(page.bytes, page.dirty);
+        } else {
+            spent.addLast(page);
         }
     }
 
     synchronized void wipeSpent() {
+        wipes = wipes + 1;
         for (Page page; (page = spent.pollFirst()) != null; ) {
             pool.release(page.bytes, page.dirty);
         }

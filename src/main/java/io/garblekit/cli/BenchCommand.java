@@ -25,8 +25,12 @@ import picocli.CommandLine.Parameters;
         name = "bench",
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
 final class BenchCommand implements Runnable {
-    private static final List<String> ALL =
-            List.of("floors", "garbling", "ot", "yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
+    private static final List<String> PROTOCOLS = List.of("yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
+
+    private static final List<String> ALL = Stream.concat(Stream.of("floors", "garbling", "ot"), PROTOCOLS.stream()).toList();
+
+    /** Those that can run over a link of the user's choice. */
+    private static final List<String> OVER_A_LINK = Stream.concat(PROTOCOLS.stream(), Stream.of("setup", "latency", "scaling")).toList();
 
     private static final List<String> ON_REQUEST =
             List.of("setup", "latency", "scaling", "store", "credentials", "soak", "rows");
@@ -61,7 +65,7 @@ final class BenchCommand implements Runnable {
     @Option(names = "--rows", paramLabel = "N", description = "How many rows the larger file has (1000000).")
     private int rows = 1_000_000;
 
-    @Option(names = "--processes", description = "Gives each party of a protocol a JVM of its own.")
+    @Option(names = "--processes", description = "Gives each party a JVM of its own: for the protocols, setup, latency and scaling.")
     private boolean separate;
 
     @Option(
@@ -99,17 +103,18 @@ final class BenchCommand implements Runnable {
             throw new InvalidInputException("bench takes any of " + String.join(", ", known)
                     + ", and at least one run, batch, execution, request, client and row");
         }
-        Link link = link();
         // The servers' comings and goings would bury the figures.
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.io.garblekit.service", "warn");
         Settings settings = jobOptions.settings(null).withDefault("transport", "plaintext");
         Job job = JobConfig.job(settings);
+        Link link = linkFor(selection(job));
         Toolkit toolkit = Toolkit.create(JobConfig.options(settings).backend());
         terminal.err()
                 .println(Terminal.format(
-                        "%s, medians of %d, over loopback %s TLS%s",
+                        "%s, medians of %d, over %s %s TLS%s",
                         toolkit.kernel().name(),
                         runs,
+                        link.describe(),
                         new NetworkConfig(settings).usesTls() || names.equals(List.of("rows")) ? "with" : "without",
                         !names.isEmpty()
                                         && List.of("credentials", "soak", "rows")
@@ -124,11 +129,15 @@ final class BenchCommand implements Runnable {
         }
     }
 
-    private Link link() {
+    private Link linkFor(List<String> selected) {
         if (roundTripMillis < 0 || Double.isNaN(megabits) || megabits < 1) {
             throw new InvalidInputException("--round-trip cannot be negative, and --bandwidth is at least 1 Mbit/s");
         }
-        return new Link(Duration.ofMillis(roundTripMillis), megabits * 1e6 / Byte.SIZE);
+        Link link = new Link(Duration.ofMillis(roundTripMillis), megabits * 1e6 / Byte.SIZE);
+        if (!link.equals(Link.LOOPBACK) && !OVER_A_LINK.containsAll(selected)) {
+            throw new InvalidInputException("--round-trip and --bandwidth apply only to " + String.join(", ", OVER_A_LINK));
+        }
+        return link;
     }
 
     private void report(Venue venue, Settings settings, Job job, Toolkit toolkit) {
@@ -145,7 +154,7 @@ final class BenchCommand implements Runnable {
             }
         }
         if (json) {
-            terminal.printJson(new TreeMap<>(Map.of("backend", toolkit.kernel().name(), "results", results)));
+            terminal.printJson(new TreeMap<>(Map.of("backend", toolkit.kernel().name(), "link", venue.link().describe(), "results", results)));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.garblekit.cli;
 
+import java.util.stream.Stream;
 import io.garblekit.channel.Channel;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
@@ -16,8 +17,9 @@ record Floors(
     private static final long NANOS = 100_000_000;
     private static final int CACHED_BYTES = 16 << 10;
     private static final int MESSAGE_BYTES = 256 << 10;
-    private static final int MESSAGES = 1024;
-    private static final int ROUND_TRIPS = 1000;
+    private static final int MESSAGES = 256;
+    private static final int ROUND_TRIPS = 200;
+    private static final int SPELLS = 8;
     /** As many as the widest kernel hashes at once. */
     private static final int HASHED_TOGETHER = 16;
 
@@ -35,17 +37,18 @@ record Floors(
         List<String> names = settings.parties().subList(0, 2);
         Pace pace = AllParties.run(new NetworkConfig(settings).startOnLoopback(names), (role, network) -> {
                     try (Channel channel = network.connect(names.get(role), names.get(1 - role))) {
-                        return paceOf(channel, role == 0);
+                        return bestPaceOf(channel, role == 0);
                     }
                 })
                 .get(0);
         return new Floors(aes, sha, pace.bytesPerSecond(), pace.roundTripSeconds());
     }
 
-    /** The channel keeps the processors busy by itself, and the AES calls could be spread over all of them. */
+    /** If the work were spread evenly over all processors. At its best rate the channel keeps one busy at each end. */
     double secondsFor(long bytes, long aesBlocks) {
-        return (double) bytes / sentBytesPerSecond
-                + (double) aesBlocks / aesBlocksPerSecond / Runtime.getRuntime().availableProcessors();
+        int processors = Runtime.getRuntime().availableProcessors();
+        double sending = Math.min(2, processors) * (double) bytes / sentBytesPerSecond;
+        return (sending + (double) aesBlocks / aesBlocksPerSecond) / processors;
     }
 
     Map<Benchmark.Figure, Double> figures() {
@@ -57,8 +60,18 @@ record Floors(
         return figures;
     }
 
-    private static Pace paceOf(Channel channel, boolean leads) {
+    /** The best of several spells, since the first ones wait for the JIT compiler. */
+    private static Pace bestPaceOf(Channel channel, boolean leads) {
         Buffer message = Buffer.allocate(MESSAGE_BYTES);
+        return Stream.generate(() -> paceOf(channel, leads, message))
+                .limit(SPELLS)
+                .reduce((a, b) -> new Pace(
+                        Math.max(a.bytesPerSecond(), b.bytesPerSecond()),
+                        Math.min(a.roundTripSeconds(), b.roundTripSeconds())))
+                .orElseThrow();
+    }
+
+    private static Pace paceOf(Channel channel, boolean leads, Buffer message) {
         Buffer ping = message.slice(0, 1);
         long start = System.nanoTime();
         for (int i = 0; i < ROUND_TRIPS; i++) {

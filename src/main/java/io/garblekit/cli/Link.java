@@ -14,6 +14,12 @@ record Link(Duration roundTrip, double bytesPerSecond) {
         return Double.isFinite(bytesPerSecond);
     }
 
+    String describe() {
+        return "loopback"
+                + (roundTrip.isZero() ? "" : " with a round trip of " + roundTrip.toMillis() + " ms")
+                + (isCapped() ? Terminal.format(" at %.0f Mbit/s", bytesPerSecond * Byte.SIZE / 1e6) : "");
+    }
+
     long oneWayNanos() {
         return roundTrip.toNanos() / 2;
     }

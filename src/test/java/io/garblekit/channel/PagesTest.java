@@ -23,6 +23,15 @@ class PagesTest {
     }
 
     @Test
+    void aPageThatIsStillLeavingIsWipedWhenItComesBack() {
+        Pages.Page page = pages.take();
+        page.bytes.put(0, secret.toArray());
+        pages.wipeSpent();
+        pages.spend(page, secret.size());
+        assertThat(page.bytes.toArray()).containsOnly(0);
+    }
+
+    @Test
     void theEndWipesWhatIsSpentAndWhatIsSpentLater() {
         Pages.Page early = pages.take();
         Pages.Page late = pages.take();

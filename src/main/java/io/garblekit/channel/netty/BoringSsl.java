@@ -26,8 +26,10 @@ public final class BoringSsl {
 
     /** Why it cannot be used here; empty if it is loaded. */
     public static Optional<String> obstacle() {
-        if (!OpenSsl.isAvailable()) {
-            return Optional.of(Endpoint.describe(OpenSsl.unavailabilityCause()));
+        try {
+            OpenSsl.ensureAvailability();
+        } catch (LinkageError absentOrOfAnotherVersion) {
+            return Optional.of(Endpoint.describe(absentOrOfAnotherVersion));
         }
         return SslProvider.isTlsv13Supported(SslProvider.OPENSSL)
                 ? Optional.empty()
