@@ -25,12 +25,16 @@ import picocli.CommandLine.Parameters;
         name = "bench",
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
 final class BenchCommand implements Runnable {
-    private static final List<String> PROTOCOLS = List.of("yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
+    private static final List<String> PROTOCOLS =
+            List.of("yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
 
-    private static final List<String> ALL = Stream.concat(Stream.of("floors", "garbling", "ot"), PROTOCOLS.stream()).toList();
+    private static final List<String> ALL = Stream.concat(Stream.of("floors", "garbling", "ot"), PROTOCOLS.stream())
+            .toList();
 
     /** Those that can run over a link of the user's choice. */
-    private static final List<String> OVER_A_LINK = Stream.concat(PROTOCOLS.stream(), Stream.of("setup", "latency", "scaling")).toList();
+    private static final List<String> OVER_A_LINK = Stream.concat(
+                    PROTOCOLS.stream(), Stream.of("setup", "latency", "scaling"))
+            .toList();
 
     private static final List<String> ON_REQUEST =
             List.of("setup", "latency", "scaling", "store", "credentials", "soak", "rows");
@@ -56,6 +60,12 @@ final class BenchCommand implements Runnable {
     @Option(names = "--runs", paramLabel = "N", description = "How many runs a median is of (5).")
     private int runs = 5;
 
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description = "How long each benchmark runs untimed; at least once (2).")
+    private int warmUpSeconds = 2;
+
     @Option(names = "--requests", paramLabel = "N", description = "How many requests a soak has (200000).")
     private int requests = 200_000;
 
@@ -65,7 +75,9 @@ final class BenchCommand implements Runnable {
     @Option(names = "--rows", paramLabel = "N", description = "How many rows the larger file has (1000000).")
     private int rows = 1_000_000;
 
-    @Option(names = "--processes", description = "Gives each party a JVM of its own: for the protocols, setup, latency and scaling.")
+    @Option(
+            names = "--processes",
+            description = "Gives each party a JVM of its own: for the protocols, setup, latency and scaling.")
     private boolean separate;
 
     @Option(
@@ -135,7 +147,8 @@ final class BenchCommand implements Runnable {
         }
         Link link = new Link(Duration.ofMillis(roundTripMillis), megabits * 1e6 / Byte.SIZE);
         if (!link.equals(Link.LOOPBACK) && !OVER_A_LINK.containsAll(selected)) {
-            throw new InvalidInputException("--round-trip and --bandwidth apply only to " + String.join(", ", OVER_A_LINK));
+            throw new InvalidInputException(
+                    "--round-trip and --bandwidth apply only to " + String.join(", ", OVER_A_LINK));
         }
         return link;
     }
@@ -144,17 +157,22 @@ final class BenchCommand implements Runnable {
         Map<String, Object> results = new LinkedHashMap<>();
         for (String name : selection(job)) {
             for (Benchmark benchmark : benchmarks(name, venue, settings, job, toolkit)) {
-                new Medians(terminal, runs).of(name, benchmark).forEach((figure, value) -> {
-                    String key = ALL.contains(name) ? figure.name() : name + ", " + figure.name();
-                    results.put(key, new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
-                    if (!json) {
-                        terminal.out().println(Terminal.format("%-52s %10.3f %s", figure.name(), value, figure.unit()));
-                    }
-                });
+                new Medians(terminal, Duration.ofSeconds(warmUpSeconds), runs)
+                        .of(name, benchmark)
+                        .forEach((figure, value) -> {
+                            String key = ALL.contains(name) ? figure.name() : name + ", " + figure.name();
+                            results.put(key, new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
+                            if (!json) {
+                                terminal.out()
+                                        .println(Terminal.format(
+                                                "%-52s %10.3f %s", figure.name(), value, figure.unit()));
+                            }
+                        });
             }
         }
         if (json) {
-            terminal.printJson(new TreeMap<>(Map.of("backend", toolkit.kernel().name(), "link", venue.link().describe(), "results", results)));
+            terminal.printJson(new TreeMap<>(Map.of(
+                    "backend", toolkit.kernel().name(), "link", venue.link().describe(), "results", results)));
         }
     }
 

@@ -9,6 +9,11 @@ interface Benchmark {
 
     Map<Figure, Double> runOnce();
 
+    /** One run of the warm-up. */
+    default void rehearse() {
+        runOnce();
+    }
+
     /** If not, it is long enough to be its own warm-up. */
     default boolean isRepeated() {
         return true;

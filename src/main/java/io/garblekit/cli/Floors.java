@@ -1,6 +1,5 @@
 package io.garblekit.cli;
 
-import java.util.stream.Stream;
 import io.garblekit.channel.Channel;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
@@ -10,6 +9,7 @@ import io.garblekit.primitive.Toolkit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What this machine does at best: AES and SHA-256 on one thread and in its cache, and a channel with both ends here. */
 record Floors(

@@ -6,10 +6,7 @@ import java.util.Map;
 import java.util.stream.DoubleStream;
 
 /** Warms a benchmark up, and repeats it. */
-record Medians(Terminal terminal, int runs) {
-    /** The warm-up has as many runs as are measured, but starts none after this. */
-    private static final Duration WARM_UP = Duration.ofSeconds(10);
-
+record Medians(Terminal terminal, Duration warmUp, int runs) {
     Map<Benchmark.Figure, Double> of(String name, Benchmark benchmark) {
         if (!benchmark.isRepeated()) {
             return benchmark.runOnce();
@@ -18,12 +15,15 @@ record Medians(Terminal terminal, int runs) {
         try (ProgressBar progress = new ProgressBar(terminal)) {
             progress.update(name, 0, runs + 1L);
             long start = System.nanoTime();
-            for (int run = 0; run < runs && System.nanoTime() - start < WARM_UP.toNanos(); run++) {
-                runAfresh(benchmark);
-            }
+            do {
+                collectLastRun();
+                benchmark.rehearse();
+            } while (System.nanoTime() - start < warmUp.toNanos());
             for (int run = 1; run <= runs; run++) {
                 progress.update(name, run, runs + 1L);
-                runAfresh(benchmark)
+                collectLastRun();
+                benchmark
+                        .runOnce()
                         .forEach((figure, value) -> samples.computeIfAbsent(figure, unused -> DoubleStream.builder())
                                 .add(value));
             }
@@ -33,9 +33,8 @@ record Medians(Terminal terminal, int runs) {
         return medians;
     }
 
-    private static Map<Benchmark.Figure, Double> runAfresh(Benchmark benchmark) {
-        // The last run's off-heap memory goes only when its owners are collected.
+    /** Its off-heap memory goes only when its owners are collected. */
+    private static void collectLastRun() {
         System.gc();
-        return benchmark.runOnce();
     }
 }

@@ -67,6 +67,11 @@ final class ProtocolBenchmark implements Benchmark {
         return figures;
     }
 
+    @Override
+    public void rehearse() {
+        venue.run(settings, load);
+    }
+
     private void addPhase(String phase, RunSummary summary, Map<Figure, Double> figures) {
         figures.put(new Figure(name + phase, "ms per execution"), summary.millis(phase) / load.count());
         figures.put(

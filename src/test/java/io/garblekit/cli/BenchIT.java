@@ -14,7 +14,7 @@ class BenchIT {
 
     @Test
     void partiesInProcessesOfTheirOwnComputeOverALink() throws IOException {
-        String arguments = "bench yao three-party --circuit adder:8 --executions 2 --runs 1 --json"
+        String arguments = "bench yao three-party --circuit adder:8 --executions 2 --runs 1 --warm-up 0 --json"
                 + " --processes --round-trip 2 --bandwidth 100 --set transport=tls";
         assertThat(Ran.of(processes.launch("", arguments))
                         .json()
@@ -25,7 +25,8 @@ class BenchIT {
 
     @Test
     void aPartysFailureIsReported() throws IOException {
-        Ran ran = Ran.of(processes.launch("-XX:MaxDirectMemorySize=200m", "bench lindell-riva --runs 1 --processes"));
+        Ran ran = Ran.of(processes.launch(
+                "-XX:MaxDirectMemorySize=200m", "bench lindell-riva --runs 1 --warm-up 0 --processes"));
         assertThat(ran.status()).isEqualTo(3);
         assertThat(ran.err()).contains("this batch needs about", "has ended");
     }

@@ -72,7 +72,7 @@ class RowsIT {
 
     @Test
     void theBenchmarkReportsTimeAndMemoryOfRealProcesses() throws IOException {
-        assertThat(Ran.of(processes.launch("", "bench rows --rows 100 --runs 1"))
+        assertThat(Ran.of(processes.launch("", "bench rows --rows 100 --runs 1 --warm-up 0"))
                         .output())
                 .containsPattern("10 rows under TLS, time +\\d")
                 .containsPattern("100 rows under TLS, evaluator's peak memory +[1-9]");

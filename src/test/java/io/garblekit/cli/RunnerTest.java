@@ -76,12 +76,13 @@ class RunnerTest {
 
     @Test
     void benchReportsTheStreamedRateAndTheThreePartyTables() {
-        assertThat(Ran.inProcess("bench shelat-shen --circuit adder:8 --runs 1 --executions 1")
+        assertThat(Ran.inProcess("bench shelat-shen --circuit adder:8 --runs 1 --warm-up 0 --executions 1")
                         .output())
                 .contains("garbled gates", "online rounds");
         String tables = "bench three-party mrz15-table-2 mrz15-table-3 mrz15-table-6 mrz15-table-7 mrz15-online";
-        JsonObject results =
-                Ran.inProcess(tables + " --runs 1 --executions 1 --json").json().getAsJsonObject("results");
+        JsonObject results = Ran.inProcess(tables + " --runs 1 --warm-up 0 --executions 1 --json")
+                .json()
+                .getAsJsonObject("results");
         assertThat(results.keySet())
                 .contains(
                         "three-party, online",
@@ -246,7 +247,8 @@ class RunnerTest {
 
     @Test
     void benchRunsAndReportsEachFigure() {
-        Ran ran = Ran.inProcess("bench garbling yao lindell-riva dualex --runs 1 --executions 2 --batches 2 --json");
+        Ran ran = Ran.inProcess(
+                "bench garbling yao lindell-riva dualex --runs 1 --warm-up 0 --executions 2 --batches 2 --json");
         assertThat(ran.json().getAsJsonObject("results").keySet())
                 .contains(
                         "garble, one copy",
@@ -259,7 +261,8 @@ class RunnerTest {
 
     @Test
     void benchReportsFloorsSetUpScalingAndLatency() {
-        String arguments = "bench floors setup scaling latency --protocol yao --runs 1 --executions 2 --json";
+        String arguments =
+                "bench floors setup scaling latency --protocol yao --runs 1 --warm-up 0 --executions 2 --json";
         assertThat(Ran.inProcess(arguments).json().getAsJsonObject("results").keySet())
                 .contains(
                         "floor, channel",

@@ -80,7 +80,7 @@ class ScriptTest {
 
     @Test
     void benchReportsThePapersTables() {
-        assertThat(Ran.inProcess("bench nst17-table-3 nst17-table-4 --runs 1 --executions 1 --json")
+        assertThat(Ran.inProcess("bench nst17-table-3 nst17-table-4 --runs 1 --warm-up 0 --executions 1 --json")
                         .json()
                         .getAsJsonObject("results")
                         .keySet())
