@@ -24,6 +24,7 @@ final class ProtocolBenchmark implements Benchmark {
     private final Job job;
     private final Part.Load load;
     private final String name;
+    private boolean rehearsed;
 
     ProtocolBenchmark(Venue venue, Settings settings, Toolkit toolkit, int batch, int batches) {
         this.venue = venue;
@@ -69,6 +70,11 @@ final class ProtocolBenchmark implements Benchmark {
 
     @Override
     public void rehearse() {
+        // Cold, the floors would read too high, and their compiling would disturb the next run.
+        if (!rehearsed && venue.link().equals(Link.LOOPBACK)) {
+            Floors.measure(toolkit, settings);
+        }
+        rehearsed = true;
         venue.run(settings, load);
     }
 
