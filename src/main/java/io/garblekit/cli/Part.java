@@ -8,6 +8,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Bits;
+import io.garblekit.memory.DirectMemory;
 import io.garblekit.protocol.Progress;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAccumulator;
@@ -43,7 +44,7 @@ record Part(String party, Map<String, Bits> inputs, Load load) {
         LongStream.Builder calls = LongStream.builder();
         LongAccumulator offHeap = new LongAccumulator(Math::max, 0);
         Progress clock = (stage, done, total) -> {
-            offHeap.accumulate(OffHeap.bytes());
+            offHeap.accumulate(DirectMemory.used());
             if (stage.equals(Executions.COMPUTING)) {
                 calls.add(System.nanoTime());
             }
@@ -51,7 +52,7 @@ record Part(String party, Map<String, Bits> inputs, Load load) {
         Values values = new GivenInputs(inputs).all(party);
         Executions.Result result = new Executions(job, options, load.prepared(), load.count(), load.perCall())
                 .runAs(party, network, values, clock);
-        offHeap.accumulate(OffHeap.bytes());
+        offHeap.accumulate(DirectMemory.used());
         Bits outputs = Bits.concat(result.outputs().ports().stream()
                 .map(port -> result.outputs().bits(port.name()))
                 .toList());

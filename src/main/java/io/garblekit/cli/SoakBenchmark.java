@@ -2,6 +2,7 @@ package io.garblekit.cli;
 
 import io.garblekit.config.Settings;
 import io.garblekit.memory.BufferPool;
+import io.garblekit.memory.DirectMemory;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
@@ -79,6 +80,6 @@ record SoakBenchmark(Settings settings, int requests, int clients) implements Be
         figures.put(
                 new Figure("heap" + when, "MB"),
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6);
-        figures.put(new Figure("direct memory" + when, "MB"), OffHeap.bytes() / 1e6);
+        figures.put(new Figure("direct memory" + when, "MB"), DirectMemory.used() / 1e6);
     }
 }

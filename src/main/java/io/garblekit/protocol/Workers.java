@@ -37,6 +37,7 @@ public final class Workers implements AutoCloseable {
     private final OwnThreads ownThreads = new OwnThreads("worker");
     private final ExecutorService own = Executors.newCachedThreadPool(ownThreads);
     private final Executor helpers;
+    private final AtomicInteger sharedRounds = new AtomicInteger();
 
     public Workers(Channel channel, int threads, Progress progress) {
         this(channel, threads, progress, Optional.empty());
@@ -82,10 +83,15 @@ public final class Workers implements AutoCloseable {
 
     /** Returns when every task has ended. The first failure stops the others, and is thrown once they have stopped. */
     public void forEach(int count, Task task) {
-        run(count, threads, helpers, index -> {
+        runTasks(count, index -> {
             Channel substream = substreamOf(index);
             substream.coalesce(() -> task.run(index, substream));
         });
+    }
+
+    /** For one task's computation in parts. They are spread over the threads if no other tasks are using those. */
+    public void inParts(int count, IntConsumer part) {
+        run(count, sharedRounds.get() == 0 ? threads : 1, helpers, part);
     }
 
     public int threads() {
@@ -105,7 +111,7 @@ public final class Workers implements AutoCloseable {
 
     /** For tasks that only receive, while others may be sending on the same substreams. */
     void forEachReceiving(int count, Task task) {
-        run(count, threads, helpers, index -> task.run(index, substreamOf(index)));
+        runTasks(count, index -> task.run(index, substreamOf(index)));
     }
 
     /** Neither may wait for the other, so the second thread is never a borrowed one. Fails as {@link #forEach(int, Task)} does. */
@@ -123,6 +129,16 @@ public final class Workers implements AutoCloseable {
 
     private Channel substreamOf(int task) {
         return substreamOf(channel, task);
+    }
+
+    private void runTasks(int count, IntConsumer task) {
+        int shared = count > 1 ? 1 : 0;
+        sharedRounds.addAndGet(shared);
+        try {
+            run(count, threads, helpers, task);
+        } finally {
+            sharedRounds.addAndGet(-shared);
+        }
     }
 
     private static void run(int count, int most, Executor helpers, IntConsumer task) {

@@ -2,6 +2,7 @@ package io.garblekit.store;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.DirectMemory;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.security.InvalidInputException;

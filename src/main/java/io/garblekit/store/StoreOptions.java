@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.memory.DirectMemory;
 import io.garblekit.security.InvalidInputException;
 
 /** How a store uses memory, and how much it lets a peer get away with. Immutable. */

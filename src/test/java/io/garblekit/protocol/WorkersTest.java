@@ -9,6 +9,7 @@ import io.garblekit.security.CheatingException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Outcome;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,6 +39,25 @@ class WorkersTest {
         run.first().get();
         run.second().get();
         assertThat(received).hasSize(80);
+    }
+
+    @Test
+    void onlyALoneTaskSpreadsItsPartsOverTheThreads() {
+        try (Workers workers = new Workers(new InMemoryNetwork().connect("a", "b"), 2, Progress.NONE)) {
+            List<CompletableFuture<Thread>> parts = List.of(new CompletableFuture<>(), new CompletableFuture<>());
+            workers.forEach(
+                    1,
+                    (task, stream) -> workers.inParts(2, part -> {
+                        parts.get(part).complete(Thread.currentThread());
+                        parts.get(1 - part).join();
+                    }));
+            assertThat(parts.get(0).join()).isNotSameAs(parts.get(1).join());
+
+            workers.forEach(2, (task, stream) -> {
+                Thread own = Thread.currentThread();
+                workers.inParts(100, part -> assertThat(Thread.currentThread()).isSameAs(own));
+            });
+        }
     }
 
     @Test

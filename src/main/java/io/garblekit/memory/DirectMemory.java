@@ -1,20 +1,27 @@
-package io.garblekit.store;
+package io.garblekit.memory;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import io.garblekit.annotation.Internal;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** The JVM's limit on off-heap memory. */
-final class DirectMemory {
+/** The JVM's off-heap memory, and its limit. */
+@Internal
+public final class DirectMemory {
     private static final int PAUSES_FOR_THE_CLEANER = 10;
     private static final Duration PAUSE = Duration.ofMillis(20);
+    private static final List<BufferPoolMXBean> POOLS =
+            ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                    .filter(pool -> pool.getName().equals("direct"))
+                    .toList();
 
     private DirectMemory() {}
 
     /** What closed parties had counts as used until it is collected, so a shortage is first met as the JDK meets it. */
-    static long roomWhenWanting(long bytes) {
+    public static long roomWhenWanting(long bytes) {
         if (bytes > room() && bytes <= limit()) {
             System.gc();
             for (int pause = 0; pause < PAUSES_FOR_THE_CLEANER && bytes > room(); pause++) {
@@ -24,12 +31,12 @@ final class DirectMemory {
         return room();
     }
 
-    static long room() {
-        long used = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-                .filter(pool -> pool.getName().equals("direct"))
-                .mapToLong(BufferPoolMXBean::getMemoryUsed)
-                .sum();
-        return limit() - used;
+    public static long used() {
+        return POOLS.stream().mapToLong(BufferPoolMXBean::getMemoryUsed).sum();
+    }
+
+    public static long room() {
+        return limit() - used();
     }
 
     private static long limit() {
