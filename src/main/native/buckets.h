@@ -88,6 +88,7 @@ class BucketRunner {
     BucketRunner& operator=(const BucketRunner&) = delete;
     ~BucketRunner() {
         wipe(candidates_);
+        wipe(votes_);
         wipe(delta_);
     }
 

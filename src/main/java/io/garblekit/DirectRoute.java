@@ -46,8 +46,7 @@ final class DirectRoute implements OutputRoute {
     public Wires wire(CircuitBuilder builder, Map<Port, Wires> results, Wires agreement, List<Wires> fresh) {
         Map<Port, Wires> values = new LinkedHashMap<>(results);
         for (int role = 0; role < recipients.size(); role++) {
-            PortValues.split(recipients.get(role).drawn(), fresh.get(role)::slice)
-                    .forEach((port, share) -> values.merge(port, share, Wires::xor));
+            PortValues.pad(values, recipients.get(role).drawn(), fresh.get(role));
         }
         return Wires.concat(recipients.stream()
                 .map(recipient -> PortValues.join(recipient.computed(), values, Wires::concat)

@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.circuit.Circuit;
@@ -65,12 +66,17 @@ public final class Job {
                 .orElse(0);
     }
 
-    /** What a batch of so many executions will cost, without any network. */
+    /** What a batch of so many executions will cost, without any network, if each party has this machine's processors. */
     public Plan plan(int executions) {
+        return plan(executions, PartyOptions.defaults());
+    }
+
+    /** The same if each party has these options, whose threads add to its memory. */
+    public Plan plan(int executions, PartyOptions options) {
         if (executions < 1) {
             throw new InvalidInputException("a plan needs at least one execution");
         }
-        return wiring.addDelivery(protocol.plan(wiring.computation(), executions), executions);
+        return wiring.addDelivery(protocol.plan(wiring.computation(), executions, options.threads()), executions);
     }
 
     public Protocol protocol() {
@@ -115,6 +121,7 @@ public final class Job {
     }
 
     /** Refuses a connection with another protocol, other settings or other parties. */
+    @Internal
     public void requireRunsOver(Protocol connections, List<String> between) {
         if (!protocol.name().equals(connections.name())
                 || !protocol.parameters().equals(connections.parameters())
@@ -125,6 +132,7 @@ public final class Job {
     }
 
     /** Whether the parties hold XOR shares of this input. */
+    @Internal
     public boolean isShared(Port input) {
         return giversOf(input).mode() == Access.Mode.SHARED;
     }

@@ -47,8 +47,7 @@ final class PaddedRoute implements OutputRoute {
     public Wires wire(CircuitBuilder builder, Map<Port, Wires> results, Wires agreement, List<Wires> fresh) {
         Map<Port, Wires> values = new LinkedHashMap<>(results);
         for (int role = 0; role < padded.size(); role++) {
-            PortValues.split(padded.get(role), fresh.get(role)::slice)
-                    .forEach((port, pad) -> values.merge(port, pad, Wires::xor));
+            PortValues.pad(values, padded.get(role), fresh.get(role));
         }
         return PortValues.join(revealed, values, Wires::concat).append(agreement);
     }

@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Bits;
@@ -47,13 +48,13 @@ public final class Party implements AutoCloseable {
         preparation(count, fixedInputs).run();
     }
 
-    /** Runs one execution, preparing it first if none is in stock, as {@link #computeAll} does. */
+    /** Runs one execution, preparing it first if none is prepared, as {@link #computeAll} does. */
     public Outputs compute(Values inputs) {
         return computeAll(List.of(inputs)).get(0);
     }
 
     /**
-     * Runs one execution for each of the inputs, many in the same rounds. What is not in stock is prepared as one batch;
+     * Runs one execution for each of the inputs, many in the same rounds. What is missing is prepared as one batch;
      * under {@code lego}, a slab at a time. With a store nothing is generated afresh: too few prepared executions, and under
      * {@code lego} too little stock to build them from, are a {@link StoreException}, which leaves the party usable.
      */
@@ -89,6 +90,7 @@ public final class Party implements AutoCloseable {
      * Opens a second connection, whose {@link #preprocess} adds to this party's store while this one computes. The peers must be
      * servers. When either connection ends, so does the other.
      */
+    @Internal
     public Party openRefill(Network network) {
         if (!partnership.isServed() || !partnership.custody().isDurable()) {
             throw new InvalidInputException(
@@ -170,6 +172,9 @@ public final class Party implements AutoCloseable {
             if (partnership.custody().isDurable() && open.available(computation) < wires.size()) {
                 // A refill's batch that the client has already may still be on its way to a server's disk.
                 partnership.custody().prepare(() -> requireStored(open, wires.size()));
+            }
+            if (!job.protocol().preprocesses()) {
+                open.requireFeasible(computation, wires.size());
             }
             Schedule schedule = new Schedule(open, computation, wires.size());
             while (results.size() < wires.size()) {

@@ -3,6 +3,7 @@ package io.garblekit;
 import static java.util.Objects.requireNonNull;
 
 import io.garblekit.circuit.Port;
+import io.garblekit.circuit.Wires;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,11 @@ final class PortValues {
             first += port.width();
         }
         return parts;
+    }
+
+    /** XORs the pads, which lie in the ports' order, into those ports' values. */
+    static void pad(Map<Port, Wires> values, List<Port> ports, Wires pads) {
+        split(ports, pads::slice).forEach((port, pad) -> values.merge(port, pad, Wires::xor));
     }
 
     static <T> T join(List<Port> ports, Map<Port, T> parts, Function<List<T>, T> concat) {

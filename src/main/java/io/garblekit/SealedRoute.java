@@ -55,8 +55,7 @@ final class SealedRoute implements OutputRoute {
     public Wires wire(CircuitBuilder builder, Map<Port, Wires> results, Wires agreement, List<Wires> fresh) {
         Wires garblers = fresh.get(GARBLER);
         Map<Port, Wires> values = new LinkedHashMap<>(results);
-        PortValues.split(sharedOutputs, garblers::slice)
-                .forEach((port, share) -> values.merge(port, share, Wires::xor));
+        PortValues.pad(values, sharedOutputs, garblers);
         Wires forGarbler =
                 PortValues.join(sealedOutputs, values, Wires::concat).append(agreement.slice(0, agreementBits));
         Wires sealed = seal.apply(builder, forGarbler, garblers.slice(Port.totalWidth(sharedOutputs), seal.keyBits()));

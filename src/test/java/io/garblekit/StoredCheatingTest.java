@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.channel.InMemoryNetwork;
 import io.garblekit.channel.Network;
+import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
@@ -56,7 +57,7 @@ class StoredCheatingTest {
     void aReplayedRequestGetsNoLabelAndABanUntilItIsLifted(String protocol) {
         Job job = Sums.job(protocol);
         int last = Sums.lastRole(job);
-        String step = last == 2 ? "shares of the evaluator's input" : BundleSteps.SERIAL;
+        String step = last == 2 ? "shares of the evaluator's input" : Serials.STEP;
         depots.succeed(job, party -> party.preprocess(3));
         Wiretap earlier = depots.trio.tap(last, 0);
         depots.succeed(job, party -> Sums.add(job, party, 1));

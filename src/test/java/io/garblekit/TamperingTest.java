@@ -6,78 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.circuit.Circuit;
-import io.garblekit.psi.SetIntersections;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Parties;
 import io.garblekit.testing.RandomCircuit;
 import io.garblekit.testing.Wiretap;
 import io.garblekit.testing.Wiretap.Message;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** Deforms the first message of every step of each protocol, in both directions. */
+/** Replays and swaps that must meet a certain check. {@code SweepTest} tampers with all the other messages. */
 class TamperingTest {
     private static final Circuit CIRCUIT = RandomCircuit.of(4, 8, 8, 80, 8).circuit();
     private static final Job MALICIOUS = Parties.job(Protocols.lindellRiva(), CIRCUIT, GARBLER, EVALUATOR);
-
-    enum Deformity {
-        TRUNCATED,
-        OVERSIZED,
-        /** The message of the step before, in its place. */
-        REPLAYED,
-        /** The last message from the victim, sent back in its place. */
-        REFLECTED
-    }
-
-    static Stream<Arguments> everyStep() {
-        List<Arguments> cases = new ArrayList<>();
-        Set<String> seen = new HashSet<>();
-        for (Job job : List.of(
-                MALICIOUS,
-                Parties.job(Protocols.yao(), CIRCUIT, GARBLER, EVALUATOR),
-                Parties.job(Protocols.dualEx(), CIRCUIT, GARBLER),
-                Parties.job(Protocols.dualEx().withPsi(SetIntersections.asynchronous()), CIRCUIT, EVALUATOR),
-                Parties.job(Protocols.shelatShen().withBandwidthSaving(true), CIRCUIT, GARBLER, EVALUATOR),
-                Parties.job(Protocols.lego(), CIRCUIT, GARBLER, EVALUATOR))) {
-            Parties honest = oneThreadEach();
-            honest.run(job, TamperingTest::twoExecutions, TamperingTest::twoExecutions)
-                    .first()
-                    .get();
-            for (String cheater : job.parties()) {
-                // Rotating keeps this quick; all four meet the same check in the channel.
-                for (String step : tapOf(honest, cheater).stepsSent()) {
-                    if (seen.add(job.protocol().name() + cheater + step)) {
-                        Deformity deformity = Deformity.values()[cases.size() % Deformity.values().length];
-                        cases.add(Arguments.of(job.protocol().name(), cheater, step, deformity, job));
-                    }
-                }
-            }
-        }
-        assertThat(cases).hasSizeGreaterThan(90);
-        return cases.stream();
-    }
-
-    @ParameterizedTest(name = "{0}: {1} sends {2} {3}")
-    @MethodSource("everyStep")
-    void aDeformedMessageEndsTheRunAndDestroysItsState(
-            String protocol, String cheater, String step, Deformity deformity, Job job) {
-        Parties parties = oneThreadEach();
-        Wiretap tap = tapOf(parties, cheater);
-        tap.replace(step, 0, message -> List.of(deform(message, deformity, tap.transcript())));
-        assertVictimAborts(parties, job, cheater, step);
-    }
 
     @Test
     void twoMessagesInTheWrongOrderAreCaught() {
@@ -123,20 +67,6 @@ class TamperingTest {
                         && (message.step().endsWith("the cut") || message.step().equals(Handshake.STEP)))
                 .forEach(old -> parties.evaluatorsTap.replace(old.step(), 0, fresh -> List.of(old)));
         assertVictimAborts(parties, MALICIOUS, EVALUATOR, "opening of the cut");
-    }
-
-    private static Message deform(Message message, Deformity deformity, List<Message> transcript) {
-        int length = message.bytes().length;
-        Optional<Message> earlier = transcript.stream()
-                .filter(other -> other.sent() == (deformity == Deformity.REPLAYED)
-                        && !other.step().equals(message.step()))
-                .reduce((older, newer) -> newer);
-        Message oversized = message.with(Arrays.copyOf(message.bytes(), length + 1));
-        return switch (deformity) {
-            case TRUNCATED -> length > 0 ? message.with(Arrays.copyOf(message.bytes(), length - 1)) : oversized;
-            case OVERSIZED -> oversized;
-            case REPLAYED, REFLECTED -> earlier.orElse(oversized);
-        };
     }
 
     private static void assertVictimAborts(Parties parties, Job job, String cheater, String check) {

@@ -1,5 +1,6 @@
 package io.garblekit.backend;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.kernel.jni.InstructionSet;
 import io.garblekit.kernel.jni.NativeKernel;
@@ -20,8 +21,22 @@ public enum Backend {
     PORTABLE;
 
     /** What loading found: the native kernel if it can be used, and in words why or why not. */
-    public record Diagnosis(Optional<Kernel> nativeKernel, String reason) {}
+    public record Diagnosis(Optional<Kernel> nativeKernel, String reason) {
+        @Internal
+        public Diagnosis {}
 
+        @Internal
+        @Override
+        public Optional<Kernel> nativeKernel() {
+            return nativeKernel;
+        }
+
+        public boolean isNative() {
+            return nativeKernel.isPresent();
+        }
+    }
+
+    @Internal
     public Kernel kernel() {
         return switch (this) {
             case AUTO -> Automatic.KERNEL;

@@ -1,5 +1,6 @@
 package io.garblekit.channel;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
@@ -19,9 +20,11 @@ public interface Channel extends AutoCloseable {
     int SUBSTREAMS = 64;
 
     /** On each substream, so many bytes can be sent before the peer starts to read them. */
+    @Internal
     int UNREAD_BYTES = 512 << 10;
 
     /** So many more may be unread on all substreams together: what 1.7 Gbit/s keeps in flight at a round trip of 75 ms. */
+    @Internal
     int OVERDRAFT_BYTES = 16 << 20;
 
     /**

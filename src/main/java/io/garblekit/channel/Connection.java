@@ -2,6 +2,7 @@ package io.garblekit.channel;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.BufferPool;
 import io.garblekit.security.CheatingException;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Substreams with flow control and deadlines over one {@link Transport}. The transport's thread only ever queues bytes
  * that it has credit for, so it never blocks, and both sides can send at once.
  */
+@Internal
 public final class Connection {
     /** A peer could grant credit and still not read, so what waits in the transport has a limit of its own. */
     private static final int MAX_UNWRITTEN = 4 << 20;

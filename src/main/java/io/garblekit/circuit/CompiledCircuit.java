@@ -2,6 +2,7 @@ package io.garblekit.circuit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.nio.ByteBuffer;
@@ -21,7 +22,7 @@ import java.util.function.Consumer;
  */
 public final class CompiledCircuit {
     /** The most wires that may be alive at once. */
-    public static final int MAX_SLOTS = 1 << 24;
+    static final int MAX_SLOTS = 1 << 24;
 
     sealed interface Step permits Segment, Repeat, CompiledCircuit.Call {
         long ands();
@@ -93,6 +94,7 @@ public final class CompiledCircuit {
     }
 
     /** Visits the segments in the order in which they run, as often as they run. */
+    @Internal
     public void forEachSegment(Consumer<Segment> action) {
         for (Step step : steps) {
             step.forEachSegment(action);
@@ -104,14 +106,17 @@ public final class CompiledCircuit {
         return PlainEvaluator.evaluate(this, inputWires);
     }
 
+    @Internal
     public int slots() {
         return slots;
     }
 
+    @Internal
     public int firstInputSlot() {
         return firstInputSlot;
     }
 
+    @Internal
     public int firstOutputSlot() {
         return firstInputSlot + inputBits;
     }

@@ -2,10 +2,13 @@ package io.garblekit.cli;
 
 import io.garblekit.Job;
 import io.garblekit.PartyOptions;
+import io.garblekit.config.Batches;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.StateNames;
+import io.garblekit.memory.DirectMemory;
+import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,5 +59,25 @@ abstract class ExecutingCommand implements Runnable {
             results = execute(work, files, network, progress);
         }
         new RunSummary(results).print(terminal, valueOptions);
+    }
+
+    /** For preprocessing in memory. A party would check too, but only for itself, and after waiting for its peers. */
+    final void requireFeasible(Executions work, RowFiles files) {
+        Job job = work.job();
+        try {
+            // Hidden state makes the executions run one by one.
+            int together = files.streams() || !work.states().equals(StateNames.NONE) ? 1 : work.count();
+            List<Long> bytes = job.plan(together, work.options()).memoryBytes();
+            DirectMemory.require(parties(job).stream()
+                    .mapToLong(party -> bytes.get(job.parties().indexOf(party)))
+                    .sum());
+        } catch (InvalidInputException e) {
+            throw work.count() <= Batches.usualFor(job)
+                    ? e
+                    : new InvalidInputException(
+                            e.getMessage() + ". To run them in parts, give all parties --batch "
+                                    + Batches.usualFor(job),
+                            e);
+        }
     }
 }

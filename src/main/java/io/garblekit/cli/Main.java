@@ -26,7 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Main.Version.class,
         usageHelpWidth = 100,
         footer = {
-            "%nExit status: 0 done; 2 bad usage, input, circuit or job file; 3 peer unreachable,",
+            "%nExit status: 0 done; 1 a bug; 2 bad usage, input, circuit or job file; 3 peer unreachable,",
             "unauthenticated, silent or on another job; 4 cheating detected, or the peer is banned;",
             "5 store empty, damaged or locked."
         })

@@ -3,10 +3,8 @@ package io.garblekit.cli;
 import io.garblekit.Job;
 import io.garblekit.Party;
 import io.garblekit.channel.Network;
-import io.garblekit.config.Batches;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.StateNames;
-import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.Dealings;
 import io.garblekit.store.Store;
@@ -64,19 +62,6 @@ final class RunCommand extends ExecutingCommand {
             return party.partnership().rows().batch() > 0 && work.states().equals(StateNames.NONE)
                     ? new RowRun(files, List.of(party), progress).run()
                     : List.of(work.runOn(party, files.seats.deal(Map.of()).get(0), progress));
-        }
-    }
-
-    private static void requireFeasible(Executions work, RowFiles files) {
-        try {
-            work.job().plan(files.streams() ? 1 : work.count());
-        } catch (InvalidInputException e) {
-            throw work.count() <= Batches.usualFor(work.job())
-                    ? e
-                    : new InvalidInputException(
-                            e.getMessage() + ". To run them in parts, give all parties --batch "
-                                    + Batches.usualFor(work.job()),
-                            e);
         }
     }
 

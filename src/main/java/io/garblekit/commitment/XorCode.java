@@ -1,5 +1,6 @@
 package io.garblekit.commitment;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -49,16 +50,19 @@ public final class XorCode {
     }
 
     /** What the committer sends for so many commitments, the check included. */
+    @Internal
     public long commitBytes(long count) {
         return ((count + 127) / 128 + checks()) * parityBits() * Buffer.BLOCK + (long) checks() * sumBytes();
     }
 
     /** What it sends to open so many in a batch. */
+    @Internal
     public long batchBytes(long count) {
         return count * Buffer.BLOCK + (long) length * Buffer.BLOCK;
     }
 
     /** Of 128 opened combinations. */
+    @Internal
     public int sumBytes() {
         return (VALUE_BITS + length) * Buffer.BLOCK;
     }

@@ -13,12 +13,14 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.Malicious;
+import io.garblekit.security.PeerException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * XOR-homomorphic commitments to blocks (Frederiksen, Jakobsen, Nielsen and Trifiletti, 2016). Each party keeps a
@@ -66,6 +68,7 @@ public abstract sealed class XorCommitments implements AutoCloseable permits Xor
     private final long nonce;
     private long blocksUsed;
     private volatile boolean closed;
+    private volatile @Nullable PeerException lostConnection;
 
     XorCommitments(Channel channel, Toolkit toolkit, Domain domain, XorCode code) {
         this.channel = channel;
@@ -218,11 +221,19 @@ public abstract sealed class XorCommitments implements AutoCloseable permits Xor
     }
 
     final void guarded(Runnable step) {
+        PeerException lost = lostConnection;
+        if (lost != null) {
+            // Another thread of the same call may report this first.
+            throw new PeerException(String.valueOf(lost.getMessage()), lost);
+        }
         if (closed) {
             throw new IllegalStateException("these commitments' seeds were destroyed; start again from fresh OTs");
         }
         try {
             step.run();
+        } catch (PeerException e) {
+            lostConnection = e;
+            throw e;
         } catch (RuntimeException | Error e) {
             // Other threads may still be using the seeds, so wiping them is left to close().
             closed = true;

@@ -2,8 +2,11 @@ package io.garblekit.concurrent;
 
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Makes daemon threads, and waits for their end. An executor counts as terminated while its last threads still live. */
@@ -28,6 +31,24 @@ public final class OwnThreads implements ThreadFactory {
         Thread thread = newThread(work);
         thread.start();
         return thread;
+    }
+
+    /** It has threads only while it has work, and rejects what would wait beyond the limit. */
+    public ExecutorService boundedPool(int threads, int waiting) {
+        ThreadPoolExecutor pool =
+                new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(waiting), this);
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    /** Interrupts a pool of these threads, and waits at most so long. An interruption is kept for later. */
+    public void stop(ExecutorService pool, Duration limit) {
+        pool.shutdownNow();
+        try {
+            awaitEnd(limit);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** For threads that may be stuck in an application's code. */

@@ -1,6 +1,7 @@
 package io.garblekit.config;
 
 import io.garblekit.Job;
+import io.garblekit.PartyOptions;
 import io.garblekit.circuit.Port;
 import io.garblekit.security.InvalidInputException;
 import java.util.Collections;
@@ -12,6 +13,10 @@ public final class Batches {
     private static final int USUAL = 1024;
     private static final long MEMORY_BYTES = 1L << 30;
     private static final long VALUE_BITS = 1L << 26;
+    private static final long MOST_VALUE_BITS = 1L << 30;
+
+    /** Not this machine's threads, which the peer's need not have. */
+    private static final PartyOptions USUAL_PARTY = PartyOptions.defaults().withThreads(2);
 
     private Batches() {}
 
@@ -29,15 +34,23 @@ public final class Batches {
         if (batch < 1 || batch > LARGEST) {
             throw new InvalidInputException("a batch has 1 to " + LARGEST + " rows, not " + batch);
         }
+        if (bitsInRow(job) * batch > MOST_VALUE_BITS) {
+            throw new InvalidInputException("the values of a batch have at most 2^30 bits; give --batch at most "
+                    + MOST_VALUE_BITS / bitsInRow(job));
+        }
         job.plan(batch);
         return batch;
     }
 
-    private static boolean fits(Job job, int batch) {
-        long bits = (long) Port.totalWidth(job.circuit().inputs())
+    private static long bitsInRow(Job job) {
+        return (long) Port.totalWidth(job.circuit().inputs())
                 + Port.totalWidth(job.circuit().outputs());
+    }
+
+    private static boolean fits(Job job, int batch) {
         try {
-            return bits * batch <= VALUE_BITS && Collections.max(job.plan(batch).memoryBytes()) <= MEMORY_BYTES;
+            return bitsInRow(job) * batch <= VALUE_BITS
+                    && Collections.max(job.plan(batch, USUAL_PARTY).memoryBytes()) <= MEMORY_BYTES;
         } catch (InvalidInputException beyondALimit) {
             return false;
         }

@@ -8,6 +8,7 @@ import io.garblekit.circuit.Circuit;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Goal;
 import io.garblekit.protocol.BucketedProtocol;
+import io.garblekit.protocol.Keywords;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.dualex.DualEx;
 import io.garblekit.protocol.lego.Lego;
@@ -31,15 +32,11 @@ public final class JobConfig {
     private static final Map<String, TwoPhasePsi<WeaklyMalicious>> INTERSECTIONS =
             Map.of("sync", SetIntersections.synchronous(), "async", SetIntersections.asynchronous());
 
-    private static final Map<String, ShelatShen.Encoding> ENCODINGS =
-            Map.of("bch", ShelatShen.Encoding.BCH, "reed-solomon", ShelatShen.Encoding.REED_SOLOMON);
-    private static final Map<String, ThreeParty.Commitments> COMMITMENTS =
-            Map.of("hash", ThreeParty.Commitments.HASH, "naor", ThreeParty.Commitments.NAOR);
-    private static final Map<String, Bound> BOUNDS = Map.of("batch", Bound.BATCH, "execution", Bound.EXECUTION);
-    private static final Map<String, Goal> GOALS =
-            Map.of("fewest-circuits", Goal.FEWEST_CIRCUITS, "smallest-bucket", Goal.SMALLEST_BUCKET);
-    private static final Map<String, Backend> BACKENDS =
-            Map.of("auto", Backend.AUTO, "native", Backend.NATIVE, "portable", Backend.PORTABLE);
+    private static final Map<String, ShelatShen.Encoding> ENCODINGS = Keywords.allOf(ShelatShen.Encoding.class);
+    private static final Map<String, ThreeParty.Commitments> COMMITMENTS = Keywords.allOf(ThreeParty.Commitments.class);
+    private static final Map<String, Bound> BOUNDS = Keywords.allOf(Bound.class);
+    private static final Map<String, Goal> GOALS = Keywords.allOf(Goal.class);
+    private static final Map<String, Backend> BACKENDS = Keywords.allOf(Backend.class);
 
     private JobConfig() {}
 

@@ -1,5 +1,6 @@
 package io.garblekit.cutandchoose;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.security.InvalidInputException;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,9 +8,13 @@ import java.util.Optional;
 
 /** Finds how many circuits keep the chance of a bucket's failure within 2^-security. */
 public record ParameterSearch(BucketFailure failure, int security, Bound bound, int executions) {
+    @Internal
     public static final int MAX_EXECUTIONS = 1 << 20;
+
+    @Internal
     public static final int MAX_BUCKET = 256;
-    public static final int MAX_CIRCUITS = 1 << 26;
+
+    static final int MAX_CIRCUITS = 1 << 26;
 
     public ParameterSearch {
         if (executions < 1 || executions > MAX_EXECUTIONS) {

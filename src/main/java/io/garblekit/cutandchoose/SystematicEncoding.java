@@ -20,7 +20,7 @@ import java.util.function.IntFunction;
  * least the code's distance as its weight, so fewer probed bits than that reveal nothing. A long input is cut into blocks,
  * which keeps the work linear and the circuit small.
  */
-public abstract class SystematicEncoding implements ProbeResistantEncoding {
+abstract class SystematicEncoding implements ProbeResistantEncoding {
     private static final int BLOCK_BITS = 4096;
     private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
 

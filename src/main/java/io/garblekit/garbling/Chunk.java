@@ -1,5 +1,6 @@
 package io.garblekit.garbling;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Segment;
 import io.garblekit.kernel.Kernel;
@@ -17,6 +18,15 @@ import java.util.function.Consumer;
 public record Chunk(List<Segment> segments, long firstGroup, long offset, int bytes) {
     /** Bounds the memory for a long run of segments with few AND gates. */
     private static final int MAX_SEGMENTS = 4096;
+
+    @Internal
+    public Chunk {}
+
+    @Internal
+    @Override
+    public List<Segment> segments() {
+        return segments;
+    }
 
     /** Visits the circuit's chunks in order. There is at least one. */
     public static void forEach(CompiledCircuit circuit, Consumer<Chunk> visitor) {

@@ -1,5 +1,6 @@
 package io.garblekit.memory;
 
+import io.garblekit.annotation.Internal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Keeps zeroed chunks of off-heap memory for reuse. Thread-safe. */
+@Internal
 public final class BufferPool {
     private static final int SIZES_PER_DOUBLING = 4;
 

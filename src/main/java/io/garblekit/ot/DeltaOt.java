@@ -1,5 +1,6 @@
 package io.garblekit.ot;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -26,11 +27,13 @@ public record DeltaOt(Channel channel, Toolkit toolkit, int security) {
     static final String EXTRACTOR = "Δ-OT: the matrix and the shift";
 
     /** What the receiver sends for so many. */
+    @Internal
     public static long receiversBytes(int security, int count) {
         return (long) columns(security) * (blocksFor(count) + 1) * Buffer.BLOCK;
     }
 
     /** What the sender sends, its base OTs included. */
+    @Internal
     public static long sendersBytes(int security) {
         return (columns(security) + 4 * 128L) * Buffer.BLOCK;
     }

@@ -29,7 +29,7 @@ public final class MasnyRindalOt implements BaseOt<Malicious> {
     private final Function<Toolkit, Group<?>> groups;
 
     /** Each transfer takes a group of its own, since groups need not be thread-safe. */
-    public MasnyRindalOt(Function<Toolkit, Group<?>> groups) {
+    MasnyRindalOt(Function<Toolkit, Group<?>> groups) {
         this.groups = groups;
     }
 

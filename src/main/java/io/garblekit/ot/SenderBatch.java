@@ -9,6 +9,9 @@ import io.garblekit.primitive.Toolkit;
 /**
  * Prepared OTs, numbered from 0, each usable once in one of three ways. Threads may use different ranges at once. A
  * message is one or more blocks, and a pair is all messages for choice 0 followed by all for choice 1.
+ *
+ * <p>The pads use one AES key for a connection. If the receiver can guess q blocks of messages that it did not choose, about
+ * 128 − lg q bits of security remain, so transfer random keys.
  */
 public final class SenderBatch implements AutoCloseable {
     static final String MESSAGES_STEP = "OT messages";

@@ -8,13 +8,13 @@ import io.garblekit.memory.Buffer;
  * AES-128 in counter mode. Key and nonce are a hash of domain and seed, so that one guess at a key cannot be tried
  * against the streams of many seeds.
  */
-public final class AesCtrPrg implements Prg {
+final class AesCtrPrg implements Prg {
     private final Kernel kernel;
     private final Buffer key;
     private final long nonce;
 
     /** The key lives in the arena, so the generator must not outlive it. */
-    public AesCtrPrg(Kernel kernel, Domain domain, Buffer seed, Arena arena) {
+    AesCtrPrg(Kernel kernel, Domain domain, Buffer seed, Arena arena) {
         if (seed.size() < Buffer.BLOCK) {
             throw new IllegalArgumentException("a seed needs at least " + Buffer.BLOCK + " bytes");
         }

@@ -1,11 +1,13 @@
 package io.garblekit.primitive;
 
+import io.garblekit.annotation.Internal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
 /** The shortest shortened, narrow-sense binary BCH code with a given dimension and designed distance, in systematic form. */
+@Internal
 public final class BchCode {
     private static final int MAX_FIELD_BITS = 20;
 

@@ -1,5 +1,6 @@
 package io.garblekit.primitive;
 
+import io.garblekit.annotation.Internal;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.bouncycastle.util.BigIntegers;
 
 /** NIST P-256 from Bouncy Castle, with uncompressed points and RFC 9380 hashing. For one thread at a time. */
+@Internal
 public final class P256 implements Group<ECPoint> {
     static final int ENCODED_BYTES = 65;
     static final String HASHING_TAG = "garblekit-v1-P256_XMD:SHA-256_SSWU_RO_";

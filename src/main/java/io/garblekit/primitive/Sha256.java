@@ -7,13 +7,13 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
 /** SHA-256, with batches in the kernel. */
-public final class Sha256 implements Hash {
+final class Sha256 implements Hash {
     /** Only ever cloned: looking the algorithm up costs more than a short hash. */
     private static final MessageDigest BLANK = lookUp();
 
     private final Kernel kernel;
 
-    public Sha256(Kernel kernel) {
+    Sha256(Kernel kernel) {
         this.kernel = kernel;
     }
 

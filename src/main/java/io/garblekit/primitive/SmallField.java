@@ -1,8 +1,10 @@
 package io.garblekit.primitive;
 
+import io.garblekit.annotation.Internal;
 import java.util.stream.IntStream;
 
 /** GF(2^bits) by tables, modulo the lowest polynomial under which x generates it. For public values only. */
+@Internal
 public final class SmallField {
     private final int[] powers;
     private final int[] logarithms;

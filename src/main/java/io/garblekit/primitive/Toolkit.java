@@ -11,7 +11,17 @@ import java.nio.ByteOrder;
 import java.security.SecureRandom;
 
 /** What every building block of one party works with: a kernel, memory and randomness. Thread-safe. */
-public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
+public final class Toolkit {
+    private final Kernel kernel;
+    private final BufferPool pool;
+    private final SecureRandom random;
+
+    @Internal
+    public Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
+        this.kernel = kernel;
+        this.pool = pool;
+        this.random = random;
+    }
 
     /** On the fastest kernel that works here. */
     public static Toolkit create() {
@@ -25,6 +35,20 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
     @Internal
     public static Toolkit on(Kernel kernel) {
         return new Toolkit(kernel, new BufferPool(), new SecureRandom());
+    }
+
+    @Internal
+    public Kernel kernel() {
+        return kernel;
+    }
+
+    @Internal
+    public BufferPool pool() {
+        return pool;
+    }
+
+    public SecureRandom random() {
+        return random;
     }
 
     public Arena arena() {
@@ -58,7 +82,10 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
         return target;
     }
 
-    /** {@link Kernel#xorWhere} with one item for each bit. Returns the target. */
+    /**
+     * In constant time, XORs into each item of the target whose bit is set, and returns the target. An item is whole blocks. The
+     * source has as many items, or one for all.
+     */
     public Buffer xorWhere(Buffer target, Buffer source, Bits bits) {
         try (Arena arena = arena()) {
             kernel.xorWhere(target, source, arena.copyOf(bits), bits.length());
@@ -67,6 +94,7 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
     }
 
     /** {@link Kernel#xorGathered}. Returns the target. */
+    @Internal
     public Buffer xorGathered(Buffer target, Buffer source, int[] indexes) {
         try (Arena arena = arena()) {
             Buffer packed = arena.take(indexes.length, Integer.BYTES);
@@ -77,6 +105,7 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
     }
 
     /** The XOR of so many equal parts, each of whole blocks. It overwrites them, and returns the first. */
+    @Internal
     public Buffer fold(Buffer parts, int count) {
         int size = parts.size() / count;
         for (int left = count; left > 1; left -= left / 2) {
@@ -87,6 +116,7 @@ public record Toolkit(Kernel kernel, BufferPool pool, SecureRandom random) {
     }
 
     /** Expands each secret block of {@code keys} into a pad, XORs that into its part of the messages, and returns them. */
+    @Internal
     public Buffer addPads(Domain domain, Buffer keys, Buffer messages) {
         try (Arena arena = arena()) {
             Buffer hashKey = arena.copyOf(domain.tag()).slice(0, Buffer.BLOCK);

@@ -15,29 +15,18 @@ import java.util.OptionalInt;
 /** The settings of a {@link BucketedProtocol}. An empty {@code bucket} leaves the size to the search. */
 @Internal
 public record BucketSettings(int security, Bound bound, Goal goal, OptionalInt bucket, OtExtension<Malicious> ot) {
-    public static final int MIN_SECURITY = 40;
-    public static final int MAX_SECURITY = 80;
-
     public BucketSettings {
-        ot.requireSecurity(requireSecurity(security));
+        ot.requireSecurity(StatisticalSecurity.require(security));
         if (bucket.orElse(1) < 1 || bucket.orElse(1) > ParameterSearch.MAX_BUCKET) {
             throw new InvalidInputException(
                     "bucket must be from 1 to " + ParameterSearch.MAX_BUCKET + ", not " + bucket.getAsInt());
         }
     }
 
-    public static int requireSecurity(int bits) {
-        if (bits < MIN_SECURITY || bits > MAX_SECURITY) {
-            throw new InvalidInputException(
-                    "security must be from " + MIN_SECURITY + " to " + MAX_SECURITY + ", not " + bits);
-        }
-        return bits;
-    }
-
     /** Statistical security 40 over the whole batch, with the fewest circuits. */
     public static BucketSettings defaults() {
         return new BucketSettings(
-                MIN_SECURITY, Bound.BATCH, Goal.FEWEST_CIRCUITS, OptionalInt.empty(), OtExtensions.kos());
+                StatisticalSecurity.MIN, Bound.BATCH, Goal.FEWEST_CIRCUITS, OptionalInt.empty(), OtExtensions.kos());
     }
 
     /** The sizes that keep the chance of a bucket without a good circuit within 2^-bits. */

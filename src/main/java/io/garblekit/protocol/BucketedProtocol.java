@@ -1,10 +1,10 @@
 package io.garblekit.protocol;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Goal;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.security.Malicious;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 
@@ -14,12 +14,15 @@ import java.util.OptionalInt;
  * @param <P> the protocol's own class
  */
 public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements Protocol {
+    @Internal
     protected final BucketSettings settings;
 
+    @Internal
     protected BucketedProtocol(BucketSettings settings) {
         this.settings = settings;
     }
 
+    @Internal
     protected abstract P with(BucketSettings changed);
 
     /** A cheater succeeds with probability about 2^-bits; from 40 to 80. */
@@ -57,13 +60,9 @@ public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements
         OptionalInt bucket = settings.bucket();
         return Map.of(
                 "security", Integer.toString(settings.security()),
-                "bound", keyword(settings.bound()),
-                "search", keyword(settings.goal()),
+                "bound", Keywords.of(settings.bound()),
+                "search", Keywords.of(settings.goal()),
                 "bucket", bucket.isPresent() ? Integer.toString(bucket.getAsInt()) : "auto",
                 "ot", settings.ot().name());
-    }
-
-    private static String keyword(Enum<?> value) {
-        return value.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

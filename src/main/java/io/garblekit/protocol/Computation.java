@@ -3,7 +3,6 @@ package io.garblekit.protocol;
 import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.Port;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -22,18 +21,6 @@ public record Computation(
     public Computation {
         randomBits = List.copyOf(randomBits);
         ownOutputBits = List.copyOf(ownOutputBits);
-    }
-
-    public Computation(Circuit circuit, List<Integer> randomBits, int hiddenOutputBits) {
-        this(circuit, randomBits, hiddenOutputBits, List.of());
-    }
-
-    public Computation(Circuit circuit, List<Integer> randomBits) {
-        this(circuit, randomBits, 0);
-    }
-
-    public Computation(Circuit circuit) {
-        this(circuit, Collections.nCopies(circuit.inputs().size(), 0));
     }
 
     /** Its random bits included. */

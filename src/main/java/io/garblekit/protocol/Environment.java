@@ -9,9 +9,7 @@ import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import java.nio.ByteBuffer;
-import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
  * What one party brings to a protocol.
@@ -31,26 +29,6 @@ public record Environment(
         RecordStore store,
         Workers workers,
         Challenges challenges) {
-
-    /** For two parties, without a count of hang-ups. */
-    public Environment(
-            int role,
-            Channel channel,
-            Domain domain,
-            Toolkit toolkit,
-            GarblingScheme garbling,
-            RecordStore store,
-            Workers workers) {
-        this(
-                role,
-                new TreeMap<>(Map.of(1 - role, channel)),
-                domain,
-                toolkit,
-                garbling,
-                store,
-                workers,
-                Challenges.UNCOUNTED);
-    }
 
     /** Where this connection's numbering of executions starts, so that a request for another's never fits. */
     public long firstSerial() {

@@ -1,6 +1,5 @@
 package io.garblekit.protocol;
 
-import io.garblekit.security.InvalidInputException;
 import java.util.List;
 import java.util.Map;
 
@@ -21,16 +20,6 @@ public record Plan(
         Map<String, Cost> phases,
         List<Long> memoryBytes,
         List<Long> storageBytes) {
-
-    private static final double MAX_BYTES = 1e18;
-
-    /** Refuses traffic that a plan's numbers could not hold. */
-    public static void requireCountable(double bytes) {
-        if (bytes > MAX_BYTES) {
-            throw new InvalidInputException(
-                    "this would send more than an exabyte; use a smaller circuit or fewer executions");
-        }
-    }
 
     /** {@code rounds} counts flights, those that cross as one; for the online phase, those of one execution. */
     public record Cost(int rounds, List<Long> bytesSent) {}

@@ -39,10 +39,6 @@ public final class Workers implements AutoCloseable {
     private final Executor helpers;
     private final AtomicInteger sharedRounds = new AtomicInteger();
 
-    public Workers(Channel channel, int threads, Progress progress) {
-        this(channel, threads, progress, Optional.empty());
-    }
-
     /** The calling thread works too, so an executor that is busy, or refuses, only costs time. */
     public Workers(Channel channel, int threads, Progress progress, Optional<Executor> borrowed) {
         this.channel = channel;

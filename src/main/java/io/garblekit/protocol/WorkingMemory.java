@@ -8,7 +8,7 @@ import io.garblekit.preprocessing.RecordStore;
 @Internal
 public final class WorkingMemory {
     /** The pool rounds large buffers up by as much as a quarter. */
-    public static final double ROUNDING = 1.25;
+    private static final double ROUNDING = 1.25;
 
     /** What may wait unread on all the tasks' substreams of one connection. */
     public static final long UNREAD_BYTES = 2L * Channel.UNREAD_BYTES * Workers.MAX_THREADS + Channel.OVERDRAFT_BYTES;
@@ -18,6 +18,10 @@ public final class WorkingMemory {
 
     public WorkingMemory(RecordStore store) {
         this.store = store;
+    }
+
+    public static long inPool(long bufferBytes) {
+        return (long) (ROUNDING * (double) bufferBytes);
     }
 
     /** For so many bytes of pooled buffers, together with so many of new records. */

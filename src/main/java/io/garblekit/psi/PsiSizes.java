@@ -5,8 +5,8 @@ import io.garblekit.security.InvalidInputException;
 
 /** Both sets have n = {@code items} items of ℓ = {@code itemBits} bits. The work grows as n²ℓ. */
 public record PsiSizes(int items, int itemBits) {
-    public static final int MAX_ITEMS = 256;
-    public static final int MAX_ITEM_BITS = 128;
+    static final int MAX_ITEMS = 256;
+    static final int MAX_ITEM_BITS = 128;
 
     public PsiSizes {
         if (items < 1 || items > MAX_ITEMS || itemBits < 1 || itemBits > MAX_ITEM_BITS) {

@@ -1,5 +1,6 @@
 package io.garblekit.security;
 
+import io.garblekit.annotation.Internal;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -15,6 +16,7 @@ public final class InvalidInputException extends GarblekitException {
     }
 
     /** Says in plain words why a file could not be used; {@code action} is such as "read the job file". */
+    @Internal
     public static InvalidInputException cannot(String action, Path file, IOException cause) {
         return new InvalidInputException(describe(action, file, cause), cause);
     }

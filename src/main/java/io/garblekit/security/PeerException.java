@@ -1,5 +1,7 @@
 package io.garblekit.security;
 
+import io.garblekit.annotation.Internal;
+
 /** The peer is unreachable, unauthenticated, silent, gone, or on another job. */
 public sealed class PeerException extends GarblekitException permits HangUpException {
 
@@ -12,12 +14,14 @@ public sealed class PeerException extends GarblekitException permits HangUpExcep
     }
 
     /** Restores the thread's interrupt flag and describes the abandoned wait. */
+    @Internal
     public static PeerException interrupted(InterruptedException cause) {
         Thread.currentThread().interrupt();
         return new PeerException("interrupted while waiting for the peer", cause);
     }
 
     /** Makes text from the peer safe for a message or a log: printable ASCII only. */
+    @Internal
     public static String printable(String fromPeer) {
         return fromPeer.replaceAll("[^ -~]", "?");
     }

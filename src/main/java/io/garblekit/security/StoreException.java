@@ -1,5 +1,6 @@
 package io.garblekit.security;
 
+import io.garblekit.annotation.Internal;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -13,10 +14,12 @@ public final class StoreException extends GarblekitException {
         super(message, cause);
     }
 
+    @Internal
     public static StoreException spent() {
         return new StoreException("this preprocessing has been spent");
     }
 
+    @Internal
     public static void requirePrepared(int wanted, int available) {
         if (wanted > available) {
             throw new StoreException(
@@ -25,6 +28,7 @@ public final class StoreException extends GarblekitException {
     }
 
     /** Says in plain words why a file could not be used; {@code action} is such as "write". */
+    @Internal
     public static StoreException cannot(String action, Path file, IOException cause) {
         return new StoreException(describe(action, file, cause), cause);
     }

@@ -5,6 +5,7 @@ import io.garblekit.Outputs;
 import io.garblekit.Party;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.security.BannedException;
@@ -99,6 +100,7 @@ public final class Pool implements AutoCloseable {
     }
 
     /** How long the oldest request has been waiting for its turn. A caller that is in a hurry can refuse work by it. */
+    @Internal
     public Duration longestWait() {
         return backlog.longestWait();
     }

@@ -1,5 +1,6 @@
 package io.garblekit.service;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
 import io.garblekit.security.InvalidInputException;
@@ -7,8 +8,13 @@ import java.time.Duration;
 
 /** What a server allows each client. Immutable. */
 public final class ServerLimits {
+    @Internal
     public static final long USUAL_BUDGET = 1_000_000;
+
+    @Internal
     public static final int USUAL_RATE = 10_000;
+
+    @Internal
     public static final int USUAL_POOL = 16_384;
 
     private final long budget;

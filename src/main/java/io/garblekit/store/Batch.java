@@ -188,6 +188,7 @@ final class Batch {
         }
         synchronized (writing) {
             gone = true;
+            file.note().wipe();
             try {
                 setAside(file.path());
             } catch (IOException e) {

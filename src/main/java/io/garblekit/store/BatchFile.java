@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.UUID;
 
 /**
- * The bytes of one batch, as docs/store.md lays them out. The records stand last first, so that cutting the file short
+ * The bytes of one batch, as docs/formats.md lays them out. The records stand last first, so that cutting the file short
  * gives back the room of spent ones. A sealed piece's nonce is its offset. No file stays open between calls.
  */
 final class BatchFile {

@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.annotation.Internal;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.List;
  * @param stores the {@linkplain Store#id ids} of all parties' stores, so that a peer with the wrong folder costs nothing
  * @param epoch empty if there is none
  */
+@Internal
 public record Binding(String protocol, String terms, List<String> peers, List<String> stores, String epoch) {
     static Binding read(DataInputStream in) throws IOException {
         return new Binding(in.readUTF(), in.readUTF(), readList(in), readList(in), in.readUTF());

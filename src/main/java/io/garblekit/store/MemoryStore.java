@@ -5,7 +5,6 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.memory.DirectMemory;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
-import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -49,17 +47,7 @@ public final class MemoryStore implements RecordStore {
     @Override
     public synchronized void requireRoom(long recordBytes, long bufferBytes) {
         long freeBytes = ((long) freePages.size() + unwipedPages.size()) * PAGE;
-        long more = Math.max(0, recordBytes - freeBytes) + bufferBytes;
-        // Asking the JVM is slow the first time, and small batches always fit.
-        long room = more > (long) LARGEST_SLAB_PAGES * PAGE ? roomInJvm.applyAsLong(more) : Long.MAX_VALUE;
-        if (more > room) {
-            throw new InvalidInputException(String.format(
-                    Locale.ROOT,
-                    "this batch needs about %,d MB of memory, and the JVM has %,d MB left. Prepare fewer executions at a"
-                            + " time, use fewer threads or a smaller circuit, or raise -XX:MaxDirectMemorySize",
-                    more / 1_000_000,
-                    room / 1_000_000));
-        }
+        DirectMemory.require(Math.max(0, recordBytes - freeBytes) + bufferBytes, roomInJvm);
     }
 
     @Override

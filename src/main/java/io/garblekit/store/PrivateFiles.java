@@ -10,13 +10,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.CopyOption;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Files that only their owner can read, and that a crash leaves either as they were or whole. */
 @Internal
@@ -31,12 +33,16 @@ public final class PrivateFiles {
         void writeTo(FileOutputStream out) throws IOException;
     }
 
+    private interface Publication {
+        void run(Path partial, Path whole) throws IOException;
+    }
+
     private PrivateFiles() {}
 
-    /** Never overwrites. */
+    /** Never overwrites, even if another process creates it at the same time. */
     public static void create(Path file, String text) {
         try {
-            put(file, out -> out.write(text.getBytes(UTF_8)));
+            put(file, "." + UUID.randomUUID() + PARTIAL, out -> out.write(text.getBytes(UTF_8)), PrivateFiles::link);
         } catch (IOException e) {
             throw InvalidInputException.cannot("create", file, e);
         }
@@ -59,8 +65,19 @@ public final class PrivateFiles {
         }
     }
 
+    /** For a file's only writer. It also removes what a crash has left of an earlier attempt. */
     public static void replace(Path file, Contents contents) throws IOException {
-        put(file, contents, StandardCopyOption.ATOMIC_MOVE);
+        put(file, PARTIAL, contents, (partial, whole) -> Files.move(partial, whole, StandardCopyOption.ATOMIC_MOVE));
+    }
+
+    /** Makes the empty file if need be, and then is {@link #openLocked}. The lock ends with its process. */
+    public static Optional<FileChannel> takeLock(Path file, boolean shared) throws IOException {
+        try {
+            createEmpty(file);
+        } catch (FileAlreadyExistsException fromAnEarlierRun) {
+            // It serves again.
+        }
+        return openLocked(file, shared);
     }
 
     /** Empty if another holds the lock, in this process or another. */
@@ -90,7 +107,12 @@ public final class PrivateFiles {
     static void createFolder(Path folder) throws IOException {
         Files.createDirectories(folder);
         if (isPosix(folder)) {
-            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+            try {
+                Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+            } catch (FileSystemException e) {
+                throw new IOException(
+                        "the folder cannot be made private; if it is another user's, name a new one inside it", e);
+            }
         }
         syncFolderOf(folder);
     }
@@ -104,16 +126,27 @@ public final class PrivateFiles {
         }
     }
 
-    private static void put(Path file, Contents contents, CopyOption... moving) throws IOException {
-        Path partial = file.resolveSibling(file.getFileName() + PARTIAL);
+    private static void put(Path file, String suffix, Contents contents, Publication publication) throws IOException {
+        Path partial = file.resolveSibling(file.getFileName() + suffix);
         Files.deleteIfExists(partial);
         try {
             createEmpty(partial);
             fill(partial, contents);
-            Files.move(partial, file, moving);
+            publication.run(partial, file);
             syncFolderOf(file);
         } finally {
             Files.deleteIfExists(partial);
+        }
+    }
+
+    /** A move looks first and renames afterwards, but a link fails if the name is taken. */
+    private static void link(Path partial, Path whole) throws IOException {
+        try {
+            Files.createLink(whole, partial);
+        } catch (FileAlreadyExistsException e) {
+            throw e;
+        } catch (UnsupportedOperationException | FileSystemException withoutLinks) {
+            Files.move(partial, whole);
         }
     }
 

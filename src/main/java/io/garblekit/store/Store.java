@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.security.InvalidInputException;
@@ -57,6 +58,7 @@ public final class Store implements AutoCloseable {
         return StoreFolder.exists(folder);
     }
 
+    @Internal
     public static void requireExists(Path folder) {
         if (!exists(folder)) {
             throw new StoreException("there is no store in " + folder + "; check the path, or preprocess first");
@@ -64,6 +66,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Refuses a folder that holds anything else, and otherwise makes it, for its owner only. */
+    @Internal
     public static void prepareFolder(Path folder) {
         try {
             StoreFolder.prepare(folder);
@@ -114,7 +117,11 @@ public final class Store implements AutoCloseable {
         requireExists(folder);
         try {
             Store store = new Store(StoreFolder.open(folder, key), StoreOptions.defaults(), () -> {});
-            return store.status(store.load().damaged());
+            try {
+                return store.status(store.load().damaged());
+            } finally {
+                store.wipeNotes();
+            }
         } catch (IOException e) {
             throw StoreException.cannot("read the store", folder, e);
         }
@@ -166,6 +173,8 @@ public final class Store implements AutoCloseable {
             standings.values().forEach(Standing::release);
         } catch (IOException e) {
             throw StoreException.cannot("unlock", folder.path(), e);
+        } finally {
+            wipeNotes();
         }
     }
 
@@ -332,6 +341,13 @@ public final class Store implements AutoCloseable {
         }
         batches.sort(Comparator.comparingLong(batch -> batch.file().label().sequence()));
         return batches;
+    }
+
+    /** A note may hold a long-lived secret, such as the Δ of {@code lego}. */
+    private void wipeNotes() {
+        pairings.values().stream()
+                .flatMap(pairing -> pairing.batches().stream())
+                .forEach(batch -> batch.file().note().wipe());
     }
 
     private void tidyUp(Leftovers leftovers) throws IOException {

@@ -4,7 +4,6 @@ import io.garblekit.security.StoreException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 
 /**
@@ -33,13 +32,7 @@ record StoreLock(FileChannel guard, FileChannel lock) implements Closeable {
     }
 
     private static FileChannel lock(Path folder, String name, boolean shared) throws IOException {
-        Path file = folder.resolve(name);
-        try {
-            PrivateFiles.createEmpty(file);
-        } catch (FileAlreadyExistsException fromAnEarlierRun) {
-            // The lock is the operating system's, and ends with its process.
-        }
-        return PrivateFiles.openLocked(file, shared)
+        return PrivateFiles.takeLock(folder.resolve(name), shared)
                 .orElseThrow(() -> new StoreException(
                         "the store " + folder + " is locked: it is open elsewhere; stop that first"));
     }

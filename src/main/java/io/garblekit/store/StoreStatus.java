@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.annotation.Internal;
 import java.util.List;
 
 /**
@@ -14,6 +15,19 @@ public record StoreStatus(List<Supply> supplies, List<Peer> peers, List<String> 
      * @param kind a compiled job's digest, for executions; or else a part of {@code lego}'s stock, in words
      */
     public record Supply(Binding binding, String kind, int records, int batches, long bytes) {
+        @Internal
+        public Supply {}
+
+        @Internal
+        @Override
+        public Binding binding() {
+            return binding;
+        }
+
+        public List<String> peers() {
+            return binding.peers();
+        }
+
         public boolean isOfExecutions() {
             return !kind.contains(" ");
         }

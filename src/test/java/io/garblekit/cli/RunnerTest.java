@@ -139,6 +139,8 @@ class RunnerTest {
                     local --set outputs.ciphertext=eve                  | 'eve' is not a party
                     local --executions 0                                | at least 1
                     local --executions 1000000 --input key=KEY block=BLOCK | MB of memory
+                    local --protocol lego --executions 2147483647 --input key=KEY block=BLOCK | give all parties --batch
+                    plan --protocol yao --circuit modexp:4096 --executions 2147483647 | more than a petabyte
                     plan --set bucket=1                                 | buckets of 1 would need
                     plan --circuit modexp:4096 --executions 1000        | more than a petabyte
                     plan --circuit hamming:1048576 --set bucket=60      | too large for an input this wide

@@ -13,6 +13,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.Malicious;
+import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.OpenBaseOt;
@@ -122,6 +123,18 @@ class XorCommitmentsTest {
                 })
                 .second()
                 .assertCaughtCheating("does not match");
+    }
+
+    @Test
+    void aLostConnectionIsTheSameFailureForEveryThread() {
+        run(40, 1, (side, items, channel, arena) -> {
+                    for (int thread = 0; side instanceof XorReceiver && thread < 2; thread++) {
+                        assertThatThrownBy(() -> side.open(channel, items)).isInstanceOf(PeerException.class);
+                    }
+                    return 0;
+                })
+                .second()
+                .get();
     }
 
     @ParameterizedTest

@@ -11,6 +11,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
 import io.garblekit.testing.Both;
+import io.garblekit.testing.Rigs;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -35,7 +36,7 @@ class DuplexTest {
     @Test
     void aFailedCheckStopsASenderThatWaitsForThePeer() {
         Channel silent = new InMemoryNetwork(Duration.ofHours(1)).connect("a", "b");
-        try (Workers workers = new Workers(silent, 2, Progress.NONE)) {
+        try (Workers workers = Rigs.workers(silent, 2)) {
             Buffer large = Buffer.allocate(4 << 20);
             assertThatThrownBy(() -> new Duplex(silent, workers)
                             .exchange(
@@ -48,7 +49,7 @@ class DuplexTest {
     }
 
     private static Traffic twoRounds(Channel channel, int threads, int size) {
-        try (Workers workers = new Workers(channel, threads, Progress.NONE)) {
+        try (Workers workers = Rigs.workers(channel, threads)) {
             Toolkit toolkit = Toolkit.create();
             for (int round = 0; round < 2; round++) {
                 new Duplex(channel, workers)

@@ -8,6 +8,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Rigs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +44,7 @@ class WorkersTest {
 
     @Test
     void onlyALoneTaskSpreadsItsPartsOverTheThreads() {
-        try (Workers workers = new Workers(new InMemoryNetwork().connect("a", "b"), 2, Progress.NONE)) {
+        try (Workers workers = Rigs.workers(new InMemoryNetwork().connect("a", "b"), 2)) {
             List<CompletableFuture<Thread>> parts = List.of(new CompletableFuture<>(), new CompletableFuture<>());
             workers.forEach(
                     1,
@@ -88,7 +89,7 @@ class WorkersTest {
     }
 
     private static boolean forEach(Channel channel, int threads, Workers.Task task) {
-        try (Workers workers = new Workers(channel, threads, Progress.NONE)) {
+        try (Workers workers = Rigs.workers(channel, threads)) {
             workers.forEach(80, task);
             return true;
         }

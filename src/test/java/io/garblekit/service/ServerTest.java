@@ -19,7 +19,7 @@ import io.garblekit.Values;
 import io.garblekit.channel.InMemoryNetwork;
 import io.garblekit.channel.Network;
 import io.garblekit.circuit.library.Circuits;
-import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.Serials;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.store.Store;
@@ -172,7 +172,7 @@ class ServerTest {
         hosts.taps.put(
                 "alice",
                 () -> new Wiretap().listen(message -> {
-                    if (message.step().equals(BundleSteps.SERIAL)) {
+                    if (message.step().equals(Serials.STEP)) {
                         running.complete(null);
                         goOn.join();
                     }

@@ -103,7 +103,7 @@ public final class Fixtures {
         if (Backend.diagnose().nativeKernel().isPresent()) {
             Stream.of(Set.of(AESNI), Set.of(AESNI, SHA_NI), Set.of(AESNI, VAES), Set.of(AESNI, VAES, VAES512))
                     .filter(NativeLibrary.load()::containsAll)
-                    .forEach(features -> kernels.add(new NativeKernel(features)));
+                    .forEach(features -> kernels.add(ExactBuffers.whenSanitizing(new NativeKernel(features))));
         }
         return kernels;
     }

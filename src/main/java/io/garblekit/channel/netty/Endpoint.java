@@ -8,9 +8,12 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.util.AttributeKey;
+import io.netty.util.concurrent.ImmediateExecutor;
 import java.net.InetSocketAddress;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,6 +34,7 @@ record Endpoint(
         Duration dialTimeout,
         Sockets sockets) {
     private static final int FLUSHES_AT_ONCE = 16;
+    private static final AttributeKey<Instant> OPENED = AttributeKey.valueOf(Endpoint.class, "opened");
 
     void setUp(SocketChannel socket, boolean dialling, ChannelHandler greeter) {
         sockets.track(socket);
@@ -38,7 +42,10 @@ record Endpoint(
         socket.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2048, 65536, 1 << 18));
         socket.pipeline().addLast(new FlushConsolidationHandler(FLUSHES_AT_ONCE, true));
         if (tls != null) {
-            SslHandler handler = new SslHandler(tls.newEngine(dialling));
+            socket.attr(OPENED).set(Instant.now());
+            SslHandler handler = new SslHandler(
+                    tls.newEngine(dialling),
+                    tls.handshakesMayBlock() ? sockets.handshakes : ImmediateExecutor.INSTANCE);
             // The listener and the dialler each keep one deadline over handshake and greeting together.
             handler.setHandshakeTimeoutMillis(0);
             socket.pipeline().addLast(handler);
@@ -54,7 +61,10 @@ record Endpoint(
     Optional<String> objectionTo(SocketChannel socket, String peer) {
         return tls == null
                 ? Optional.empty()
-                : tls.objectionTo(socket.pipeline().get(SslHandler.class).engine(), peer);
+                : tls.objectionTo(
+                        socket.pipeline().get(SslHandler.class).engine(),
+                        socket.attr(OPENED).get(),
+                        peer);
     }
 
     static InetSocketAddress resolve(InetSocketAddress address) {

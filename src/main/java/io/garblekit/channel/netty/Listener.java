@@ -130,6 +130,10 @@ final class Listener {
     }
 
     private synchronized void offer(String peer, SocketTransport connection) {
+        if (closed) {
+            connection.discard();
+            return;
+        }
         liveConnectionsFrom(peer).add(connection);
         notifyAll();
     }
@@ -141,6 +145,8 @@ final class Listener {
 
     private synchronized void onClosed() {
         closed = true;
+        unclaimed.values().forEach(connections -> connections.forEach(SocketTransport::discard));
+        unclaimed.clear();
         notifyAll();
     }
 

@@ -35,6 +35,12 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
         return connection.channel();
     }
 
+    /** For a connection that nobody will claim. */
+    void discard() {
+        connection.discard();
+        close();
+    }
+
     /** Wipes the connection if it has ended before anyone claimed it. */
     boolean discardIfDead() {
         boolean dead = !connection.isOpen();

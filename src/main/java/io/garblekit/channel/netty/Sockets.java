@@ -1,5 +1,6 @@
 package io.garblekit.channel.netty;
 
+import io.garblekit.concurrent.OwnThreads;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.ServerSocketChannel;
@@ -13,16 +14,24 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.StreamSupport;
 
 /** A network's event loop, its own or the application's, and the sockets that it has open there. */
 final class Sockets {
     private static final Duration LONGEST_CLOSE = Duration.ofSeconds(5);
+    private static final int HANDSHAKE_THREADS = 4;
+    private static final int WAITING_HANDSHAKES = 256;
 
     final EventLoopGroup loops;
     final Class<? extends SocketChannel> socketType;
     final Class<? extends ServerSocketChannel> listenerType;
+
+    private final OwnThreads handshakeThreads = new OwnThreads("tls");
+
+    /** For the parts of a TLS handshake that may block. */
+    final ExecutorService handshakes = handshakeThreads.boundedPool(HANDSHAKE_THREADS, WAITING_HANDSHAKES);
 
     private final Runnable release;
     private final Set<Channel> open = ConcurrentHashMap.newKeySet();
@@ -72,6 +81,7 @@ final class Sockets {
                 closing.forEach(socket -> socket.awaitUninterruptibly(LONGEST_CLOSE.toMillis()));
             }
         }
+        handshakeThreads.stop(handshakes, LONGEST_CLOSE);
         release.run();
     }
 

@@ -13,6 +13,8 @@ import java.security.PublicKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,6 +33,8 @@ import javax.net.ssl.X509ExtendedTrustManager;
 public final class MutualTls {
     public static final String VERSION = "TLSv1.3";
 
+    private static final Duration CLOCK_SLACK = Duration.ofSeconds(1);
+
     /** Another implementation of TLS than the JDK's. */
     public interface Provider {
         /**
@@ -46,14 +50,16 @@ public final class MutualTls {
 
     private final Engines engines;
     private final Map<String, PeerIdentity> peers;
+    private final boolean applicationsContext;
 
     /** The context decides whom to trust; the identities then decide who is who. */
     public MutualTls(SSLContext context, Map<String, PeerIdentity> peers) {
-        this(enginesOf(context), peers);
+        this(enginesOf(context), peers, true);
     }
 
-    private MutualTls(Engines engines, Map<String, PeerIdentity> peers) {
+    private MutualTls(Engines engines, Map<String, PeerIdentity> peers, boolean applicationsContext) {
         this.engines = engines;
+        this.applicationsContext = applicationsContext;
         this.peers = Map.copyOf(peers);
         List<PeerIdentity> earlier = new ArrayList<>();
         peers.forEach((name, identity) -> {
@@ -85,7 +91,7 @@ public final class MutualTls {
         // A peer that is not pinned may come with any kind of key.
         Optional<Engines> others =
                 known.size() > peers.size() ? provider.enginesFor(keys, known, trust) : Optional.empty();
-        return new MutualTls(others.orElseGet(() -> jdkEngines(keys, trust)), peers);
+        return new MutualTls(others.orElseGet(() -> jdkEngines(keys, trust)), peers, false);
     }
 
     private static Engines jdkEngines(KeyManagerFactory keys, X509ExtendedTrustManager trust) {
@@ -102,8 +108,18 @@ public final class MutualTls {
         return engines.create(dialling);
     }
 
-    /** Why the other side of a finished handshake is not this peer; empty if it is. */
-    public Optional<String> objectionTo(SSLEngine engine, String peer) {
+    /** An application's context may ask a revocation server or a key in hardware. */
+    public boolean handshakesMayBlock() {
+        return applicationsContext;
+    }
+
+    /** Why the other side of a finished handshake, which began at that time, is not this peer; empty if it is. */
+    public Optional<String> objectionTo(SSLEngine engine, Instant began, String peer) {
+        // Resuming asks no trust manager, so a ticket would outlive a revocation. It keeps its first session's time.
+        Instant created = Instant.ofEpochMilli(engine.getSession().getCreationTime());
+        if (applicationsContext && created.plus(CLOCK_SLACK).isBefore(began)) {
+            return Optional.of("it resumes an earlier TLS session");
+        }
         try {
             Certificate[] chain = engine.getSession().getPeerCertificates();
             requireNonNull(peers.get(peer))

@@ -3,6 +3,7 @@ package io.garblekit.channel.tls;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.TextFiles;
 import io.garblekit.security.InvalidInputException;
 import java.io.ByteArrayInputStream;
@@ -72,6 +73,7 @@ public final class PemFiles {
     }
 
     /** Refuses at once if any of the files exists, so that nothing is half written. */
+    @Internal
     public static void requireAbsent(List<Path> files) {
         for (Path file : files) {
             if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {

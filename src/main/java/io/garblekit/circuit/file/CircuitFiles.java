@@ -17,7 +17,7 @@ import java.util.zip.GZIPInputStream;
  */
 public final class CircuitFiles {
     /** The most wires, and the most gates, that a file may declare. */
-    public static final int MAX_WIRES = 1 << 24;
+    static final int MAX_WIRES = 1 << 24;
 
     /** Bristol has at most three lines before its first gate. */
     private static final int LINES_TO_TELL = 4;

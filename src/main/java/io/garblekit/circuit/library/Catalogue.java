@@ -1,5 +1,6 @@
 package io.garblekit.circuit.library;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.security.InvalidInputException;
 import java.util.Arrays;
@@ -11,6 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The built-in circuits under the names that job files use, such as {@code aes128} and {@code compare:64}. */
+@Internal
 public final class Catalogue {
     /** One size of a circuit. Those left out at the end take their usual value. */
     private record Size(String name, int usual, int least, int most) {}

@@ -1,5 +1,6 @@
 package io.garblekit.circuit.library;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A one-time MAC: the tag of blocks c_1 … c_n under the keys a and b is b + Σ c_i·a^(n+1−i), in GF(2^64) or GF(2^128). */
+@Internal
 public final class PolynomialMac {
     private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
 

@@ -75,7 +75,9 @@ public final class PortableKernel implements Kernel {
             sha256.update(prefix);
             sha256.update(index.putLong(0, firstIndex + i * indexStep).array());
             sha256.update(messages.item(i, messageBytes).nio());
-            digests.put(i * DIGEST_BYTES, sha256.digest());
+            byte[] digest = sha256.digest();
+            digests.put(i * DIGEST_BYTES, digest);
+            Arrays.fill(digest, (byte) 0);
         }
     }
 

@@ -12,6 +12,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.TableMask;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.CheatingException;
 import java.util.List;
@@ -106,7 +107,7 @@ public final class BucketEvaluator {
         return new Opened(
                 header,
                 new GarbledInput(header.hashKey(), arena.concat(received.labels(), entry.offlineLabels())),
-                new TableMask(toolkit, copy, received.tableKey(), arena));
+                copy.tableMask(toolkit, received.tableKey(), arena));
     }
 
     private Result decode(Received received, Opened opened, Buffer labels, Arena scratch) {

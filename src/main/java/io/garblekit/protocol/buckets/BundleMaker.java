@@ -12,6 +12,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.TableMask;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,7 +36,7 @@ final class BundleMaker {
         List<GarblingKeys> keys =
                 copies.stream().map(copy -> copy.keys(garbling)).toList();
         List<TableMask> tableMasks = copies.stream()
-                .map(copy -> new TableMask(toolkit, copy.copy(), copy.tableKey(), arena))
+                .map(copy -> copy.copy().tableMask(toolkit, copy.tableKey(), arena))
                 .toList();
         TableStream masking = (i, offset, chunk) ->
                 maskedTables.transfer(i, offset, tableMasks.get(i).applyToTables(offset, chunk));

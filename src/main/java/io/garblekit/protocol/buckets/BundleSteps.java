@@ -9,7 +9,6 @@ public final class BundleSteps {
     public static final String CHECKED = "more circuits are checked";
     public static final String ACCEPTED = "the batch is accepted";
 
-    public static final String SERIAL = "the record's number";
     public static final String LABELS = "input labels";
     public static final String TABLE_KEY = "a table key";
 

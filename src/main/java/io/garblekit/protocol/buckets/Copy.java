@@ -1,6 +1,10 @@
 package io.garblekit.protocol.buckets;
 
+import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.TableMask;
 import java.util.Arrays;
 import java.util.List;
 
@@ -44,5 +48,9 @@ public record Copy(Shape shape, int index, Domain domain) {
     @Override
     public String toString() {
         return shape.name() + " circuit " + index;
+    }
+
+    TableMask tableMask(Toolkit toolkit, Buffer key, Arena arena) {
+        return new TableMask(toolkit.prg(domain().child("table mask"), key, arena));
     }
 }

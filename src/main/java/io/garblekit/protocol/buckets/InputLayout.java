@@ -6,8 +6,6 @@ import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
 import io.garblekit.cutandchoose.ProbeResistantEncoding;
 import io.garblekit.memory.Bits;
-import io.garblekit.protocol.Computation;
-import io.garblekit.security.InvalidInputException;
 
 /**
  * The input wires of a bucket's circuit, in order. The labels of the first two groups are sent online, and the others
@@ -19,22 +17,11 @@ import io.garblekit.security.InvalidInputException;
  * @param encoding of all the evaluator's input, whose labels go by OT; bits beyond the correction stay uniform
  */
 public record InputLayout(int garblerBits, int correctionBits, int randomBits, ProbeResistantEncoding encoding) {
-    /** Of each role's input, and of the output. */
-    private static final int MAX_BITS = 1 << 20;
-
     private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
 
     /** A function of both parties' whole inputs. */
     public interface Body {
         Wires apply(CircuitBuilder builder, Wires garblers, Wires evaluators);
-    }
-
-    public static void requireWithinLimit(String protocol, Computation computation) {
-        if (Math.max(computation.outputBits(), Math.max(computation.inputBits(0), computation.inputBits(1)))
-                > MAX_BITS) {
-            throw new InvalidInputException(protocol + " takes at most " + MAX_BITS
-                    + " bits of input from each party, pads for its outputs included, and as many of output");
-        }
     }
 
     /** The body as a circuit with these inputs. */

@@ -1,12 +1,10 @@
 package io.garblekit.protocol.buckets;
 
-import io.garblekit.channel.Channel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
-import io.garblekit.security.CheatingException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -35,18 +33,6 @@ public record RecordHeader(long serial, Domain batch, List<Copy> first, List<Cop
                 batch,
                 Copy.of(batch, firstShape, Arrays.copyOfRange(indexes, 0, first)),
                 Copy.of(batch, secondShape, Arrays.copyOfRange(indexes, first, first + second)));
-    }
-
-    public static void sendSerial(long serial, Channel channel, Arena arena) {
-        Buffer number = arena.take(Long.BYTES);
-        number.putLong(0, serial);
-        channel.send(BundleSteps.SERIAL, number);
-    }
-
-    public static void requireSerial(long serial, Channel channel, Arena arena) {
-        CheatingException.unless(
-                channel.receive(BundleSteps.SERIAL, arena.take(Long.BYTES)).getLong(0) == serial,
-                "the peer asked for preprocessing that is spent or not the next");
     }
 
     public Buffer toBytes(Arena arena) {

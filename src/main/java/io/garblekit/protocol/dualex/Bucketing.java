@@ -13,8 +13,8 @@ import io.garblekit.ot.SenderBatch;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Extensions;
 import io.garblekit.protocol.buckets.InputLayout;
-import io.garblekit.protocol.buckets.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -47,7 +47,7 @@ final class Bucketing {
     List<StoredRecord> run() {
         List<StoredRecord> records = new ArrayList<>();
         while (records.size() < sizes.executions()) {
-            int end = Math.min(sizes.executions(), records.size() + Limits.perExtension(psiTransfers));
+            int end = Math.min(sizes.executions(), records.size() + Extensions.perExtension(psiTransfers));
             records.addAll(fill(IntStream.range(records.size(), end)
                     .mapToObj(selection::bucket)
                     .toList()));

@@ -3,13 +3,15 @@ package io.garblekit.protocol.dualex;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.Extensions;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.buckets.Limits;
+import io.garblekit.protocol.WorkingMemory;
+import io.garblekit.protocol.buckets.BucketLimits;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
 import io.garblekit.protocol.buckets.Shape;
-import io.garblekit.protocol.buckets.StockedSession;
 import io.garblekit.protocol.buckets.StoredCopy;
 import io.garblekit.psi.PsiSizes;
 import io.garblekit.psi.TwoPhasePsi;
@@ -37,11 +39,11 @@ final class Costs {
         this.bucket = sizes.bucket();
         this.psiSizes = design.security().reconciliation(bucket);
         this.psi = design.psiBytes(bucket);
-        design.shapes().forEach(shape -> Limits.requireFeasible(shape, sizes));
-        Limits.requireOneBuffer(ExecutionRecord.fieldBytes(design, bucket), bucket, "an output");
+        design.shapes().forEach(shape -> BucketLimits.requireFeasible(shape, sizes));
+        BucketLimits.requireOneBuffer(ExecutionRecord.fieldBytes(design, bucket), bucket, "an output");
     }
 
-    Plan plan() {
+    Plan plan(int threads) {
         Map<String, Long> parameters = new LinkedHashMap<>();
         parameters.put("circuits", (long) sizes.circuits());
         parameters.put("bucket", (long) bucket);
@@ -59,12 +61,12 @@ final class Costs {
                 design.security().risks(sizes),
                 design.security().inWords(sizes),
                 phases,
-                byRole(this::peakBytes),
+                byRole(role -> peakBytes(role, threads)),
                 byRole(this::storageBytes));
     }
 
-    /** The most that the records take, plus the working memory of one thread in each direction. */
-    long peakBytes(int role) {
+    /** The most that the records take, plus the working memory of the threads in each direction. */
+    long peakBytes(int role, int threads) {
         Shape own = design.garbledBy(role);
         Shape peers = design.garbledBy(1 - role);
         long strings = (transfers(role) + 2L * transfers(1 - role)) * Buffer.BLOCK;
@@ -72,16 +74,12 @@ final class Costs {
         // Executions' records take over the tables and the pages of the headers.
         long records = executions * ExecutionRecord.footprint(design, bucket);
         // An execution under way holds its fields, and the PSIs their own copy.
-        long online = 2 * Math.min(executions, StockedSession.MAX_BATCH) * ExecutionRecord.fieldBytes(design, bucket);
+        long online = 2 * Math.min(executions, Limits.ONLINE_AT_ONCE) * ExecutionRecord.fieldBytes(design, bucket);
         long matrices = matrixBytes(sizes.circuits(), design.mostTransfers())
                 + matrixBytes(sizes.executions(), psiSizes.transfers());
-        return uncut
-                + records
-                + matrices
-                + online
-                + own.workingBytes()
-                + peers.workingBytes()
-                + 3 * (deliveryBytes(0) + deliveryBytes(1));
+        long working = threads * (own.workingBytes() + peers.workingBytes())
+                + Math.min(threads, executions) * 3 * (deliveryBytes(0) + deliveryBytes(1));
+        return uncut + records + matrices + online + WorkingMemory.inPool(working);
     }
 
     long differenceBytes(int role) {
@@ -98,7 +96,7 @@ final class Costs {
     private long offlineBytes(int role) {
         long transfers = (long) sizes.circuits() * transfers(role) + executions * psiSizes.transfers();
         return sizes.circuits() * design.garbledBy(role).bundleBytes()
-                + Limits.extensionBytes(transfers, circuitExtensions() + psiExtensions())
+                + Extensions.bytes(transfers, circuitExtensions() + psiExtensions())
                 + (long) sizes.checked() * (SeededCopy.SEED_BYTES + Buffer.BLOCK)
                 + executions * (differenceBytes(role) + deliveryBytes(role));
     }
@@ -117,7 +115,7 @@ final class Costs {
 
     /** The OT extension in both directions. */
     private static long matrixBytes(int things, int transfersEach) {
-        return 2L * Math.min(things, Limits.perExtension(transfersEach)) * transfersEach * Buffer.BLOCK;
+        return 2L * Math.min(things, Extensions.perExtension(transfersEach)) * transfersEach * Buffer.BLOCK;
     }
 
     private int transfers(int role) {
@@ -125,11 +123,11 @@ final class Costs {
     }
 
     private int circuitExtensions() {
-        return Limits.extensions(sizes.circuits(), design.mostTransfers());
+        return Extensions.count(sizes.circuits(), design.mostTransfers());
     }
 
     private int psiExtensions() {
-        return Limits.extensions(sizes.executions(), psiSizes.transfers());
+        return Extensions.count(sizes.executions(), psiSizes.transfers());
     }
 
     private static List<Long> byRole(IntToLongFunction bytes) {

@@ -3,6 +3,7 @@ package io.garblekit.protocol.dualex;
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.cutandchoose.BchEncoding;
 import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.psi.TwoPhasePsi;
@@ -11,7 +12,7 @@ import java.util.List;
 /** For each role, the circuit that it garbles: f′(x, r, x̃) = f(x, M·r ⊕ x̃) of Figure 15, with r and x̃ the peer's. */
 record Design(Security security, TwoPhasePsi<?> psi, List<Shape> shapes, List<ChoiceOrder> orders) {
     static Design of(Computation computation, Security security, TwoPhasePsi<?> psi) {
-        InputLayout.requireWithinLimit(DualEx.NAME, computation);
+        Limits.requireWidths(DualEx.NAME, computation);
         ChoiceOrder first = new ChoiceOrder(new BchEncoding(computation.inputBits(0), security.probeDistance()));
         ChoiceOrder second = computation.inputBits(1) == computation.inputBits(0)
                 ? first

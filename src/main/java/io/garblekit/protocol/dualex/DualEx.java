@@ -1,11 +1,13 @@
 package io.garblekit.protocol.dualex;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.protocol.BucketSettings;
 import io.garblekit.protocol.BucketedProtocol;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Session;
+import io.garblekit.protocol.StatisticalSecurity;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.psi.TwoPhasePsi;
 import io.garblekit.security.InvalidInputException;
@@ -29,6 +31,7 @@ public final class DualEx extends BucketedProtocol<DualEx> {
     private final TwoPhasePsi<? extends WeaklyMalicious> psi;
 
     /** Statistical security 40 over the whole batch, for the leak too; the fewest circuits; the synchronous PSI. */
+    @Internal
     public DualEx() {
         this(BucketSettings.defaults(), OptionalInt.empty(), SetIntersections.synchronous());
     }
@@ -44,9 +47,9 @@ public final class DualEx extends BucketedProtocol<DualEx> {
      * the paper's κb. Fewer bits take fewer circuits. Unless this is called, it equals the statistical security.
      */
     public DualEx withLeakSecurity(int bits) {
-        if (bits < MIN_LEAK_SECURITY || bits > BucketSettings.MAX_SECURITY) {
+        if (bits < MIN_LEAK_SECURITY || bits > StatisticalSecurity.MAX) {
             throw new InvalidInputException("the leak's security must be from " + MIN_LEAK_SECURITY + " to "
-                    + BucketSettings.MAX_SECURITY + ", not " + bits);
+                    + StatisticalSecurity.MAX + ", not " + bits);
         }
         return new DualEx(settings, OptionalInt.of(bits), psi);
     }
@@ -57,6 +60,7 @@ public final class DualEx extends BucketedProtocol<DualEx> {
     }
 
     @Override
+    @Internal
     protected DualEx with(BucketSettings changed) {
         return new DualEx(changed, leakSecurity, psi);
     }
@@ -72,6 +76,7 @@ public final class DualEx extends BucketedProtocol<DualEx> {
     }
 
     @Override
+    @Internal
     public boolean isSymmetric() {
         return true;
     }
@@ -85,11 +90,13 @@ public final class DualEx extends BucketedProtocol<DualEx> {
     }
 
     @Override
-    public Plan plan(Computation computation, int executions) {
-        return new Costs(Design.of(computation, security(), psi), security().sizes(executions)).plan();
+    @Internal
+    public Plan plan(Computation computation, int executions, int threads) {
+        return new Costs(Design.of(computation, security(), psi), security().sizes(executions)).plan(threads);
     }
 
     @Override
+    @Internal
     public Session open(Environment environment) {
         return new DualExSession(environment, security(), psi, OtPair.open(environment, settings.ot()));
     }

@@ -6,14 +6,14 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.buckets.StockedSession;
+import io.garblekit.protocol.buckets.BucketSession;
 import io.garblekit.psi.TwoPhasePsi;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One party over one connection. */
-final class DualExSession extends StockedSession<Design> {
+final class DualExSession extends BucketSession<Design> {
     private final Environment environment;
     private final Security security;
     private final TwoPhasePsi<?> psi;
@@ -35,7 +35,8 @@ final class DualExSession extends StockedSession<Design> {
 
     @Override
     protected long peakBytes(Design design, int executions) {
-        return new Costs(design, sizesFor(executions)).peakBytes(environment.role());
+        return new Costs(design, sizesFor(executions))
+                .peakBytes(environment.role(), environment.workers().threads());
     }
 
     @Override

@@ -9,8 +9,8 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BucketEvaluator;
-import io.garblekit.protocol.buckets.RecordHeader;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.psi.PsiReceiver;
 import io.garblekit.psi.PsiSender;
@@ -62,12 +62,12 @@ final class Execution {
     }
 
     void sendMaskedInput(Channel channel) {
-        RecordHeader.sendSerial(bucket.header().serial(), channel, sending);
+        Serials.send(bucket.header().serial(), channel, sending);
         channel.send(Steps.MASKED_INPUT, sending.copyOf(maskedInput));
     }
 
     void receiveMaskedInput(Channel channel) {
-        RecordHeader.requireSerial(bucket.header().serial(), channel, receiving);
+        Serials.require(bucket.header().serial(), channel, receiving);
         int bits = bucket.design().garbledBy(bucket.peer()).inputs().garblerBits();
         peersMaskedInput = Bits.read(channel.receive(Steps.MASKED_INPUT, receiving.take(Bits.bytesFor(bits))), bits);
     }

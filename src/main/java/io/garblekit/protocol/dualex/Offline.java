@@ -12,10 +12,10 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Duplex;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Extensions;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
-import io.garblekit.protocol.buckets.Limits;
 import io.garblekit.protocol.buckets.SeededCopy;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,7 @@ final class Offline {
     /** This binds each party to the choices of every circuit before it sees the cut. */
     private void extendOts() {
         int circuits = batch.sizes().circuits();
-        int step = Limits.perExtension(batch.design().mostTransfers());
+        int step = Extensions.perExtension(batch.design().mostTransfers());
         for (int first = 0; first < circuits; first += step) {
             int count = Math.min(step, circuits - first);
             Bits choices = held.receivedOts().choices(first, count);

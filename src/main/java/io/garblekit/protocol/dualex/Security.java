@@ -4,6 +4,7 @@ import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.BucketFailure;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.protocol.BucketSettings;
+import io.garblekit.protocol.StatisticalSecurity;
 import io.garblekit.psi.PsiSizes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,8 +17,6 @@ import java.util.Map;
  * more a cheater must probe an encoded input or guess a reconciliation value, and κs bounds those together.
  */
 record Security(BucketSettings settings, int leakBits) {
-    private static final int PROBE_MARGIN = 8;
-
     /** 20 bits for the guesses in the largest batch, one for the two directions, and three to spare. */
     private static final int GUESS_MARGIN = 24;
 
@@ -29,9 +28,8 @@ record Security(BucketSettings settings, int leakBits) {
                 : settings.coverAlso(sizes, chanceOfMore(sizes), settings.security());
     }
 
-    /** Learning anything takes this many probes, each of which is noticed half of the time. */
     int probeDistance() {
-        return settings.security() + PROBE_MARGIN + 1;
+        return StatisticalSecurity.probeDistance(settings.security());
     }
 
     /** Each of a cheater's B guesses is compared with B items. */

@@ -8,10 +8,10 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.ot.DeltaOt;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.WorkingMemory;
-import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.security.InvalidInputException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,7 +43,7 @@ final class Costs {
     }
 
     static void requireWithinLimits(Computation computation, int executions) {
-        InputLayout.requireWithinLimit(Lego.NAME, computation);
+        Limits.requireWidths(Lego.NAME, computation);
         if (executions > MOST_EXECUTIONS) {
             throw new InvalidInputException(
                     "one batch holds from 1 to " + MOST_EXECUTIONS + " executions, not " + executions);
@@ -91,7 +91,7 @@ final class Costs {
         sizes.requireFeasible(code);
         long working =
                 (long) sizes.commitments() * code.itemBytes() + (role == Lego.EVALUATOR ? sizes.componentBytes() : 0);
-        return (long) (WorkingMemory.ROUNDING * working);
+        return WorkingMemory.inPool(working);
     }
 
     long stockBytes(Options.Slabs slabs, int role) {
@@ -160,7 +160,7 @@ final class Costs {
         long opened = (long) computation.inputBits(Lego.EVALUATOR)
                 + computation.hiddenInputBits()
                 + computation.revealedBits();
-        long batches = Trays.needed(executions, LegoSession.mostAtOnce(computation));
+        long batches = Trays.needed(executions, Limits.onlineAtOnce(computation));
         long openings = batched
                 ? executions * opened * Buffer.BLOCK + batches * code.batchBytes(0)
                 : executions * opened * code.openingBytes();
@@ -217,10 +217,6 @@ final class Costs {
         double sum = slabs.stream()
                 .mapToDouble(part -> (double) part.count() * bytes.applyAsLong(part.each()))
                 .sum();
-        if (sum > 1e15) {
-            throw new InvalidInputException(
-                    "this batch would take more than a petabyte; use a smaller circuit or fewer executions");
-        }
-        return (long) sum;
+        return Limits.requireCountable(sum);
     }
 }

@@ -9,7 +9,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.buckets.RecordHeader;
+import io.garblekit.protocol.Serials;
 import io.garblekit.security.CheatingException;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -55,7 +55,7 @@ final class EvaluatorExecution extends Execution {
                 .map(tray -> Bits.read(tray.choices(), Trays.INPUTS))
                 .toList());
         Bits correction = input.xor(choices.slice(garblerBits, evaluatorBits));
-        RecordHeader.sendSerial(terminals.serial(), channel, arena);
+        Serials.send(terminals.serial(), channel, arena);
         channel.send(Steps.CORRECTION, arena.copyOf(correction));
         inputItems = inputItems(trays, correction);
     }

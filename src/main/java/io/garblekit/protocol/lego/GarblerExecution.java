@@ -6,7 +6,7 @@ import io.garblekit.channel.Channel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.buckets.RecordHeader;
+import io.garblekit.protocol.Serials;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ final class GarblerExecution extends Execution {
     @Override
     void exchangeCorrection(Channel channel) {
         trays = terminals.inputTrays(arena);
-        RecordHeader.requireSerial(terminals.serial(), channel, arena);
+        Serials.require(terminals.serial(), channel, arena);
         inputItems = inputItems(
                 trays,
                 Bits.read(channel.receive(Steps.CORRECTION, arena.take(Bits.bytesFor(evaluatorBits))), evaluatorBits));

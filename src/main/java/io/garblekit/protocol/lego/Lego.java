@@ -1,12 +1,13 @@
 package io.garblekit.protocol.lego;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
-import io.garblekit.protocol.BucketSettings;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.StatisticalSecurity;
 import io.garblekit.protocol.StockingSession;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.Malicious;
@@ -30,8 +31,9 @@ public final class Lego implements Protocol {
     private final Options options;
 
     /** Statistical security 40, direct openings, and the largest slabs. */
+    @Internal
     public Lego() {
-        this(new Options(BucketSettings.MIN_SECURITY, false, LARGEST_SLAB, OtExtensions.kos()));
+        this(new Options(StatisticalSecurity.MIN, false, LARGEST_SLAB, OtExtensions.kos()));
     }
 
     private Lego(Options options) {
@@ -41,7 +43,7 @@ public final class Lego implements Protocol {
     /** A cheater succeeds with probability about 2^-bits; from 40 to 80. */
     public Lego withSecurity(int bits) {
         return new Lego(new Options(
-                BucketSettings.requireSecurity(bits), options.batchesOpenings(), options.slab(), options.ot()));
+                StatisticalSecurity.require(bits), options.batchesOpenings(), options.slab(), options.ot()));
     }
 
     /** Opens the online commitments as a batch: fewer bytes, and one more round trip. */
@@ -74,6 +76,7 @@ public final class Lego implements Protocol {
     }
 
     @Override
+    @Internal
     public boolean keepsStock() {
         return true;
     }
@@ -93,11 +96,13 @@ public final class Lego implements Protocol {
     }
 
     @Override
-    public Plan plan(Computation computation, int executions) {
+    @Internal
+    public Plan plan(Computation computation, int executions, int threads) {
         return new Costs(options).plan(computation, executions);
     }
 
     @Override
+    @Internal
     public StockingSession open(Environment environment) {
         return new LegoSession(
                 options,

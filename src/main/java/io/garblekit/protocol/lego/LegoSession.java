@@ -4,16 +4,13 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.StockingSession;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** One role over one connection. */
 final class LegoSession implements StockingSession {
-    private static final int MAX_BATCH = 64;
-    private static final int MAX_BATCH_BITS = 1 << 15;
-
     private final Options options;
     private final Role role;
     private final Site site;
@@ -24,10 +21,6 @@ final class LegoSession implements StockingSession {
         this.role = role;
         this.site = role.site();
         this.costs = new Costs(options);
-    }
-
-    static int mostAtOnce(Computation computation) {
-        return computation.executionsWithin(MAX_BATCH_BITS, MAX_BATCH);
     }
 
     @Override
@@ -81,9 +74,7 @@ final class LegoSession implements StockingSession {
     @Override
     public void generate(Stock amount, long calls, Runnable hearCall) {
         hearCall.run();
-        Options.Slabs slabs = options.slabsFor(amount, calls);
-
-        LongStream.range(0, slabs.count()).forEach(slab -> role.generate(slabs.each()));
+        role.generate(options.slabsFor(amount, calls));
         role.settle();
     }
 
@@ -108,7 +99,7 @@ final class LegoSession implements StockingSession {
 
     @Override
     public int batchLimit(Computation computation) {
-        return Math.max(1, Math.min(available(computation), mostAtOnce(computation)));
+        return Math.max(1, Math.min(available(computation), Limits.onlineAtOnce(computation)));
     }
 
     @Override

@@ -11,7 +11,6 @@ import io.garblekit.protocol.StockingSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** Eval (Figure 2), as both parties go through it. The decoders are opened only after e, as adaptive security needs. */
 record Online(Role role, Options options, Computation computation, StockingSession.Extras extras) {
@@ -128,8 +127,7 @@ record Online(Role role, Options options, Computation computation, StockingSessi
 
     private void generate(Stock amount, long calls) {
         if (!amount.equals(Stock.NONE)) {
-            Options.Slabs slabs = options.slabsFor(amount, calls);
-            LongStream.range(0, slabs.count()).forEach(slab -> role.generate(slabs.each()));
+            role.generate(options.slabsFor(amount, calls));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.garblekit.protocol.lego;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Computation;
+import java.util.stream.LongStream;
 
 /** What the two parties do differently. */
 sealed interface Role extends AutoCloseable permits Garbler, Evaluator {
@@ -10,6 +11,10 @@ sealed interface Role extends AutoCloseable permits Garbler, Evaluator {
 
     /** Figure 1. */
     void generate(SlabSizes sizes);
+
+    default void generate(Options.Slabs slabs) {
+        LongStream.range(0, slabs.count()).forEach(slab -> generate(slabs.each()));
+    }
 
     /** The evaluator says that it has accepted all so far. */
     void settle();

@@ -5,7 +5,6 @@ import io.garblekit.circuit.Segment;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.Cursor;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.Computation;
 import java.util.List;
@@ -114,11 +113,7 @@ final class Terminals implements AutoCloseable {
 
     /** One field of all the trays, end to end. */
     static Buffer join(List<InputTray> trays, Function<InputTray, Buffer> field, Arena arena) {
-        Buffer joined =
-                arena.take(trays.stream().map(field).mapToInt(Buffer::size).sum());
-        Cursor parts = joined.cursor();
-        trays.stream().map(field).forEach(part -> parts.next(part.size()).copyFrom(part));
-        return joined;
+        return arena.concat(trays.stream().map(field).toArray(Buffer[]::new));
     }
 
     @Override

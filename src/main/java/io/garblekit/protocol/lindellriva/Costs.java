@@ -6,8 +6,10 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Hash;
+import io.garblekit.protocol.Extensions;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.buckets.Limits;
+import io.garblekit.protocol.WorkingMemory;
+import io.garblekit.protocol.buckets.BucketLimits;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
@@ -30,10 +32,10 @@ final class Costs {
         this.sizes = sizes;
         this.executions = sizes.executions();
         this.chain = sizes.main().bucket() + sizes.recovery().bucket();
-        Limits.requireFeasible(design.main(), sizes.main());
+        BucketLimits.requireFeasible(design.main(), sizes.main());
     }
 
-    Plan plan() {
+    Plan plan(int threads) {
         Map<String, Long> parameters = new LinkedHashMap<>();
         parameters.put("circuits", (long) sizes.main().circuits());
         parameters.put("bucket", (long) sizes.main().bucket());
@@ -54,17 +56,19 @@ final class Costs {
                 risks,
                 List.of(),
                 phases,
-                List.of(peakBytes(LindellRiva.GARBLER), peakBytes(LindellRiva.EVALUATOR)),
+                List.of(peakBytes(LindellRiva.GARBLER, threads), peakBytes(LindellRiva.EVALUATOR, threads)),
                 List.of(storageBytes(LindellRiva.GARBLER), storageBytes(LindellRiva.EVALUATOR)));
     }
 
-    /** The most that the records take, plus one thread's working memory. */
-    long peakBytes(int role) {
+    /** The most that the records take, plus the threads' working memory. */
+    long peakBytes(int role, int threads) {
         long transfers = Math.min(executions, design.executionsPerExtension()) * design.transfers() * Buffer.BLOCK;
-        long working = transfers
-                + 2L * chain * design.masks().openingBytes()
-                + sum((shape, cut) -> shape.workingBytes()
-                        + 4L * cut.bucket() * (shape.inputs().encodedBits() * Buffer.BLOCK + shape.tokenBytes()));
+        long perBucket = 2L * chain * design.masks().openingBytes()
+                + sum((shape, cut) ->
+                        4L * cut.bucket() * (shape.inputs().encodedBits() * Buffer.BLOCK + shape.tokenBytes()));
+        long working = WorkingMemory.inPool(transfers
+                + threads * sum((shape, cut) -> shape.workingBytes())
+                + Math.min(threads, executions) * perBucket);
         if (role == LindellRiva.GARBLER) {
             return working
                     + storageBytes(role)
@@ -81,8 +85,8 @@ final class Costs {
         long seeds = sum((shape, cut) -> (long) cut.checked() * SeededCopy.SEED_BYTES);
         long openings = executions * chain * design.masks().openingBytes();
         long labels = sum((shape, cut) -> 2L * cut.evaluated() * shape.inputs().encodedBits() * Buffer.BLOCK);
-        int extensions = Limits.extensions(sizes.executions(), design.transfers());
-        long columns = Limits.extensionBytes(executions * design.transfers(), extensions);
+        int extensions = Extensions.count(sizes.executions(), design.transfers());
+        long columns = Extensions.bytes(executions * design.transfers(), extensions);
         return new Plan.Cost(
                 7 + 4 * extensions, List.of(bundleBytes() + seeds + claimBytes() + openings + labels, columns));
     }

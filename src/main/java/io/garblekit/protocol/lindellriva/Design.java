@@ -5,9 +5,10 @@ import io.garblekit.commitment.SplitCommitments;
 import io.garblekit.cutandchoose.BchEncoding;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Extensions;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.buckets.InputOrder;
-import io.garblekit.protocol.buckets.Limits;
 import io.garblekit.protocol.buckets.Shape;
 
 /** The two circuits of Figure A.1 for one computation, and the commitments to their masks. */
@@ -16,7 +17,7 @@ record Design(Computation computation, Security security, Shape main, Shape reco
     static final int SECRET_BITS = 128;
 
     static Design of(Computation computation, Security security, Toolkit toolkit) {
-        InputLayout.requireWithinLimit(LindellRiva.NAME, computation);
+        Limits.requireWidths(LindellRiva.NAME, computation);
         int xBits = computation.inputBits(LindellRiva.GARBLER);
         int yBits = computation.inputBits(LindellRiva.EVALUATOR);
         SplitCommitments masks = new SplitCommitments(toolkit, security.splits(), xBits);
@@ -46,6 +47,6 @@ record Design(Computation computation, Security security, Shape main, Shape reco
 
     /** The executions whose OTs are extended together. */
     int executionsPerExtension() {
-        return Limits.perExtension(transfers());
+        return Extensions.perExtension(transfers());
     }
 }

@@ -9,18 +9,19 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BucketEvaluator;
-import io.garblekit.protocol.buckets.RecordHeader;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * P2 in one execution of the online stage, Figure A.3. A bad circuit can misbehave on chosen inputs only, so garbage,
  * disagreement and recovery are secrets: they change no message, no failure and no amount of work.
  */
-final class EvaluatorOnline implements AutoCloseable {
+final class EvaluatorOnline {
     private final Environment environment;
     private final Toolkit toolkit;
     private final Design design;
@@ -39,12 +40,12 @@ final class EvaluatorOnline implements AutoCloseable {
             RecoverySecret.Guess d,
             Bits guessCorrection) {}
 
-    private EvaluatorOnline(Environment environment, Design design, StoredRecord stored, Bits y) {
+    private EvaluatorOnline(Environment environment, Design design, StoredRecord stored, Bits y, Arena arena) {
         this.environment = environment;
         this.toolkit = environment.toolkit();
         this.design = design;
         this.y = y;
-        this.arena = toolkit.arena();
+        this.arena = arena;
         this.bucket = Bucket.read(stored, design, arena);
         this.record = new EvaluatorRecord(design, bucket, stored);
         this.choices = record.readChoices(arena);
@@ -54,10 +55,13 @@ final class EvaluatorOnline implements AutoCloseable {
     static List<Bits> run(Environment environment, Design design, List<StoredRecord> records, List<Bits> inputs) {
         int count = inputs.size();
         Channel channel = environment.channel();
-        List<EvaluatorOnline> executions = IntStream.range(0, count)
-                .mapToObj(i -> new EvaluatorOnline(environment, design, records.get(i), inputs.get(i)))
-                .toList();
+        List<Arena> arenas =
+                Stream.generate(environment.toolkit()::arena).limit(count).toList();
         try {
+            List<EvaluatorOnline> executions = IntStream.range(0, count)
+                    .mapToObj(
+                            i -> new EvaluatorOnline(environment, design, records.get(i), inputs.get(i), arenas.get(i)))
+                    .toList();
             List<Bits> corrections =
                     executions.stream().map(EvaluatorOnline::inputCorrection).toList();
             channel.coalesce(() ->
@@ -80,7 +84,7 @@ final class EvaluatorOnline implements AutoCloseable {
                             count, (i, stream) -> outputs[i] = executions.get(i).conclude(evaluated[i], stream));
             return List.of(outputs);
         } finally {
-            executions.forEach(EvaluatorOnline::close);
+            arenas.forEach(Arena::close);
         }
     }
 
@@ -93,7 +97,7 @@ final class EvaluatorOnline implements AutoCloseable {
     }
 
     private void request(Bits correction, Channel channel) {
-        RecordHeader.sendSerial(bucket.serial(), channel, arena);
+        Serials.send(bucket.serial(), channel, arena);
         channel.send(Steps.INPUT_CORRECTION, arena.copyOf(correction));
     }
 
@@ -160,10 +164,5 @@ final class EvaluatorOnline implements AutoCloseable {
             }
         }
         return output;
-    }
-
-    @Override
-    public void close() {
-        arena.close();
     }
 }

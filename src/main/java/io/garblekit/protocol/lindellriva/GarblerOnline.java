@@ -8,8 +8,8 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.Copy;
-import io.garblekit.protocol.buckets.RecordHeader;
 import io.garblekit.protocol.buckets.SeededCopy;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -63,7 +63,7 @@ final class GarblerOnline {
     }
 
     private void receiveInputCorrection(Channel channel) {
-        RecordHeader.requireSerial(bucket.serial(), channel, arena);
+        Serials.require(bucket.serial(), channel, arena);
         channel.receive(Steps.INPUT_CORRECTION, inputCorrection);
     }
 

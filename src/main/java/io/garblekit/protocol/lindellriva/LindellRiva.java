@@ -1,5 +1,6 @@
 package io.garblekit.protocol.lindellriva;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.channel.Channel;
 import io.garblekit.primitive.Domain;
@@ -22,6 +23,7 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> {
     static final String NAME = "lindell-riva";
 
     /** Statistical security 40 over the whole batch, with the fewest circuits. */
+    @Internal
     public LindellRiva() {
         this(BucketSettings.defaults());
     }
@@ -31,6 +33,7 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> {
     }
 
     @Override
+    @Internal
     protected LindellRiva with(BucketSettings changed) {
         return new LindellRiva(changed);
     }
@@ -46,12 +49,14 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> {
     }
 
     @Override
-    public Plan plan(Computation computation, int executions) {
+    @Internal
+    public Plan plan(Computation computation, int executions, int threads) {
         Design design = Design.of(computation, security(), Toolkit.create(Backend.PORTABLE));
-        return new Costs(design, security().sizes(executions)).plan();
+        return new Costs(design, security().sizes(executions)).plan(threads);
     }
 
     @Override
+    @Internal
     public Session open(Environment environment) {
         Domain domain = environment.domain().child("lindell-riva OT");
         Channel channel = environment.channel();

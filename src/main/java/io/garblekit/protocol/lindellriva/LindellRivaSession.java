@@ -5,13 +5,13 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.buckets.StockedSession;
+import io.garblekit.protocol.buckets.BucketSession;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One role over one connection. */
-final class LindellRivaSession extends StockedSession<Design> {
+final class LindellRivaSession extends BucketSession<Design> {
     private final Environment environment;
     private final Security security;
     private final Role role;
@@ -31,7 +31,8 @@ final class LindellRivaSession extends StockedSession<Design> {
 
     @Override
     protected long peakBytes(Design design, int executions) {
-        return new Costs(design, sizesFor(executions)).peakBytes(environment.role());
+        return new Costs(design, sizesFor(executions))
+                .peakBytes(environment.role(), environment.workers().threads());
     }
 
     @Override

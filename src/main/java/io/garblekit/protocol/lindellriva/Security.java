@@ -5,6 +5,7 @@ import io.garblekit.cutandchoose.BucketFailure;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.cutandchoose.ParameterSearch;
 import io.garblekit.protocol.BucketSettings;
+import io.garblekit.protocol.StatisticalSecurity;
 
 /**
  * The statistical parameters. A cheater has four chances: a main bucket of only bad circuits, a recovery bucket half
@@ -25,9 +26,8 @@ record Security(BucketSettings settings) {
         return settings.security() + MARGIN;
     }
 
-    /** Learning anything takes this many probes, each of which is noticed half of the time. */
     int probeDistance() {
-        return settings.security() + MARGIN + 1;
+        return StatisticalSecurity.probeDistance(settings.security());
     }
 
     Sizes sizes(int executions) {

@@ -7,10 +7,10 @@ import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
+import io.garblekit.protocol.Extensions;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.WorkingMemory;
-import io.garblekit.protocol.buckets.Limits;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ record Costs(Design design) {
     /** One task's labels, commitments and messages, in all the sizes that the pool then keeps. */
     private static final long SCRATCH_BYTES_PER_BIT = 512;
 
-    Plan plan(int executions, double otherChance) {
+    Plan plan(int executions, int threads, double otherChance) {
         MajorityCut cut = design.cut();
         Map<String, Long> parameters = new LinkedHashMap<>();
         parameters.put("circuits", (long) cut.circuits());
@@ -43,10 +43,9 @@ record Costs(Design design) {
         int rounds = ROUNDS
                 + (design.savesBandwidth() ? ROUNDS_TO_SAVE_BANDWIDTH : 0)
                 + (design.paddedBits() > 0 ? ROUNDS_OF_PROOF : 0);
-        Plan.requireCountable(executions * garblersBytes());
+        Limits.requireCountable(executions * garblersBytes());
         Plan.Cost online =
                 new Plan.Cost(rounds, List.of((long) (executions * garblersBytes()), executions * evaluatorsBytes()));
-        int threads = Workers.defaultThreads();
         return new Plan(
                 parameters,
                 risks,
@@ -67,7 +66,7 @@ record Costs(Design design) {
             bytes += design.circuits() * inputBits * Buffer.BLOCK;
             bytes += (long) Math.min(WorkingMemory.UNREAD_BYTES, garblersBytes());
         }
-        return (long) (WorkingMemory.ROUNDING * bytes);
+        return WorkingMemory.inPool(bytes);
     }
 
     private double garblersBytes() {
@@ -89,7 +88,7 @@ record Costs(Design design) {
 
     private long evaluatorsBytes() {
         boolean reveals = design.savesBandwidth() || design.paddedBits() > 0;
-        return Limits.extensionBytes(design.transfers(), 1)
+        return Extensions.bytes(design.transfers(), 1)
                 + (reveals ? EvaluationSet.messageBytes(design) : 0)
                 + Bits.bytesFor(design.paddedBits());
     }

@@ -1,5 +1,6 @@
 package io.garblekit.protocol.shelatshen;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
 import io.garblekit.cutandchoose.BchEncoding;
 import io.garblekit.cutandchoose.MajorityCut;
@@ -7,12 +8,13 @@ import io.garblekit.cutandchoose.ReedSolomonEncoding;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.BucketSettings;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Keywords;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.Session;
+import io.garblekit.protocol.StatisticalSecurity;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.Malicious;
 import java.util.List;
@@ -24,15 +26,12 @@ import java.util.OptionalInt;
  * the circuit and streams them side by side, so it needs no offline phase, and memory does not grow with the gates.
  */
 public final class ShelatShen implements Protocol {
-    public static final int MAX_CIRCUITS = 1024;
+    static final int MAX_CIRCUITS = 1024;
 
     static final int GARBLER = 0;
     static final int EVALUATOR = 1;
 
     private static final int MAX_EVALUATORS_BITS = 1 << 20;
-
-    /** Probing the evaluator's input is this much harder than the bound asks, so that it hardly adds to the risk. */
-    private static final int SPARE_BITS = 8;
 
     /** How the evaluator's input is spread over its OTs, against a garbler that spoils some of them. */
     public enum Encoding {
@@ -49,8 +48,9 @@ public final class ShelatShen implements Protocol {
     private final OtExtension<Malicious> ot;
 
     /** Statistical security 40, with the fewest circuits. */
+    @Internal
     public ShelatShen() {
-        this(BucketSettings.MIN_SECURITY, OptionalInt.empty(), Encoding.BCH, false, OtExtensions.kos());
+        this(StatisticalSecurity.MIN, OptionalInt.empty(), Encoding.BCH, false, OtExtensions.kos());
     }
 
     private ShelatShen(
@@ -70,7 +70,7 @@ public final class ShelatShen implements Protocol {
 
     /** A cheater succeeds with probability at most 2^-bits; from 40 to 80. */
     public ShelatShen withSecurity(int bits) {
-        return new ShelatShen(BucketSettings.requireSecurity(bits), circuits, encoding, savesBandwidth, ot);
+        return new ShelatShen(StatisticalSecurity.require(bits), circuits, encoding, savesBandwidth, ot);
     }
 
     /** More circuits than the security needs, such as the paper's 256. */
@@ -106,6 +106,7 @@ public final class ShelatShen implements Protocol {
     }
 
     @Override
+    @Internal
     public boolean separatesOutputs() {
         return true;
     }
@@ -125,17 +126,19 @@ public final class ShelatShen implements Protocol {
         return Map.of(
                 "security", Integer.toString(security),
                 "circuits", circuits.isPresent() ? Integer.toString(circuits.getAsInt()) : "auto",
-                "encoding", encoding == Encoding.BCH ? "bch" : "reed-solomon",
+                "encoding", Keywords.of(encoding),
                 "save-bandwidth", Boolean.toString(savesBandwidth),
                 "ot", ot.name());
     }
 
     @Override
-    public Plan plan(Computation computation, int executions) {
-        return new Costs(design(computation)).plan(executions, probingChance());
+    @Internal
+    public Plan plan(Computation computation, int executions, int threads) {
+        return new Costs(design(computation)).plan(executions, threads, probingChance());
     }
 
     @Override
+    @Internal
     public Session open(Environment environment) {
         Domain domain = environment.domain().child("shelat-shen OT");
         Channel channel = environment.channel();
@@ -151,7 +154,7 @@ public final class ShelatShen implements Protocol {
             throw new InvalidInputException("shelat-shen takes at most " + MAX_EVALUATORS_BITS
                     + " bits from the evaluator, not " + inputBits + "; let the party with the wider input garble");
         }
-        int distance = security + SPARE_BITS + 1;
+        int distance = StatisticalSecurity.probeDistance(security);
         return new Design(
                 computation,
                 cut(),
@@ -168,6 +171,6 @@ public final class ShelatShen implements Protocol {
     }
 
     private double probingChance() {
-        return Math.scalb(1.0, -security - SPARE_BITS);
+        return Math.scalb(1.0, 1 - StatisticalSecurity.probeDistance(security));
     }
 }

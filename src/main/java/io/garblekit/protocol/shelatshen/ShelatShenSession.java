@@ -48,7 +48,6 @@ final class ShelatShenSession implements Session {
 
     @Override
     public int batchLimit(Computation computation) {
-        requireFeasible(computation, 1);
         return 1;
     }
 

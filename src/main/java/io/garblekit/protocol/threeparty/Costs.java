@@ -6,6 +6,7 @@ import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.WorkingMemory;
@@ -30,18 +31,18 @@ record Costs(Design design) {
             "At most one of the three parties may cheat: any two together learn the third's"
                     + " input. One party can make another abort, even while the third gets its output.";
 
-    Plan streamed(int executions) {
+    Plan streamed(int executions, int threads) {
         requireCountable(executions);
         Plan.Cost online = cost(
                 ThreePartySession.GARBLING_ROUNDS + outputRounds(),
                 executions,
                 garbler -> commonBytes(0) + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
                 evaluatorsBytes());
-        return plan(Map.of("online", online), Math.min(executions, design.batchLimit()), role -> 0);
+        return plan(threads, Map.of("online", online), Math.min(executions, design.batchLimit()), role -> 0);
     }
 
     /** With no input fixed. Fixing one moves its openings to the offline phase. */
-    Plan precomputed(int executions) {
+    Plan precomputed(int executions, int threads) {
         Map<String, Plan.Cost> phases = new LinkedHashMap<>();
         requireCountable(executions);
         phases.put(
@@ -58,7 +59,7 @@ record Costs(Design design) {
                         executions,
                         garbler -> Buffer.BLOCK + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
                         evaluatorsBytes()));
-        return plan(phases, executions, role -> storageBytes(role, executions));
+        return plan(threads, phases, executions, role -> storageBytes(role, executions));
     }
 
     int outputRounds() {
@@ -88,14 +89,14 @@ record Costs(Design design) {
         long scratch = Math.min(threads, Workers.laneTasks(executions)) * HEADERS_OF_SCRATCH * design.headerBytes();
         long outputs = (long) design.batchLimit() * circuit.outputBits() * Buffer.BLOCK;
         long unread = role == ThreeParty.EVALUATOR ? 2 * WorkingMemory.UNREAD_BYTES : 0;
-        return (long) (WorkingMemory.ROUNDING * (copies + scratch + 2 * outputs)) + unread;
+        return WorkingMemory.inPool((copies + scratch + 2 * outputs)) + unread;
     }
 
     private void requireCountable(int executions) {
-        Plan.requireCountable((double) executions * (design.tableBytes() + design.headerBytes()));
+        Limits.requireCountable((double) executions * (design.tableBytes() + design.headerBytes()));
     }
 
-    private Plan plan(Map<String, Plan.Cost> phases, int together, IntToLongFunction storage) {
+    private Plan plan(int threads, Map<String, Plan.Cost> phases, int together, IntToLongFunction storage) {
         List<Integer> roles = List.of(0, 1, ThreeParty.EVALUATOR);
         return new Plan(
                 Map.of(),
@@ -103,7 +104,7 @@ record Costs(Design design) {
                 List.of(ASSUMPTION),
                 phases,
                 roles.stream()
-                        .map(role -> storage.applyAsLong(role) + workingBytes(role, Workers.defaultThreads(), together))
+                        .map(role -> storage.applyAsLong(role) + workingBytes(role, threads, together))
                         .toList(),
                 roles.stream().map(storage::applyAsLong).toList());
     }

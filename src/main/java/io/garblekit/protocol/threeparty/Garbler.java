@@ -8,6 +8,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Prg;
+import io.garblekit.protocol.TableMask;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,7 +36,7 @@ record Garbler(Batch batch) {
                     circuits.add(circuit);
                 }
                 List<Buffer> zeros =
-                        sendCircuits(circuits, Collections.nCopies(circuits.size(), Mask.NONE), common, arena);
+                        sendCircuits(circuits, Collections.nCopies(circuits.size(), TableMask.NONE), common, arena);
                 for (int lane = 0; lane < circuits.size(); lane++) {
                     outputKeys.put(
                             executions.get(lane),
@@ -88,7 +89,7 @@ record Garbler(Batch batch) {
     }
 
     /** Step 3(a), with soft decoding for the evaluator's outputs alone. Returns the labels of 0 of this garbler's outputs. */
-    List<Buffer> sendCircuits(List<SeededCircuit> circuits, List<Mask> masks, CommonMessage common, Arena arena) {
+    List<Buffer> sendCircuits(List<SeededCircuit> circuits, List<TableMask> masks, CommonMessage common, Arena arena) {
         Design design = batch.design();
         int lanes = circuits.size();
         Pass pass = batch.garbling()

@@ -8,6 +8,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.TableMask;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,13 +55,13 @@ record PrecomputingEvaluator(Batch batch) {
             Results results = new Results(batch, outer);
             batch.forEachLanes("evaluating", (task, executions, arena) -> {
                 List<GarbledInput> copies = new ArrayList<>();
-                List<Mask> masks = new ArrayList<>();
+                List<TableMask> masks = new ArrayList<>();
                 List<Buffer> decodings = new ArrayList<>();
                 for (int execution : executions) {
                     EvaluatorRecord record =
                             EvaluatorRecord.in(records.get(execution).read(0, arena.take(frontBytes)), design);
                     long serial = record.serial().getLong(0);
-                    Mask mask = receiveMask(task, batch.domainOf(serial), record, arena);
+                    TableMask mask = receiveMask(task, batch.domainOf(serial), record, arena);
                     Buffer openings = receiveOpenings(task, record, mask, arena);
                     copies.add(
                             evaluator.checkOpenings(serial, record.header(), openings, shares.get(execution), arena));
@@ -101,17 +102,17 @@ record PrecomputingEvaluator(Batch batch) {
         return front;
     }
 
-    private Mask receiveMask(int task, Domain circuit, EvaluatorRecord record, Arena arena) {
-        Buffer key = arena.take(Mask.KEY_BYTES);
+    private TableMask receiveMask(int task, Domain circuit, EvaluatorRecord record, Arena arena) {
+        Buffer key = arena.take(MaskKey.BYTES);
         ThreeParty.GARBLERS.forEach(
                 garbler -> batch.substream(garbler, task).receive(Steps.KEY_PART, key.part(garbler, 2)));
         CheatingException.unless(
-                Mask.commitTo(batch.toolkit(), circuit, key, arena).contentEquals(record.keyCommitments()),
+                MaskKey.commitTo(batch.toolkit(), circuit, key, arena).contentEquals(record.keyCommitments()),
                 "a garbler's part of the mask's key does not match its commitment");
-        return Mask.of(batch.toolkit(), circuit, key, arena);
+        return MaskKey.maskOf(batch.toolkit(), circuit, key, arena);
     }
 
-    private Buffer receiveOpenings(int task, EvaluatorRecord record, Mask mask, Arena arena) {
+    private Buffer receiveOpenings(int task, EvaluatorRecord record, TableMask mask, Arena arena) {
         Design design = batch.design();
         Buffer openings = arena.take(design.wires(), Design.OPENING_BYTES);
         for (int garbler : ThreeParty.GARBLERS) {

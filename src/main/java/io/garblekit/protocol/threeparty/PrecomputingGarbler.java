@@ -7,6 +7,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Prg;
 import io.garblekit.protocol.FixedInput;
+import io.garblekit.protocol.TableMask;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,11 +25,11 @@ record PrecomputingGarbler(Batch batch) {
             batch.forEachLanes("garbling", (task, executions, arena) -> {
                 CommonMessage common = new CommonMessage(batch, task, arena);
                 List<SeededCircuit> circuits = new ArrayList<>();
-                List<Mask> masks = new ArrayList<>();
+                List<TableMask> masks = new ArrayList<>();
                 for (int execution : executions) {
                     SeededCircuit circuit = new SeededCircuit(
                             batch, batch.firstSerial() + execution, Garbler.seedOf(execution, seeds, arena), arena);
-                    Mask mask = circuit.mask();
+                    TableMask mask = circuit.mask();
                     common.send(Steps.COMMITMENTS, circuit.header());
                     common.send(Steps.KEY_COMMITMENTS, circuit.maskCommitments());
                     Buffer early = wires.early(circuit.open(fixed.values(), Bits.zeros(design.shareBits())), arena);

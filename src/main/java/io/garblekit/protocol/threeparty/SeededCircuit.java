@@ -8,6 +8,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Prg;
+import io.garblekit.protocol.TableMask;
 
 /**
  * Step 3: what both garblers derive from a circuit's seed. The permutation bit b of a garbler's wire is the colour of its label
@@ -82,15 +83,15 @@ final class SeededCircuit {
     }
 
     Buffer maskKey() {
-        return prg.take(MASK_STREAM, Mask.KEY_BYTES, arena);
+        return prg.take(MASK_STREAM, MaskKey.BYTES, arena);
     }
 
     Buffer maskCommitments() {
-        return Mask.commitTo(batch.toolkit(), domain, maskKey(), arena);
+        return MaskKey.commitTo(batch.toolkit(), domain, maskKey(), arena);
     }
 
-    Mask mask() {
-        return Mask.of(batch.toolkit(), domain, maskKey(), arena);
+    TableMask mask() {
+        return MaskKey.maskOf(batch.toolkit(), domain, maskKey(), arena);
     }
 
     private WireLabels wiresOf(int garbler) {

@@ -1,5 +1,6 @@
 package io.garblekit.protocol.threeparty;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.commitment.HashCommitments;
 import io.garblekit.commitment.NaorCommitments;
 import io.garblekit.memory.Arena;
@@ -8,11 +9,11 @@ import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Keywords;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.Session;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 
@@ -22,6 +23,7 @@ import java.util.OptionalInt;
  * make any other abort, and two that collude learn the third's input.
  */
 public final class ThreeParty implements Protocol {
+    @Internal
     public static final String NAME = "three-party";
 
     /** P1 and P2. */
@@ -46,6 +48,7 @@ public final class ThreeParty implements Protocol {
     private final boolean precomputes;
 
     /** With hash commitments and the hashing technique. */
+    @Internal
     public ThreeParty() {
         this(Commitments.HASH, true, false);
     }
@@ -81,11 +84,13 @@ public final class ThreeParty implements Protocol {
     }
 
     @Override
+    @Internal
     public boolean separatesOutputs() {
         return true;
     }
 
     @Override
+    @Internal
     public boolean preparesOnRequestOnly() {
         return !precomputes;
     }
@@ -98,20 +103,22 @@ public final class ThreeParty implements Protocol {
     @Override
     public Map<String, String> parameters() {
         return Map.of(
-                "commitments", commitments.name().toLowerCase(Locale.ROOT),
+                "commitments", Keywords.of(commitments),
                 "hashing", Boolean.toString(hashing),
                 "precompute", Boolean.toString(precomputes));
     }
 
     @Override
-    public Plan plan(Computation computation, int executions) {
+    @Internal
+    public Plan plan(Computation computation, int executions, int threads) {
         int commitmentBytes = commitments == Commitments.HASH ? Hash.BYTES : NaorCommitments.COMMON_STRING_BYTES;
         Costs costs = new Costs(new Design(computation, commitmentBytes, hashing));
-        return precomputes ? costs.precomputed(executions) : costs.streamed(executions);
+        return precomputes ? costs.precomputed(executions, threads) : costs.streamed(executions, threads);
     }
 
     /** The evaluator's part of step 1 that serves all executions. It has no broadcast, so all three compare. */
     @Override
+    @Internal
     public Session open(Environment environment) {
         Toolkit toolkit = environment.toolkit();
         try (Arena arena = toolkit.arena()) {

@@ -1,5 +1,6 @@
 package io.garblekit.protocol.yao;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.kernel.Kernel;
@@ -10,9 +11,11 @@ import io.garblekit.ot.OtExtensions;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.Session;
+import io.garblekit.protocol.WorkingMemory;
 import io.garblekit.security.SemiHonest;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +38,7 @@ public final class Yao implements Protocol {
 
     private final OtExtension<? extends SemiHonest> ot;
 
+    @Internal
     public Yao() {
         this(OtExtensions.iknp());
     }
@@ -73,26 +77,36 @@ public final class Yao implements Protocol {
     }
 
     @Override
-    public Plan plan(Computation computation, int executions) {
+    @Internal
+    public Plan plan(Computation computation, int executions, int threads) {
         CompiledCircuit circuit = computation.circuit().compiled();
         long transfers = computation.inputBits(EVALUATOR);
         long fromGarbler = circuit.ands() * Kernel.TABLE_BYTES
                 + (1 + computation.inputBits(GARBLER) + 2 * transfers) * Buffer.BLOCK
                 + Bits.bytesFor(circuit.outputBits());
-        long memory = Kernel.LANES * (circuit.slots() + 6L * circuit.inputBits()) * Buffer.BLOCK
-                + (long) Kernel.LANES * TableStream.CHUNK
-                + Math.min(executions, batchLimit(computation)) * transfers * Buffer.BLOCK;
+        Limits.requireCountable((double) executions * (double) fromGarbler);
+        long memory = peakBytes(computation, executions, threads);
         Plan.Cost online = new Plan.Cost(2, List.of(executions * fromGarbler, executions * transfers * Buffer.BLOCK));
         return new Plan(
                 Map.of(), Map.of(), List.of(), Map.of("online", online), List.of(memory, memory), List.of(0L, 0L));
     }
 
     @Override
+    @Internal
     public Session open(Environment environment) {
         Domain domain = environment.domain().child("yao OT");
         return environment.role() == GARBLER
                 ? new YaoGarbler(environment, ot.sender(environment.channel(), environment.toolkit(), domain))
                 : new YaoEvaluator(environment, ot.receiver(environment.channel(), environment.toolkit(), domain));
+    }
+
+    static long peakBytes(Computation computation, int executions, int threads) {
+        CompiledCircuit circuit = computation.circuit().compiled();
+        long together = Math.min(executions, batchLimit(computation));
+        long copies = Math.min(together, (long) threads * Kernel.LANES);
+        long labelsEach = circuit.slots() + 6L * circuit.inputBits() + circuit.outputBits();
+        return WorkingMemory.inPool(copies * (labelsEach * Buffer.BLOCK + TableStream.CHUNK)
+                + together * computation.inputBits(EVALUATOR) * Buffer.BLOCK);
     }
 
     static int batchLimit(Computation computation) {

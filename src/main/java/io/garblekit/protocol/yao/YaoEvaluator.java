@@ -18,11 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 final class YaoEvaluator extends YaoSession {
-    private final Environment environment;
     private final OtReceiver ot;
 
     YaoEvaluator(Environment environment, OtReceiver ot) {
-        this.environment = environment;
+        super(environment);
         this.ot = ot;
     }
 

@@ -22,12 +22,11 @@ import java.util.Collections;
 import java.util.List;
 
 final class YaoGarbler extends YaoSession {
-    private final Environment environment;
     private final OtSender ot;
     private final Domain seedDomain;
 
     YaoGarbler(Environment environment, OtSender ot) {
-        this.environment = environment;
+        super(environment);
         this.ot = ot;
         this.seedDomain = environment.domain().child("yao seed");
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.PrivateFiles;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -47,9 +49,23 @@ public final class Callers {
         new SecureRandom().nextBytes(secret);
         String token = HexFormat.of().formatHex(secret);
         String line = name + " " + HexFormat.of().formatHex(digestOf(token)) + "\n";
+        try {
+            FileChannel lock = PrivateFiles.takeLock(file.resolveSibling(file.getFileName() + ".lock"), false)
+                    .orElseThrow(
+                            () -> new InvalidInputException("another command is changing " + file + "; try again"));
+            try (lock) {
+                append(file, name, line);
+            }
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("write", file, e);
+        }
+        return token;
+    }
+
+    private static void append(Path file, String name, String line) {
         if (Files.notExists(file)) {
             PrivateFiles.create(file, line);
-            return token;
+            return;
         }
         String text = PrivateFiles.read(file, "the callers");
         if (parse(text, file).containsKey(name)) {
@@ -57,7 +73,6 @@ public final class Callers {
                     file + " has " + name + " already; remove that line to give it a new token");
         }
         PrivateFiles.replace(file, (text.stripTrailing() + "\n" + line).stripLeading());
-        return token;
     }
 
     Set<String> names() {

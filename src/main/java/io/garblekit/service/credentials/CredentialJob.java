@@ -50,7 +50,7 @@ public final class CredentialJob {
     }
 
     /** Refuses a party that is not a key server. */
-    public static String otherKeyServer(Job job, String party) {
+    static String otherKeyServer(Job job, String party) {
         return job.parties().get(1 - keyServerRole(job, party));
     }
 

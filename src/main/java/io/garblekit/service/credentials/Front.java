@@ -3,6 +3,7 @@ package io.garblekit.service.credentials;
 import io.garblekit.Job;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
@@ -21,8 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The third server: it has no share, evaluates the circuits, and offers login servers the HTTP API. */
 public final class Front implements AutoCloseable {
+    @Internal
     public static final int USUAL_PORT = 7480;
+
+    @Internal
     public static final int USUAL_RATE = 5_000;
+
+    @Internal
     public static final PoolSizes USUAL_SIZES = new PoolSizes(1024, 2048, 64, 1024);
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);

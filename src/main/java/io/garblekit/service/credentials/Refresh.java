@@ -3,6 +3,7 @@ package io.garblekit.service.credentials;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.garblekit.Job;
+import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
@@ -23,6 +24,7 @@ import java.util.regex.Pattern;
  * other has said that it has stored its new one, so after a crash at any point the two files still hold a pair, and the next refresh
  * finds it.
  */
+@Internal
 public final class Refresh {
     static final String EPOCHS = "the shares' epochs";
     static final String STORED = "the new share is stored";

@@ -131,6 +131,11 @@ public final class HttpServer implements AutoCloseable {
         }
     }
 
+    static void speakHttp(ChannelPipeline pipeline, Exchanges exchanges) {
+        // After the aggregator only a whole request counts as activity, so trickling bytes keeps nothing open.
+        pipeline.addLast(new HttpServerCodec(), new Bodies(), new IdleStateHandler(IDLE_SECONDS, 0, 0), exchanges);
+    }
+
     private static SslContext contextFor(Tls tls) {
         try {
             Credentials.read(tls.key(), tls.certificate());
@@ -157,13 +162,7 @@ public final class HttpServer implements AutoCloseable {
         if (tls != null) {
             socket.pipeline().addLast(tls.newHandler(socket.alloc()));
         }
-        // After the aggregator only a whole request counts as activity, so trickling bytes keeps nothing open.
-        socket.pipeline()
-                .addLast(
-                        new HttpServerCodec(),
-                        new Bodies(),
-                        new IdleStateHandler(IDLE_SECONDS, 0, 0),
-                        new Exchanges(routes, () -> strangers.remove(socket)));
+        speakHttp(socket.pipeline(), new Exchanges(routes, () -> strangers.remove(socket)));
     }
 
     /** Passes on a body that is too long as a failed request, so that its reply takes its turn. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.Partnership;
 import io.garblekit.Report;
+import io.garblekit.annotation.Internal;
 import io.garblekit.service.Pool;
 import io.garblekit.service.Server;
 import io.garblekit.store.Store;
@@ -100,11 +101,13 @@ public final class Meters {
         };
     }
 
+    @Internal
     public static void gauge(MeterRegistry registry, String name, Tags tags, LongSupplier value) {
         Gauge.builder("garblekit." + name, value::getAsLong).tags(tags).register(registry);
     }
 
     /** A registry holds a counter's source only weakly, so the source is the registry itself. */
+    @Internal
     public static void counter(MeterRegistry registry, String name, Tags tags, LongSupplier value) {
         FunctionCounter.builder("garblekit." + name, registry, unused -> (double) value.getAsLong())
                 .tags(tags)

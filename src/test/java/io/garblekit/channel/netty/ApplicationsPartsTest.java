@@ -8,7 +8,11 @@ import io.garblekit.channel.Channel;
 import io.garblekit.channel.tls.Credentials;
 import io.garblekit.channel.tls.PeerIdentity;
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.BufferPool;
 import io.garblekit.security.PeerException;
+import io.garblekit.testing.Fixtures;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
@@ -16,17 +20,23 @@ import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,6 +139,43 @@ class ApplicationsPartsTest {
     }
 
     @Test
+    void aTicketFromAnEarlierSessionDoesNotGetAroundTheContext() throws Exception {
+        NettyNetwork bank = start(bank().tls(BANK.contextTrusting(SHOPS)).accept("shop", THE_SHOP));
+        SSLContext keepsTickets = SHOP.contextTrusting(BANKS);
+        assertThat(greet(bank, keepsTickets).to()).isEqualTo("shop");
+        Thread.sleep(1100);
+        assertThat(greet(bank, keepsTickets).to()).isEmpty();
+        assertThat(greet(bank, SHOP.contextTrusting(BANKS)).to()).isEqualTo("shop");
+    }
+
+    @Test
+    void aContextIsNeverAskedOnTheEventLoop() throws Exception {
+        Set<String> threads = ConcurrentHashMap.newKeySet();
+        X509TrustManager noting = (X509TrustManager) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {X509TrustManager.class}, (proxy, method, arguments) -> {
+                    threads.add(Thread.currentThread().getName());
+                    return method.getName().equals("getAcceptedIssuers") ? new X509Certificate[0] : null;
+                });
+        NettyNetwork bank = start(bank().tls(BANK.contextWith(noting)).accept("shop", THE_SHOP));
+        assertConnects(bank, start(shop().tls(SHOP.credentials()).dial("bank", bank.address(), THE_BANK)));
+        assertThat(threads).containsOnly("garblekit-tls");
+    }
+
+    @Test
+    void closingWipesWhatNobodyHasClaimed() {
+        long lent = BufferPool.lent();
+        NettyNetwork bank = start(bank().plaintext().accept("shop"));
+        NettyNetwork shop = start(shop().plaintext().dial("bank", bank.address()));
+        try (Channel unclaimed = shop.connect("shop", "bank")) {
+            unclaimed.send("hello", Buffer.allocate(1));
+            // One page at each end.
+            Fixtures.soon().until(() -> BufferPool.lent() >= lent + 2);
+            bank.close();
+        }
+        assertThat(BufferPool.lent()).isLessThanOrEqualTo(lent);
+    }
+
+    @Test
     void whatCouldNotAuthenticateIsRefusedAtTheStart() throws Exception {
         assertThatThrownBy(bank().tls(BANK.credentials()).accept("shop", PeerIdentity.named("shop.example"))::start)
                 .hasMessageContaining("needs its authorities");
@@ -173,6 +220,15 @@ class ApplicationsPartsTest {
                 start(shop().plaintext()
                         .eventLoop(loops, EpollSocketChannel.class, EpollServerSocketChannel.class)
                         .dial("bank", bank.address())));
+    }
+
+    private static Greeting greet(NettyNetwork bank, SSLContext context) throws IOException {
+        try (Socket socket = context.getSocketFactory()
+                .createSocket(bank.address().getAddress(), bank.address().getPort())) {
+            socket.getOutputStream()
+                    .write(ByteBufUtil.getBytes(new Greeting(Greeting.VERSION, "shop", "bank").toBytes()));
+            return Greeting.read(Unpooled.wrappedBuffer(socket.getInputStream().readNBytes(Greeting.BYTES)));
+        }
     }
 
     private static NettyNetwork.Builder bank() {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -73,15 +74,19 @@ record Authority(KeyPair keys, X500Name name, List<X509Certificate> chain, X509C
     }
 
     SSLContext contextTrusting(Authority other) throws Exception {
-        KeyManagerFactory own = KeyManagerFactory.getInstance("PKIX");
-        own.init(keyStore(), PASSWORD);
         KeyStore roots = KeyStore.getInstance("PKCS12");
         roots.load(null, null);
         roots.setCertificateEntry("root", other.root);
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(roots);
+        return contextWith(trust.getTrustManagers());
+    }
+
+    SSLContext contextWith(TrustManager... trust) throws Exception {
+        KeyManagerFactory own = KeyManagerFactory.getInstance("PKIX");
+        own.init(keyStore(), PASSWORD);
         SSLContext context = SSLContext.getInstance("TLS");
-        context.init(own.getKeyManagers(), trust.getTrustManagers(), null);
+        context.init(own.getKeyManagers(), trust, null);
         return context;
     }
 

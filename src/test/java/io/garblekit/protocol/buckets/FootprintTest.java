@@ -11,9 +11,7 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Workers;
@@ -21,6 +19,7 @@ import io.garblekit.psi.SetIntersections;
 import io.garblekit.store.MemoryStore;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.RandomCircuit;
+import io.garblekit.testing.Rigs;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -29,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FootprintTest {
     private static final int EXECUTIONS = 40;
     private static final Computation TINY =
-            new Computation(RandomCircuit.of(1, 3, 3, 20, 2).circuit());
+            Rigs.computation(RandomCircuit.of(1, 3, 3, 20, 2).circuit());
 
     static List<Protocol> protocols() {
         return List.of(
@@ -41,7 +40,7 @@ class FootprintTest {
     @ParameterizedTest
     @MethodSource("protocols")
     void thePlanForetellsThePagesThatAreHeld(Protocol protocol) {
-        Plan plan = protocol.plan(TINY, EXECUTIONS);
+        Plan plan = protocol.plan(TINY, EXECUTIONS, 2);
         Both<CountingStore, CountingStore> run =
                 Both.overChannel(channel -> prepare(protocol, 0, channel), channel -> prepare(protocol, 1, channel));
         List<CountingStore> stores = List.of(run.first().get(), run.second().get());
@@ -55,8 +54,8 @@ class FootprintTest {
     private static CountingStore prepare(Protocol protocol, int role, Channel channel) {
         Toolkit toolkit = Toolkit.create();
         CountingStore counts = new CountingStore();
-        try (Workers workers = new Workers(channel, 2, Progress.NONE);
-                Session session = protocol.open(new Environment(
+        try (Workers workers = Rigs.workers(channel, 2);
+                Session session = protocol.open(Rigs.environment(
                         role, channel, Domain.of("test"), toolkit, new HalfGates(toolkit), counts, workers))) {
             session.preprocess(TINY, EXECUTIONS, () -> {});
             return counts;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SpiedGarbling.Fault;
@@ -124,7 +125,7 @@ class CaughtCheaterTest {
         int tables = 2 * OUTPUTS * KeyCommitments.BYTES;
         int lastTable = tables + LAST * 2 * OUTPUTS * Buffer.BLOCK;
         return Stream.of(
-                abort("a spent record", "spent", duel -> duel.cheater.tap.flip(BundleSteps.SERIAL, 0, 0)),
+                abort("a spent record", "spent", duel -> duel.cheater.tap.flip(Serials.STEP, 0, 0)),
                 abort("the wrong position in its first circuit", label, duel -> duel.sendOtherLabel(0, 0)),
                 abort(
                         "the wrong position in its last circuit",

@@ -24,7 +24,6 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Workers;
@@ -47,6 +46,7 @@ import io.garblekit.testing.Coins;
 import io.garblekit.testing.KernelSpy;
 import io.garblekit.testing.OpenBaseOt;
 import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Rigs;
 import io.garblekit.testing.Wiretap;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -184,7 +184,7 @@ final class Duel {
                         : inputs.get(role).get(i));
         Wires pads = inputs.get(0).xor(inputs.get(1)).slice(BITS, PAD_BITS);
         builder.output("z", chosen.apply(0).and(chosen.apply(1)).append(pads), format);
-        return new Computation(builder.build(), List.of(PAD_BITS, PAD_BITS));
+        return Rigs.computation(builder.build(), List.of(PAD_BITS, PAD_BITS));
     }
 
     final class Side {
@@ -247,9 +247,9 @@ final class Duel {
             Channel channel = tap.on(plain);
             Protocol protocol = new DualEx().withOt(new SpiedOt(this)).withPsi(new SpiedPsi(psi, this));
             try (RecordStore store = new MemoryStore();
-                    Workers workers = new Workers(channel, 1, Progress.NONE);
+                    Workers workers = Rigs.workers(channel, 1);
                     Session session =
-                            protocol.open(new Environment(role, channel, DOMAIN, toolkit, garbling, store, workers))) {
+                            protocol.open(Rigs.environment(role, channel, DOMAIN, toolkit, garbling, store, workers))) {
                 coins.force(cutSeed);
                 session.preprocess(FUNCTION, EXECUTIONS, () -> {});
                 work.clear();

@@ -8,7 +8,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.View;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
@@ -101,8 +101,8 @@ class CheatingEvaluatorTest {
         AtomicReference<Wiretap.Message> first = new AtomicReference<>();
         duel.evaluator
                 .tap
-                .replace(BundleSteps.SERIAL, 1, second -> List.of(first.get()))
-                .replace(BundleSteps.SERIAL, 0, message -> {
+                .replace(Serials.STEP, 1, second -> List.of(first.get()))
+                .replace(Serials.STEP, 0, message -> {
                     first.set(message);
                     return List.of(message);
                 });

@@ -15,8 +15,6 @@ import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.StockingSession;
 import io.garblekit.protocol.Workers;
@@ -25,6 +23,7 @@ import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.KernelSpy;
 import io.garblekit.testing.OpenBaseOt;
+import io.garblekit.testing.Rigs;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -164,7 +163,7 @@ final class Duel {
         Wires z = builder.input("x", BITS, format)
                 .and(builder.input("y", BITS, format))
                 .xor(builder.input("state", BITS, format));
-        return new Computation(builder.output("z", z.append(z), format).build(), List.of(0, 0), BITS);
+        return new Computation(builder.output("z", z.append(z), format).build(), List.of(0, 0), BITS, List.of());
     }
 
     final class Side {
@@ -203,9 +202,9 @@ final class Duel {
             });
             Toolkit toolkit = new Toolkit(spied, new BufferPool(), coins);
             try (RecordStore store = new MemoryStore();
-                    Workers workers = new Workers(channel, 1, Progress.NONE);
+                    Workers workers = Rigs.workers(channel, 1);
                     LegoSession session = (LegoSession) protocol.open(
-                            new Environment(role, channel, DOMAIN, toolkit, new HalfGates(toolkit), store, workers))) {
+                            Rigs.environment(role, channel, DOMAIN, toolkit, new HalfGates(toolkit), store, workers))) {
                 if (role == Lego.GARBLER) {
                     delta = session.site().delta().slice(0, Buffer.BLOCK).toArray();
                 } else {

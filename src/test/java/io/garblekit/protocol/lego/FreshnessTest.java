@@ -14,8 +14,6 @@ import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.StockingSession;
 import io.garblekit.protocol.Workers;
@@ -24,6 +22,7 @@ import io.garblekit.store.MemoryStore;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.KernelSpy;
+import io.garblekit.testing.Rigs;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -109,9 +108,9 @@ class FreshnessTest {
     private static boolean play(int role, Channel channel, Kernel kernel) {
         Toolkit toolkit = new Toolkit(kernel, new BufferPool(), new Coins(role));
         try (RecordStore store = new MemoryStore();
-                Workers workers = new Workers(channel, 1, Progress.NONE);
+                Workers workers = Rigs.workers(channel, 1);
                 StockingSession session = new Lego()
-                        .open(new Environment(
+                        .open(Rigs.environment(
                                 role, channel, Domain.of("test"), toolkit, new HalfGates(toolkit), store, workers))) {
             session.generate(AMOUNT, 1, () -> {});
             session.generate(AMOUNT, 1, () -> {});

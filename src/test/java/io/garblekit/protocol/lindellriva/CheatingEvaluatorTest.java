@@ -2,6 +2,7 @@ package io.garblekit.protocol.lindellriva;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.View;
 import io.garblekit.security.PeerException;
@@ -55,7 +56,7 @@ class CheatingEvaluatorTest {
 
     @Test
     void aSpentRecordIsNotAnsweredAgain() {
-        duel.evaluator.tap.edit(BundleSteps.SERIAL, 1, serial -> Arrays.fill(serial, (byte) 0));
+        duel.evaluator.tap.edit(Serials.STEP, 1, serial -> Arrays.fill(serial, (byte) 0));
         duel.run(0).first().assertCaughtCheating("spent");
         assertThat(duel.garbler.messages())
                 .filteredOn(message -> message.contains(Steps.POSITIONS))

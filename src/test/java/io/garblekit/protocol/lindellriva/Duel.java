@@ -14,7 +14,6 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
@@ -25,6 +24,7 @@ import io.garblekit.store.MemoryStore;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.KernelSpy;
+import io.garblekit.testing.Rigs;
 import io.garblekit.testing.Wiretap;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -110,7 +110,7 @@ final class Duel {
         Wires y = builder.input("y", BITS, format);
         builder.output(
                 "z", Wires.of(BITS, i -> (negateOne && i == 1 ? x.get(i).not() : x.get(i)).and(y.get(i))), format);
-        return new Computation(builder.build());
+        return Rigs.computation(builder.build());
     }
 
     final class Side {
@@ -142,9 +142,9 @@ final class Duel {
         private List<Bits> play(Channel plain, int input) {
             Channel channel = tap.on(plain);
             try (RecordStore store = new MemoryStore();
-                    Workers workers = new Workers(channel, 1, Progress.NONE);
+                    Workers workers = Rigs.workers(channel, 1);
                     Session session = new LindellRiva()
-                            .open(new Environment(role, channel, DOMAIN, toolkit, garbling, store, workers))) {
+                            .open(Rigs.environment(role, channel, DOMAIN, toolkit, garbling, store, workers))) {
                 if (role == LindellRiva.EVALUATOR) {
                     coins.force(CUT_SEED);
                 }

@@ -15,8 +15,6 @@ import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Workers;
 import io.garblekit.store.MemoryStore;
@@ -24,6 +22,7 @@ import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.KernelSpy;
 import io.garblekit.testing.OpenBaseOt;
+import io.garblekit.testing.Rigs;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,9 +135,9 @@ final class Duel {
         private Bits play(Channel plain, int input) {
             Channel channel = tap.on(plain);
             try (RecordStore store = new MemoryStore();
-                    Workers workers = new Workers(channel, 1, Progress.NONE);
+                    Workers workers = Rigs.workers(channel, 1);
                     Session session =
-                            protocol.open(new Environment(role, channel, DOMAIN, toolkit, garbling, store, workers))) {
+                            protocol.open(Rigs.environment(role, channel, DOMAIN, toolkit, garbling, store, workers))) {
                 if (role == ShelatShen.EVALUATOR) {
                     coins.force(cutSeed);
                 }

@@ -22,7 +22,6 @@ import io.garblekit.protocol.Challenges;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.FixedInput;
-import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Session;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.View;
@@ -30,6 +29,7 @@ import io.garblekit.store.MemoryStore;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.KernelSpy;
 import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Rigs;
 import io.garblekit.testing.Trio;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
@@ -127,7 +127,7 @@ final class Match {
                 new BufferPool(),
                 coins.get(role));
         try (RecordStore store = new MemoryStore();
-                Workers workers = new Workers(channels.get(channels.lastKey()), 1, Progress.NONE);
+                Workers workers = Rigs.workers(channels.get(channels.lastKey()), 1);
                 Session session = mode.protocol.open(new Environment(
                         role,
                         channels,

@@ -7,6 +7,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.TableMask;
 import io.garblekit.protocol.buckets.View;
 import io.garblekit.protocol.threeparty.Match.Mode;
 import java.util.Arrays;
@@ -72,10 +73,10 @@ class PrecomputationTest {
         Toolkit toolkit = Toolkit.create();
         Set<UUID> pads = new HashSet<>();
         try (Arena arena = toolkit.arena()) {
-            for (int changed : List.of(0, 1, Mask.KEY_BYTES - 1)) {
-                Buffer key = arena.take(Mask.KEY_BYTES);
+            for (int changed : List.of(0, 1, MaskKey.BYTES - 1)) {
+                Buffer key = arena.take(MaskKey.BYTES);
                 key.putByte(changed, Math.min(changed, 1));
-                Mask mask = Mask.of(toolkit, Domain.of("test"), key, arena);
+                TableMask mask = MaskKey.maskOf(toolkit, Domain.of("test"), key, arena);
                 Stream.of(
                                 mask.applyToTables(0, arena.blocks(1)),
                                 mask.applyToDecoding(arena.blocks(1)),

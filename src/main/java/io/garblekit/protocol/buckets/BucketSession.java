@@ -5,6 +5,7 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Session;
 import java.util.HashMap;
 import java.util.List;
@@ -15,17 +16,12 @@ import java.util.Map;
  *
  * @param <D> what the protocol derives from a computation, once
  */
-public abstract class StockedSession<D> implements Session {
-    /** The most executions that share the online rounds. */
-    public static final int MAX_BATCH = 64;
-
-    private static final int MAX_BATCH_BITS = 1 << 15;
-
+public abstract class BucketSession<D> implements Session {
     private final Environment environment;
     private final Map<String, D> designs = new HashMap<>();
     private long nextSerial;
 
-    protected StockedSession(Environment environment) {
+    protected BucketSession(Environment environment) {
         this.environment = environment;
         this.nextSerial = environment.firstSerial();
     }
@@ -61,7 +57,7 @@ public abstract class StockedSession<D> implements Session {
 
     @Override
     public final int batchLimit(Computation computation) {
-        return computation.executionsWithin(MAX_BATCH_BITS, MAX_BATCH);
+        return Limits.onlineAtOnce(computation);
     }
 
     @Override

@@ -1,0 +1,26 @@
+package io.garblekit.protocol.buckets;
+
+import io.garblekit.cutandchoose.CutSizes;
+import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.Limits;
+import io.garblekit.security.InvalidInputException;
+
+/** What keeps the sizes of a batch within buffers and numbers. */
+public final class BucketLimits {
+    private static final long MAX_MESSAGE_BYTES = 3L << 29;
+
+    private BucketLimits() {}
+
+    public static void requireFeasible(Shape shape, CutSizes sizes) {
+        requireOneBuffer(2L * sizes.bucket() * shape.inputs().encodedBits() * Buffer.BLOCK, sizes.bucket(), "an input");
+        Limits.requireCountable((double) sizes.circuits() * shape.tableBytes());
+    }
+
+    /** For what grows with the bucket and with the width of {@code value}. */
+    public static void requireOneBuffer(long bytes, int bucket, String value) {
+        if (bytes > MAX_MESSAGE_BYTES) {
+            throw new InvalidInputException(
+                    "buckets of " + bucket + " are too large for " + value + " this wide; choose a smaller bucket");
+        }
+    }
+}

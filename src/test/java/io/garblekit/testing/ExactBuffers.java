@@ -1,0 +1,53 @@
+package io.garblekit.testing;
+
+import io.garblekit.kernel.Kernel;
+import io.garblekit.memory.Buffer;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** Buffers are slices of padded memory, where AddressSanitizer would miss an overrun. This gives each argument memory of its own. */
+public final class ExactBuffers {
+    /** The JVM rounds an allocation up to this. */
+    private static final int WORD = 8;
+
+    private ExactBuffers() {}
+
+    public static Kernel whenSanitizing(Kernel kernel) {
+        if (!Boolean.getBoolean("sanitize")) {
+            return kernel;
+        }
+        return (Kernel) Proxy.newProxyInstance(
+                Kernel.class.getClassLoader(), new Class<?>[] {Kernel.class}, (proxy, method, arguments) -> {
+                    Map<Buffer, Buffer> copies = new IdentityHashMap<>();
+                    for (int i = 0; arguments != null && i < arguments.length; i++) {
+                        if (arguments[i] instanceof Buffer buffer) {
+                            arguments[i] = copies.computeIfAbsent(buffer, ExactBuffers::copyOf);
+                        }
+                    }
+                    try {
+                        return method.invoke(kernel, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    } finally {
+                        copies.forEach(Buffer::copyFrom);
+                    }
+                });
+    }
+
+    private static Buffer copyOf(Buffer buffer) {
+        int start = -buffer.size() & (WORD - 1);
+        ByteBuffer memory = ByteBuffer.allocateDirect(start + buffer.size()).order(ByteOrder.LITTLE_ENDIAN);
+        try {
+            Constructor<Buffer> exact = Buffer.class.getDeclaredConstructor(ByteBuffer.class, int.class, int.class);
+            exact.setAccessible(true);
+            return exact.newInstance(memory, start, buffer.size()).copyFrom(buffer);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Buffer's constructor has changed", e);
+        }
+    }
+}
