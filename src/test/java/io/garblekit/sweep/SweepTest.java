@@ -1,0 +1,159 @@
+package io.garblekit.sweep;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.channel.Network;
+import io.garblekit.memory.BufferPool;
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.PeerException;
+import io.garblekit.testing.Trio;
+import io.garblekit.testing.Wiretap;
+import io.garblekit.testing.Wiretap.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Tampers with the messages of every step, role and protocol. The usual run takes a sample; {@code -Dsweep=all} takes every kind
+ * of tampering at every step, and {@code -Dsweep.seed} picks other messages and bits.
+ */
+class SweepTest {
+    private static final boolean WHOLE = "all".equals(System.getProperty("sweep"));
+    private static final long SEED = Long.getLong("sweep.seed", 1);
+    private static final int SAMPLE = 12;
+
+    /** Only these get past the channel's own checks, so they are tried more often. */
+    private static final List<Tampering> AGAIN =
+            List.of(Tampering.FLIP, Tampering.FLIP, Tampering.FLIP, Tampering.REPLAY);
+
+    @TempDir
+    static Path folders;
+
+    record Case(Scenario scenario, int cheater, int target, String step, int occurrence, Tampering kind, long seed) {
+        @Override
+        public String toString() {
+            return "%s: %s to %s, %s of '%s' number %d"
+                    .formatted(scenario, Trio.NAMES.get(cheater), Trio.NAMES.get(target), kind, step, occurrence);
+        }
+    }
+
+    static List<Case> cases() throws IOException {
+        Random random = new Random(SEED);
+        List<Case> cases = new ArrayList<>();
+        for (Scenario scenario : Scenario.all()) {
+            List<Case> own = casesOf(scenario, new Random(random.nextLong()));
+            assertThat(own).hasSizeGreaterThan(10 * SAMPLE);
+            cases.addAll(WHOLE ? own : own.subList(0, SAMPLE));
+        }
+        return cases;
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("cases")
+    void anHonestPartyAbortsRightlyOrHasAnOutputThatAnInputExplains(Case attack) throws IOException {
+        long lent = BufferPool.lent();
+        Duration timeout = timeoutFor(attack.kind());
+        // A slow machine may time out before the message is due, and a cut may need fewer messages than the
+        // rehearsal's.
+        for (int occurrence = attack.occurrence(); !runAndJudge(attack, occurrence, timeout); occurrence /= 2) {
+            assertThat(timeout).as("the message never came").isLessThan(Duration.ofHours(1));
+            timeout = timeout.multipliedBy(2);
+        }
+        assertThat(BufferPool.lent()).as("buffers that were never wiped").isLessThanOrEqualTo(lent);
+    }
+
+    private static List<Case> casesOf(Scenario scenario, Random random) throws IOException {
+        Meeting rehearsal = meeting(scenario, random);
+        assertThat(rehearsal.run()).containsOnlyNulls();
+        List<Tampering> kinds = new ArrayList<>(List.of(Tampering.values()));
+        kinds.addAll(AGAIN);
+        List<Case> cases = new ArrayList<>();
+        for (int link = 0; link < scenario.parties() * scenario.parties(); link++) {
+            int cheater = link / scenario.parties();
+            int target = link % scenario.parties();
+            rehearsal.trio.tap(cheater, target).transcript().stream()
+                    .filter(Message::sent)
+                    .collect(groupingBy(Message::step, TreeMap::new, counting()))
+                    .forEach((step, count) -> kinds.forEach(kind -> cases.add(new Case(
+                            scenario,
+                            cheater,
+                            target,
+                            step,
+                            (int) (random.nextDouble() * count),
+                            kind,
+                            random.nextLong()))));
+        }
+        Collections.shuffle(cases, random);
+        return cases;
+    }
+
+    /** Returns false if the message was never sent. */
+    private static boolean runAndJudge(Case attack, int occurrence, Duration timeout) throws IOException {
+        Random random = new Random(attack.seed());
+        Meeting meeting = meeting(attack.scenario(), random);
+        meeting.trio.timeout = timeout;
+        Wiretap tap = meeting.trio.tap(attack.cheater(), attack.target());
+        AtomicReference<Function<Message, List<Message>>> rule = new AtomicReference<>();
+        tap.replace(message -> {
+            if (message.step().equals(attack.step()) && message.occurrence() == occurrence) {
+                rule.set(attack.kind().from(message, tap.transcript(), random));
+            }
+            return rule.get() == null ? List.of(message) : rule.get().apply(message);
+        });
+        List<Throwable> failures = meeting.run();
+        if (rule.get() != null) {
+            judge(attack, meeting, failures);
+        }
+        return rule.get() != null;
+    }
+
+    private static void judge(Case attack, Meeting meeting, List<Throwable> failures) {
+        for (int role = 0; role < failures.size(); role++) {
+            Throwable failure = failures.get(role);
+            if (role == attack.cheater()) {
+                continue;
+            }
+            if (role == attack.target() && attack.kind().changesTheLength()) {
+                assertThat(failure).isInstanceOf(CheatingException.class);
+            } else if (role == attack.target() && attack.kind().isInnocent()) {
+                assertThat(failure).isInstanceOf(PeerException.class);
+            } else if (failure instanceof CheatingException) {
+                assertThat(attack.kind().isInnocent()).as(failure.toString()).isFalse();
+            } else if (failure != null) {
+                assertThat(failure).isInstanceOf(PeerException.class);
+            } else {
+                assertThat(meeting.outputsOf(role)).isEqualTo(Meeting.EXECUTIONS);
+            }
+        }
+        if (!attack.scenario().isOnlySemiHonest()) {
+            assertThat(IntStream.range(0, Meeting.EXECUTIONS))
+                    .allMatch(execution -> meeting.isExplained(execution, attack.cheater()), "explained");
+        }
+    }
+
+    /** A forged message may also leave both sides waiting for each other. */
+    private static Duration timeoutFor(Tampering kind) {
+        if (kind.changesTheLength() || kind == Tampering.DISCONNECT) {
+            return Network.DEFAULT_TIMEOUT;
+        }
+        return Duration.ofMillis(kind.leavesThePeerWaiting() ? 150 : 2000);
+    }
+
+    private static Meeting meeting(Scenario scenario, Random random) throws IOException {
+        return new Meeting(scenario, scenario.stored() ? Files.createTempDirectory(folders, "") : folders, random);
+    }
+}
