@@ -15,6 +15,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <native.build>${project.build.directory}/native</native.build>
     <native.strict>OFF</native.strict>
+    <native.sanitize>OFF</native.sanitize>
     <jmh.version>1.37</jmh.version>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>
@@ -283,6 +284,7 @@
                 <argument>-DJNI_HEADERS=${project.build.directory}/jni-headers</argument>
                 <argument>-DCLASSES=${project.build.outputDirectory}</argument>
                 <argument>-DSTRICT=${native.strict}</argument>
+                <argument>-DSANITIZE=${native.sanitize}</argument>
               </arguments>
             </configuration>
           </execution>
@@ -470,6 +472,94 @@
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
                   <commandlineArgs>-cp %classpath org.openjdk.jmh.Main ${jmh.args}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- `mvn -Psanitize` runs the native code's tests under AddressSanitizer and UBSan. -->
+      <id>sanitize</id>
+      <properties>
+        <native.sanitize>ON</native.sanitize>
+      </properties>
+      <build>
+        <defaultGoal>test</defaultGoal>
+        <directory>${project.basedir}/target/sanitize</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>io/garblekit/kernel/**/*Test.java</include>
+                <include>**/OpenSslP256Test.java</include>
+                <include>**/RandomCircuitsTest.java</include>
+              </includes>
+              <environmentVariables>
+                <LD_PRELOAD>${native.build}/libasan.so</LD_PRELOAD>
+                <!-- The JVM handles faults itself, and frees nothing at exit. -->
+                <ASAN_OPTIONS>handle_segv=0:detect_leaks=0</ASAN_OPTIONS>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <sanitize>true</sanitize>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- `mvn -Pfuzz -Dfuzz.parser=NAME` runs Jazzer on one parser. New inputs and findings stay in its scratch folder. -->
+      <id>fuzz</id>
+      <properties>
+        <fuzz.parser>circuit</fuzz.parser>
+        <fuzz.seconds>60</fuzz.seconds>
+        <fuzz.scratch>${project.build.directory}/fuzz/${fuzz.parser}</fuzz.scratch>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>test-compile exec:exec@fuzz-folder exec:exec@fuzz</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz-folder</id>
+                <configuration>
+                  <commandlineArgs>-E make_directory "${fuzz.scratch}/corpus"</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>fuzz</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <workingDirectory>${fuzz.scratch}</workingDirectory>
+                  <arguments>
+                    <argument>-Xmx2g</argument>
+                    <argument>-Dfuzz.parser=${fuzz.parser}</argument>
+                    <argument>-Dfuzz.scratch=.</argument>
+                    <argument>-cp</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=io.garblekit.fuzz.Fuzzer</argument>
+                    <argument>--instrumentation_includes=io.garblekit.**:io.netty.handler.codec.**:org.tomlj.**</argument>
+                    <argument>-max_total_time=${fuzz.seconds}</argument>
+                    <argument>-timeout=60</argument>
+                    <argument>-rss_limit_mb=0</argument>
+                    <argument>corpus</argument>
+                    <argument>${project.basedir}/src/test/resources/fuzz/${fuzz.parser}</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

@@ -1,4 +1,4 @@
-# Maven runs this after javac, and passes JAVA_HOME, JNI_HEADERS, CLASSES and STRICT.
+# Maven runs this after javac, and passes JAVA_HOME, JNI_HEADERS, CLASSES, STRICT and SANITIZE.
 cmake_minimum_required(VERSION 3.16)
 project(garblekit LANGUAGES C CXX)
 
@@ -23,12 +23,23 @@ function(add_jni_library name)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wmissing-declarations
     $<$<BOOL:${STRICT}>:-Werror>)
   target_link_options(${name} PRIVATE -Wl,-z,defs,-z,relro,-z,now,-z,noexecstack)
+  if(SANITIZE)
+    target_compile_options(${name} PRIVATE -O2 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_link_options(${name} PRIVATE -fsanitize=address,undefined)
+  endif()
   set_target_properties(${name} PROPERTIES
     LINKER_LANGUAGE C
     CXX_VISIBILITY_PRESET hidden
     SKIP_BUILD_RPATH ON
     LIBRARY_OUTPUT_DIRECTORY "${CLASSES}/io/garblekit/kernel/jni/linux-x86_64")
 endfunction()
+
+if(SANITIZE)
+  # The JVM must load this runtime before anything else.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
+    OUTPUT_VARIABLE ASAN OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(CREATE_LINK "${ASAN}" "${CMAKE_BINARY_DIR}/libasan.so" SYMBOLIC)
+endif()
 
 add_jni_library(garblekit
   bridge.cpp cpu.cpp sha256.cpp sha256_ni.cpp sha256_avx512.cpp
@@ -44,3 +55,10 @@ set_source_files_properties(isa_vaes512.cpp sha256_avx512.cpp PROPERTIES COMPILE
 set_source_files_properties(sha256_ni.cpp PROPERTIES COMPILE_OPTIONS "-msse4.1;-msha")
 
 add_subdirectory(openssl)
+
+# On request only, since it needs Valgrind. It links the very objects that are shipped.
+add_executable(constant-time EXCLUDE_FROM_ALL ../../test/native/constant_time.cpp $<TARGET_OBJECTS:garblekit>)
+target_include_directories(constant-time PRIVATE .)
+target_compile_options(constant-time PRIVATE -fno-exceptions -Wall -Wextra $<$<BOOL:${STRICT}>:-Werror>)
+set_target_properties(constant-time PROPERTIES LINKER_LANGUAGE C)
+add_custom_target(check-constant-time COMMAND valgrind --quiet $<TARGET_FILE:constant-time>)
