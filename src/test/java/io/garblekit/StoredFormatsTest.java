@@ -1,0 +1,89 @@
+package io.garblekit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.csv.ResultFile;
+import io.garblekit.protocol.Stock;
+import io.garblekit.service.credentials.Share;
+import io.garblekit.testing.Depots;
+import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.Sums;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Files of every stored format must open, whole. The samples never change; {@link #main} writes those of a new format. */
+class StoredFormatsTest {
+    private static final Path SAMPLES = Path.of("src/test/resources/stored");
+    private static final List<String> HEADER = List.of("id", "sum");
+    private static final String SUBJECT = "a job and its inputs";
+
+    @TempDir
+    Path folder;
+
+    /** Takes a new folder under {@link #SAMPLES}. */
+    public static void main(String[] arguments) throws IOException {
+        Path samples = Files.createDirectory(SAMPLES.resolve(arguments[0]));
+        for (String protocol : Sums.STORING) {
+            Job job = Sums.job(protocol);
+            new Depots(samples.resolve(protocol)).succeed(job, party -> {
+                party.preprocess(1);
+                if (protocol.equals("lego")) {
+                    party.partnership().addStock(new Stock(16, 32, 16));
+                }
+            });
+        }
+        Path files = Files.createDirectory(samples.resolve("files"));
+        Files.writeString(
+                files.resolve("share.hex"),
+                HexFormat.of().formatHex(Share.generate(files.resolve("share")).exportSecret()));
+        try (ResultFile results = ResultFile.open(files.resolve("results.csv"), HEADER, false, SUBJECT, false)) {
+            results.startAfter(0);
+            results.write(List.of(List.of("a", "1"), List.of("b", "2")));
+        }
+    }
+
+    static List<Path> formats() {
+        return Fixtures.filesIn(SAMPLES, "");
+    }
+
+    static Stream<Arguments> stores() {
+        return formats().stream()
+                .flatMap(format -> Sums.STORING.stream().map(protocol -> Arguments.of(format, protocol)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void whatWasPreparedStillComputes(Path format, String protocol) throws IOException {
+        Job job = Sums.job(protocol);
+        Depots depots = new Depots(folder);
+        for (String party : job.parties()) {
+            Fixtures.copyFolder(format.resolve(protocol).resolve(party), depots.folderOf(party));
+        }
+        assertThat(depots.succeed(job, party -> {})).isOne();
+        assertThat(depots.succeed(job, party -> Sums.add(job, party, 7))).isZero();
+        if (protocol.equals("lego")) {
+            depots.succeed(job, party -> Sums.add(job, party, 8));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void aShareKeepsItsValueAndResultsResume(Path format) throws IOException {
+        Fixtures.copyFolder(format.resolve("files"), folder);
+        assertThat(Share.read(folder.resolve("share")).exportSecret())
+                .isEqualTo(Fixtures.hex(Files.readString(folder.resolve("share.hex"))));
+        try (ResultFile results = ResultFile.open(folder.resolve("results.csv"), HEADER, false, SUBJECT, true)) {
+            results.startAfter(results.finished());
+            results.write(List.of(List.of("c", "3")));
+        }
+        assertThat(Files.readAllLines(folder.resolve("results.csv"))).containsExactly("id,sum", "a,1", "b,2", "c,3");
+    }
+}
