@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -91,10 +92,24 @@ class ManualIT {
                         .isEmpty();
             }
         }
-        Pattern.compile("]\\((?!https:)([^)#]+)[^)]*\\)")
-                .matcher(text)
-                .results()
-                .forEach(link -> assertThat(page.resolveSibling(link.group(1))).exists());
+        Matcher link = Pattern.compile("]\\((?!https:)([^)#]*)(?:#([^)]+))?\\)").matcher(text);
+        while (link.find()) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(anchorsOf(target)).as(link.group()).contains(link.group(2));
+            }
+        }
+    }
+
+    private static List<String> anchorsOf(Path page) throws IOException {
+        return Files.readAllLines(page).stream()
+                .filter(line -> line.startsWith("#"))
+                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .strip()
+                        .replace(' ', '-'))
+                .toList();
     }
 
     private static List<String> blocks(String language, String text) {
