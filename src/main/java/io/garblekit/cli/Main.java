@@ -111,7 +111,7 @@ public final class Main {
         } else if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
             return complain(
                     terminal,
-                    "out of memory; use a smaller circuit or fewer executions, or raise -Xmx in JAVA_OPTS",
+                    "out of memory; use a smaller circuit or fewer executions, or raise -Xmx or -XX:MaxDirectMemorySize in JAVA_OPTS",
                     BAD_INPUT);
         }
         LoggerFactory.getLogger(Main.class).debug("Internal error", failure);

@@ -24,6 +24,11 @@ public final class WorkingMemory {
         return (long) (ROUNDING * (double) bufferBytes);
     }
 
+    /** What a connection keeps of the messages that are under way, out of so much traffic. */
+    public static long underWay(long traffic) {
+        return Math.min(UNREAD_BYTES, traffic);
+    }
+
     /** For so many bytes of pooled buffers, together with so many of new records. */
     public void require(long workingBytes, long recordBytes) {
         long more = Math.max(0, workingBytes - granted);

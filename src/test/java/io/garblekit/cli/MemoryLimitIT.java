@@ -8,7 +8,6 @@ import io.garblekit.config.Settings;
 import io.garblekit.testing.Processes;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A job runs in the memory that its plan names, and is refused at the start in less. */
 class MemoryLimitIT {
     /** For the circuits' code and the connections. */
-    private static final long SPARE = 48 << 20;
+    private static final long SPARE = 32 << 20;
 
     @RegisterExtension
     final Processes processes = new Processes();
@@ -36,15 +35,13 @@ class MemoryLimitIT {
         long planned = job.plan(executions).memoryBytes().stream()
                 .mapToLong(Long::longValue)
                 .sum();
-        List<String> command = List.of(
-                "./garblekit local --protocol %s --circuit %s --executions %d --input a=5 b=3 --set transport=plaintext"
-                        .formatted(protocol, circuit, executions)
-                        .split(" "));
+        String command = "local --protocol %s --circuit %s --executions %d --input a=5 b=3 --set transport=plaintext"
+                .formatted(protocol, circuit, executions);
         assertThat(runIn(planned + SPARE, command).output()).endsWith("greater = 1");
         runIn(planned - 1, command).assertFailed(2, "MB of memory, and the JVM has");
     }
 
-    private Ran runIn(long bytes, List<String> command) throws IOException {
-        return Ran.of(processes.start(Map.of("JAVA_OPTS", "-XX:MaxDirectMemorySize=" + bytes), command));
+    private Ran runIn(long bytes, String command) throws IOException {
+        return Ran.of(processes.launch("-XX:MaxDirectMemorySize=" + bytes, command));
     }
 }

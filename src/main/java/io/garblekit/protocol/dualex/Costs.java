@@ -79,7 +79,8 @@ final class Costs {
                 + matrixBytes(sizes.executions(), psiSizes.transfers());
         long working = threads * (own.workingBytes() + peers.workingBytes())
                 + Math.min(threads, executions) * 3 * (deliveryBytes(0) + deliveryBytes(1));
-        return uncut + records + matrices + online + WorkingMemory.inPool(working);
+        long underWay = WorkingMemory.underWay(offlineBytes(0) + offlineBytes(1));
+        return uncut + records + matrices + online + underWay + WorkingMemory.inPool(working);
     }
 
     long differenceBytes(int role) {

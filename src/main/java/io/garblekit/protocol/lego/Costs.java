@@ -79,11 +79,13 @@ final class Costs {
                 repeated(new Stock(0, each.inputs(), each.outputs()), calls, executions));
     }
 
-    /** One thread's: two copies of the slots' commitments, and the input trays with what is derived from them. */
-    long workingBytes(Computation computation, int role) {
+    /** Two copies of the slots' commitments, and for each execution under way its keys and what is derived from its input trays. */
+    long workingBytes(Computation computation, int executions, int role) {
         CompiledCircuit circuit = computation.circuit().compiled();
         long eachInput = 5L * code.itemBytes() + (role == Lego.EVALUATOR ? EVALUATED_INPUT_BYTES : 0);
-        return circuit.slots() * (2L * code.itemBytes() + Buffer.BLOCK) + circuit.inputBits() * eachInput;
+        long eachExecution = (long) circuit.slots() * Buffer.BLOCK + circuit.inputBits() * eachInput;
+        return circuit.slots() * 2L * code.itemBytes()
+                + Math.min(executions, Limits.onlineAtOnce(computation)) * eachExecution;
     }
 
     /** The commitments and components of the one slab that is being generated. */
@@ -91,7 +93,7 @@ final class Costs {
         sizes.requireFeasible(code);
         long working =
                 (long) sizes.commitments() * code.itemBytes() + (role == Lego.EVALUATOR ? sizes.componentBytes() : 0);
-        return WorkingMemory.inPool(working);
+        return WorkingMemory.inPool(working) + WorkingMemory.underWay(garblersBytes(sizes));
     }
 
     long stockBytes(Options.Slabs slabs, int role) {
@@ -99,8 +101,8 @@ final class Costs {
     }
 
     /** While a slab is generated, and then used. */
-    private long peakBytes(Computation computation, SlabSizes sizes, int role) {
-        return slabBytes(sizes, role) + stockBytes(sizes, role) + workingBytes(computation, role);
+    private long peakBytes(Computation computation, int executions, SlabSizes sizes, int role) {
+        return slabBytes(sizes, role) + stockBytes(sizes, role) + workingBytes(computation, executions, role);
     }
 
     private Plan plan(Computation computation, int executions, List<Options.Slabs> slabs, boolean layered) {
@@ -142,6 +144,7 @@ final class Costs {
             phases.put("offline", new Plan.Cost(BUILD_FLIGHTS, List.of(solders, count * Buffer.BLOCK)));
             phases.put("online", online);
         }
+        int together = layered ? 1 : executions;
         return new Plan(
                 parameters,
                 Map.of("per-batch", options.log2Risk(risk)),
@@ -151,8 +154,8 @@ final class Costs {
                         : List.of(),
                 phases,
                 List.of(
-                        peakBytes(computation, first.each(), Lego.GARBLER),
-                        peakBytes(computation, first.each(), Lego.EVALUATOR)),
+                        peakBytes(computation, together, first.each(), Lego.GARBLER),
+                        peakBytes(computation, together, first.each(), Lego.EVALUATOR)),
                 List.of(stockBytes(first.each(), Lego.GARBLER), stockBytes(first.each(), Lego.EVALUATOR)));
     }
 

@@ -59,7 +59,7 @@ final class LegoSession implements StockingSession {
         Stock missing = shortfall(computation, executions);
         requireRoom(
                 missing.equals(Stock.NONE) ? List.of() : List.of(options.slabsFor(missing, calls)),
-                costs.workingBytes(computation, site.environment().role()));
+                costs.workingBytes(computation, executions, site.environment().role()));
     }
 
     @Override
@@ -68,7 +68,7 @@ final class LegoSession implements StockingSession {
                 costs.slabsOfLayers(computation, executions).stream()
                         .map(slabs -> new Options.Slabs(1, slabs.each()))
                         .toList(),
-                costs.workingBytes(computation, site.environment().role()));
+                costs.workingBytes(computation, 1, site.environment().role()));
     }
 
     @Override

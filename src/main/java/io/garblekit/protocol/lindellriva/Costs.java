@@ -67,8 +67,9 @@ final class Costs {
                 + sum((shape, cut) ->
                         4L * cut.bucket() * (shape.inputs().encodedBits() * Buffer.BLOCK + shape.tokenBytes()));
         long working = WorkingMemory.inPool(transfers
-                + threads * sum((shape, cut) -> shape.workingBytes())
-                + Math.min(threads, executions) * perBucket);
+                        + threads * sum((shape, cut) -> shape.workingBytes())
+                        + Math.min(threads, executions) * perBucket)
+                + WorkingMemory.underWay(bundleBytes());
         if (role == LindellRiva.GARBLER) {
             return working
                     + storageBytes(role)

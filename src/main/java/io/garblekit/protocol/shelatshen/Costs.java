@@ -64,7 +64,7 @@ record Costs(Design design) {
                 + threads * (design.circuit().outputBits() * (long) Buffer.BLOCK + Kernel.LANES * TableStream.CHUNK);
         if (role == ShelatShen.EVALUATOR) {
             bytes += design.circuits() * inputBits * Buffer.BLOCK;
-            bytes += (long) Math.min(WorkingMemory.UNREAD_BYTES, garblersBytes());
+            bytes += WorkingMemory.underWay((long) garblersBytes());
         }
         return WorkingMemory.inPool(bytes);
     }

@@ -38,7 +38,7 @@ record Costs(Design design) {
                 executions,
                 garbler -> commonBytes(0) + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
                 evaluatorsBytes());
-        return plan(threads, Map.of("online", online), Math.min(executions, design.batchLimit()), role -> 0);
+        return plan(threads, Map.of("online", online), design.batchLimit(), role -> 0);
     }
 
     /** With no input fixed. Fixing one moves its openings to the offline phase. */
@@ -89,7 +89,7 @@ record Costs(Design design) {
         long scratch = Math.min(threads, Workers.laneTasks(executions)) * HEADERS_OF_SCRATCH * design.headerBytes();
         long outputs = (long) design.batchLimit() * circuit.outputBits() * Buffer.BLOCK;
         long unread = role == ThreeParty.EVALUATOR ? 2 * WorkingMemory.UNREAD_BYTES : 0;
-        return WorkingMemory.inPool((copies + scratch + 2 * outputs)) + unread;
+        return WorkingMemory.inPool(copies + scratch + 2 * outputs) + unread;
     }
 
     private void requireCountable(int executions) {
