@@ -45,8 +45,11 @@ final class TextTargets {
         } catch (InvalidInputException refused) {
             return false;
         }
-        if (circuit.compiled().inputBits() <= WIDEST_REWRITTEN) {
-            Bits wires = new Coins(input.length).bits(circuit.compiled().inputBits());
+        Bits wires = new Coins(input.length).bits(Math.min(circuit.compiled().inputBits(), WIDEST_REWRITTEN));
+        if (wires.length() == 0) {
+            assertThat(circuit.evaluate(wires).length())
+                    .isEqualTo(circuit.compiled().outputBits());
+        } else if (wires.length() < WIDEST_REWRITTEN) {
             assertThat(rewritten(circuit).evaluate(wires)).isEqualTo(circuit.evaluate(wires));
         }
         return true;
