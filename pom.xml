@@ -13,6 +13,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- For Surefire and Failsafe. -->
+    <forkCount>2</forkCount>
+    <argLine>-XX:+UseSerialGC -XX:FreqInlineSize=50 -XX:InlineSmallCode=500</argLine>
     <native.build>${project.build.directory}/native</native.build>
     <native.strict>OFF</native.strict>
     <native.sanitize>OFF</native.sanitize>
@@ -181,6 +184,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <environmentVariables>
+            <!-- Huge pages make fresh memory cheaper to touch. -->
+            <GLIBC_TUNABLES>glibc.malloc.hugetlb=1</GLIBC_TUNABLES>
+          </environmentVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -554,6 +563,8 @@
                     <argument>com.code_intelligence.jazzer.Jazzer</argument>
                     <argument>--target_class=io.garblekit.fuzz.Fuzzer</argument>
                     <argument>--instrumentation_includes=io.garblekit.**:io.netty.handler.codec.**:org.tomlj.**</argument>
+                    <!-- This hook fails on Netty's queues. -->
+                    <argument>--disabled_hooks=com.code_intelligence.jazzer.sanitizers.UnsafeSanitizer</argument>
                     <argument>-max_total_time=${fuzz.seconds}</argument>
                     <argument>-timeout=60</argument>
                     <argument>-rss_limit_mb=0</argument>

@@ -48,6 +48,7 @@ class HostileFramesTest {
         "1, 0, -1, malformed",
         "1, 0, 2000000000, malformed",
         "3, 0, 257, malformed",
+        "3, 0, -1, malformed",
         "2, 0, -5, malformed",
         "2, 0, 1, acknowledged more than was sent"
     })

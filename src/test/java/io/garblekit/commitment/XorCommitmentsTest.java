@@ -2,6 +2,7 @@ package io.garblekit.commitment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.memory.Arena;
@@ -104,6 +105,14 @@ class XorCommitmentsTest {
     }
 
     @Test
+    void falseSharesInTheProofOfTheLowestBitsAreCaught() {
+        tap.flip(XorCommitments.LOWEST_BITS_PROOF, 0, -1);
+        run(40, 128, (side, items, channel, arena) -> side.revealLowestBits(arena.take(items.size()), items))
+                .second()
+                .assertCaughtCheating("does not match");
+    }
+
+    @Test
     void atSecurityEightyTheSecondCheckCountsToo() {
         tap.flip(XorCommitments.CONSISTENCY, 1, -1);
         run(80, 1, (side, items, channel, arena) -> 0).second().assertCaughtCheating("do not make codewords");
@@ -128,8 +137,12 @@ class XorCommitmentsTest {
     @Test
     void aLostConnectionIsTheSameFailureForEveryThread() {
         run(40, 1, (side, items, channel, arena) -> {
-                    for (int thread = 0; side instanceof XorReceiver && thread < 2; thread++) {
-                        assertThatThrownBy(() -> side.open(channel, items)).isInstanceOf(PeerException.class);
+                    if (side instanceof XorReceiver) {
+                        Throwable first = catchThrowable(() -> side.open(channel, items));
+                        assertThatThrownBy(() -> side.open(channel, items))
+                                .isInstanceOf(PeerException.class)
+                                .cause()
+                                .isSameAs(first);
                     }
                     return 0;
                 })

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Records go out once, in order. A copy of an open store's folder is what a crash would leave. */
 class SpendingTest {
@@ -80,6 +81,28 @@ class SpendingTest {
             }
             assertThat(numbers).isEqualTo(IntStream.range(0, 100).boxed().toList());
             assertThat(filesIn(root.resolve("store"), ".partial")).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 1 << 20})
+    void aClosedRecordOrPartCannotBeReadAgain(long memory) {
+        try (Store store = open(StoreOptions.defaults().withMemory(memory))) {
+            StoredRecord whole = lease(store).create(Buffer.allocate(64));
+            List<StoredRecord> parts = whole.split(32, 32);
+            parts.get(0).close();
+            assertThatThrownBy(() -> parts.get(0).read(0, Buffer.allocate(1))).isInstanceOf(StoreException.class);
+            parts.get(1).close();
+            assertThatThrownBy(() -> whole.read(0, Buffer.allocate(1))).isInstanceOf(StoreException.class);
+        }
+    }
+
+    @Test
+    void aPeerCannotPileUpBatches() {
+        try (Store store = open(StoreOptions.defaults())) {
+            Lease lease = lease(store);
+            IntStream.range(0, Lease.MAX_BATCHES).forEach(batch -> publish(lease, batch, 1, 4));
+            assertThatThrownBy(() -> lease.requireRoom(4, 0)).hasMessageContaining("at most 4096 batches");
         }
     }
 

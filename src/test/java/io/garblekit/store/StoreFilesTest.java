@@ -19,6 +19,7 @@ import io.garblekit.security.StoreException;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,6 +99,14 @@ class StoreFilesTest {
         assertThat(Store.inspect(folder, KEY).damaged()).as(part).containsExactly("00000001.batch");
         assertThat(spendAll()).containsExactly(3, 4, 5);
         assertThat(Store.inspect(folder, KEY).damaged()).containsExactly("00000001.batch.damaged");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1_000, Integer.MAX_VALUE})
+    void soIsOneThatNamesAnImpossibleLength(int length) throws IOException {
+        byte[] bytes = Files.readAllBytes(firstBatch());
+        Files.write(firstBatch(), ByteBuffer.wrap(bytes).putInt(32, length).array());
+        assertThat(spendAll()).containsExactly(3, 4, 5);
     }
 
     @ParameterizedTest

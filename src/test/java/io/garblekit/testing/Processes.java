@@ -47,7 +47,9 @@ public final class Processes implements AfterEachCallback {
 
     /** The packaged runner, through its launcher. The arguments are split at spaces. */
     public Running launch(String javaOptions, String arguments) throws IOException {
-        return start(Map.of("JAVA_OPTS", javaOptions), List.of(("./garblekit " + arguments).split(" +")));
+        // These runs are too short for the optimising compiler to pay.
+        String options = "-XX:TieredStopAtLevel=1 " + javaOptions;
+        return start(Map.of("JAVA_OPTS", options), List.of(("./garblekit " + arguments).split(" +")));
     }
 
     public Running start(Map<String, String> environment, List<String> command) throws IOException {

@@ -26,6 +26,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.ArrayDeque;
@@ -36,6 +37,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -176,7 +178,22 @@ class ApplicationsPartsTest {
     }
 
     @Test
+    void aContextThatOffersOlderTlsStillSpeaksOnlyTheNewest() throws Exception {
+        NettyNetwork bank = start(bank().tls(BANK.contextTrusting(SHOPS)).accept("shop", THE_SHOP));
+        try (SSLSocket socket = (SSLSocket) SHOP.contextTrusting(BANKS)
+                .getSocketFactory()
+                .createSocket(bank.address().getAddress(), bank.address().getPort())) {
+            socket.setEnabledProtocols(new String[] {"TLSv1.2"});
+            assertThatThrownBy(socket::startHandshake).hasMessageContaining("protocol_version");
+        }
+    }
+
+    @Test
     void whatCouldNotAuthenticateIsRefusedAtTheStart() throws Exception {
+        assertThatThrownBy(() -> PeerIdentity.named("*.example")).hasMessageContaining("without a wildcard");
+        assertThatThrownBy(() -> new Credentials(
+                        KeyPairGenerator.getInstance("EC").generateKeyPair().getPrivate(), BANK.chain()))
+                .hasMessageContaining("does not belong");
         assertThatThrownBy(bank().tls(BANK.credentials()).accept("shop", PeerIdentity.named("shop.example"))::start)
                 .hasMessageContaining("needs its authorities");
         assertThatThrownBy(bank().tls(BANK.contextTrusting(SHOPS)).accept("shop")::start)

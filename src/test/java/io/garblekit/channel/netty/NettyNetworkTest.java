@@ -224,16 +224,36 @@ class NettyNetworkTest {
         assertThatThrownBy(() -> bank.connect("bank", "shop")).hasMessageContaining(reason);
     }
 
-    @Test
-    void aListenerOfAnotherVersionIsRefused() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"2, bank, transport version 2", "1, mint, calling itself mint"})
+    void aListenerOfAnotherVersionOrNameIsRefused(int version, String name, String reason) throws IOException {
         ServerSocket server = keep(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
         NettyNetwork shop = start(NettyNetwork.builder("shop").plaintext().dial("bank", (InetSocketAddress)
                 server.getLocalSocketAddress()));
         CompletableFuture<Outcome<Channel>> dialling = Outcome.start(() -> shop.connect("shop", "bank"));
-        greet(keep(server.accept()), new Greeting(2, "bank", "shop"));
-        assertThat(dialling.join().failure())
-                .isInstanceOf(PeerException.class)
-                .hasMessageContaining("transport version 2");
+        greet(keep(server.accept()), new Greeting(version, name, "shop"));
+        assertThat(dialling.join().failure()).isInstanceOf(PeerException.class).hasMessageContaining(reason);
+    }
+
+    @Test
+    void aGreetingWithAnotherFirstWordGetsNoAnswer() throws IOException {
+        Socket socket = socketTo(start(plainBank()));
+        byte[] greeting = ByteBufUtil.getBytes(new Greeting(Greeting.VERSION, "shop", "bank").toBytes());
+        greeting[0]++;
+        socket.getOutputStream().write(greeting);
+        assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, PT0.2S", "128, PT1H"})
+    void aSilentStrangerIsClosedAtTheTimeoutOrWhenTooManyFollowIt(int followers, Duration timeout) throws IOException {
+        NettyNetwork bank = start(plainBank().timeout(timeout));
+        Socket first = socketTo(bank);
+        for (int i = 0; i < followers; i++) {
+            socketTo(bank);
+        }
+        first.setSoTimeout(15_000);
+        assertThat(first.getInputStream().read()).isEqualTo(-1);
     }
 
     @Test
