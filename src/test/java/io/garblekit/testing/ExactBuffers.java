@@ -8,7 +8,6 @@ import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Buffers are slices of padded memory, where AddressSanitizer would miss an overrun. This gives each argument memory of its own. */
 public final class ExactBuffers {
@@ -23,7 +22,7 @@ public final class ExactBuffers {
         }
         return (Kernel) Proxy.newProxyInstance(
                 Kernel.class.getClassLoader(), new Class<?>[] {Kernel.class}, (proxy, method, arguments) -> {
-                    Map<Buffer, Buffer> copies = new IdentityHashMap<>();
+                    IdentityHashMap<Buffer, Buffer> copies = new IdentityHashMap<>();
                     for (int i = 0; arguments != null && i < arguments.length; i++) {
                         if (arguments[i] instanceof Buffer buffer) {
                             arguments[i] = copies.computeIfAbsent(buffer, ExactBuffers::copyOf);
