@@ -68,7 +68,7 @@ bool run_vectors(const Kernels& kernels, size_t count) {
 
 // The check must be able to fail.
 bool notices_a_leak() {
-    const unsigned before = VALGRIND_COUNT_ERRORS;
+    const auto before = VALGRIND_COUNT_ERRORS;
     mark_secret();
     const volatile uint8_t* table = second;
     third[0] = table[first[0]];
@@ -83,7 +83,7 @@ int main() {
     const bool ran =
         garblekit::run_gates(kernels) && garblekit::run_vectors(kernels, 1) && garblekit::run_vectors(kernels, 22);
     const bool clean = ran && VALGRIND_COUNT_ERRORS == 0;
-    std::fputs("One leak follows on purpose.\n", stderr);
+    (void)std::fputs("One leak follows on purpose.\n", stderr);
     const bool passed = garblekit::notices_a_leak() && clean;
     std::puts(passed ? "No branch or address in the kernels depends on a secret." : "The check has FAILED.");
     return passed ? 0 : 1;
