@@ -175,7 +175,8 @@ class LibraryJarIT {
     }
 
     private List<String> runTenant(Path java, String... options) throws IOException {
-        List<String> command = new ArrayList<>(List.of(java.toString(), "-cp", joined(withTenant())));
+        List<String> command =
+                new ArrayList<>(List.of(java.toString(), Processes.QUICK_START, "-cp", joined(withTenant())));
         command.addAll(List.of(options));
         command.addAll(List.of(
                 Tenant.class.getName(),

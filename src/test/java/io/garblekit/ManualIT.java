@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Javac;
 import io.garblekit.testing.Loopback;
+import io.garblekit.testing.Processes;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -126,6 +127,7 @@ class ManualIT {
                 new ProcessBuilder(command).directory(folder.toFile()).redirectError(errors.toFile());
         builder.environment()
                 .put("RUNNER", Path.of("garblekit").toAbsolutePath().toString());
+        builder.environment().put("JAVA_OPTS", Processes.QUICK_START);
         Process process = builder.start();
         String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(Files.readString(errors)).isZero();

@@ -143,7 +143,7 @@ class RunnerTest {
                     plan --protocol yao --circuit modexp:4096 --executions 2147483647 | more than a petabyte
                     plan --set bucket=1                                 | buckets of 1 would need
                     plan --circuit modexp:4096 --executions 1000        | more than a petabyte
-                    plan --circuit hamming:1048576 --set bucket=60      | too large for an input this wide
+                    plan --circuit hamming:200000 --set bucket=256      | too large for an input this wide
                     plan --circuit aes128-blocks:4096 --set outputs.ciphertext=alice,bob | takes at most 1048576 bits
                     plan --set security=20                              | security must be from 40 to 80
                     plan --set leak-security=5                          | leak-security: the leak's security must be from 10

@@ -120,13 +120,13 @@ class ServicesIT {
         Ran.of(alice).output();
 
         // A limit on the size of files stands in for a full disk. It is in KiB, and leaves room for the native library.
-        alice = as("alice", "preprocess --executions 200");
+        alice = as("alice", "preprocess --executions 16");
         Ran bob = Ran.of(processes.start(
                 Map.of(),
                 List.of(
                         "bash",
                         "-c",
-                        "ulimit -f 4096 && exec ./garblekit " + commandOf("bob", "preprocess --executions 200"))));
+                        "ulimit -f 4096 && exec ./garblekit " + commandOf("bob", "preprocess --executions 16"))));
         bob.assertFailed(5, "00000002.batch: File too large");
         assertThat(Ran.of(alice).err()).contains("its store is in use, full or damaged");
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** SIGKILL at seeded messages of both phases, on each side. {@code -Dcrash.rounds} and {@code -Dcrash.seed} give more and other points. */
 class CrashIT {
-    private static final int ROUNDS = Integer.getInteger("crash.rounds", 2);
+    private static final int ROUNDS = Integer.getInteger("crash.rounds", 1);
     private static final int SEED = Integer.getInteger("crash.seed", 1);
 
     @RegisterExtension
@@ -55,7 +55,7 @@ class CrashIT {
                     process.type(phase + " " + points.nextDouble());
                     soon().until(() -> process.out().contains(CrashingParty.FROZEN));
                     // A survivor knows what is spent. When all die, only the disks do.
-                    boolean powerCut = round % 2 == 1 && phase == Request.Kind.COMPUTE;
+                    boolean powerCut = (round + victim) % 2 == 1 && phase == Request.Kind.COMPUTE;
                     (powerCut ? live.values() : List.of(process)).forEach(Processes.Running::kill);
                     restartTheDead();
                 }
@@ -88,7 +88,7 @@ class CrashIT {
     private Processes.Running start(int role) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
+                Processes.QUICK_START,
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-cp",

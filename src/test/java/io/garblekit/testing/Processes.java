@@ -13,6 +13,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Real processes, of which none outlives its test. Use it with {@code @RegisterExtension}. */
 public final class Processes implements AfterEachCallback {
+    /** The tests' processes end too soon for the optimising compiler to pay. */
+    public static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
     private final List<Running> started = new ArrayList<>();
 
     public record Running(Process process, Path outFile, Path errFile) {
@@ -47,9 +50,9 @@ public final class Processes implements AfterEachCallback {
 
     /** The packaged runner, through its launcher. The arguments are split at spaces. */
     public Running launch(String javaOptions, String arguments) throws IOException {
-        // These runs are too short for the optimising compiler to pay.
-        String options = "-XX:TieredStopAtLevel=1 " + javaOptions;
-        return start(Map.of("JAVA_OPTS", options), List.of(("./garblekit " + arguments).split(" +")));
+        return start(
+                Map.of("JAVA_OPTS", QUICK_START + " " + javaOptions),
+                List.of(("./garblekit " + arguments).split(" +")));
     }
 
     public Running start(Map<String, String> environment, List<String> command) throws IOException {
