@@ -184,7 +184,9 @@ final class BenchCommand implements Runnable {
             return forEach(List.of("yao"), job, own -> new SetUpBenchmark(venue, own));
         }
         if (name.equals("scaling")) {
-            return ScalingBenchmark.rows(venue, settingsOf(job.protocol().name()), executions);
+            String protocol = job.protocol().name();
+            // It has no batches, and one execution of its circuit takes seconds.
+            return ScalingBenchmark.rows(venue, settingsOf(protocol), protocol.equals("shelat-shen") ? 1 : executions);
         }
         if (name.equals("latency")) {
             return forEach(LatencyBenchmark.PROTOCOLS, job, own -> new LatencyBenchmark(venue, own, executions));
