@@ -38,7 +38,7 @@ record Costs(Design design) {
                 executions,
                 garbler -> commonBytes(0) + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
                 evaluatorsBytes());
-        return plan(threads, Map.of("online", online), design.batchLimit(), role -> 0);
+        return plan(threads, Map.of("online", online), Math.min(executions, design.batchLimit()), role -> 0);
     }
 
     /** With no input fixed. Fixing one moves its openings to the offline phase. */

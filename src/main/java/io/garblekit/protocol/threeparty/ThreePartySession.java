@@ -96,15 +96,14 @@ final class ThreePartySession implements Session {
 
     @Override
     public int batchLimit(Computation computation) {
-        Design design = designOf(computation);
-        int limit = design.batchLimit();
-        memory.require(workingBytes(new Costs(design), limit), 0);
+        int limit = designOf(computation).batchLimit();
         List<RecordStore.Remainder> stocked = batchesOf(computation);
         return stocked.isEmpty() ? limit : Math.min(stocked.get(0).records(), limit);
     }
 
     @Override
     public List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall) {
+        memory.require(workingBytes(new Costs(designOf(computation)), inputs.size()), 0);
         return available(computation) > 0
                 ? finish(computation, inputs, hearCall)
                 : stream(computation, inputs, hearCall);
