@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** Files that only their owner can read, and that a crash leaves either as they were or whole. */
 @Internal
@@ -50,7 +52,9 @@ public final class PrivateFiles {
 
     public static void replace(Path file, String text) {
         try {
-            replace(file.toRealPath(), out -> out.write(text.getBytes(UTF_8)));
+            Path real = file.toRealPath();
+            removeSecondNames(real);
+            replace(real, out -> out.write(text.getBytes(UTF_8)));
         } catch (IOException e) {
             throw InvalidInputException.cannot("write", file, e);
         }
@@ -133,9 +137,22 @@ public final class PrivateFiles {
             createEmpty(partial);
             fill(partial, contents);
             publication.run(partial, file);
+            Files.deleteIfExists(partial);
             syncFolderOf(file);
         } finally {
             Files.deleteIfExists(partial);
+        }
+    }
+
+    /** A crash in {@link #create} can leave one, under which the old text would outlive its replacement. */
+    private static void removeSecondNames(Path file) throws IOException {
+        String name = Pattern.quote(file.getFileName() + ".") + "[-0-9a-f]{36}" + Pattern.quote(PARTIAL);
+        try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(
+                file.resolveSibling("."),
+                other -> String.valueOf(other.getFileName()).matches(name))) {
+            for (Path leftover : leftovers) {
+                Files.deleteIfExists(leftover);
+            }
         }
     }
 

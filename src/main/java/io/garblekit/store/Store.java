@@ -118,7 +118,9 @@ public final class Store implements AutoCloseable {
         try {
             Store store = new Store(StoreFolder.open(folder, key), StoreOptions.defaults(), () -> {});
             try {
-                return store.status(store.load().damaged());
+                Leftovers leftovers = store.load();
+                leftovers.useless().forEach(batch -> batch.file().note().wipe());
+                return store.status(leftovers.damaged());
             } finally {
                 store.wipeNotes();
             }

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PrivateFilesTest {
@@ -31,5 +35,16 @@ class PrivateFilesTest {
                 .extracting(Outcome::value)
                 .containsExactly(PrivateFiles.read(file, "the key"));
         assertThat(Fixtures.filesIn(folder, "")).containsExactly(file);
+    }
+
+    @Test
+    void replacingLeavesNoOldTextUnderTheNameThatACrashLeft(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("share");
+        PrivateFiles.create(file, "old");
+        Files.createLink(folder.resolve("share." + UUID.randomUUID() + ".partial"), file);
+        Path anothers = Files.createFile(folder.resolve("share.2." + UUID.randomUUID() + ".partial"));
+        PrivateFiles.replace(file, "new");
+        assertThat(Fixtures.filesIn(folder, "")).containsExactlyInAnyOrder(file, anothers);
+        assertThat(file).hasContent("new");
     }
 }
