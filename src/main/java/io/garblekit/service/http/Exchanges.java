@@ -7,6 +7,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -20,6 +21,8 @@ import io.netty.handler.timeout.IdleStateEvent;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,11 +35,14 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
     /** A caller that sends on without reading cannot pile up more replies than this. */
     private static final int MOST_PIPELINED = 32;
 
+    private static final int LINGER_SECONDS = 5;
+
     private final Function<Call, CompletableFuture<Reply>> routes;
     private final Runnable onPostServed;
     private final Deque<Exchange> unanswered = new ArrayDeque<>();
     private int unwritten;
     private boolean lastOneTaken;
+    private boolean mayStillBeSending;
 
     private record Exchange(CompletableFuture<Reply> reply, HttpVersion version, HttpMethod method) {}
 
@@ -63,8 +69,8 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
             return;
         }
         unwritten++;
-        lastOneTaken =
-                !HttpUtil.isKeepAlive(request) || request.decoderResult().isFailure() || unwritten == MOST_PIPELINED;
+        mayStillBeSending = request.decoderResult().isFailure();
+        lastOneTaken = !HttpUtil.isKeepAlive(request) || mayStillBeSending || unwritten == MOST_PIPELINED;
         Exchange exchange = new Exchange(replyTo(request, context), request.protocolVersion(), request.method());
         unanswered.add(exchange);
         exchange.reply().thenRunAsync(() -> writeReplies(context), context.executor());
@@ -76,6 +82,7 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
             context.close();
         } else if (event == HttpServer.DRAIN) {
             lastOneTaken = true;
+            mayStillBeSending = false;
             closeIfDone(context);
         }
     }
@@ -122,7 +129,15 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
     }
 
     private void closeIfDone(ChannelHandlerContext context) {
-        if (lastOneTaken && unwritten == 0) {
+        if (!lastOneTaken || unwritten > 0) {
+            return;
+        }
+        if (mayStillBeSending && context.channel() instanceof DuplexChannel socket) {
+            // Closing on unread bytes resets the connection, and the caller could lose the reply.
+            socket.shutdownOutput();
+            Future<?> linger = context.executor().schedule(() -> context.close(), LINGER_SECONDS, TimeUnit.SECONDS);
+            socket.closeFuture().addListener(closed -> linger.cancel(false));
+        } else {
             context.close();
         }
     }

@@ -78,6 +78,14 @@ class HttpServerTest {
     }
 
     @Test
+    void aCallerThatSendsAllOfALongBodyFirstStillGetsItsAnswer() throws IOException {
+        try (Socket socket = send("POST / HTTP/1.1\r\nContent-Length: 16000000\r\n\r\n")) {
+            socket.getOutputStream().write(new byte[16_000_000]);
+            assertThat(readAll(socket)).contains("at most 16384 bytes");
+        }
+    }
+
+    @Test
     void idleStrangersCannotKeepACallerOut() throws IOException {
         List<Socket> sockets = new ArrayList<>();
         try (Socket caller = send("POST / HTTP/1.1\r\nContent-Length: 0\r\n\r\n")) {
