@@ -7,6 +7,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.security.PeerException;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -43,7 +44,7 @@ final class Handshake {
     void exchangeHellos() {
         Map<Integer, Channel> fresh = new TreeMap<>(peers.channels());
         fresh.keySet().removeAll(stances.keySet());
-        fresh.values().forEach(channel -> channel.send(STEP, hellos.item(peers.role(), HELLO_BYTES)));
+        fresh.values().forEach(this::sendHello);
         fresh.forEach((other, channel) -> {
             String name = peers.parties().get(other);
             channel.receive(STEP, hellos.item(other, HELLO_BYTES));
@@ -68,6 +69,14 @@ final class Handshake {
                 .add("inputs", describe(job.circuit().inputs(), job::giversOf))
                 .add("outputs", describe(job.circuit().outputs(), job::recipientsOf))
                 .add("compiled job", job.wiring().computation().digest());
+    }
+
+    private void sendHello(Channel channel) {
+        try {
+            channel.send(STEP, hellos.item(peers.role(), HELLO_BYTES));
+        } catch (PeerException gone) {
+            // The hellos that have arrived may show why. If they do not, the next use of this channel fails alike.
+        }
     }
 
     private Buffer termsFrom(int role) {

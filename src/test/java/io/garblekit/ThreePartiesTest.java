@@ -36,6 +36,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -324,7 +325,7 @@ class ThreePartiesTest {
         assertThat(trio.tap(misled, 2).stepsSent()).containsExactly(Handshake.STEP);
     }
 
-    @Test
+    @RepeatedTest(20)
     void anotherSettingOnOneSideIsNamedToAllThree() {
         List<Outcome<Party>> outcomes = trio.run((Integer role, Network network) ->
                 aes(PROTOCOL.withHashing(role != 1), "carol").join(Trio.NAMES.get(role), network));
