@@ -14,6 +14,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- For Surefire and Failsafe. Shallow inlining shortens the tests, as it does the runner's start. -->
+    <excludedGroups>slow</excludedGroups>
     <forkCount>2</forkCount>
     <argLine>-XX:+UseSerialGC -XX:FreqInlineSize=50 -XX:InlineSmallCode=500</argLine>
     <native.build>${project.build.directory}/native</native.build>

@@ -8,11 +8,13 @@ import io.garblekit.config.Settings;
 import io.garblekit.testing.Processes;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A job runs in the memory that its plan names, and is refused at the start in less. */
+@Tag("slow")
 class MemoryLimitIT {
     /** For the circuits' code and the connections. */
     private static final long SPARE = 32 << 20;

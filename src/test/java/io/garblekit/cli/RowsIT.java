@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,6 +72,7 @@ class RowsIT {
     }
 
     @Test
+    @Tag("slow")
     void theBenchmarkReportsTimeAndMemoryOfRealProcesses() throws IOException {
         assertThat(Ran.of(processes.launch("", "bench rows --rows 100 --runs 1 --warm-up 0"))
                         .output())

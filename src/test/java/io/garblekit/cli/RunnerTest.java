@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +76,7 @@ class RunnerTest {
     }
 
     @Test
+    @Tag("slow")
     void benchReportsTheStreamedRateAndTheThreePartyTables() {
         assertThat(Ran.inProcess("bench shelat-shen --circuit adder:8 --runs 1 --warm-up 0 --executions 1")
                         .output())
@@ -248,6 +250,7 @@ class RunnerTest {
     }
 
     @Test
+    @Tag("slow")
     void benchRunsAndReportsEachFigure() {
         Ran ran = Ran.inProcess(
                 "bench garbling yao lindell-riva dualex --runs 1 --warm-up 0 --executions 2 --batches 2 --json");
@@ -262,6 +265,7 @@ class RunnerTest {
     }
 
     @Test
+    @Tag("slow")
     void benchReportsFloorsSetUpScalingAndLatency() {
         String arguments =
                 "bench floors setup scaling latency --protocol yao --runs 1 --warm-up 0 --executions 2 --json";

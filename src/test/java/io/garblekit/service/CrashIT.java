@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,8 +26,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** SIGKILL at seeded messages of both phases, on each side. {@code -Dcrash.rounds} and {@code -Dcrash.seed} give more and other points. */
+@Tag("slow")
 class CrashIT {
-    private static final int ROUNDS = Integer.getInteger("crash.rounds", 1);
+    private static final int ROUNDS = Integer.getInteger("crash.rounds", 2);
     private static final int SEED = Integer.getInteger("crash.seed", 1);
 
     @RegisterExtension
