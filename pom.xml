@@ -13,8 +13,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- For Surefire and Failsafe. Shallow inlining shortens the tests, as it does the runner's start. -->
+    <!-- Keeps `mvn verify` under ten minutes. `.ci/run` runs these tests too. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- For Surefire and Failsafe. Shallow inlining shortens the tests, as it does the runner's start. -->
     <forkCount>2</forkCount>
     <argLine>-XX:+UseSerialGC -XX:FreqInlineSize=50 -XX:InlineSmallCode=500</argLine>
     <native.build>${project.build.directory}/native</native.build>
