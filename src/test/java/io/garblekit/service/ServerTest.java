@@ -246,6 +246,21 @@ class ServerTest {
     }
 
     @Test
+    void aRefillThatAsksToComputeIsRefusedAndWhatWasPreparedIsKept() {
+        serve(hosts, "alice", USUAL, JOB);
+        Party owner = client(hosts, JOB);
+        owner.preprocess(2);
+        byte compute = 2;
+        hosts.taps.put("bob", () -> new Wiretap().edit("the request", 0, bytes -> bytes[0] = compute));
+        Party refill = hosts.start("bob", (network, unused) -> owner.openRefill(network));
+
+        assertThatThrownBy(() -> refill.preprocess(1)).hasMessageContaining("no preprocessing for this request");
+        Party again = client(hosts, JOB);
+        Sums.add(JOB, again, 1);
+        assertThat(again.available()).isOne();
+    }
+
+    @Test
     void whatCannotBeServedIsRefusedAtTheStart() {
         try (Store store = hosts.depots.open("alice");
                 Network network = new InMemoryNetwork()) {
