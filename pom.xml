@@ -18,6 +18,8 @@
     <!-- For Surefire and Failsafe. Shallow inlining shortens the tests, as it does the runner's start. -->
     <forkCount>2</forkCount>
     <argLine>-XX:+UseSerialGC -XX:FreqInlineSize=50 -XX:InlineSmallCode=500</argLine>
+    <!-- Tests leave nothing in the state directory of the user who runs them. -->
+    <tests.state>${project.build.directory}/state</tests.state>
     <native.build>${project.build.directory}/native</native.build>
     <native.strict>OFF</native.strict>
     <native.sanitize>OFF</native.sanitize>
@@ -190,6 +192,7 @@
           <environmentVariables>
             <!-- Huge pages make fresh memory cheaper to touch. -->
             <GLIBC_TUNABLES>glibc.malloc.hugetlb=1</GLIBC_TUNABLES>
+            <GARBLEKIT_STATE_DIR>${tests.state}</GARBLEKIT_STATE_DIR>
           </environmentVariables>
         </configuration>
       </plugin>
@@ -354,6 +357,11 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <environmentVariables>
+            <GARBLEKIT_STATE_DIR>${tests.state}</GARBLEKIT_STATE_DIR>
+          </environmentVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
