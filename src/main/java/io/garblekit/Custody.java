@@ -3,6 +3,7 @@ package io.garblekit;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Challenges;
+import io.garblekit.protocol.HangUps;
 import io.garblekit.security.CheatingException;
 import io.garblekit.store.Dealings;
 import io.garblekit.store.Lease;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Custody implements AutoCloseable {
     private final Optional<Dealings> dealings;
     private final List<String> peers;
+    private final HangUps hangUps;
     private final MemoryStore memory = new MemoryStore();
     private volatile @Nullable Lease lease;
     private volatile @Nullable Receipts receipts;
@@ -25,6 +27,7 @@ final class Custody implements AutoCloseable {
     Custody(PartyOptions options, List<String> peers) {
         this.dealings = options.store().map(store -> new Dealings(store, peers));
         this.peers = peers;
+        this.hangUps = dealings.map(with -> with.hangUps(lastPeer())).orElseGet(() -> options.hangUpsOf(lastPeer()));
     }
 
     /** {@code end} ends the connection, when the store wants its records back. */
@@ -54,8 +57,7 @@ final class Custody implements AutoCloseable {
     }
 
     Challenges challenges() {
-        return dealings.<Challenges>map(with -> steps -> with.challenge(lastPeer(), steps))
-                .orElse(Challenges.UNCOUNTED);
+        return Challenges.of(hangUps, this::requireGoodStanding);
     }
 
     boolean isDurable() {
@@ -67,7 +69,7 @@ final class Custody implements AutoCloseable {
     }
 
     void requireGoodStanding() {
-        dealings.ifPresent(Dealings::requireGoodStanding);
+        dealings.ifPresentOrElse(Dealings::requireGoodStanding, hangUps::requireBelowLimit);
     }
 
     /** A connection and its refill take turns at this. */

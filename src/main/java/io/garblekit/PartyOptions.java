@@ -3,12 +3,16 @@ package io.garblekit;
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.kernel.Kernel;
+import io.garblekit.protocol.HangUps;
 import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,7 @@ public final class PartyOptions {
     private final String epoch;
     private final @Nullable Executor executor;
     private final @Nullable RowClaim rows;
+    private final Function<String, HangUps> hangUps;
     private final UnaryOperator<Kernel> wrapper;
 
     private PartyOptions(
@@ -31,6 +36,7 @@ public final class PartyOptions {
             String epoch,
             @Nullable Executor executor,
             @Nullable RowClaim rows,
+            Function<String, HangUps> hangUps,
             UnaryOperator<Kernel> wrapper) {
         this.backend = backend;
         this.threads = threads;
@@ -39,28 +45,39 @@ public final class PartyOptions {
         this.epoch = epoch;
         this.executor = executor;
         this.rows = rows;
+        this.hangUps = hangUps;
         this.wrapper = wrapper;
     }
 
-    /** The fastest back end that works here, a thread for each processor, and preprocessing in memory. */
+    /** The fastest back end that works here, a thread for each processor, and preprocessing in memory. All connections
+     * that are made with the result, or with options derived from it, share one count of each peer's hang-ups. */
     public static PartyOptions defaults() {
+        Map<String, HangUps> inMemory = new ConcurrentHashMap<>();
         return new PartyOptions(
-                Backend.AUTO, Workers.defaultThreads(), Progress.NONE, null, "", null, null, UnaryOperator.identity());
+                Backend.AUTO,
+                Workers.defaultThreads(),
+                Progress.NONE,
+                null,
+                "",
+                null,
+                null,
+                peer -> inMemory.computeIfAbsent(peer, HangUps::inMemory),
+                UnaryOperator.identity());
     }
 
     public PartyOptions withBackend(Backend value) {
-        return new PartyOptions(value, threads, progress, store, epoch, executor, rows, wrapper);
+        return new PartyOptions(value, threads, progress, store, epoch, executor, rows, hangUps, wrapper);
     }
 
     public PartyOptions withThreads(int count) {
         if (count < 1 || count > Workers.MAX_THREADS) {
             throw new InvalidInputException("threads must be from 1 to " + Workers.MAX_THREADS + ", not " + count);
         }
-        return new PartyOptions(backend, count, progress, store, epoch, executor, rows, wrapper);
+        return new PartyOptions(backend, count, progress, store, epoch, executor, rows, hangUps, wrapper);
     }
 
     public PartyOptions withProgress(Progress listener) {
-        return new PartyOptions(backend, threads, listener, store, epoch, executor, rows, wrapper);
+        return new PartyOptions(backend, threads, listener, store, epoch, executor, rows, hangUps, wrapper);
     }
 
     /**
@@ -68,7 +85,7 @@ public final class PartyOptions {
      * has been prepared.
      */
     public PartyOptions withStore(Store value) {
-        return new PartyOptions(backend, threads, progress, value, epoch, executor, rows, wrapper);
+        return new PartyOptions(backend, threads, progress, value, epoch, executor, rows, hangUps, wrapper);
     }
 
     /**
@@ -79,7 +96,7 @@ public final class PartyOptions {
         if (!name.matches(Stance.EPOCH)) {
             throw new InvalidInputException("an epoch has at most 64 letters, digits, dots, hyphens and underscores");
         }
-        return new PartyOptions(backend, threads, progress, store, name, executor, rows, wrapper);
+        return new PartyOptions(backend, threads, progress, store, name, executor, rows, hangUps, wrapper);
     }
 
     /**
@@ -87,18 +104,24 @@ public final class PartyOptions {
      * event loop. Any number of threads will do.
      */
     public PartyOptions withExecutor(Executor value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, value, rows, wrapper);
+        return new PartyOptions(backend, threads, progress, store, epoch, value, rows, hangUps, wrapper);
     }
 
     @Internal
     public PartyOptions withRows(RowClaim value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, executor, value, wrapper);
+        return new PartyOptions(backend, threads, progress, store, epoch, executor, value, hangUps, wrapper);
+    }
+
+    /** Counts the peer's hang-ups there. A party with a store counts them in the store instead. */
+    @Internal
+    public PartyOptions withHangUps(HangUps value) {
+        return new PartyOptions(backend, threads, progress, store, epoch, executor, rows, peer -> value, wrapper);
     }
 
     /** For counting a party's work. */
     @Internal
     public PartyOptions withKernelWrapped(UnaryOperator<Kernel> value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, executor, rows, value);
+        return new PartyOptions(backend, threads, progress, store, epoch, executor, rows, hangUps, value);
     }
 
     public Backend backend() {
@@ -119,6 +142,10 @@ public final class PartyOptions {
 
     Optional<RowClaim> rows() {
         return Optional.ofNullable(rows);
+    }
+
+    HangUps hangUpsOf(String peer) {
+        return hangUps.apply(peer);
     }
 
     int threads() {

@@ -157,6 +157,7 @@ class StoredCheatingTest {
     @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
     void hangingUpAfterTheCutIsCountedAcrossRestartsAndBeforeItIsNot(String protocol) {
         Job job = Sums.job(protocol);
+        depots.options = depots.options.withHangUpLimit(3);
         hangUpAt(message -> message.step().equals("the call"));
         prepare(job);
         assertThat(depots.statusOf("bob").peers().get(0).hangUps()).isZero();

@@ -35,7 +35,7 @@ final class StoreFlags {
     @Option(
             names = "--hang-up-limit",
             paramLabel = "N",
-            description = "So many hang-ups after a challenge ban a peer (3).")
+            description = "So many hang-ups after a challenge ban a peer (a million).")
     private @Nullable Integer hangUpLimit;
 
     @Option(

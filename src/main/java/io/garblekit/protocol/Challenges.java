@@ -8,8 +8,16 @@ import io.garblekit.security.PeerException;
 @FunctionalInterface
 @Internal
 public interface Challenges {
-    /** For a party that has no store. */
+    /** For a protocol that is driven alone. */
     Challenges UNCOUNTED = Runnable::run;
+
+    /** {@code requireGoodStanding} runs last before a challenge is counted and shown. */
+    static Challenges of(HangUps hangUps, Runnable requireGoodStanding) {
+        return steps -> {
+            requireGoodStanding.run();
+            hangUps.countDuring(steps);
+        };
+    }
 
     /** Counts one before the steps run, and takes it back if they all do. */
     void countDuring(Runnable steps);

@@ -1,6 +1,7 @@
 package io.garblekit.store;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.protocol.HangUps;
 import io.garblekit.security.StoreException;
 import java.util.List;
 import org.slf4j.Logger;
@@ -23,7 +24,7 @@ public final class Dealings {
 
     public void requireGoodStanding() {
         store.requireOpen();
-        standings.forEach(standing -> standing.requireGood(store.options().hangUpLimit()));
+        standings.forEach(Standing::requireGood);
     }
 
     public Lease lease(Binding binding, Lease.Kind kind, Lease.Holder holder) {
@@ -36,17 +37,8 @@ public final class Dealings {
         suspects.forEach(peer -> despiteFailure(() -> store.destroySharedWith(peer)));
     }
 
-    /** Durably counts a hang-up of the peer before the steps run, and takes it back if they all do. */
-    public void challenge(String peer, Runnable steps) {
-        Standing standing = standingOf(peer);
-        standing.openChallenge(store.options().hangUpLimit());
-        boolean answered = false;
-        try {
-            steps.run();
-            answered = true;
-        } finally {
-            standing.closeChallenge(answered);
-        }
+    public HangUps hangUps(String peer) {
+        return standingOf(peer).hangUps();
     }
 
     public long charged(String peer) {

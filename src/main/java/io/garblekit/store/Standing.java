@@ -3,6 +3,7 @@ package io.garblekit.store;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.protocol.HangUps;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
@@ -10,11 +11,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.concurrent.TimeUnit;
 
 /** What the store holds against one peer: a failed check, hang-ups, and the executions that it has had. Thread-safe. */
 final class Standing {
@@ -27,53 +26,53 @@ final class Standing {
 
     private static final int RUN_SHARE = 16;
 
-    /** Far below the usual timeout, since a challenge for a peer that has given up would count as a hang-up. */
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
-
     private final String name;
     private final Slot slot;
     /** Empty if there is none. */
     private volatile String ban = "";
 
-    private volatile int hangUps;
-    /** On the disk they count as hang-ups already, since a crash may come before their answers. */
-    private int openChallenges;
+    /** It calls back with its own lock held, so nothing that takes that lock may run under this object's. */
+    private final HangUps hangUps;
+    /** With the open challenges, since a crash may come before their answers. */
+    private int savedHangUps;
 
     private long executions;
     private long charged;
 
-    private Standing(StoreFolder folder, String name) {
+    /** Creates the file at first sight of a peer, so that a full disk can never keep a ban from being written. */
+    private Standing(StoreFolder folder, String name, int hangUpLimit) {
         this.name = name;
         Sealer sealer = new Sealer(folder.key(), "peer", name.getBytes(UTF_8));
-        this.slot = new Slot(folder.path().resolve(name + StoreFolder.PEER), 0, BYTES, sealer);
-    }
-
-    /** Creates the file at first sight of a peer, so that a full disk can never keep a ban from being written. */
-    static Standing of(StoreFolder folder, String name) {
-        Standing standing = new Standing(folder, name);
-        Path file = standing.slot.file();
+        Path file = folder.path().resolve(name + StoreFolder.PEER);
+        this.slot = new Slot(file, 0, BYTES, sealer);
         try {
             if (Files.notExists(file)) {
-                PrivateFiles.replace(file, out -> out.write(standing.slot.seal(standing.toBytes(0))));
+                PrivateFiles.replace(file, out -> out.write(slot.seal(toBytes(0))));
             }
-            standing.load();
+            load();
         } catch (DamageException e) {
-            standing.ban = UNREADABLE;
+            ban = UNREADABLE;
         } catch (IOException e) {
             throw StoreException.cannot("use", file, e);
         }
-        return standing;
+        this.hangUps = new HangUps(name, savedHangUps, hangUpLimit, this::saveHangUps);
+    }
+
+    static Standing of(StoreFolder folder, String name, int hangUpLimit) {
+        return new Standing(folder, name, hangUpLimit);
+    }
+
+    HangUps hangUps() {
+        return hangUps;
     }
 
     boolean hasFailedACheck() {
         return !ban.isEmpty();
     }
 
-    void requireGood(int hangUpLimit) {
-        if (hasFailedACheck() || hangUps >= hangUpLimit) {
-            String reason = hasFailedACheck()
-                    ? ban
-                    : hangUps + " connections have ended after it had seen a challenge, as a cheater's would";
+    void requireGood() {
+        if (hasFailedACheck() || hangUps.hasReachedLimit()) {
+            String reason = hasFailedACheck() ? ban : hangUps.describe();
             throw new BannedException(name + " is banned (" + reason
                     + "). Once you know why, `garblekit store lift --peer " + name + "` lifts that");
         }
@@ -83,40 +82,6 @@ final class Standing {
         if (!hasFailedACheck()) {
             ban = Instant.now().truncatedTo(ChronoUnit.SECONDS) + ": " + PeerException.printable(check);
             write(charged);
-        }
-    }
-
-    /** Waits while the open ones could use up the limit, so that many connections at once give no more tries. */
-    synchronized void openChallenge(int hangUpLimit) {
-        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-        try {
-            while (openChallenges > 0 && (long) hangUps + openChallenges >= hangUpLimit) {
-                if (deadline - System.nanoTime() <= 0) {
-                    throw new PeerException(
-                            name + " has as many challenges open as it has hang-ups left; try again later");
-                }
-                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-            }
-        } catch (InterruptedException e) {
-            throw PeerException.interrupted(e);
-        }
-        requireGood(hangUpLimit);
-        openChallenges++;
-        try {
-            write(charged);
-        } catch (StoreException e) {
-            openChallenges--;
-            throw e;
-        }
-    }
-
-    synchronized void closeChallenge(boolean answered) {
-        openChallenges--;
-        notifyAll();
-        if (answered) {
-            write(charged);
-        } else {
-            hangUps = hangUps + 1;
         }
     }
 
@@ -137,11 +102,12 @@ final class Standing {
         return true;
     }
 
-    synchronized void lift() {
-        ban = "";
-        hangUps = 0;
-        notifyAll();
-        write(executions);
+    void lift() {
+        hangUps.reset();
+        synchronized (this) {
+            ban = "";
+            write(executions);
+        }
     }
 
     /** For an orderly end. */
@@ -152,12 +118,17 @@ final class Standing {
     }
 
     synchronized StoreStatus.Peer status() {
-        return new StoreStatus.Peer(name, ban, hangUps, executions);
+        return new StoreStatus.Peer(name, ban, hangUps.counted(), executions);
+    }
+
+    private synchronized void saveHangUps(int count) {
+        savedHangUps = count;
+        write(charged);
     }
 
     private synchronized void load() throws IOException {
         ByteBuffer fields = slot.read();
-        hangUps = fields.getInt();
+        savedHangUps = fields.getInt();
         executions = fields.getLong();
         charged = executions;
         ban = US_ASCII.decode(fields).toString().trim();
@@ -165,7 +136,7 @@ final class Standing {
 
     private byte[] toBytes(long count) {
         return ByteBuffer.allocate(BYTES)
-                .putInt(hangUps + openChallenges)
+                .putInt(savedHangUps)
                 .putLong(count)
                 .put(Arrays.copyOf(ban.getBytes(US_ASCII), REASON_BYTES))
                 .array();

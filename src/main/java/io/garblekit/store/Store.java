@@ -212,7 +212,7 @@ public final class Store implements AutoCloseable {
 
     Standing standingOf(String peer) {
         requireOpen();
-        return standings.computeIfAbsent(peer, name -> Standing.of(folder, name));
+        return standings.computeIfAbsent(peer, name -> Standing.of(folder, name, options.hangUpLimit()));
     }
 
     synchronized Pairing pairingFor(Binding binding) {

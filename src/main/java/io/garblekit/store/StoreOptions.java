@@ -1,12 +1,12 @@
 package io.garblekit.store;
 
 import io.garblekit.memory.DirectMemory;
+import io.garblekit.protocol.HangUps;
 import io.garblekit.security.InvalidInputException;
 
 /** How a store uses memory, and how much it lets a peer get away with. Immutable. */
 public final class StoreOptions {
     private static final long MOST_READ_AHEAD = 256L << 20;
-    private static final int HANG_UP_LIMIT = 3;
 
     private final long memory;
     private final long readAhead;
@@ -22,10 +22,10 @@ public final class StoreOptions {
         this.hangUpLimit = hangUpLimit;
     }
 
-    /** A third of the JVM's free off-heap memory; a sixteenth of it, up to 256 MiB; and three hang-ups. */
+    /** A third of the JVM's free off-heap memory; a sixteenth of it, up to 256 MiB; and a million hang-ups. */
     public static StoreOptions defaults() {
         long room = Math.max(0, DirectMemory.room());
-        return new StoreOptions(room / 3, Math.min(MOST_READ_AHEAD, room / 16), HANG_UP_LIMIT);
+        return new StoreOptions(room / 3, Math.min(MOST_READ_AHEAD, room / 16), HangUps.DEFAULT_LIMIT);
     }
 
     /** How much of a batch that is being made stays in memory. The rest waits on the disk. */

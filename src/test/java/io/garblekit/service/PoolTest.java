@@ -101,7 +101,8 @@ class PoolTest {
     }
 
     @Test
-    void aServerThatHangsUpAfterTheCutGetsThreeTries() {
+    void aServerThatHangsUpAfterTheCutIsBannedAtAnExplicitLimit() {
+        hosts.depots.options = hosts.depots.options.withHangUpLimit(3);
         AtomicInteger cutsSeen = new AtomicInteger();
         hosts.taps.put(
                 "alice",

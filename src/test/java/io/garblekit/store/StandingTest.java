@@ -30,6 +30,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Bans, hang-ups and budgets. A copy of an open store's folder is what a crash would leave. */
 class StandingTest {
+    private static final StoreOptions THREE_HANG_UPS = StoreOptions.defaults().withHangUpLimit(3);
+
     @TempDir
     Path root;
 
@@ -38,7 +40,7 @@ class StandingTest {
 
     @BeforeEach
     void open() {
-        store = Store.openOrCreate(root.resolve("store"), KEY);
+        store = Store.openOrCreate(root.resolve("store"), KEY, THREE_HANG_UPS);
         bob = withBob(store);
     }
 
@@ -87,7 +89,8 @@ class StandingTest {
 
     @Test
     void aChallengeCountsOnTheDiskUntilItIsAnswered() {
-        bob.challenge("bob", () -> assertThat(peerAfterCrash().hangUps()).isOne());
+        bob.hangUps("bob")
+                .countDuring(() -> assertThat(peerAfterCrash().hangUps()).isOne());
         assertThat(peerAfterCrash().hangUps()).isZero();
     }
 
@@ -95,8 +98,9 @@ class StandingTest {
     void hangUpsBanAtTheLimitAndKeepTheRecords() {
         publish(lease(store), 0, 2, 8);
         for (int count = 0; count < 3; count++) {
-            bob.challenge("bob", () -> {});
-            assertThatThrownBy(() -> bob.challenge("bob", StandingTest::hangUp)).hasMessage("gone");
+            bob.hangUps("bob").countDuring(() -> {});
+            assertThatThrownBy(() -> bob.hangUps("bob").countDuring(StandingTest::hangUp))
+                    .hasMessage("gone");
         }
         try (Store crashed = afterCrash()) {
             assertThatThrownBy(withBob(crashed)::requireGoodStanding).hasMessageContaining("3 connections have ended");
@@ -110,8 +114,8 @@ class StandingTest {
     void manyConnectionsAtOnceGetNoMoreTries() {
         AtomicInteger shown = new AtomicInteger();
         CompletableFuture<Void> giveUp = new CompletableFuture<>();
-        List<CompletableFuture<Outcome<Object>>> connections = Stream.generate(() ->
-                        Outcome.start(Executors.callable(() -> bob.challenge("bob", () -> {
+        List<CompletableFuture<Outcome<Object>>> connections = Stream.generate(() -> Outcome.start(
+                        Executors.callable(() -> bob.hangUps("bob").countDuring(() -> {
                             shown.incrementAndGet();
                             giveUp.join();
                             hangUp();
@@ -128,9 +132,11 @@ class StandingTest {
 
     @Test
     void aChallengeThatCannotGetItsTurnIsNeitherShownNorCounted() {
-        Runnable fourth = () -> assertThatThrownBy(() -> bob.challenge("bob", StandingTest::hangUp))
+        Runnable fourth = () -> assertThatThrownBy(() -> bob.hangUps("bob").countDuring(StandingTest::hangUp))
                 .hasMessageContaining("try again later");
-        bob.challenge("bob", () -> bob.challenge("bob", () -> bob.challenge("bob", fourth)));
+        bob.hangUps("bob")
+                .countDuring(() ->
+                        bob.hangUps("bob").countDuring(() -> bob.hangUps("bob").countDuring(fourth)));
         assertThat(peerAfterCrash().hangUps()).isZero();
     }
 
@@ -155,7 +161,8 @@ class StandingTest {
         return Store.open(
                 Outcome.of(() -> copyFolder(root.resolve("store"), root.resolve("crashed")))
                         .get(),
-                KEY);
+                KEY,
+                THREE_HANG_UPS);
     }
 
     private StoreStatus.Peer peerAfterCrash() {
