@@ -348,7 +348,7 @@ class ThreePartiesTest {
             }
             Outputs outputs = party.compute(inputs.get(role));
             Report.Phase online = party.report().phases().get("online");
-            assertThat(online.rounds()).isEqualTo(2);
+            assertThat(online.rounds()).isEqualTo(3);
             assertThat(online.bytesSent()).isLessThan(128 * 32 + 100);
             return outputs;
         });

@@ -19,7 +19,6 @@ import java.util.function.IntToLongFunction;
 /** Traffic and memory, from the sizes alone. */
 record Costs(Design design) {
     private static final int MAX_EXECUTIONS = 1 << 20;
-    private static final int ONLINE_ROUNDS = 2;
 
     /** A wire's label of 0, its salts, its opening, and what selecting those takes. */
     private static final long BLOCKS_PER_WIRE = 10;
@@ -34,7 +33,7 @@ record Costs(Design design) {
     Plan streamed(int executions, int threads) {
         requireCountable(executions);
         Plan.Cost online = cost(
-                ThreePartySession.GARBLING_ROUNDS + outputRounds(),
+                onlineRounds(),
                 executions,
                 garbler -> commonBytes(0) + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
                 evaluatorsBytes());
@@ -47,23 +46,19 @@ record Costs(Design design) {
         requireCountable(executions);
         phases.put(
                 "offline",
-                cost(
-                        ThreePartySession.GARBLING_ROUNDS,
-                        executions,
-                        garbler -> commonBytes(Design.KEY_COMMITMENT_BYTES),
-                        0));
+                cost(ThreePartySession.ROUNDS, executions, garbler -> commonBytes(Design.KEY_COMMITMENT_BYTES), 0));
         phases.put(
                 "online",
                 cost(
-                        ONLINE_ROUNDS + outputRounds(),
+                        onlineRounds(),
                         executions,
                         garbler -> Buffer.BLOCK + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
                         evaluatorsBytes()));
         return plan(threads, phases, executions, role -> storageBytes(role, executions));
     }
 
-    int outputRounds() {
-        return design.outputBits(0) + design.outputBits(1) > 0 ? 1 : 0;
+    int onlineRounds() {
+        return ThreePartySession.ROUNDS + (design.outputBits(0) + design.outputBits(1) > 0 ? 1 : 0);
     }
 
     long storageBytes(int role, int executions) {

@@ -8,6 +8,7 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Prg;
 import io.garblekit.protocol.FixedInput;
 import io.garblekit.protocol.TableMask;
+import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -55,6 +56,7 @@ record PrecomputingGarbler(Batch batch) {
         int role = batch.role();
         try (Arena outer = batch.toolkit().arena()) {
             List<Bits> shares = new Garbler(batch).receiveShares();
+            requireSpentByBoth(outer);
             OutputKeys outputKeys = new OutputKeys(batch, outer);
             batch.forEachLanes("opening", (task, executions, arena) -> {
                 Channel channel = batch.substream(ThreeParty.EVALUATOR, task);
@@ -73,6 +75,19 @@ record PrecomputingGarbler(Batch batch) {
             });
             return outputKeys.receiveAndDecode();
         }
+    }
+
+    /**
+     * A record that this garbler opens twice gives away its offset. The evaluator could get that from a garbler whose store was
+     * restored, by asking it alone the first time. So each garbler opens only what the other one remembers as spent.
+     */
+    private void requireSpentByBoth(Arena arena) {
+        Channel other = batch.environment().channelTo(1 - batch.role());
+        Buffer spent = arena.copyOf(batch.context().child("spent").tag());
+        other.send(Steps.SPENT, spent);
+        CheatingException.unless(
+                other.receive(Steps.SPENT, arena.take(spent.size())).contentEquals(spent),
+                "the garblers have spent different records, so one of the other two parties has lied");
     }
 
     private StoredRecord keep(int execution, Buffer seed, Buffer outputZeros, FixedWires wires, Arena arena) {

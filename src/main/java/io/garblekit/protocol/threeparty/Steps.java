@@ -14,6 +14,7 @@ final class Steps {
     static final String TABLES = "garbled tables";
     static final String DECODING = "soft-decoding bits";
     static final String DIGEST = "the digest of the other half";
+    static final String SPENT = "the records that a garbler has spent";
     static final String KEY_PART = "a part of the mask's key";
     static final String OUTPUT_LABELS = "output labels";
 

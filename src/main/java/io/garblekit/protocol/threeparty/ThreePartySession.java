@@ -25,8 +25,8 @@ import java.util.function.Supplier;
 
 /** One role over its two connections. It uses precomputed circuits while there are any, and otherwise streams. */
 final class ThreePartySession implements Session {
-    /** The evaluator's call, the garblers' exchange, and the circuits. No one channel sees all three. */
-    static final int GARBLING_ROUNDS = 3;
+    /** The evaluator's call, the garblers' exchange, and their circuits or openings. No one channel sees all three. */
+    static final int ROUNDS = 3;
 
     private final Environment environment;
     private final byte[] commonString;
@@ -63,7 +63,7 @@ final class ThreePartySession implements Session {
     public void preprocess(Computation computation, int executions, FixedInput fixed, Runnable hearCall) {
         Batch batch = newBatch(computation, true, executions);
         List<StoredRecord> records = inRounds(
-                GARBLING_ROUNDS,
+                ROUNDS,
                 hearCall,
                 () -> evaluates()
                         ? new PrecomputingEvaluator(batch).offline()
@@ -117,7 +117,7 @@ final class ThreePartySession implements Session {
     private List<Bits> stream(Computation computation, List<Bits> inputs, Runnable hearCall) {
         Batch batch = newBatch(computation, false, inputs.size());
         return inRounds(
-                GARBLING_ROUNDS + new Costs(batch.design()).outputRounds(),
+                new Costs(batch.design()).onlineRounds(),
                 hearCall,
                 () -> evaluates() ? new Evaluator(batch).stream(inputs) : new Garbler(batch).stream(inputs));
     }
@@ -137,10 +137,12 @@ final class ThreePartySession implements Session {
                     true,
                     firstSerial,
                     inputs.size());
-            hearCall.run();
-            return evaluates()
-                    ? new PrecomputingEvaluator(batch).online(records, inputs)
-                    : new PrecomputingGarbler(batch).online(records, inputs);
+            return inRounds(
+                    new Costs(batch.design()).onlineRounds(),
+                    hearCall,
+                    () -> evaluates()
+                            ? new PrecomputingEvaluator(batch).online(records, inputs)
+                            : new PrecomputingGarbler(batch).online(records, inputs));
         } finally {
             records.forEach(StoredRecord::close);
         }

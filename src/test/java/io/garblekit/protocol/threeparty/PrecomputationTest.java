@@ -10,6 +10,9 @@ import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.TableMask;
 import io.garblekit.protocol.buckets.View;
 import io.garblekit.protocol.threeparty.Match.Mode;
+import io.garblekit.security.PeerException;
+import io.garblekit.testing.Wiretap;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PrecomputationTest {
     private final Match match = new Match(Mode.PRECOMPUTED);
@@ -39,6 +43,34 @@ class PrecomputationTest {
     void everyMessageOfItsOwnIsChecked(int cheater, String step, String check) {
         match.tap(cheater, EVALUATOR).flip(step, 0, 0);
         match.run().get(EVALUATOR).assertCaughtCheating(check);
+    }
+
+    /** Otherwise only the garbler that was asked would remember the record, and a restore would make it forget. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void anEvaluatorThatAsksOneGarblerAloneGetsNoOpening(int asked) {
+        match.trio.timeout = Duration.ofSeconds(2);
+        match.tap(EVALUATOR, 1 - asked).fallSilentAt(Steps.SHARES, 0);
+        assertThat(match.run().get(asked).failure()).isInstanceOf(PeerException.class);
+        assertThat(match.tap(asked, 1 - asked).stepsSent()).contains(Steps.SPENT);
+        assertThat(match.tap(asked, EVALUATOR).stepsSent()).doesNotContain(Steps.KEY_PART, Steps.OPENINGS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aGarblerThatNamesAnEarlierRecordAsSpentGetsNoOtherOpened(int cheater) {
+        Wiretap tap = match.tap(cheater, 1 - cheater);
+        tap.replace(
+                Steps.SPENT,
+                1,
+                second -> tap.transcript().stream()
+                        .filter(message -> message.sent() && message.step().equals(Steps.SPENT))
+                        .limit(1)
+                        .toList());
+        match.run().get(1 - cheater).assertCaughtCheating("spent different records");
+        assertThat(match.tap(1 - cheater, EVALUATOR).transcript())
+                .filteredOn(message -> message.step().equals(Steps.KEY_PART))
+                .hasSize(1);
     }
 
     @Test
