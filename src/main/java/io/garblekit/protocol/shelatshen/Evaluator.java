@@ -8,9 +8,14 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.primitive.MatrixHash;
+import io.garblekit.security.PeerException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Eval, of section 4 of the paper. */
 final class Evaluator implements Role {
+    private static final Logger LOG = LoggerFactory.getLogger(Evaluator.class);
+
     private final OtReceiver ot;
 
     Evaluator(OtReceiver ot) {
@@ -51,8 +56,10 @@ final class Evaluator implements Role {
             circuits.checkDecodings(all);
             Bits output = circuits.majority(all);
             if (execution.design().paddedBits() > 0) {
-                cut.reveal(execution, secrets);
-                new OutputProof(execution, all, cut).prove(output, circuits::phiOf);
+                proveUnlessGarblerLeaves(execution, () -> {
+                    cut.reveal(execution, secrets);
+                    new OutputProof(execution, all, cut).prove(output, circuits::phiOf);
+                });
             }
             return output;
         }
@@ -70,9 +77,26 @@ final class Evaluator implements Role {
             circuits.evaluateCommitted(evaluated);
             Bits output = circuits.majority(evaluated);
             if (execution.design().paddedBits() > 0) {
-                new OutputProof(execution, evaluated, cut).prove(output, circuits::phiOf);
+                proveUnlessGarblerLeaves(
+                        execution, () -> new OutputProof(execution, evaluated, cut).prove(output, circuits::phiOf));
             }
             return output;
+        }
+    }
+
+    /**
+     * The evaluator's output is final before the proof. If leaving took it away, a garbler that had read its own output could
+     * get another try at a result that it likes.
+     */
+    private static void proveUnlessGarblerLeaves(Execution execution, Runnable proof) {
+        try {
+            proof.run();
+        } catch (PeerException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            LOG.warn("The garbler left during the proof of its output. Our own output stands: {}", e.getMessage());
+            execution.channel().abort("it could not finish the proof of the garbler's output");
         }
     }
 

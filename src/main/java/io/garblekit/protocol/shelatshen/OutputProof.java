@@ -51,13 +51,9 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
         }
     }
 
-    /** The evaluator's side. The garbler can read c at once, and could hang up for another try at a result that it likes. */
+    /** The evaluator's side. The garbler can read c at once. */
     void prove(Bits output, IntFunction<Buffer> phiOf) {
         Bits padded = output.slice(0, execution.design().paddedBits());
-        execution.environment().challenges().reveal("its own output", () -> sendAndProve(padded, phiOf));
-    }
-
-    private void sendAndProve(Bits padded, IntFunction<Buffer> phiOf) {
         Channel channel = execution.channel();
         try (Arena arena = execution.toolkit().arena()) {
             channel.send(Steps.PADDED_OUTPUT, arena.copyOf(padded));

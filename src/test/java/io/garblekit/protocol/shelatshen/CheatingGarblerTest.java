@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Bits;
 import io.garblekit.protocol.shelatshen.CrookedGarbling.Fault;
-import io.garblekit.security.HangUpException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
@@ -153,15 +152,16 @@ class CheatingGarblerTest {
         assertThat(caught.evaluator.tap.stepsSent()).doesNotContain("opening of the nonce");
     }
 
-    @Test
-    void hangingUpOnSeeingItsOutputIsReportedAsSuch() {
+    @ParameterizedTest
+    @ValueSource(strings = {Steps.NONCES, Steps.TOKENS})
+    void hangingUpOnSeeingItsOutputLeavesTheEvaluatorItsOwn(String step) {
         Duel duel = new Duel(saves);
-        duel.garbler.tap.replace(Steps.NONCES, 0, message -> {
+        duel.garbler.tap.replace(step, 0, message -> {
             throw new IllegalStateException("the garbler dislikes its output");
         });
-        assertThat(duel.run(HARMLESS_Y).second().failure())
-                .isInstanceOf(HangUpException.class)
-                .hasMessageContaining("its own output");
+        Both<Bits, Bits> run = duel.run(HARMLESS_Y);
+        assertThat(run.first().failure()).hasMessageContaining("dislikes");
+        assertThat(run.second().get()).isEqualTo(Duel.bits(Duel.X & HARMLESS_Y).slice(Duel.BITS / 2, Duel.BITS / 2));
     }
 
     @Test

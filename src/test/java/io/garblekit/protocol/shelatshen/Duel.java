@@ -89,7 +89,7 @@ final class Duel {
         assertThat(run.first().get().append(run.second().get())).isEqualTo(bits(X & y));
     }
 
-    private static Bits bits(int value) {
+    static Bits bits(int value) {
         return Bits.of(BITS, i -> value >>> i);
     }
 
