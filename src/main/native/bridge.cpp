@@ -177,7 +177,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_aesCtr(JNIEnv* e
     const size_t row_bytes = call.part_size(data, rows, 1);
     return call.run([&] {
         for (size_t row = 0; row < rows; row++) {
-            call.kernels().aes_ctr(keys.data + row * kBlock, static_cast<uint64_t>(nonce),
+            call.kernels().aes_ctr(keys.data + row * kBlock, static_cast<uint64_t>(nonce) + row,
                                    static_cast<uint64_t>(counter), data.data + row * row_bytes, row_bytes);
         }
     });

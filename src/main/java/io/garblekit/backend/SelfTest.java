@@ -49,7 +49,7 @@ final class SelfTest {
     private void compareLoops() {
         byte[] prefix = data.slice(0, Kernel.PREFIX_BYTES).toArray();
         Buffer row = data.slice(0, ROW_BYTES);
-        compare("AES-CTR", (kernel, out) -> kernel.aesCtr(key, 1, 2, out.slice(0, 600)));
+        compare("AES-CTR", (kernel, out) -> kernel.aesCtr(data.slice(0, 2 * Buffer.BLOCK), 1, 2, out.slice(0, 1200)));
         compare("SHA-256", (kernel, out) -> kernel.sha256(prefix, 1, 2, row, out.slice(0, 20 * Kernel.DIGEST_BYTES)));
         for (int labels = 1; labels <= 2; labels++) {
             Buffer messages = data.slice(0, 16 * labels * Buffer.BLOCK);

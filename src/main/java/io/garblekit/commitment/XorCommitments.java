@@ -197,8 +197,9 @@ public abstract sealed class XorCommitments implements AutoCloseable permits Xor
         }
     }
 
-    final void addStreams(Buffer seeds, Piece piece, Buffer rows) {
-        toolkit.kernel().aesCtr(seeds, nonce, piece.firstBlock(), rows);
+    /** The seeds are those of the positions from {@code firstPosition} on. Each position has a nonce of its own. */
+    final void addStreams(Buffer seeds, int firstPosition, Piece piece, Buffer rows) {
+        toolkit.kernel().aesCtr(seeds, nonce + firstPosition, piece.firstBlock(), rows);
     }
 
     final Combinations combinations(Buffer challenge, int number, Arena arena) {

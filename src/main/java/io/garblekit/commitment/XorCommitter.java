@@ -102,7 +102,7 @@ public final class XorCommitter extends XorCommitments {
         try (Arena arena = toolkit.arena()) {
             XorCode.Rows rows = expand(piece, arena);
             Buffer corrections = arena.copyOf(rows.parity());
-            addStreams(secondSeeds(XorCode.VALUE_BITS, code.parityBits()), piece, corrections);
+            addStreams(secondSeeds(XorCode.VALUE_BITS, code.parityBits()), XorCode.VALUE_BITS, piece, corrections);
             code.addParity(rows.values(), corrections, toolkit.kernel());
             stream.send(CORRECTIONS, corrections);
             code.toItems(rows, piece.items(), toolkit.kernel(), arena);
@@ -111,8 +111,8 @@ public final class XorCommitter extends XorCommitments {
 
     private XorCode.Rows expand(Piece piece, Arena arena) {
         XorCode.Rows rows = code.newRows(piece.blocks(), arena);
-        addStreams(seedPair.part(0, 2), piece, rows.positions());
-        addStreams(secondSeeds(0, XorCode.VALUE_BITS), piece, rows.values().copyFrom(rows.systematic()));
+        addStreams(seedPair.part(0, 2), 0, piece, rows.positions());
+        addStreams(secondSeeds(0, XorCode.VALUE_BITS), 0, piece, rows.values().copyFrom(rows.systematic()));
         return rows;
     }
 

@@ -130,7 +130,7 @@ public final class XorReceiver extends XorCommitments {
     private void receiveCorrections(Piece piece, List<Combinations> checks, Channel stream) {
         try (Arena arena = toolkit.arena()) {
             XorCode.Rows rows = code.newRows(piece.blocks(), arena);
-            addStreams(seeds, piece, rows.positions());
+            addStreams(seeds, 0, piece, rows.positions());
             Buffer corrections =
                     stream.receive(CORRECTIONS, arena.take(rows.parity().size()));
             Buffer parityChoices = choices.slice(Buffer.BLOCK, choices.size() - Buffer.BLOCK);

@@ -58,8 +58,9 @@ public interface Kernel {
     void audit(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
 
     /**
-     * XORs an AES-128-CTR stream into each of as many equal parts of {@code data} as there are keys. Each stream starts
-     * at the counter block {@code nonce ‖ counter}, both big-endian.
+     * XORs an AES-128-CTR stream into each of as many equal parts of {@code data} as there are keys. Stream i starts
+     * at the counter block {@code nonce + i ‖ counter}, both big-endian. No two keys encrypt the same block, so one guess
+     * at a key tests one stream.
      */
     void aesCtr(Buffer keys, long nonce, long counter, Buffer data);
 

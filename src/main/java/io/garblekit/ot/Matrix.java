@@ -38,7 +38,7 @@ final class Matrix implements AutoCloseable {
     private final boolean checked;
     private final Arena arena;
     private final Buffer cells;
-    /** Public: the key of the rows' hash, and the nonce of the columns' streams. */
+    /** Public: the key of the rows' hash, and the nonce of the first column's stream. */
     private final Buffer constants;
 
     private final BitSet spent = new BitSet();
@@ -92,7 +92,7 @@ final class Matrix implements AutoCloseable {
         return scratch.take(Math.min(CHUNK_BLOCKS, blocks()), SQUARE_BYTES);
     }
 
-    /** XORs this chunk of each key's stream into its column. */
+    /** XORs this chunk of each key's stream into its column. The kernel adds the column's number to the nonce. */
     void addStreams(Buffer keys, Chunk chunk, Buffer columns) {
         toolkit.kernel().aesCtr(keys, constants.getLong(Buffer.BLOCK), firstBlock + chunk.first(), columns);
     }

@@ -73,7 +73,7 @@ class KernelTest {
             for (int row = 0; row < 2; row++) {
                 Cipher jdk = Cipher.getInstance("AES/CTR/NoPadding");
                 byte[] start = ByteBuffer.allocate(16)
-                        .putLong(-77)
+                        .putLong(-77 + row)
                         .putLong(0xfffffffeL)
                         .array();
                 jdk.init(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.InMemoryNetwork;
 import io.garblekit.channel.Network;
+import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -95,6 +96,21 @@ class OtExtensionTest {
                         .map(columns -> Buffer.copyOf(columns).getLong(0)))
                 .hasSize(2)
                 .doesNotHaveDuplicates();
+    }
+
+    /** If two columns encrypted the same blocks, one guess at a key would test both. */
+    @ParameterizedTest
+    @MethodSource("io.garblekit.testing.Fixtures#kernels")
+    void everyColumnHasANonceOfItsOwn(Kernel kernel) {
+        try (Matrix matrix = new Matrix(Toolkit.on(kernel), DOMAIN, 0, 128, true)) {
+            Matrix.Chunk chunk = matrix.chunks().get(0);
+            Buffer equalKeys = arena.blocks(Seeds.COLUMNS);
+            matrix.addStreams(equalKeys, chunk, chunk.cells());
+            assertThat(IntStream.range(0, Seeds.COLUMNS * chunk.blocks())
+                            .mapToObj(block -> chunk.cells().getLong(block * Buffer.BLOCK)))
+                    .hasSize(256)
+                    .doesNotHaveDuplicates();
+        }
     }
 
     @Test

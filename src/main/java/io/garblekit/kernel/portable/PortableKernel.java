@@ -50,7 +50,7 @@ public final class PortableKernel implements Kernel {
                 int length = Math.min(STREAM_CHUNK, rowBytes - start);
                 int blocks = (length + BLOCK - 1) / BLOCK;
                 for (int i = 0; i < blocks; i++) {
-                    aes.set(i, Long.reverseBytes(nonce), Long.reverseBytes(counter + start / BLOCK + i));
+                    aes.set(i, Long.reverseBytes(nonce + row), Long.reverseBytes(counter + start / BLOCK + i));
                 }
                 aes.encrypt(blocks);
                 aes.xorInto(data.slice(row * rowBytes + start, length));
