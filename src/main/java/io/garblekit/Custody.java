@@ -4,6 +4,7 @@ import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Challenges;
 import io.garblekit.protocol.HangUps;
+import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
 import io.garblekit.store.Dealings;
 import io.garblekit.store.Lease;
@@ -30,8 +31,11 @@ final class Custody implements AutoCloseable {
         this.hangUps = dealings.map(with -> with.hangUps(lastPeer())).orElseGet(() -> options.hangUpsOf(lastPeer()));
     }
 
-    /** {@code end} ends the connection, when the store wants its records back. */
+    /** {@code end} ends the connection, when the store wants its records back or has banned a peer. */
     void open(Agreement agreement, Toolkit toolkit, Runnable end) {
+        dealings.ifPresent(with -> with.onBan(end));
+        // A ban may have come during the handshake.
+        requireGoodStanding();
         if (agreement.isDurable()) {
             Receipts own = new Receipts(agreement.peers());
             receipts = own;
@@ -72,6 +76,11 @@ final class Custody implements AutoCloseable {
         dealings.ifPresentOrElse(Dealings::requireGoodStanding, hangUps::requireBelowLimit);
     }
 
+    /** The refusal that a banned peer of this connection would get. */
+    Optional<BannedException> ban() {
+        return dealings.flatMap(Dealings::ban);
+    }
+
     /** A connection and its refill take turns at this. */
     void prepare(Runnable work) {
         lease().ifPresentOrElse(taken -> taken.prepare(work), work);
@@ -86,11 +95,15 @@ final class Custody implements AutoCloseable {
         if (failure instanceof CheatingException) {
             String where = peers.size() > 1 ? "in a job with " + String.join(" and ", peers) + ", " : "";
             dealings.ifPresent(with -> with.ban(suspects, where + failure.getMessage()));
+        } else {
+            // This failure may be the hang-up that reaches the limit.
+            dealings.ifPresent(Dealings::endConnectionsOfBannedPeers);
         }
     }
 
     @Override
     public void close() {
+        dealings.ifPresent(Dealings::onConnectionEnded);
         records().close();
     }
 

@@ -4,7 +4,9 @@ import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a connection's calls run one at a time, and ends it at the first failure, from whichever thread. */
 final class Lifeline {
@@ -14,7 +16,10 @@ final class Lifeline {
     private final ReentrantLock calling = new ReentrantLock();
     private volatile boolean closed;
     private volatile boolean inStep;
-    private volatile String parting = "its store has ended this connection";
+    /** What the peer is told of this connection's own failure. */
+    private volatile @Nullable String parting;
+    /** The ban, found by another connection, for which the store has ended this one. */
+    private volatile @Nullable BannedException ban;
 
     /** {@code wipe} runs after the end, once no call is running. */
     Lifeline(Peers peers, Custody custody, Runnable wipe) {
@@ -52,6 +57,7 @@ final class Lifeline {
         }
         try {
             if (closed) {
+                requireNotEndedByBan();
                 throw new IllegalStateException(
                         peers.ownName() + " is closed, or has failed; what it had in memory is destroyed");
             }
@@ -71,9 +77,15 @@ final class Lifeline {
         try {
             custody.requireGoodStanding();
             step.run();
+            // Another connection may have caught the peer meanwhile, and then no output may be released.
+            custody.requireGoodStanding();
         } catch (Terms.Mismatch e) {
             fail(e);
             throw new PeerException(String.valueOf(e.getMessage()), e);
+        } catch (PeerException e) {
+            fail(e);
+            requireNotEndedByBan();
+            throw e;
         } catch (RuntimeException | Error e) {
             fail(e);
             throw e;
@@ -84,17 +96,25 @@ final class Lifeline {
 
     /** The store hears first, so that the peer cannot learn that it was caught and be back before its ban. */
     void fail(Throwable failure) {
-        parting = publicReason(failure);
+        String reason = publicReason(failure);
+        parting = reason;
         try {
             custody.remember(failure);
         } finally {
-            abort();
+            abort(reason);
         }
     }
 
     /** For the store, which may be acting on this connection's own failure. */
     void abort() {
-        abort(parting);
+        String own = parting;
+        if (own != null) {
+            abort(own);
+            return;
+        }
+        Optional<BannedException> found = custody.ban();
+        ban = found.orElse(null);
+        abort(found.map(Lifeline::publicReason).orElse("its store has ended this connection"));
     }
 
     void abort(String publicReason) {
@@ -107,6 +127,13 @@ final class Lifeline {
         closed = true;
         peers.close();
         wipeIfClosedAndIdle();
+    }
+
+    private void requireNotEndedByBan() {
+        BannedException found = ban;
+        if (found != null) {
+            throw new BannedException(String.valueOf(found.getMessage()));
+        }
     }
 
     /** Never waits for a running call, which may itself be waiting for the thread that closes. */

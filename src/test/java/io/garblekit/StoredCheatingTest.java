@@ -103,7 +103,7 @@ class StoredCheatingTest {
         depots.succeed(job, party -> party.preprocess(3));
         Path backup = copyFolder(depots.folderOf("bob"), root.resolve("backup"));
         depots.succeed(job, party -> Sums.add(job, party, 1));
-        copyFolder(backup, depots.folderOf("bob"));
+        depots.forceBack("bob", backup);
 
         // Bob does not listen to Alice's position.
         depots.trio.tap(0, 1).edit(Resumption.POSITIONS, 0, bytes -> bytes[bytes.length - 1] = 0);

@@ -111,10 +111,28 @@ class StoredPreprocessingTest {
         for (String party : job.parties()) {
             Path backup = copyFolder(depots.folderOf(party), root.resolve("backup"));
             depots.succeed(job, each -> Sums.add(job, each, 1));
-            copyFolder(backup, depots.folderOf(party));
+            depots.forceBack(party, backup);
             assertThat(job.preparedIn(depots.statusOf(party), party)).isEqualTo(left);
             left -= 2;
             assertThat(depots.succeed(job, each -> Sums.add(job, each, 2))).isEqualTo(left);
+        }
+        depots.assertNobodyIsBanned(job);
+    }
+
+    @ParameterizedTest
+    @MethodSource("protocols")
+    void storesThatAreAllRestoredGiveOnlyWhatWasLeft(String protocol) throws IOException {
+        Job job = Sums.job(protocol);
+        depots.succeed(job, party -> party.preprocess(3));
+        for (String party : job.parties()) {
+            copyFolder(depots.folderOf(party), root.resolve("backup of " + party));
+        }
+        for (int left = 2; left >= 0; left--) {
+            assertThat(depots.succeed(job, party -> Sums.add(job, party, 1))).isEqualTo(left);
+            for (String party : job.parties()) {
+                copyFolder(root.resolve("backup of " + party), depots.folderOf(party));
+            }
+            assertThat(depots.succeed(job, party -> {})).isEqualTo(left);
         }
         depots.assertNobodyIsBanned(job);
     }

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -150,6 +151,13 @@ final class CredentialCommands {
         @Option(names = "--share", required = true, paramLabel = "FILE", description = "Its share.")
         private Path shareFile;
 
+        @Option(
+                names = "--new-store-key",
+                paramLabel = "FILE",
+                description = "The store's next key, which is made if the file does not exist. Needed unless garblekit"
+                        + " made the present key, which it then overwrites.")
+        private @Nullable Path newStoreKey;
+
         @Mixin
         private final Identity identity = new Identity();
 
@@ -167,12 +175,12 @@ final class CredentialCommands {
         public void run() {
             Settings settings = jobOptions.settings(jobFile);
             Job job = JobConfig.job(settings);
-            try (Store store = storeFlags.open();
-                    Network network = identity.startWaiting(new NetworkConfig(settings), terminal)) {
-                terminal.out()
-                        .println("epoch = "
-                                + Refresh.run(job, identity.party(), shareFile, store, network)
-                                        .epoch());
+            try (Store store = storeFlags.open()) {
+                Runnable replaceStoreKey = StoreKeyChange.plan(store, storeFlags, newStoreKey, terminal);
+                try (Network network = identity.startWaiting(new NetworkConfig(settings), terminal)) {
+                    Share fresh = Refresh.run(job, identity.party(), shareFile, replaceStoreKey, network);
+                    terminal.out().println("epoch = " + fresh.epoch());
+                }
             }
             terminal.err()
                     .println(

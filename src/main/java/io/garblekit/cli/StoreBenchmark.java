@@ -61,7 +61,7 @@ record StoreBenchmark(Settings settings, int executions) implements Benchmark {
 
     private OnlineRig withStores(long readAhead, int turns, Resources resources) {
         Path folder = resources.add(Scratch.create()).path();
-        StoreOptions options = StoreOptions.defaults().withReadAhead(readAhead);
+        StoreOptions options = StoreOptions.defaults().withReadAhead(readAhead).withAnchors(folder.resolve(".anchors"));
         List<Store> stores = settings.parties().stream()
                 .map(party -> resources.add(Store.openOrCreate(folder.resolve(party), StoreKey.random(), options)))
                 .toList();

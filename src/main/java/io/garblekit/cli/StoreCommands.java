@@ -3,6 +3,7 @@ package io.garblekit.cli;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Binding;
 import io.garblekit.store.Store;
+import io.garblekit.store.StoreMaintenance;
 import io.garblekit.store.StoreStatus;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +26,8 @@ final class StoreCommands {
                 .addSubcommand(new Status(terminal))
                 .addSubcommand(new Create(terminal))
                 .addSubcommand(new Lift(terminal))
-                .addSubcommand(new Clear(terminal));
+                .addSubcommand(new Clear(terminal))
+                .addSubcommand(new Adopt(terminal));
     }
 
     private abstract static class OnAStore implements Runnable {
@@ -128,7 +130,7 @@ final class StoreCommands {
         }
     }
 
-    @Command(name = "lift", description = "Lifts a peer's ban, and forgets its hang-ups.")
+    @Command(name = "lift", description = "Lifts a peer's ban, and forgets its hang-ups. The store may be in use.")
     private static final class Lift extends OnAStore {
         @Option(names = "--peer", required = true, paramLabel = "NAME", description = "Repeatable.")
         private List<String> peers = new ArrayList<>();
@@ -139,16 +141,17 @@ final class StoreCommands {
 
         @Override
         public void run() {
-            try (Store store = flags().open()) {
-                for (String peer : peers) {
-                    store.lift(peer);
-                    terminal.out().println(peer + " is in good standing");
-                }
+            StoreMaintenance store = flags().maintenance();
+            for (String peer : peers) {
+                store.lift(peer);
+                terminal.out().println(peer + " is in good standing");
             }
         }
     }
 
-    @Command(name = "clear", description = "Destroys preprocessing and damaged files. Bans and budgets stay.")
+    @Command(
+            name = "clear",
+            description = "Destroys preprocessing and damaged files. Bans and budgets stay. The store may be in use.")
     private static final class Clear extends OnAStore {
         @Option(names = "--peer", paramLabel = "NAME", description = "Only what is shared with this peer.")
         private @Nullable String peer;
@@ -159,13 +162,27 @@ final class StoreCommands {
 
         @Override
         public void run() {
-            try (Store store = flags().open()) {
-                if (peer == null) {
-                    store.clear();
-                } else {
-                    store.clear(peer);
-                }
+            if (peer == null) {
+                flags().maintenance().clear();
+            } else {
+                flags().maintenance().clear(peer);
             }
+        }
+    }
+
+    @Command(
+            name = "adopt",
+            description = "Accepts a store that was refused as a copy. Only for one that was moved here as it last"
+                    + " stood, and of which no other copy will be used.")
+    private static final class Adopt extends OnAStore {
+        Adopt(Terminal terminal) {
+            super(terminal);
+        }
+
+        @Override
+        public void run() {
+            flags().maintenance().adopt();
+            terminal.err().println("Adopted the store " + flags().folder() + ". Delete every other copy of it.");
         }
     }
 }

@@ -1,35 +1,26 @@
 package io.garblekit.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreKey;
+import io.garblekit.store.StoreMaintenance;
 import io.garblekit.store.StoreOptions;
 import io.garblekit.store.StoreStatus;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that name a store and its key. */
 final class StoreFlags {
-    private static final String PASSWORD = "GARBLEKIT_STORE_PASSWORD";
-    private static final String ALIAS = "garblekit-store";
-
     @Option(names = "--store", paramLabel = "DIR", description = "The folder that keeps this party's preprocessing.")
     private @Nullable Path folder;
 
     @Option(
             names = "--store-key",
             paramLabel = "FILE",
-            description = "Its key (DIR.store-key): 64 hex digits, or a .p12 with the secret key " + ALIAS + " under $"
-                    + PASSWORD + ".")
+            description = "Its key (DIR.store-key): 64 hex digits, or a .p12 with the secret key " + StoreKeyFile.ALIAS
+                    + " under $" + StoreKeyFile.PASSWORD + ".")
     private @Nullable Path keyFile;
 
     @Option(
@@ -68,6 +59,10 @@ final class StoreFlags {
         return Store.open(folder(), existingKey(), options());
     }
 
+    StoreMaintenance maintenance() {
+        return new StoreMaintenance(folder(), existingKey(), options());
+    }
+
     StoreStatus inspect() {
         return Store.inspect(folder(), existingKey());
     }
@@ -78,15 +73,17 @@ final class StoreFlags {
         }
         StoreOptions options = options();
         Store.prepareFolder(folder());
-        StoreKey key = Files.exists(keyFile()) || isKeyStore() ? readKey() : generateKey();
+        StoreKey key = keyFile().readOrGenerate();
         Store store = Store.openOrCreate(folder(), key, options);
-        terminal.err().println("Created the store " + folder() + " under the key " + keyFile());
+        terminal.err()
+                .println("Created the store " + folder() + " under the key "
+                        + keyFile().path());
         return store;
     }
 
     /** A key without its store may mean a disk that is not mounted, and a new store would forget all bans and budgets. */
     Store openOrCreateWithItsKey(Terminal terminal) {
-        if (!Store.exists(folder()) && Files.exists(keyFile())) {
+        if (!Store.exists(folder()) && keyFile().exists()) {
             throw new StoreException("there is no store in " + folder()
                     + ", though its key is there; check the path, or start afresh with `garblekit store create`");
         }
@@ -99,43 +96,15 @@ final class StoreFlags {
         return megabytes == null ? options : options.withMemory(megabytes * 1_000_000L);
     }
 
-    private Path keyFile() {
-        Path whole = folder().toAbsolutePath().normalize();
-        return keyFile != null ? keyFile : whole.resolveSibling(String.valueOf(whole.getFileName()) + ".store-key");
+    StoreKeyFile keyFile() {
+        return keyFile != null ? new StoreKeyFile(keyFile) : StoreKeyFile.beside(folder());
     }
 
     private StoreKey existingKey() {
         Store.requireExists(folder());
-        if (Files.notExists(keyFile())) {
-            throw new StoreException("the store's key is not at " + keyFile() + "; name it with --store-key");
+        if (!keyFile().exists()) {
+            throw new StoreException("the store's key is not at " + keyFile().path() + "; name it with --store-key");
         }
-        return readKey();
-    }
-
-    private StoreKey generateKey() {
-        try {
-            Files.createDirectories(requireNonNull(keyFile().toAbsolutePath().getParent()));
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("create", keyFile(), e);
-        }
-        return StoreKey.generate(keyFile());
-    }
-
-    private boolean isKeyStore() {
-        return keyFile().toString().matches("(?i).*\\.(p12|pfx)");
-    }
-
-    private StoreKey readKey() {
-        if (!isKeyStore()) {
-            return StoreKey.read(keyFile());
-        }
-        char[] password =
-                Objects.requireNonNullElse(System.getenv(PASSWORD), "").toCharArray();
-        try {
-            return StoreKey.from(KeyStore.getInstance(keyFile().toFile(), password), ALIAS, password);
-        } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            throw new InvalidInputException(
-                    "cannot open the key store " + keyFile() + " with the password in " + PASSWORD, e);
-        }
+        return keyFile().read();
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** How far a batch on the disk is spent. Its records go out in order, and only once the file's mark covers them. */
+/** How far a batch on the disk is spent. Its records go out in order, and only once the marks of its file and the ledger cover them. */
 final class Batch {
     static final String DAMAGED = ".damaged";
 
@@ -23,6 +23,7 @@ final class Batch {
     private static final Duration LULL = Duration.ofMillis(500);
 
     private final BatchFile file;
+    private final LedgerWriter ledger;
     private final Chores chores;
     /** Held while the file changes, so that spending need not wait for the disk. It is taken before this. */
     private final Object writing = new Object();
@@ -36,8 +37,9 @@ final class Batch {
     private int reclaimed;
     private boolean awaitingLull;
 
-    Batch(BatchFile file, int marked, Chores chores) {
+    Batch(BatchFile file, int marked, LedgerWriter ledger, Chores chores) {
         this.file = file;
+        this.ledger = ledger;
         this.chores = chores;
         this.marked = marked;
         this.next = marked;
@@ -50,6 +52,17 @@ final class Batch {
 
     BatchFile file() {
         return file;
+    }
+
+    /** For a new batch, which counts as spent until the ledger lists it. */
+    void enterInLedger() {
+        ledger.mark(file.label(), 0);
+        try {
+            ledger.commit();
+        } catch (StoreException e) {
+            destroy();
+            throw e;
+        }
     }
 
     synchronized int next() {
@@ -78,8 +91,10 @@ final class Batch {
     void reserve(int end) {
         if (end > marked) {
             synchronized (writing) {
-                if (end > marked) {
+                if (end > marked && !gone) {
                     writeMark(end);
+                    ledger.commit();
+                    marked = end;
                 }
             }
         }
@@ -89,7 +104,8 @@ final class Batch {
     void release() {
         synchronized (writing) {
             if (reserved() > 0) {
-                writeMark(next());
+                marked = next();
+                writeMark(marked);
             }
             reclaimBefore(next());
         }
@@ -120,19 +136,21 @@ final class Batch {
 
     void destroy() {
         synchronized (writing) {
-            gone = true;
-            file.note().wipe();
+            giveUp();
             StoreFolder.remove(file.path());
         }
     }
 
+    private void giveUp() {
+        gone = true;
+        file.note().wipe();
+        ledger.remove(file.label());
+    }
+
     private void writeMark(int spent) {
-        if (gone) {
-            return;
-        }
         try {
             file.writeMark(spent);
-            marked = spent;
+            ledger.mark(file.label(), spent);
         } catch (IOException e) {
             throw failure("write", e);
         }
@@ -187,8 +205,7 @@ final class Batch {
             return StoreException.cannot(action, file.path(), cause);
         }
         synchronized (writing) {
-            gone = true;
-            file.note().wipe();
+            giveUp();
             try {
                 setAside(file.path());
             } catch (IOException e) {

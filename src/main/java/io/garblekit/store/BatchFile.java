@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -152,6 +153,16 @@ final class BatchFile {
 
     int count() {
         return label.lengths().length;
+    }
+
+    /** When a connection last had this batch, which the file's modification time keeps across restarts. */
+    Instant lastUsed() {
+        return Instant.ofEpochMilli(path.toFile().lastModified());
+    }
+
+    /** A failure is ignored, since the time only decides whose records are evicted first. */
+    void setLastUsed(Instant time) {
+        boolean unused = path.toFile().setLastModified(time.toEpochMilli());
     }
 
     /** The size of the file without the records before this one. */

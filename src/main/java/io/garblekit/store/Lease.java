@@ -180,7 +180,7 @@ public final class Lease implements RecordStore {
         }
         pairing.destroyBatches();
         pairing.takeAsInStep();
-        store.folder().sync();
+        store.commitRemovals();
     }
 
     @Override

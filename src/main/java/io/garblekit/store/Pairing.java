@@ -4,6 +4,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,6 +35,7 @@ final class Pairing {
     private boolean ownerIsSetUp;
     private boolean ending;
     private int expected;
+    private Instant lastSeen = Instant.EPOCH;
 
     Pairing(Binding first, Executor chores) {
         this.first = first;
@@ -60,7 +62,22 @@ final class Pairing {
     }
 
     synchronized boolean isUnused() {
-        return expected == 0 && holders.isEmpty() && batches().isEmpty();
+        return isVacant() && batches().isEmpty();
+    }
+
+    synchronized boolean isVacant() {
+        return expected == 0 && holders.isEmpty();
+    }
+
+    /** When a connection last had these records. */
+    synchronized Instant lastSeen() {
+        return lastSeen;
+    }
+
+    synchronized void noteSeenAt(Instant time) {
+        if (time.isAfter(lastSeen)) {
+            lastSeen = time;
+        }
     }
 
     /** A call of {@link #enter} follows, and until then it counts as used. */
@@ -119,6 +136,9 @@ final class Pairing {
     }
 
     void leave(Runnable end) {
+        Instant now = Instant.now();
+        noteSeenAt(now);
+        batches().stream().limit(1).forEach(batch -> batch.file().setLastUsed(now));
         List<Runnable> others;
         synchronized (this) {
             holders.remove(end);

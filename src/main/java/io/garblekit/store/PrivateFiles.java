@@ -8,8 +8,10 @@ import io.garblekit.security.InvalidInputException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -74,6 +77,24 @@ public final class PrivateFiles {
         put(file, PARTIAL, contents, (partial, whole) -> Files.move(partial, whole, StandardCopyOption.ATOMIC_MOVE));
     }
 
+    /** The same, for a store's own files. Those that root writes must stay readable for the store's user. */
+    static void replaceForFolderOwner(Path file, byte[] contents) throws IOException {
+        put(file, PARTIAL, out -> out.write(contents), (partial, whole) -> {
+            giveToFolderOwner(partial);
+            Files.move(partial, whole, StandardCopyOption.ATOMIC_MOVE);
+        });
+    }
+
+    /**
+     * Returns once the drive has the file's contents. On macOS only a channel's {@code force} flushes the drive's cache, and
+     * only an asynchronous channel does so on a thread that is interrupted.
+     */
+    static void force(Path file) throws IOException {
+        try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.force(false);
+        }
+    }
+
     /** Makes the empty file if need be, and then is {@link #openLocked}. The lock ends with its process. */
     public static Optional<FileChannel> takeLock(Path file, boolean shared) throws IOException {
         try {
@@ -121,11 +142,31 @@ public final class PrivateFiles {
         syncFolderOf(folder);
     }
 
-    /** Makes the file's name, or its absence, durable. */
+    /** Makes the file's name, or its absence, durable, where the system lets a folder be synced. */
     public static void syncFolderOf(Path file) throws IOException {
-        if (isPosix(file)) {
-            try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
-                folder.force(true);
+        Path path = file.toAbsolutePath().getParent();
+        try (AsynchronousFileChannel folder = AsynchronousFileChannel.open(path)) {
+            forceIfSupported(folder);
+        } catch (AccessDeniedException e) {
+            // Windows opens no folder, and elsewhere a folder may be writable without being readable.
+        }
+    }
+
+    private static void forceIfSupported(AsynchronousFileChannel folder) {
+        try {
+            folder.force(true);
+        } catch (IOException e) {
+            // Network file systems refuse this, and Java cannot tell their refusal from other errors.
+        }
+    }
+
+    private static void giveToFolderOwner(Path file) throws IOException {
+        UserPrincipal owner = Files.getOwner(file.toAbsolutePath().getParent());
+        if (!owner.equals(Files.getOwner(file))) {
+            try {
+                Files.setOwner(file, owner);
+            } catch (FileSystemException e) {
+                // Only root may give a file away. Anyone else who can write here is the store's user.
             }
         }
     }
@@ -170,8 +211,8 @@ public final class PrivateFiles {
     private static void fill(Path file, Contents contents) throws IOException {
         try (FileOutputStream out = new FileOutputStream(file.toFile())) {
             contents.writeTo(out);
-            out.getFD().sync();
         }
+        force(file);
     }
 
     private static boolean isPosix(Path file) {

@@ -38,9 +38,10 @@ record Slot(Path file, int offset, int length, Sealer sealer) {
         if (!Files.exists(file)) {
             throw new DamageException("it has been removed");
         }
-        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rwd")) {
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             out.seek(offset);
             out.write(seal(value));
         }
+        PrivateFiles.force(file);
     }
 }

@@ -1,35 +1,27 @@
 package io.garblekit.store;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.garblekit.protocol.HangUps;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.PeerException;
-import io.garblekit.security.StoreException;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What the store holds against one peer: a failed check, hang-ups, and the executions that it has had. Thread-safe. */
 final class Standing {
-    private static final int REASON_BYTES = 240;
-    private static final int BYTES = Integer.BYTES + Long.BYTES + REASON_BYTES;
-    private static final String UNREADABLE = "its file is damaged, and may have held a ban";
-
     /** A crash charges the peer for a run that it has not had: at most so many, and this share of what is left. */
     private static final int LONGEST_RUN = 1024;
 
     private static final int RUN_SHARE = 16;
 
     private final String name;
-    private final Slot slot;
+    private final PeerFile file;
+    private final LedgerWriter ledger;
+    /** Each ends one of the peer's connections. */
+    private final Set<Runnable> connections = ConcurrentHashMap.newKeySet();
     /** Empty if there is none. */
-    private volatile String ban = "";
+    private volatile String ban;
 
     /** It calls back with its own lock held, so nothing that takes that lock may run under this object's. */
     private final HangUps hangUps;
@@ -39,27 +31,15 @@ final class Standing {
     private long executions;
     private long charged;
 
-    /** Creates the file at first sight of a peer, so that a full disk can never keep a ban from being written. */
-    private Standing(StoreFolder folder, String name, int hangUpLimit) {
-        this.name = name;
-        Sealer sealer = new Sealer(folder.key(), "peer", name.getBytes(UTF_8));
-        Path file = folder.path().resolve(name + StoreFolder.PEER);
-        this.slot = new Slot(file, 0, BYTES, sealer);
-        try {
-            if (Files.notExists(file)) {
-                PrivateFiles.replace(file, out -> out.write(slot.seal(toBytes(0))));
-            }
-            load();
-        } catch (DamageException e) {
-            ban = UNREADABLE;
-        } catch (IOException e) {
-            throw StoreException.cannot("use", file, e);
-        }
+    Standing(PeerFile file, Conduct conduct, LedgerWriter ledger, int hangUpLimit) {
+        this.name = file.name();
+        this.file = file;
+        this.ledger = ledger;
+        this.ban = conduct.ban();
+        this.savedHangUps = conduct.hangUps();
+        this.executions = conduct.charged();
+        this.charged = conduct.charged();
         this.hangUps = new HangUps(name, savedHangUps, hangUpLimit, this::saveHangUps);
-    }
-
-    static Standing of(StoreFolder folder, String name, int hangUpLimit) {
-        return new Standing(folder, name, hangUpLimit);
     }
 
     HangUps hangUps() {
@@ -70,11 +50,27 @@ final class Standing {
         return !ban.isEmpty();
     }
 
-    void requireGood() {
-        if (hasFailedACheck() || hangUps.hasReachedLimit()) {
-            String reason = hasFailedACheck() ? ban : hangUps.describe();
-            throw new BannedException(name + " is banned (" + reason
-                    + "). Once you know why, `garblekit store lift --peer " + name + "` lifts that");
+    boolean isBanned() {
+        return hasFailedACheck() || hangUps.hasReachedLimit();
+    }
+
+    BannedException refusal() {
+        String reason = hasFailedACheck() ? ban : hangUps.describe();
+        return new BannedException(name + " is banned (" + reason
+                + "). Once you know why, `garblekit store lift --peer " + name + "` lifts that");
+    }
+
+    void addConnection(Runnable end) {
+        connections.add(end);
+    }
+
+    void removeConnection(Runnable end) {
+        connections.remove(end);
+    }
+
+    void endConnectionsIfBanned() {
+        if (isBanned()) {
+            connections.forEach(Runnable::run);
         }
     }
 
@@ -117,6 +113,14 @@ final class Standing {
         }
     }
 
+    /** For a new peer, and after the store's key has changed. */
+    synchronized void recreateFile() {
+        Conduct conduct = new Conduct(savedHangUps, charged, ban);
+        ledger.put(name, conduct);
+        ledger.commit();
+        file.create(conduct);
+    }
+
     synchronized StoreStatus.Peer status() {
         return new StoreStatus.Peer(name, ban, hangUps.counted(), executions);
     }
@@ -126,28 +130,17 @@ final class Standing {
         write(charged);
     }
 
-    private synchronized void load() throws IOException {
-        ByteBuffer fields = slot.read();
-        savedHangUps = fields.getInt();
-        executions = fields.getLong();
-        charged = executions;
-        ban = US_ASCII.decode(fields).toString().trim();
-    }
-
-    private byte[] toBytes(long count) {
-        return ByteBuffer.allocate(BYTES)
-                .putInt(savedHangUps)
-                .putLong(count)
-                .put(Arrays.copyOf(ban.getBytes(US_ASCII), REASON_BYTES))
-                .array();
-    }
-
+    /** The ledger is written even if the file cannot be, since either of them keeps a ban. */
     private void write(long count) {
+        Conduct conduct = new Conduct(savedHangUps, count, ban);
+        // If a write fails, the disk may hold either count, and only the lower one is sure.
+        charged = Math.min(charged, count);
+        ledger.put(name, conduct);
         try {
-            slot.write(toBytes(count));
-            charged = count;
-        } catch (IOException e) {
-            throw StoreException.cannot("write", slot.file(), e);
+            file.overwrite(conduct);
+        } finally {
+            ledger.commit();
         }
+        charged = count;
     }
 }

@@ -7,10 +7,7 @@ import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,29 +26,31 @@ import org.slf4j.LoggerFactory;
  * A folder that keeps one party's preprocessing across restarts, and what it holds against its peers. Give it to any number of
  * parties with {@code PartyOptions.withStore}, and close it after them. Thread-safe.
  *
- * <p>Never restore it from a backup or copy it: a record that is used twice gives away the garbler's input, and only an honest
- * peer would skip it.
+ * <p>A record that is used twice gives away the garbler's input, so a store notices when it has been restored or copied. It
+ * then catches up from its anchor outside the folder, or refuses to open until {@link StoreMaintenance} adopts or clears it.
  */
 public final class Store implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
 
-    /** So that a peer cannot fill the disk by always coming with a new store. */
-    private static final int MAX_STORES_OF_A_PEER = 16;
-
     private final StoreFolder folder;
     private final StoreOptions options;
-    private final Closeable lock;
+    private final LedgerWriter ledger;
+    private final Closeable locks;
     private final Chores chores = new Chores();
     private final Map<String, Standing> standings = new ConcurrentHashMap<>();
-    private final Map<String, Pairing> pairings = new ConcurrentHashMap<>();
-    private final AtomicLong sequence = new AtomicLong();
+    private final Pairings pairings = new Pairings(chores);
+    private final AtomicLong sequence;
     private final AtomicBoolean unlocked = new AtomicBoolean();
     private volatile boolean closed;
 
-    private Store(StoreFolder folder, StoreOptions options, Closeable lock) {
+    Store(StoreFolder folder, StoreOptions options, LedgerWriter ledger, Inventory inventory, Closeable locks) {
         this.folder = folder;
         this.options = options;
-        this.lock = lock;
+        this.ledger = ledger;
+        this.locks = locks;
+        this.sequence = new AtomicLong(ledger.lastSequence());
+        inventory.peers().forEach((name, conduct) -> standings.put(name, newStanding(name, conduct)));
+        inventory.live().forEach(batch -> pairings.add(new Batch(batch.file(), batch.spent(), ledger, chores)));
     }
 
     public static boolean exists(Path folder) {
@@ -94,14 +93,14 @@ public final class Store implements AutoCloseable {
             if (!exists(folder)) {
                 prepareFolder(folder);
             }
-            Closeable lock = StoreLock.take(folder);
+            StoreLock lock = StoreLock.take(folder);
             try {
                 if (!exists(folder)) {
                     StoreFolder.create(folder, key);
                 }
-                Store store = new Store(StoreFolder.open(folder, key), options, lock);
-                store.tidyUp(store.load());
+                Store store = new StoreOpener(folder, key, options).open(lock, false);
                 store.chores.execute(Sealer::warmUp);
+                store.answerOperatorLater();
                 return store;
             } catch (IOException | RuntimeException e) {
                 lock.close();
@@ -114,16 +113,14 @@ public final class Store implements AutoCloseable {
 
     /** Changes nothing and takes no lock. Of a store that is open, it counts reserved records as spent, and open challenges as hang-ups. */
     public static StoreStatus inspect(Path folder, StoreKey key) {
+        return inspect(folder, key, StoreOptions.defaults());
+    }
+
+    /** The same, for a store whose anchor is where these options say. */
+    public static StoreStatus inspect(Path folder, StoreKey key, StoreOptions options) {
         requireExists(folder);
         try {
-            Store store = new Store(StoreFolder.open(folder, key), StoreOptions.defaults(), () -> {});
-            try {
-                Leftovers leftovers = store.load();
-                leftovers.useless().forEach(batch -> batch.file().note().wipe());
-                return store.status(leftovers.damaged());
-            } finally {
-                store.wipeNotes();
-            }
+            return new StoreOpener(folder, key, options).inspect();
         } catch (IOException e) {
             throw StoreException.cannot("read the store", folder, e);
         }
@@ -159,24 +156,53 @@ public final class Store implements AutoCloseable {
         destroySharedWith(peer);
     }
 
-    /** Ends the connections that still use it, and gives back the records that were reserved and not used. If a call
-     * does not end, this fails, and the folder stays locked. */
+    @Internal
+    public KeyOrigin keyOrigin() {
+        return folder.keyOrigin();
+    }
+
+    @Internal
+    public boolean isUnder(StoreKey key) {
+        return folder.isUnder(key);
+    }
+
+    /**
+     * Destroys all preprocessing, and puts what stays under another key, which {@code saveKey} makes durable. Once the old key
+     * is gone, the removed batches cannot be read from an image of the disk. No party may be using the store.
+     */
+    @Internal
+    public void replaceKey(StoreKey replacement, Runnable saveKey) {
+        clear();
+        try {
+            folder.replaceKey(replacement, saveKey);
+        } catch (IOException e) {
+            throw StoreException.cannot("replace the key of", folder.path(), e);
+        }
+        standings.values().forEach(Standing::recreateFile);
+    }
+
+    /**
+     * Ends the connections that still use it, and gives back the records that were reserved and not used. If a call does not
+     * end, this fails, and the folder stays locked.
+     */
     @Override
     public void close() {
         closed = true;
-        pairings.values().forEach(Pairing::endAll);
-        pairings.values().forEach(Pairing::awaitVacancy);
+        pairings.all().forEach(Pairing::endAll);
+        pairings.all().forEach(Pairing::awaitVacancy);
         if (unlocked.getAndSet(true)) {
             return;
         }
-        try (lock) {
+        try (locks) {
             chores.finish();
-            pairings.values().forEach(pairing -> pairing.batches().forEach(Batch::release));
+            pairings.batches().forEach(Batch::release);
             standings.values().forEach(Standing::release);
+            ledger.commit();
         } catch (IOException e) {
             throw StoreException.cannot("unlock", folder.path(), e);
         } finally {
-            wipeNotes();
+            // A note may hold a long-lived secret, such as the Δ of lego.
+            pairings.batches().forEach(batch -> batch.file().note().wipe());
         }
     }
 
@@ -210,41 +236,42 @@ public final class Store implements AutoCloseable {
         }
     }
 
+    /** A peer's file is made at first sight of the peer, so that a full disk can never keep a ban from being written. */
     Standing standingOf(String peer) {
         requireOpen();
-        return standings.computeIfAbsent(peer, name -> Standing.of(folder, name, options.hangUpLimit()));
+        return standings.computeIfAbsent(peer, name -> {
+            Standing standing = newStanding(name, Conduct.CLEAN);
+            standing.recreateFile();
+            return standing;
+        });
     }
 
     synchronized Pairing pairingFor(Binding binding) {
         requireOpen();
-        if (!pairings.containsKey(binding.pairing())) {
-            pairings.values().removeIf(Pairing::isUnused);
-            long others = pairings.values().stream()
-                    .filter(other -> other.terms().equals(binding.terms()))
-                    .count();
-            if (others >= MAX_STORES_OF_A_PEER) {
-                throw new StoreException("there is preprocessing for " + others + " other stores of "
-                        + String.join(" and ", binding.peers()) + "; `garblekit store clear` removes it");
-            }
-        }
-        return pairingOf(binding).expectEntry();
+        return pairings.expectEntry(binding);
     }
 
     void publish(Pairing pairing, BatchFile.Label label, Buffer note, List<StoredRecord> records, Runnable onProgress) {
         Path path = folder.batchPath(label.sequence());
         Batch batch;
         try {
-            batch = new Batch(BatchFile.write(path, folder.key(), label, note, records, onProgress), 0, chores);
+            batch = new Batch(BatchFile.write(path, folder.key(), label, note, records, onProgress), 0, ledger, chores);
         } catch (IOException e) {
-            // If only the last sync failed, a restart would find a batch that nothing here could have destroyed.
             StoreFolder.remove(path);
             throw StoreException.cannot("write", path, e);
         }
+        batch.enterInLedger();
         pairing.queue(label.queue()).add(batch);
         // Another connection may have caught the peer meanwhile.
         if (isWithACheater(label.binding())) {
             batch.destroy();
+            commitRemovals();
         }
+    }
+
+    /** Afterwards the batches that were destroyed stay so, even if their files come back. */
+    void commitRemovals() {
+        ledger.commit();
     }
 
     void destroySharedWith(String peer) {
@@ -253,16 +280,40 @@ public final class Store implements AutoCloseable {
 
     /** Also those that were made with another store of a peer, such as one that was replaced after a break-in. */
     void destroyOtherEpochs(Binding binding) {
-        List<Batch> old = pairings.values().stream()
-                .filter(pairing -> pairing.terms().equals(binding.terms()))
+        List<Batch> old = pairings.where(pairing -> pairing.terms().equals(binding.terms())).stream()
                 .flatMap(pairing -> pairing.batches().stream())
                 .filter(batch -> !batch.isOf(binding.epoch()))
                 .toList();
         if (!old.isEmpty()) {
             old.forEach(Batch::destroy);
             folder.removeFilesEndingIn(Batch.DAMAGED);
-            folder.sync();
+            commitRemovals();
         }
+    }
+
+    StoreStatus status(List<Path> newlyDamaged) {
+        return new StoreStatus(
+                pairings.supplies(),
+                new TreeMap<>(standings).values().stream().map(Standing::status).toList(),
+                Stream.concat(folder.filesEndingIn(Batch.DAMAGED).stream(), newlyDamaged.stream())
+                        .map(path -> String.valueOf(path.getFileName()))
+                        .toList());
+    }
+
+    private Standing newStanding(String name, Conduct conduct) {
+        return new Standing(new PeerFile(folder, name), conduct, ledger, options.hangUpLimit());
+    }
+
+    private void answerOperatorLater() {
+        chores.executeAfter(OperatorRequests.INTERVAL, () -> {
+            try {
+                OperatorRequests.answerAll(this);
+            } catch (StoreException e) {
+                LOG.debug("Cannot look for an operator's requests: {}", e.getMessage());
+            } finally {
+                answerOperatorLater();
+            }
+        });
     }
 
     private Standing requireKnown(String peer) {
@@ -277,12 +328,12 @@ public final class Store implements AutoCloseable {
 
     /** A damaged file cannot tell whose it is, so it goes too. */
     private void destroy(Predicate<Pairing> which) {
-        List<Pairing> chosen = pairings.values().stream().filter(which).toList();
+        List<Pairing> chosen = pairings.where(which);
         chosen.forEach(Pairing::endAll);
         try {
             chosen.forEach(Pairing::destroyBatches);
             folder.removeFilesEndingIn(Batch.DAMAGED);
-            folder.sync();
+            commitRemovals();
         } finally {
             // A peer may have come back meanwhile.
             chosen.forEach(Pairing::endAll);
@@ -294,82 +345,5 @@ public final class Store implements AutoCloseable {
                 .map(standings::get)
                 .filter(Objects::nonNull)
                 .anyMatch(Standing::hasFailedACheck);
-    }
-
-    private Pairing pairingOf(Binding binding) {
-        return pairings.computeIfAbsent(binding.pairing(), unused -> new Pairing(binding, chores));
-    }
-
-    /** What a crash or an accident has left. */
-    private record Leftovers(List<Batch> useless, List<Path> damaged) {}
-
-    private Leftovers load() throws IOException {
-        for (Path file : folder.filesEndingIn(StoreFolder.PEER)) {
-            String name = String.valueOf(file.getFileName());
-            standingOf(name.substring(0, name.length() - StoreFolder.PEER.length()));
-        }
-        Leftovers leftovers = new Leftovers(new ArrayList<>(), new ArrayList<>());
-        for (Batch batch : readBatches(leftovers.damaged())) {
-            BatchFile.Label label = batch.file().label();
-            sequence.set(label.sequence());
-            if (batch.left() == 0 || isWithACheater(label.binding())) {
-                leftovers.useless().add(batch);
-            } else {
-                pairingOf(label.binding()).queue(label.queue()).add(batch);
-            }
-        }
-        return leftovers;
-    }
-
-    /** Oldest first. */
-    private List<Batch> readBatches(List<Path> damaged) throws IOException {
-        List<Batch> batches = new ArrayList<>();
-        for (Path path : folder.filesEndingIn(StoreFolder.BATCH)) {
-            try {
-                BatchFile file = BatchFile.open(path, folder.key());
-                // A copy under another name would hold the same records, with a mark of its own.
-                if (!path.equals(folder.batchPath(file.label().sequence()))) {
-                    throw new DamageException("it has been renamed");
-                }
-                batches.add(new Batch(file, file.readMark(), chores));
-            } catch (DamageException e) {
-                damaged.add(path);
-            } catch (IOException e) {
-                // While the store is inspected, its owner may remove a spent batch.
-                if (Files.exists(path)) {
-                    throw e;
-                }
-            }
-        }
-        batches.sort(Comparator.comparingLong(batch -> batch.file().label().sequence()));
-        return batches;
-    }
-
-    /** A note may hold a long-lived secret, such as the Δ of {@code lego}. */
-    private void wipeNotes() {
-        pairings.values().stream()
-                .flatMap(pairing -> pairing.batches().stream())
-                .forEach(batch -> batch.file().note().wipe());
-    }
-
-    private void tidyUp(Leftovers leftovers) throws IOException {
-        folder.removeFilesEndingIn(PrivateFiles.PARTIAL);
-        leftovers.useless().forEach(Batch::destroy);
-        for (Path path : leftovers.damaged()) {
-            LOG.warn("{} is damaged, and will not be used; the other batches are", path);
-            Batch.setAside(path);
-        }
-    }
-
-    private StoreStatus status(List<Path> newlyDamaged) {
-        return new StoreStatus(
-                new TreeMap<>(pairings)
-                        .values().stream()
-                                .flatMap(pairing -> pairing.supplies().stream())
-                                .toList(),
-                new TreeMap<>(standings).values().stream().map(Standing::status).toList(),
-                Stream.concat(folder.filesEndingIn(Batch.DAMAGED).stream(), newlyDamaged.stream())
-                        .map(path -> String.valueOf(path.getFileName()))
-                        .toList());
     }
 }

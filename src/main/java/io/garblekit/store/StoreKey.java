@@ -2,7 +2,10 @@ package io.garblekit.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.security.InvalidInputException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -20,9 +23,15 @@ public final class StoreKey {
     private static final String MAC = "HmacSHA256";
 
     private final SecretKey key;
+    private final KeyOrigin origin;
 
     private StoreKey(byte[] bytes) {
+        this(bytes, KeyOrigin.GIVEN);
+    }
+
+    private StoreKey(byte[] bytes, KeyOrigin origin) {
         this.key = new SecretKeySpec(bytes, MAC);
+        this.origin = origin;
         Arrays.fill(bytes, (byte) 0);
     }
 
@@ -32,8 +41,29 @@ public final class StoreKey {
 
     /** Writes a new key file for its owner only. Never overwrites. */
     public static StoreKey generate(Path file) {
-        PrivateFiles.create(file, HexFormat.of().formatHex(randomBytes(BYTES)) + "\n");
-        return read(file);
+        StoreKey key = unsaved();
+        PrivateFiles.create(file, key.toText());
+        return key;
+    }
+
+    /** A new key that {@link #overwrite} will save. */
+    @Internal
+    public static StoreKey unsaved() {
+        return new StoreKey(randomBytes(BYTES), KeyOrigin.GENERATED);
+    }
+
+    /** Writes this key over the one in the file, in place, since a file that is only replaced stays on the disk. */
+    @Internal
+    public void overwrite(Path file) {
+        try {
+            try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+                out.write(toText().getBytes(UTF_8));
+                out.setLength(out.getFilePointer());
+            }
+            PrivateFiles.force(file);
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("write", file, e);
+        }
     }
 
     /** A file of 64 hex digits. */
@@ -63,6 +93,23 @@ public final class StoreKey {
             throw new InvalidInputException("cannot open the key '" + alias + "'; is the password right?", e);
         }
         throw new InvalidInputException("the key store has no secret key named '" + alias + "'");
+    }
+
+    /** Wipes the bytes. */
+    static StoreKey ofBytes(byte[] bytes) {
+        return new StoreKey(bytes);
+    }
+
+    KeyOrigin origin() {
+        return origin;
+    }
+
+    boolean isSameAs(StoreKey other) {
+        return key.equals(other.key);
+    }
+
+    private String toText() {
+        return HexFormat.of().formatHex(key.getEncoded()) + "\n";
     }
 
     static byte[] randomBytes(int count) {

@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * Keeps other processes, and this JVM's other class loaders, out of a store. POSIX drops a process's lock when it closes any
@@ -15,12 +16,25 @@ record StoreLock(FileChannel guard, FileChannel lock) implements Closeable {
     static final String LOCK = "lock";
 
     static StoreLock take(Path folder) throws IOException {
-        FileChannel guard = lock(folder, GUARD, true);
+        return tryTake(folder)
+                .orElseThrow(() -> new StoreException(
+                        "the store " + folder + " is locked: it is open elsewhere; stop that first"));
+    }
+
+    /** Empty if another has the lock. */
+    static Optional<StoreLock> tryTake(Path folder) throws IOException {
+        Optional<FileChannel> guard = PrivateFiles.takeLock(folder.resolve(GUARD), true);
+        if (guard.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<FileChannel> lock = Optional.empty();
         try {
-            return new StoreLock(guard, lock(folder, LOCK, false));
-        } catch (IOException | RuntimeException e) {
-            guard.close();
-            throw e;
+            lock = PrivateFiles.takeLock(folder.resolve(LOCK), false);
+            return lock.map(channel -> new StoreLock(guard.get(), channel));
+        } finally {
+            if (lock.isEmpty()) {
+                guard.get().close();
+            }
         }
     }
 
@@ -29,11 +43,5 @@ record StoreLock(FileChannel guard, FileChannel lock) implements Closeable {
         try (guard) {
             lock.close();
         }
-    }
-
-    private static FileChannel lock(Path folder, String name, boolean shared) throws IOException {
-        return PrivateFiles.takeLock(folder.resolve(name), shared)
-                .orElseThrow(() -> new StoreException(
-                        "the store " + folder + " is locked: it is open elsewhere; stop that first"));
     }
 }

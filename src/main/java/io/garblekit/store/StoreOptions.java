@@ -3,16 +3,18 @@ package io.garblekit.store;
 import io.garblekit.memory.DirectMemory;
 import io.garblekit.protocol.HangUps;
 import io.garblekit.security.InvalidInputException;
+import java.nio.file.Path;
 
-/** How a store uses memory, and how much it lets a peer get away with. Immutable. */
+/** How a store uses memory, how many hang-ups ban a peer, and where its anchor is. Immutable. */
 public final class StoreOptions {
     private static final long MOST_READ_AHEAD = 256L << 20;
 
     private final long memory;
     private final long readAhead;
     private final int hangUpLimit;
+    private final Path anchors;
 
-    private StoreOptions(long memory, long readAhead, int hangUpLimit) {
+    private StoreOptions(long memory, long readAhead, int hangUpLimit, Path anchors) {
         if (memory < 0 || readAhead < 0 || hangUpLimit < 1) {
             throw new InvalidInputException(
                     "a store's memory cannot be negative, and its limit of hang-ups is at least 1");
@@ -20,27 +22,44 @@ public final class StoreOptions {
         this.memory = memory;
         this.readAhead = readAhead;
         this.hangUpLimit = hangUpLimit;
+        this.anchors = anchors;
     }
 
     /** A third of the JVM's free off-heap memory; a sixteenth of it, up to 256 MiB; and a million hang-ups. */
     public static StoreOptions defaults() {
         long room = Math.max(0, DirectMemory.room());
-        return new StoreOptions(room / 3, Math.min(MOST_READ_AHEAD, room / 16), HangUps.DEFAULT_LIMIT);
+        return new StoreOptions(
+                room / 3,
+                Math.min(MOST_READ_AHEAD, room / 16),
+                HangUps.DEFAULT_LIMIT,
+                StateDirectory.path().resolve("stores"));
     }
 
     /** How much of a batch that is being made stays in memory. The rest waits on the disk. */
     public StoreOptions withMemory(long bytes) {
-        return new StoreOptions(bytes, readAhead, hangUpLimit);
+        return new StoreOptions(bytes, readAhead, hangUpLimit, anchors);
     }
 
     /** How much of a job's next records is kept decrypted in memory, for each connected peer. */
     public StoreOptions withReadAhead(long bytes) {
-        return new StoreOptions(memory, bytes, hangUpLimit);
+        return new StoreOptions(memory, bytes, hangUpLimit, anchors);
     }
 
     /** A peer that has hung up so often after seeing a challenge is banned. */
     public StoreOptions withHangUpLimit(int count) {
-        return new StoreOptions(memory, readAhead, count);
+        return new StoreOptions(memory, readAhead, count, anchors);
+    }
+
+    /**
+     * The folder that keeps each store's anchor, which is {@code stores} in the user's state directory by default. Choose one
+     * on another volume than the store, and use the same one every time.
+     */
+    public StoreOptions withAnchors(Path folder) {
+        return new StoreOptions(memory, readAhead, hangUpLimit, folder);
+    }
+
+    Path anchors() {
+        return anchors;
     }
 
     long memory() {

@@ -91,10 +91,12 @@ class ServicesIT {
         Ran.of(refresh("alice")).assertFailed(5, "is locked");
         assertThat(List.of(servers.get("alice").terminate(), servers.get("bob").terminate()))
                 .containsOnly(0);
+        String oldKey = Files.readString(folder.resolve("alice.store-key"));
         Processes.Running alices = refresh("alice");
         assertThat(Ran.of(refresh("bob")).output())
                 .startsWith("epoch = 1-")
                 .isEqualTo(Ran.of(alices).output());
+        assertThat(Files.readString(folder.resolve("alice.store-key"))).isNotEqualTo(oldKey);
         credentialServer("alice");
         credentialServer("bob");
         assertThat(encryptSoon(client)).isEqualTo(expected);

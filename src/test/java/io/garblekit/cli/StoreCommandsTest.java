@@ -10,6 +10,7 @@ import io.garblekit.store.Dealings;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreKey;
 import io.garblekit.testing.Both;
+import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Loopback;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,6 +72,25 @@ class StoreCommandsTest {
         store("lift --peer eve").assertFailed(2, "does not know 'eve'");
         assertThat(store("lift --peer bob").output()).isEqualTo("bob is in good standing");
         as("alice", "run", ALICE).assertFailed(5, "has 0 executions");
+    }
+
+    @Test
+    void aCopyIsStatusFiveUntilItIsAdoptedOrCleared() throws IOException {
+        init("--circuit compare:8");
+        both("preprocess --executions 3", "", "").output();
+        String key = " --store-key " + folder.resolve("alice.store-key");
+        Path moved = Fixtures.copyFolder(folder.resolve("alice"), folder.resolve("moved"));
+        Path spare = Fixtures.copyFolder(folder.resolve("alice"), folder.resolve("spare"));
+        String run = "run " + folder.resolve("job.toml") + " --party alice --input a=9" + key + " --store ";
+        Ran.inProcess(run + moved).assertFailed(5, "garblekit store adopt " + moved);
+
+        Ran.inProcess("store adopt " + moved + key).output();
+        Both<Ran, Ran> both = Both.run(() -> Ran.inProcess(run + moved), () -> as("bob", "run", " --input b=8"));
+        assertThat(both.second().get().output()).isEqualTo("greater = 1");
+
+        Ran.inProcess("store clear " + spare + key).output();
+        Ran.inProcess(run + spare).assertFailed(5, "has 0 executions");
+        assertThat(Ran.inProcess("store status " + moved + key).output()).contains("2 executions");
     }
 
     @Test

@@ -5,7 +5,6 @@ import static io.garblekit.service.Served.addAll;
 import static io.garblekit.service.Served.client;
 import static io.garblekit.service.Served.pool;
 import static io.garblekit.service.Served.serve;
-import static io.garblekit.testing.Fixtures.copyFolder;
 import static io.garblekit.testing.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -25,7 +24,7 @@ import io.garblekit.security.PeerException;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreStatus;
 import io.garblekit.testing.Both;
-import io.garblekit.testing.Depots;
+import io.garblekit.testing.Copies;
 import io.garblekit.testing.Hosts;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Sums;
@@ -214,9 +213,7 @@ class ServerTest {
 
         // A cheater's own store would not stop it, so this connection has a copy.
         hosts.taps.put("bob", () -> new Wiretap().rewrite("the handshake", "purpose=CALLS", "purpose=REFILLS"));
-        Path copy = Outcome.of(() -> copyFolder(hosts.depots.folderOf("bob"), hosts.depots.folderOf("copy")))
-                .get();
-        try (Store store = Store.open(copy, Depots.KEY)) {
+        try (Store store = Copies.open(hosts.depots.folderOf("bob"), hosts.depots.folderOf("copy"))) {
             assertThatThrownBy(() -> hosts.start(
                             "bob", (network, options) -> job.join("bob", network, options.withStore(store))))
                     .hasMessageContaining("alice gave up: it failed");

@@ -1,11 +1,15 @@
 package io.garblekit.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -14,6 +18,8 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class PrivateFilesTest {
@@ -35,6 +41,21 @@ class PrivateFilesTest {
                 .extracting(Outcome::value)
                 .containsExactly(PrivateFiles.read(file, "the key"));
         assertThat(Fixtures.filesIn(folder, "")).containsExactly(file);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFolderThatCannotBeSyncedIsToleratedAndAMissingOneIsNot() {
+        assertThatThrownBy(() -> {
+                    try (FileChannel proc = FileChannel.open(Path.of("/proc"))) {
+                        proc.force(true);
+                    }
+                })
+                .isInstanceOf(IOException.class);
+        assertThatCode(() -> PrivateFiles.syncFolderOf(Path.of("/proc/version")))
+                .doesNotThrowAnyException();
+        assertThatThrownBy(() -> PrivateFiles.syncFolderOf(Path.of("/proc/missing/file")))
+                .isInstanceOf(NoSuchFileException.class);
     }
 
     @Test

@@ -7,7 +7,6 @@ import static io.garblekit.store.Shelves.lease;
 import static io.garblekit.store.Shelves.publish;
 import static io.garblekit.store.Shelves.spend;
 import static io.garblekit.testing.Depots.KEY;
-import static io.garblekit.testing.Fixtures.copyFolder;
 import static io.garblekit.testing.Fixtures.filesIn;
 import static io.garblekit.testing.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,9 +16,11 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
+import io.garblekit.testing.Copies;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +38,14 @@ class SpendingTest {
     Path root;
 
     @Test
-    void aCrashAfterAnySpendNeverBringsARecordBackAndLosesOnlyASmallRun() throws IOException {
+    void aCrashAfterAnySpendNeverBringsARecordBackAndLosesOnlyASmallRun() {
         try (Store store = open(StoreOptions.defaults())) {
             Lease lease = lease(store);
             publish(lease, 0, 160, 8);
             lease.keepReady(QUEUE);
             for (int number = 0; number < 140; number++) {
                 assertThat(spend(lease, 1)).containsExactly(number);
-                try (Store crashed = Store.open(copyFolder(root.resolve("store"), root.resolve("crashed")), KEY)) {
+                try (Store crashed = Copies.open(root.resolve("store"), root.resolve("crashed"))) {
                     assertThat(spend(lease(crashed), 1).get(0)).isBetween(number + 1, number + 11);
                 }
             }
@@ -194,17 +195,47 @@ class SpendingTest {
     }
 
     @Test
-    void aPeerCannotKeepComingWithNewStores() {
+    void aPeersSeventeenthStoreEvictsTheOneLongestUnseenAlsoAfterARestart() {
         try (Store store = open(StoreOptions.defaults())) {
-            for (int number = 0; number < 16; number++) {
-                try (Lease lease = lease(store, binding("store " + number, ""), Lease.Kind.ALONE)) {
-                    publish(lease, 0, 1, 8);
-                }
-            }
-            assertThatThrownBy(() -> lease(store)).hasMessageContaining("16 other stores");
-            store.clear("bob");
-            assertThat(lease(store).available(QUEUE)).isZero();
+            IntStream.range(0, 16).forEach(number -> visit(store, number));
+            visit(store, 0);
+            visit(store, 16);
+            assertThat(peersStores(store)).hasSize(16).contains("0", "16").doesNotContain("1");
+            lease(store, binding("2", ""), Lease.Kind.ALONE).close();
         }
+        try (Store store = open(StoreOptions.defaults())) {
+            visit(store, 17);
+            assertThat(peersStores(store)).hasSize(16).contains("0", "2", "17").doesNotContain("3");
+        }
+    }
+
+    @Test
+    void aStoreThatIsConnectedIsNeverEvicted() {
+        try (Store store = open(StoreOptions.defaults())) {
+            List<Lease> connected = IntStream.range(0, 18)
+                    .mapToObj(number -> lease(store, binding(Integer.toString(number), ""), Lease.Kind.ALONE))
+                    .toList();
+            connected.forEach(lease -> publish(lease, 0, 2, 8));
+            connected.subList(1, 18).forEach(Lease::close);
+            visit(store, 18);
+            assertThat(peersStores(store)).hasSize(16);
+            assertThat(spend(connected.get(0), 2)).containsExactly(0, 1);
+        }
+    }
+
+    private static void visit(Store store, int peersStore) {
+        try (Lease lease = lease(store, binding(Integer.toString(peersStore), ""), Lease.Kind.ALONE)) {
+            publish(lease, 0, 1, 8);
+        }
+        // Files keep the time in milliseconds.
+        Instant next = Instant.now().plusMillis(2);
+        soon().pollInterval(Duration.ofMillis(1)).until(() -> Instant.now().isAfter(next));
+    }
+
+    private static List<String> peersStores(Store store) {
+        return store.status().supplies().stream()
+                .map(supply -> supply.binding().stores().get(1))
+                .toList();
     }
 
     private Store open(StoreOptions options) {

@@ -5,7 +5,6 @@ import static io.garblekit.store.Shelves.publish;
 import static io.garblekit.store.Shelves.spend;
 import static io.garblekit.store.Shelves.withBob;
 import static io.garblekit.testing.Depots.KEY;
-import static io.garblekit.testing.Fixtures.copyFolder;
 import static io.garblekit.testing.Fixtures.flipBit;
 import static io.garblekit.testing.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.security.BannedException;
 import io.garblekit.security.PeerException;
+import io.garblekit.testing.Copies;
 import io.garblekit.testing.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,11 +80,30 @@ class StandingTest {
     }
 
     @Test
-    void aDamagedFileCountsAsABan() throws IOException {
+    void aDamagedOrMissingFileIsMadeAgainFromTheLedger() throws IOException {
+        assertThat(bob.charge("bob", 10, 10)).isTrue();
         flipBit(root.resolve("store/bob.peer"), 20);
+        assertThat(peerAfterCrash()).isEqualTo(new StoreStatus.Peer("bob", "", 0, 10));
+        Files.delete(root.resolve("store/bob.peer"));
+        bob.ban(List.of("bob"), "a check failed");
+        assertThat(peerAfterCrash().ban()).contains("a check failed");
+    }
+
+    @Test
+    void aDamagedFileThatNoLedgerListsCountsAsABan() throws IOException {
+        flipBit(root.resolve("store/bob.peer"), 20);
+        flipBit(root.resolve("store/ledger"), 40);
         try (Store crashed = afterCrash()) {
             assertThatThrownBy(withBob(crashed)::requireGoodStanding).hasMessageContaining("may have held a ban");
         }
+    }
+
+    @Test
+    void aBanIsWrittenEvenByAThreadThatIsInterrupted() {
+        Thread.currentThread().interrupt();
+        bob.ban(List.of("bob"), "a check failed");
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(peerAfterCrash().ban()).contains("a check failed");
     }
 
     @Test
@@ -158,11 +177,8 @@ class StandingTest {
     }
 
     private Store afterCrash() {
-        return Store.open(
-                Outcome.of(() -> copyFolder(root.resolve("store"), root.resolve("crashed")))
-                        .get(),
-                KEY,
-                THREE_HANG_UPS);
+        Path crashed = root.resolve("crashed");
+        return Store.open(crashed, KEY, Copies.adopt(root.resolve("store"), crashed, THREE_HANG_UPS));
     }
 
     private StoreStatus.Peer peerAfterCrash() {

@@ -57,8 +57,9 @@ class StoreFilesTest {
     void filesAreTheOwnersAloneAndShowNoRecord() throws IOException {
         assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
         assertThat(filesIn(folder, ""))
-                .extracting(file -> file.getFileName().toString())
-                .containsExactly("00000001.batch", "00000002.batch", "bob.peer", "guard", "lock", "store");
+                .extracting(file -> file.getFileName().toString().replaceAll(".*[.]witness", "witness"))
+                .containsExactlyInAnyOrder(
+                        "00000001.batch", "00000002.batch", "bob.peer", "guard", "ledger", "lock", "store", "witness");
         String secret = new String(Shelves.contents(1, 20_000), 100, 16, StandardCharsets.ISO_8859_1);
         for (Path file : filesIn(folder, "")) {
             assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
@@ -73,8 +74,8 @@ class StoreFilesTest {
                 .hasMessageContaining("not the key");
         Path header = folder.resolve("store");
         String text = Files.readString(header);
-        Files.writeString(header, "garblekit store, format 2\nsomething new");
-        assertThatThrownBy(() -> Store.open(folder, KEY)).hasMessageContaining("format 2");
+        Files.writeString(header, "garblekit store, format 3\nsomething new");
+        assertThatThrownBy(() -> Store.open(folder, KEY)).hasMessageContaining("format 3");
         Files.writeString(header, "");
         assertThatThrownBy(() -> Store.open(folder, KEY)).hasMessageContaining("is damaged");
         Files.writeString(header, text);
@@ -171,9 +172,9 @@ class StoreFilesTest {
             assertThat(lease.available(QUEUE)).isEqualTo(6);
         }
         assertThat(filesIn(crashed, ".partial")).hasSize(1);
-        folder = crashed;
+        copyFolder(crashed, folder);
         assertThat(spendAll()).containsExactly(0, 1, 2, 3, 4, 5);
-        assertThat(filesIn(crashed, ".partial")).isEmpty();
+        assertThat(filesIn(folder, ".partial")).isEmpty();
     }
 
     @Test

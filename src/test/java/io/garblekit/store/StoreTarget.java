@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.security.BannedException;
 import io.garblekit.security.StoreException;
-import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.Copies;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -17,7 +17,8 @@ import java.util.List;
 
 /** Damages a store as the fuzzer says. A record must then be whole or refused, and a spent one must stay spent. */
 public final class StoreTarget {
-    private static final List<String> FILES = List.of("store", "bob.peer", "00000001.batch", "00000002.batch");
+    private static final List<String> FILES =
+            List.of("store", "bob.peer", "00000001.batch", "00000002.batch", "ledger");
 
     /** A file and whether to cut it, an offset of two bytes, and a byte to put there. */
     private static final int EDIT_BYTES = 4;
@@ -25,13 +26,14 @@ public final class StoreTarget {
     private StoreTarget() {}
 
     public static boolean run(byte[] input, Path scratch) throws IOException {
-        Path folder = Fixtures.copyFolder(original(scratch), scratch.resolve("damaged"));
+        Path folder = scratch.resolve("damaged");
+        StoreOptions options = Copies.adopt(original(scratch), folder, StoreOptions.defaults());
         for (ByteBuffer edits = ByteBuffer.wrap(input); edits.remaining() >= EDIT_BYTES; ) {
             damage(folder, edits.get() & 0xff, edits.getChar(), edits.get());
         }
         List<Integer> spent = new ArrayList<>();
-        try (Store store = Store.open(folder, KEY)) {
-            assertThat(Store.inspect(folder, KEY).peers()).hasSize(1);
+        try (Store store = Store.open(folder, KEY, options)) {
+            assertThat(Store.inspect(folder, KEY, options).peers()).hasSize(1);
             Lease lease = Shelves.lease(store);
             while (lease.available(QUEUE) > 0) {
                 spent.addAll(Shelves.spend(lease, 1));

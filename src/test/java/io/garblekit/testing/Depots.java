@@ -7,8 +7,11 @@ import io.garblekit.Party;
 import io.garblekit.PartyOptions;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreKey;
+import io.garblekit.store.StoreMaintenance;
 import io.garblekit.store.StoreOptions;
 import io.garblekit.store.StoreStatus;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -37,11 +40,26 @@ public final class Depots {
     }
 
     public Store open(String party) {
-        return Store.openOrCreate(folderOf(party), KEY, options);
+        return Store.openOrCreate(folderOf(party), KEY, anchored());
     }
 
     public StoreStatus statusOf(String party) {
-        return Store.inspect(folderOf(party), KEY);
+        return Store.inspect(folderOf(party), KEY, anchored());
+    }
+
+    /** The samples of stored formats have fixed ids, so each test keeps its anchors to itself. */
+    public StoreOptions anchored() {
+        return options.withAnchors(folder.resolve("anchors"));
+    }
+
+    /** Rolls a store back as a cheater would, who deletes the anchor and adopts the backup. */
+    public void forceBack(String party, Path backup) throws IOException {
+        String id;
+        try (Store store = open(party)) {
+            id = store.id();
+        }
+        Files.delete(folder.resolve("anchors").resolve(id).resolve("ledger"));
+        new StoreMaintenance(Fixtures.copyFolder(backup, folderOf(party)), KEY, anchored()).adopt();
     }
 
     public <T> List<Outcome<T>> meet(Job job, Function<Party, T> work) {

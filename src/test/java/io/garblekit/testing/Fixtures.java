@@ -25,7 +25,9 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -144,7 +146,11 @@ public final class Fixtures {
             Files.delete(old);
         }
         for (Path file : filesIn(from, "")) {
-            Files.copy(file, to.resolve(file.getFileName()));
+            try {
+                Files.copy(file, to.resolve(file.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
+            } catch (NoSuchFileException removedMeanwhile) {
+                // The folder may be that of an open store.
+            }
         }
         return to;
     }

@@ -13,7 +13,6 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
-import io.garblekit.store.Store;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -44,14 +43,18 @@ public final class Refresh {
         this.other = other;
     }
 
-    /** Both key servers call it, with their servers closed. Returns the new share. */
-    public static Share run(Job job, String self, Path shareFile, Store store, Network network) {
+    /**
+     * Both key servers call it, with their servers closed. Returns the new share.
+     *
+     * @param replaceStoreKey destroys the store's records, and the key under which a disk image would still show them
+     */
+    public static Share run(Job job, String self, Path shareFile, Runnable replaceStoreKey, Network network) {
         String other = CredentialJob.otherKeyServer(CredentialJob.require(job), self);
         ShareFile own = ShareFile.read(shareFile);
         Channel channel = network.connect(self, other);
         try {
             Share fresh = new Refresh(shareFile, channel, other)
-                    .run(own, self.equals(job.parties().get(0)), store);
+                    .run(own, self.equals(job.parties().get(0)), replaceStoreKey);
             channel.close();
             return fresh;
         } catch (RuntimeException e) {
@@ -60,13 +63,13 @@ public final class Refresh {
         }
     }
 
-    private Share run(ShareFile own, boolean leads, Store store) {
+    private Share run(ShareFile own, boolean leads, Runnable replaceStoreKey) {
         Share old = agreeOnShare(own);
         Share fresh = old.refreshed(toss(old, leads));
         new ShareFile(old, Optional.of(fresh)).replace(file);
         confirm(fresh);
         // The stored circuits hold the old share, so an intruder could still learn it from them.
-        store.clear();
+        replaceStoreKey.run();
         new ShareFile(fresh, Optional.empty()).replace(file);
         return fresh;
     }

@@ -121,7 +121,7 @@ final class Deployment implements AutoCloseable {
         try {
             hosts.start(party, (network, options) -> {
                 fresh.add(
-                        Refresh.run(JOB, party, shareOf(party), options.store().orElseThrow(), network));
+                        Refresh.run(JOB, party, shareOf(party), options.store().orElseThrow()::clear, network));
                 return network;
             });
         } finally {

@@ -1,0 +1,63 @@
+package io.garblekit.store;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * All that a store must never forget, at one moment: its live batches, how far each is spent, and each peer's standing.
+ *
+ * @param generation grows with every change
+ * @param path the real path of the store's folder
+ * @param lastSequence of the newest batch that was ever listed
+ * @param batches by their sequence numbers
+ */
+record Ledger(long generation, String path, long lastSequence, Map<Long, Mark> batches, Map<String, Conduct> peers) {
+    static final Ledger EMPTY = new Ledger(0, "", 0, Map.of(), Map.of());
+
+    /** So many records of this batch are spent. */
+    record Mark(UUID batch, int spent) {}
+
+    static Ledger read(DataInputStream in) throws IOException {
+        long generation = in.readLong();
+        String path = in.readUTF();
+        long lastSequence = in.readLong();
+        Map<Long, Mark> batches = new TreeMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            batches.put(in.readLong(), new Mark(new UUID(in.readLong(), in.readLong()), in.readInt()));
+        }
+        Map<String, Conduct> peers = new TreeMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            peers.put(in.readUTF(), Conduct.read(ByteBuffer.wrap(in.readNBytes(Conduct.BYTES))));
+        }
+        return new Ledger(generation, path, lastSequence, batches, peers);
+    }
+
+    void writeTo(DataOutputStream out) throws IOException {
+        out.writeLong(generation);
+        out.writeUTF(path);
+        out.writeLong(lastSequence);
+        out.writeInt(batches.size());
+        for (Map.Entry<Long, Mark> batch : batches.entrySet()) {
+            out.writeLong(batch.getKey());
+            out.writeLong(batch.getValue().batch().getMostSignificantBits());
+            out.writeLong(batch.getValue().batch().getLeastSignificantBits());
+            out.writeInt(batch.getValue().spent());
+        }
+        out.writeInt(peers.size());
+        for (Map.Entry<String, Conduct> peer : peers.entrySet()) {
+            out.writeUTF(peer.getKey());
+            out.write(peer.getValue().toBytes());
+        }
+    }
+
+    /** A batch that is not listed counts as spent in full. */
+    int spentOf(BatchFile.Label label) {
+        Mark mark = batches.get(label.sequence());
+        return mark != null && mark.batch().equals(label.id()) ? mark.spent() : label.lengths().length;
+    }
+}
