@@ -125,8 +125,7 @@ final class Lifeline {
 
     void close() {
         closed = true;
-        peers.close();
-        wipeIfClosedAndIdle();
+        try { peers.close(); } finally { wipeIfClosedAndIdle(); }
     }
 
     private void requireNotEndedByBan() {

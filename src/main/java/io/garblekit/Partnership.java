@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.security.PeerException;
 import static java.util.Objects.requireNonNull;
 
 import io.garblekit.annotation.Internal;
@@ -163,7 +164,10 @@ public final class Partnership implements AutoCloseable {
         }
     }
 
-    /** Ends the connection and wipes what is left. A call under way fails, and wipes as it ends. */
+    /**
+     * Ends the connection once the peers have all that was sent, and wipes what is left. It throws a {@link PeerException}
+     * if they do not confirm that, unless a call has failed already. A call under way fails, and wipes as it ends.
+     */
     @Override
     public void close() {
         lifeline.close();

@@ -9,6 +9,7 @@ import io.garblekit.channel.Traffic;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.store.Dealings;
+import java.util.Iterator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -101,7 +102,18 @@ record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Intege
         channels.values().forEach(channel -> channel.abort(publicReason));
     }
 
+    /** Closes every channel, even if one of them throws because its peer lacks something. */
     void close() {
-        channels.values().forEach(Channel::close);
+        closeInTurn(channels.values().iterator());
+    }
+
+    private static void closeInTurn(Iterator<Channel> rest) {
+        if (rest.hasNext()) {
+            try {
+                rest.next().close();
+            } finally {
+                closeInTurn(rest);
+            }
+        }
     }
 }

@@ -62,10 +62,26 @@ public interface Channel extends AutoCloseable {
     /** Wipes the connection's copies of what has left or been read. Its end does that too. */
     void wipeSpent();
 
+    /**
+     * Lets progress on either connection keep the waits on both alive. Of three parties, one may wait for another that is
+     * held up by a slow link to the third.
+     */
+    @Internal
+    default void shareProgressWith(Channel other) {}
+
+    /**
+     * Returns once the peer has confirmed all that was sent on the connection. It waits for as long as bytes keep moving, and
+     * throws if they stop or the connection has failed. The default is for a channel whose {@link #send} delivers.
+     */
+    default void awaitDelivery() {}
+
     /** Ends the connection, and tells the peer a reason, which must not depend on any secret. */
     void abort(String publicReason);
 
-    /** Ends the connection once all that was sent has arrived, or the timeout has passed. */
+    /**
+     * Ends the connection once all that was sent has arrived. If the peer does not confirm that, it ends it all the same, and
+     * throws as {@link #awaitDelivery} does. It throws nothing after an abort, or after a call has failed.
+     */
     @Override
     void close();
 }

@@ -6,21 +6,20 @@ import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.BufferPool;
 import io.garblekit.security.CheatingException;
-import io.garblekit.security.GarblekitException;
+import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Substreams with flow control and deadlines over one {@link Transport}. The transport's thread only ever queues bytes
@@ -31,7 +30,12 @@ public final class Connection {
     /** A peer could grant credit and still not read, so what waits in the transport has a limit of its own. */
     private static final int MAX_UNWRITTEN = 4 << 20;
 
+    /** Likewise, a peer could ask for receipts and not read them. */
+    static final int MAX_UNWRITTEN_RECEIPTS = 1 << 14;
+
     private static final Duration ABORT_LINGER = Duration.ofSeconds(1);
+    private static final String DELIVERY = "delivering the last messages";
+    private static final byte[] NO_PAYLOAD = {};
 
     private final BufferPool pool = new BufferPool();
     final Pages pages = new Pages(pool);
@@ -43,18 +47,25 @@ public final class Connection {
     private final List<Substream> substreams;
     private final FrameReader reader = new FrameReader(new Inbound());
     private final Condition written = lock.newCondition();
-    private final Condition credited = lock.newCondition();
+    private final Condition acknowledged = lock.newCondition();
     private final CountDownLatch transportClosed = new CountDownLatch(1);
     private final AtomicBoolean closing = new AtomicBoolean();
 
     // Guarded by the lock.
-    private @Nullable GarblekitException end;
-    private long lastProgress = System.nanoTime();
+    /** Closing ends the calls at once, while the link lives on until the peer has everything. */
+    private final Ending endOfCalls = new Ending();
+
+    private final Ending endOfLink = new Ending();
+    private boolean callerKnowsOfFailure;
     private int unwritten;
+    private int unwrittenReceipts;
     private long bytesSent;
+    private long lastCredit = System.nanoTime();
+    private final Deliveries deliveries = new Deliveries();
     private final Windows outbound = new Windows();
     final Windows inbound = new Windows();
     final Flights flights = new Flights();
+    final ProgressClock clock = new ProgressClock();
 
     public Connection(Transport transport, String peer, Duration timeout) {
         this.transport = transport;
@@ -75,11 +86,12 @@ public final class Connection {
             synchronized (reader) {
                 reader.read(bytes);
             }
-        } catch (CheatingException e) {
+            // In memory a write runs the peer's reader, so it must not happen under our own reader's monitor.
+            if (lockedGet(deliveries::isReceiptDue)) {
+                sendReceipt();
+            }
+        } catch (CheatingException | InvalidInputException | OutOfMemoryError e) {
             fail(e);
-            transport.close();
-        } catch (OutOfMemoryError e) {
-            fail(new PeerException("this side ran out of memory for messages from " + peer, e));
             transport.close();
         }
     }
@@ -90,19 +102,38 @@ public final class Connection {
         transportClosed.countDown();
     }
 
-    public boolean isOpen() {
+    /** For the transport: this side had no memory for the connection's bytes. */
+    public void onOutOfMemory(OutOfMemoryError error) {
+        fail(error);
+    }
+
+    /** Tells the peer how much has arrived. That is right at any time, so a transport may use it as filler. */
+    public void sendReceipt() {
+        Frame receipt;
         lock.lock();
         try {
-            return end == null;
+            if (unwrittenReceipts >= MAX_UNWRITTEN_RECEIPTS) {
+                return;
+            }
+            unwrittenReceipts++;
+            receipt = deliveries.takeReceipt();
         } finally {
             lock.unlock();
         }
+        writeControl(receipt, NO_PAYLOAD, () -> locked(() -> unwrittenReceipts--));
+    }
+
+    public boolean isOpen() {
+        return lockedGet(() -> !endOfCalls.hasCome());
     }
 
     /** Ends the connection on this side and wipes what is unread, without waiting for the peer. */
     public void discard() {
-        fail(new PeerException("the connection to " + peer + " is closed"));
-        locked(() -> substreams.forEach(Substream::discardUnread));
+        PeerException closed = new PeerException("the connection to " + peer + " is closed");
+        locked(() -> {
+            endCalls(closed);
+            substreams.forEach(Substream::discardUnread);
+        });
         pages.retire();
     }
 
@@ -110,21 +141,17 @@ public final class Connection {
         return substreams.get(number);
     }
 
-    /** Ends the connection unless it has ended already. What has arrived can still be read. */
-    void fail(GarblekitException reason) {
+    /** Ends the connection for a failure that the caller is about to throw. */
+    void failCall(Throwable reason) {
         locked(() -> {
-            if (end == null) {
-                end = reason;
-                written.signalAll();
-                credited.signalAll();
-                substreams.forEach(Substream::wake);
-            }
+            fail(reason);
+            callerKnowsOfFailure = true;
         });
     }
 
     /** For when part of a message may be gone, so that the streams can never be in step again. */
     void abandon() {
-        fail(new PeerException("the connection to " + peer + " was abandoned"));
+        failCall(new PeerException("the connection to " + peer + " was abandoned"));
     }
 
     void locked(Runnable action) {
@@ -136,20 +163,152 @@ public final class Connection {
         }
     }
 
-    /**
-     * Waits, holding the lock. The deadline counts from the last progress on any substream, since a peer with fewer
-     * threads serves them in turn. Only a finished wait is progress, so trickling bytes does not extend it.
-     */
+    /** Waits, holding the lock. The deadline counts from the last progress, which need not be towards what is awaited. */
     void await(Condition change, BooleanSupplier ready, String step) {
+        await(change, ready, () -> requireOpen(step));
+    }
+
+    void requireOpen(String step) {
+        callerKnowsOfFailure |= endOfCalls.hasCome();
+        endOfCalls.throwIfCome(step);
+    }
+
+    /** Waits, holding the lock, until so many bytes may be sent. */
+    void reserve(int substream, int bytes, String step) {
+        await(acknowledged, () -> outbound.allow(substream, bytes), step);
+        outbound.take(substream, bytes);
+        await(written, () -> unwritten < MAX_UNWRITTEN, step);
+    }
+
+    /** Holding the lock. It precedes their queuing, so that whatever answers these bytes also confirms them. */
+    void onArrived(int bytes) {
+        deliveries.onArrived(bytes);
+        clock.onMoved(bytes);
+    }
+
+    /** Sends a page whose payload is in place. The caller must not hold the lock. */
+    void writeData(int substream, int length, Pages.Page page) {
+        new Frame(Frame.DATA, substream, length).writeTo(page.bytes);
+        int frameBytes = Frame.HEADER + length;
+        int pageBytes = lockedGet(() -> {
+            deliveries.onSent(length);
+            bytesSent += frameBytes;
+            unwritten += frameBytes;
+            return addReceiptIfItFits(page.bytes, frameBytes);
+        });
+        transport.write(page.bytes.slice(0, pageBytes), () -> {
+            pages.spend(page, pageBytes);
+            locked(() -> {
+                unwritten -= frameBytes;
+                clock.restart();
+                written.signalAll();
+            });
+        });
+    }
+
+    /**
+     * Gives the peer credit for what a substream has read, if that is due, and returns whether it was. A slow reader gives it
+     * early, which shows the peer that it is not silent. The caller must not hold the lock.
+     */
+    boolean creditIfDue(int substream, int bytes) {
+        if (bytes < ProgressClock.STEP_BYTES) {
+            return false;
+        }
+        lock.lock();
+        try {
+            if (bytes < Windows.sizeOf(substream) / 4 && !ProgressClock.isReportDue(bytes, lastCredit)) {
+                return false;
+            }
+            inbound.giveBack(substream, bytes);
+            lastCredit = System.nanoTime();
+        } finally {
+            lock.unlock();
+        }
+        writeControl(new Frame(Frame.CREDIT, substream, bytes), NO_PAYLOAD, () -> {});
+        return true;
+    }
+
+    Traffic takeTraffic() {
+        return lockedGet(() -> {
+            Traffic traffic = new Traffic(bytesSent, flights.take());
+            bytesSent = 0;
+            return traffic;
+        });
+    }
+
+    void awaitDelivery() {
+        locked(() -> {
+            if (callerKnowsOfFailure) {
+                requireOpen(DELIVERY);
+            }
+        });
+        awaitReceipt(() -> requireOpen(DELIVERY));
+    }
+
+    /** A caller that has seen the connection fail is not told again that its messages may be lost. */
+    void close() {
+        if (closing.getAndSet(true)) {
+            return;
+        }
+        boolean hasFailed = lockedGet(() -> callerKnowsOfFailure);
+        discard();
+        try {
+            if (!hasFailed) {
+                awaitReceipt(() -> endOfLink.throwIfCome(DELIVERY));
+            }
+        } finally {
+            end("");
+        }
+    }
+
+    void abort(String reason) {
+        if (!closing.getAndSet(true)) {
+            failCall(new PeerException("the connection to " + peer + " is closed"));
+            discard();
+            end(reason);
+        }
+    }
+
+    /** The peer closes the transport when it reads our last frame. Closing first could discard the receipt that it waits for. */
+    private void end(String reason) {
+        boolean orderly = lockedGet(() -> !endOfLink.hasCome());
+        try {
+            byte[] text = PeerException.printable(reason).getBytes(US_ASCII);
+            text = Arrays.copyOf(text, Math.min(text.length, Frame.MAX_REASON));
+            sendReceipt();
+            writeControl(new Frame(Frame.END, 0, text.length), text, () -> {});
+            Duration linger = orderly || timeout.compareTo(ABORT_LINGER) < 0 ? timeout : ABORT_LINGER;
+            transportClosed.await(linger.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (InvalidInputException | OutOfMemoryError e) {
+            // Without memory for a last frame, the peer learns of the end from the transport alone.
+        } finally {
+            transport.close();
+            transport.awaitEnd();
+        }
+    }
+
+    private void awaitReceipt(Runnable requireAlive) {
+        if (!lockedGet(deliveries::peerHasAll)) {
+            writeControl(new Frame(Frame.RECEIPT_REQUEST, 0, 0), NO_PAYLOAD, () -> {});
+            locked(() -> {
+                if (!deliveries.peerHasAll()) {
+                    await(acknowledged, deliveries::peerHasAll, requireAlive);
+                }
+            });
+        }
+    }
+
+    private void await(Condition change, BooleanSupplier ready, Runnable requireAlive) {
         // A side that never has to wait must be cancellable too.
-        if (end == null && Thread.currentThread().isInterrupted()) {
+        if (!endOfCalls.hasCome() && Thread.currentThread().isInterrupted()) {
             throw interrupted(new InterruptedException());
         }
         long start = System.nanoTime();
         while (!ready.getAsBoolean()) {
-            requireOpen(step);
-            long now = System.nanoTime();
-            long left = timeout.toNanos() - Math.min(now - start, now - lastProgress);
+            requireAlive.run();
+            long left = timeout.toNanos() - clock.idleNanos(start);
             if (left <= 0) {
                 fail(new PeerException(peer + " was silent for " + Durations.format(timeout)));
                 continue;
@@ -160,91 +319,57 @@ public final class Connection {
                 throw interrupted(e);
             }
         }
-        lastProgress = System.nanoTime();
+        clock.restart();
     }
 
     /** Another thread that uses the connection may report first, so it must learn the cause too. */
     private PeerException interrupted(InterruptedException cause) {
-        fail(new PeerException("this side was interrupted, so the connection to " + peer + " was abandoned", cause));
+        failCall(
+                new PeerException("this side was interrupted, so the connection to " + peer + " was abandoned", cause));
         return PeerException.interrupted(cause);
     }
 
-    void requireOpen(String step) {
-        if (end instanceof CheatingException) {
-            throw new CheatingException(String.valueOf(end.getMessage()));
-        }
-        if (end != null) {
-            throw new PeerException(
-                    "at the step '" + step + "', " + end.getMessage(), Objects.requireNonNullElse(end.getCause(), end));
-        }
-    }
-
-    /** Waits, holding the lock, until so many bytes may be sent. */
-    void reserve(int substream, int bytes, String step) {
-        await(credited, () -> outbound.allow(substream, bytes), step);
-        outbound.take(substream, bytes);
-        await(written, () -> unwritten < MAX_UNWRITTEN, step);
-    }
-
-    /** Sends a page whose payload is in place. The caller must not hold the lock. */
-    void writeData(int substream, int length, Pages.Page page) {
-        write(new Frame(Frame.DATA, substream, length), page.bytes, () -> pages.spend(page, Frame.HEADER + length));
-    }
-
-    /** Nor here. */
-    void writeControl(Frame header, byte[] payload) {
-        Buffer frame = pool.acquire(Frame.HEADER + payload.length).put(Frame.HEADER, payload);
-        write(header, frame, () -> pool.release(frame, frame.size()));
-    }
-
-    private void write(Frame header, Buffer frame, Runnable release) {
-        int length = Frame.HEADER + header.payloadBytes();
-        header.writeTo(frame);
+    /** Ends the connection unless it has ended already. What has arrived can still be read. */
+    private void fail(Throwable reason) {
         locked(() -> {
-            unwritten += length;
-            bytesSent += length;
-        });
-        transport.write(frame.slice(0, length), () -> {
-            release.run();
-            locked(() -> {
-                unwritten -= length;
-                // A slow link that is still taking our bytes is not a silent peer.
-                lastProgress = System.nanoTime();
-                written.signalAll();
-            });
+            endOfLink.setIfFirst(reason);
+            endCalls(reason);
         });
     }
 
-    Traffic takeTraffic() {
+    private void endCalls(Throwable reason) {
+        endOfCalls.setIfFirst(reason);
+        written.signalAll();
+        acknowledged.signalAll();
+        substreams.forEach(Substream::wake);
+    }
+
+    /** An answer thus confirms what it answers, without a write of its own. Returns the bytes of the page that are in use. */
+    private int addReceiptIfItFits(Buffer page, int used) {
+        if (!deliveries.hasNews() || used + Frame.HEADER > Pages.BYTES) {
+            return used;
+        }
+        deliveries.takeReceipt().writeTo(page.slice(used, Frame.HEADER));
+        return used + Frame.HEADER;
+    }
+
+    /** The caller must not hold the lock. */
+    private void writeControl(Frame header, byte[] payload, Runnable done) {
+        int length = Frame.HEADER + payload.length;
+        Buffer frame = pool.acquire(length).put(Frame.HEADER, payload);
+        header.writeTo(frame);
+        transport.write(frame.slice(0, length), () -> {
+            pool.release(frame, length);
+            done.run();
+        });
+    }
+
+    private <T> T lockedGet(Supplier<T> value) {
         lock.lock();
         try {
-            Traffic traffic = new Traffic(bytesSent, flights.take());
-            bytesSent = 0;
-            return traffic;
+            return value.get();
         } finally {
             lock.unlock();
-        }
-    }
-
-    /** The peer closes the transport when it reads our last frame. Closing first could discard data in flight. */
-    void close(String reason) {
-        if (closing.getAndSet(true)) {
-            return;
-        }
-        boolean orderly = isOpen() && reason.isEmpty();
-        discard();
-
-        byte[] text = PeerException.printable(reason).getBytes(US_ASCII);
-        text = Arrays.copyOf(text, Math.min(text.length, Frame.MAX_REASON));
-        writeControl(new Frame(Frame.END, 0, text.length), text);
-        try {
-            Duration linger = orderly || timeout.compareTo(ABORT_LINGER) < 0 ? timeout : ABORT_LINGER;
-            transportClosed.await(linger.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } finally {
-            transport.close();
-            transport.awaitEnd();
         }
     }
 
@@ -262,8 +387,22 @@ public final class Connection {
                 CheatingException.unless(
                         amount <= outbound.unacknowledged(substream), "the peer acknowledged more than was sent");
                 outbound.giveBack(substream, amount);
-                credited.signalAll();
+                clock.onMoved(amount);
+                acknowledged.signalAll();
             });
+        }
+
+        @Override
+        public void onReceipt(int total) {
+            locked(() -> {
+                clock.onMoved(deliveries.onReceipt(total));
+                acknowledged.signalAll();
+            });
+        }
+
+        @Override
+        public void onReceiptRequest() {
+            locked(deliveries::onRequest);
         }
 
         @Override

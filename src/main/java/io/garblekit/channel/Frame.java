@@ -16,6 +16,11 @@ record Frame(int type, int substream, int value) {
     /** Nothing more will come but a reason of {@code value} bytes, which is empty if all went well. */
     static final int END = 3;
 
+    /** So many bytes of data have arrived, on all substreams together, modulo 2^32. */
+    static final int RECEIPT = 4;
+    /** The peer must send a receipt at once. */
+    static final int RECEIPT_REQUEST = 5;
+
     static Frame parse(ByteBuffer header) {
         int first = header.getInt(0);
         return new Frame(first & 0xff, first >>> 8, header.getInt(4));
@@ -27,7 +32,7 @@ record Frame(int type, int substream, int value) {
     }
 
     int payloadBytes() {
-        return type == CREDIT ? 0 : value;
+        return type == DATA || type == END ? value : 0;
     }
 
     boolean isWellFormed() {
@@ -36,6 +41,8 @@ record Frame(int type, int substream, int value) {
                     case DATA -> value > 0 && value <= MAX_BYTES - HEADER;
                     case CREDIT -> value > 0;
                     case END -> value >= 0 && value <= MAX_REASON;
+                    case RECEIPT -> true;
+                    case RECEIPT_REQUEST -> value == 0;
                     default -> false;
                 };
     }

@@ -16,6 +16,10 @@ final class FrameReader {
 
         void onCredit(int substream, int amount);
 
+        void onReceipt(int total);
+
+        void onReceiptRequest();
+
         void onEnd(String reason);
     }
 
@@ -30,11 +34,11 @@ final class FrameReader {
         this.handler = handler;
     }
 
-    /** After the last frame, or one that breaks the rules, all further bytes are ignored. */
+    /** After the last frame, or any failure, all further bytes are ignored. */
     void read(ByteBuffer bytes) {
         try {
             readFrames(bytes);
-        } catch (CheatingException e) {
+        } catch (RuntimeException | Error e) {
             ended = true;
             throw e;
         }
@@ -76,11 +80,17 @@ final class FrameReader {
 
     private void finish(Frame complete) {
         frame = null;
-        if (complete.type() == Frame.CREDIT) {
-            handler.onCredit(complete.substream(), complete.value());
-        } else if (complete.type() == Frame.END) {
-            ended = true;
-            handler.onEnd(PeerException.printable(reason.toString()));
+        switch (complete.type()) {
+            case Frame.CREDIT -> handler.onCredit(complete.substream(), complete.value());
+            case Frame.RECEIPT -> handler.onReceipt(complete.value());
+            case Frame.RECEIPT_REQUEST -> handler.onReceiptRequest();
+            case Frame.END -> {
+                ended = true;
+                handler.onEnd(PeerException.printable(reason.toString()));
+            }
+            default -> {
+                // Data has been handed on as it came.
+            }
         }
     }
 }

@@ -70,6 +70,8 @@ final class StreamTransport implements Transport {
             }
         } catch (IOException | RuntimeException e) {
             reason = PeerException.printable(String.valueOf(e.getMessage()));
+        } catch (OutOfMemoryError e) {
+            connection.onOutOfMemory(e);
         } finally {
             Arrays.fill(bytes, (byte) 0);
             connection.onClosed(reason);
@@ -88,6 +90,9 @@ final class StreamTransport implements Transport {
                 }
             } catch (IOException | RuntimeException e) {
                 connection.onClosed(PeerException.printable(String.valueOf(e.getMessage())));
+                close();
+            } catch (OutOfMemoryError e) {
+                connection.onOutOfMemory(e);
                 close();
             } finally {
                 next.done().run();

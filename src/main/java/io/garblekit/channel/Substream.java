@@ -120,13 +120,26 @@ final class Substream implements Channel {
     }
 
     @Override
+    public void shareProgressWith(Channel other) {
+        if (other instanceof Substream theirs) {
+            connection.clock.follow(theirs.connection.clock);
+            theirs.connection.clock.follow(connection.clock);
+        }
+    }
+
+    @Override
+    public void awaitDelivery() {
+        connection.awaitDelivery();
+    }
+
+    @Override
     public void abort(String publicReason) {
-        connection.close(publicReason.isEmpty() ? "no reason given" : publicReason);
+        connection.abort(publicReason.isEmpty() ? "no reason given" : publicReason);
     }
 
     @Override
     public void close() {
-        connection.close("");
+        connection.close();
     }
 
     void onData(ByteBuffer bytes) {
@@ -134,6 +147,7 @@ final class Substream implements Channel {
             CheatingException.unless(
                     connection.inbound.allow(number, bytes.remaining()), "the peer sent more than flow control allows");
             connection.inbound.take(number, bytes.remaining());
+            connection.onArrived(bytes.remaining());
         });
         unread.add(bytes);
         connection.locked(() -> {
@@ -200,9 +214,7 @@ final class Substream implements Channel {
                 connection.locked(() -> connection.requireOpen(step));
             }
             creditOwed += length;
-            if (creditOwed >= Windows.sizeOf(number) / 4) {
-                connection.locked(() -> connection.inbound.giveBack(number, creditOwed));
-                connection.writeControl(new Frame(Frame.CREDIT, number, creditOwed), new byte[0]);
+            if (connection.creditIfDue(number, creditOwed)) {
                 creditOwed = 0;
             }
         }
@@ -210,7 +222,7 @@ final class Substream implements Channel {
 
     private CheatingException deviation(String message) {
         CheatingException failure = new CheatingException(message);
-        connection.fail(failure);
+        connection.failCall(failure);
         connection.locked(this::discardUnread);
         return failure;
     }

@@ -50,6 +50,9 @@ class HostileFramesTest {
         "3, 0, 257, malformed",
         "3, 0, -1, malformed",
         "2, 0, -5, malformed",
+        "6, 0, 0, malformed",
+        "5, 0, 1, malformed",
+        "4, 0, 1, confirmed more than was sent",
         "2, 0, 1, acknowledged more than was sent"
     })
     void aBadHeaderEndsTheConnection(int type, int substream, int value, String check) {
@@ -79,6 +82,30 @@ class HostileFramesTest {
         assertThatThrownBy(() -> connection.channel().send("large", Buffer.allocate(50_000_000)))
                 .isInstanceOf(PeerException.class);
         assertThat(written.get()).isLessThan(5_000_000);
+    }
+
+    @Test
+    void askingForReceiptsWithoutReadingThemDoesNotGrowTheQueue() {
+        for (int request = 0; request < 2 * Connection.MAX_UNWRITTEN_RECEIPTS; request++) {
+            feed(new Frame(Frame.RECEIPT_REQUEST, 0, 0), 0);
+        }
+        assertThat(written.get()).isEqualTo((long) Connection.MAX_UNWRITTEN_RECEIPTS * Frame.HEADER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Frame.RECEIPT, Frame.CREDIT})
+    void acknowledgingAByteAtATimeDoesNotExtendTheDeadline(int type) throws InterruptedException {
+        connection.channel().send("large", Buffer.allocate(100_000));
+        CompletableFuture<Outcome<Buffer>> reader =
+                Outcome.start(() -> connection.channel().receive("reply", Buffer.allocate(1)));
+        int total = 0;
+        while (total < 1000 && !reader.isDone()) {
+            total++;
+            feed(new Frame(type, 0, type == Frame.RECEIPT ? total : 1), 0);
+            Thread.sleep(20);
+        }
+        assertThat(total).isLessThan(1000);
+        assertThat(reader.join().failure()).hasMessageContaining("silent");
     }
 
     @Test

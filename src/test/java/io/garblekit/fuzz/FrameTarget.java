@@ -39,13 +39,15 @@ final class FrameTarget {
         }
         connection.onClosed("the input has ended");
         List<String> heard = new ArrayList<>();
-        try (channel) {
+        try {
             while (heard.size() < MESSAGES) {
                 Buffer message = channel.substream(heard.size() % 2).receive(STEP, MESSAGE);
                 heard.add(HexFormat.of().formatHex(message.toArray()));
             }
         } catch (CheatingException | PeerException e) {
             heard.add(e.getMessage());
+        } finally {
+            channel.abort("the input has ended");
         }
         return heard;
     }

@@ -55,6 +55,17 @@ public final class Processes implements AfterEachCallback {
                 List.of(("./garblekit " + arguments).split(" +")));
     }
 
+    /** A small JVM that runs a class of the tests. */
+    public Running startJava(List<String> javaOptions, Class<?> main, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of(QUICK_START, "-XX:+UseSerialGC", "-Xmx256m"));
+        command.addAll(javaOptions);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of(arguments));
+        return start(Map.of(), command);
+    }
+
     public Running start(Map<String, String> environment, List<String> command) throws IOException {
         Path out = Files.createTempFile("out", "");
         Path err = Files.createTempFile("err", "");

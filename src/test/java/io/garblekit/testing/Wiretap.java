@@ -188,6 +188,16 @@ public final class Wiretap {
         }
 
         @Override
+        public void shareProgressWith(Channel other) {
+            inner.shareProgressWith(other instanceof Tapped tapped ? tapped.inner : other);
+        }
+
+        @Override
+        public void awaitDelivery() {
+            inner.awaitDelivery();
+        }
+
+        @Override
         public void abort(String publicReason) {
             inner.abort(publicReason);
         }

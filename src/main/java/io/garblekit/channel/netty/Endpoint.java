@@ -67,8 +67,14 @@ record Endpoint(
                         peer);
     }
 
-    static InetSocketAddress resolve(InetSocketAddress address) {
-        return address.isUnresolved() ? new InetSocketAddress(address.getHostString(), address.getPort()) : address;
+    /** Netty wraps what its handlers throw. */
+    static Optional<OutOfMemoryError> outOfMemoryIn(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError error) {
+                return Optional.of(error);
+            }
+        }
+        return Optional.empty();
     }
 
     static String describe(InetSocketAddress address) {

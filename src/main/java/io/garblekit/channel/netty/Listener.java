@@ -1,6 +1,7 @@
 package io.garblekit.channel.netty;
 
 import io.garblekit.channel.Durations;
+import io.garblekit.channel.tls.Certificates;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.netty.bootstrap.ServerBootstrap;
@@ -9,6 +10,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
@@ -18,12 +20,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Accepts connections from known peers, any number from each. Anyone else is turned away without disturbing the wait,
- * and is mentioned only if the wait runs out.
+ * and is mentioned if the wait runs out. A certificate that is turned away is logged too.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a refused socket to close.
 final class Listener {
@@ -34,6 +37,7 @@ final class Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
 
     private final Endpoint endpoint;
+    private final RefusalLog refusedCertificates = new RefusalLog(LOG::warn, System::nanoTime);
     /** An application's group may have several loops. */
     private final Deque<SocketChannel> ungreeted = new ConcurrentLinkedDeque<>();
 
@@ -41,6 +45,7 @@ final class Listener {
     private final Map<String, Deque<SocketTransport>> unclaimed = new HashMap<>();
     private InetSocketAddress address;
     private String lastRefusal = "";
+    private @Nullable OutOfMemoryError ownLackOfMemory;
     private boolean closed;
 
     private Listener(Endpoint endpoint, InetSocketAddress address) {
@@ -50,11 +55,9 @@ final class Listener {
 
     static Listener bind(Endpoint endpoint, InetSocketAddress address) {
         Listener listener = new Listener(endpoint, address);
-        InetSocketAddress resolved = Endpoint.resolve(address);
         String cannot = endpoint.self() + " cannot listen on " + Endpoint.describe(address) + ": ";
-        if (resolved.isUnresolved()) {
-            throw new InvalidInputException(cannot + "the host name is unknown");
-        }
+        InetSocketAddress resolved = HostAddresses.toListenOn(address)
+                .orElseThrow(() -> new InvalidInputException(cannot + "the host name is unknown"));
         ChannelFuture bound = new ServerBootstrap()
                 .group(endpoint.sockets().loops)
                 .channel(endpoint.sockets().listenerType)
@@ -87,16 +90,31 @@ final class Listener {
         while (!closed) {
             SocketTransport connection = liveConnectionsFrom(peer).poll();
             if (connection != null) {
+                ownLackOfMemory = null;
                 return connection;
             }
             long left = deadline - System.nanoTime();
             if (left <= 0) {
+                throwOwnLackOfMemory();
                 throw new PeerException(peer + " did not connect to " + Endpoint.describe(address) + " within "
                         + Durations.format(endpoint.timeout()) + ". Start it, or raise the timeout" + lastRefusal);
             }
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
         throw new PeerException("the network was closed while waiting for " + peer);
+    }
+
+    /** The peer may well have come, if a handshake has failed for lack of memory here. */
+    private void throwOwnLackOfMemory() {
+        OutOfMemoryError error = ownLackOfMemory;
+        ownLackOfMemory = null;
+        if (error != null) {
+            throw error;
+        }
+    }
+
+    private synchronized void noteOwnLackOfMemory(OutOfMemoryError error) {
+        ownLackOfMemory = error;
     }
 
     private void admit(SocketChannel socket) {
@@ -163,6 +181,9 @@ final class Listener {
             Optional<String> objection = objectionTo(socket, greeting);
             if (objection.isPresent()) {
                 noteRefusal(remote, objection.get());
+                Optional.ofNullable(socket.pipeline().get(SslHandler.class))
+                        .flatMap(tls -> Certificates.describePeers(tls.engine()))
+                        .ifPresent(certificate -> refusedCertificates.note(remote, certificate, objection.get()));
                 socket.writeAndFlush(answer("").toBytes()).addListener(ChannelFutureListener.CLOSE);
             } else if (!hasRoomFor(peer)) {
                 // Without an answer the dialler tries again.
@@ -176,7 +197,11 @@ final class Listener {
 
         @Override
         void onFailure(SocketChannel socket, Throwable cause) {
-            noteRefusal(remote, Endpoint.describe(cause));
+            String reason = Endpoint.describe(cause);
+            noteRefusal(remote, reason);
+            Endpoint.outOfMemoryIn(cause).ifPresent(Listener.this::noteOwnLackOfMemory);
+            Certificates.describeRefused(cause)
+                    .ifPresent(certificate -> refusedCertificates.note(remote, certificate, reason));
         }
 
         private Optional<String> objectionTo(SocketChannel socket, Greeting greeting) {

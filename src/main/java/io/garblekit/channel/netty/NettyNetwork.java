@@ -124,7 +124,7 @@ public final class NettyNetwork implements Network {
             return this;
         }
 
-        /** How long to wait for a peer to appear, and for each step after that. */
+        /** How long to wait for a peer to appear, and after that for any progress in either direction. */
         public Builder timeout(Duration limit) {
             this.timeout = Durations.requireTimeout(limit);
             return this;

@@ -9,6 +9,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.SslHandler;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 
@@ -20,13 +21,23 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
 
     private static final byte[] ZEROS = new byte[16 * 1024];
 
+    /**
+     * From its key limit until the peer's new key arrives, the JDK's TLS asks for a key update after every record that it reads
+     * (JDK-8329548). BoringSSL gives up after 32 of those with no data between them. Netty hands the JDK's records on one by
+     * one, so a receipt after every few keeps each run of updates short.
+     */
+    private static final int TLS_READS_PER_RECEIPT = 16;
+
     private final SocketChannel socket;
+    private final boolean hasTls;
     private final Connection connection;
     private long bytesRead;
     private boolean claimed;
+    private long tlsReads;
 
     SocketTransport(SocketChannel socket, String peer, Duration timeout) {
         this.socket = socket;
+        this.hasTls = socket.pipeline().get(SslHandler.class) != null;
         this.connection = new Connection(this, peer, timeout);
     }
 
@@ -60,6 +71,7 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
                 Unpooled.wrappedBuffer(frame.nio()), socket.newPromise().addListener(write -> {
                     done.run();
                     if (!write.isSuccess()) {
+                        Endpoint.outOfMemoryIn(write.cause()).ifPresent(connection::onOutOfMemory);
                         socket.close();
                     }
                 }));
@@ -76,6 +88,9 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
         for (ByteBuffer piece : bytes.nioBuffers()) {
             connection.onBytes(piece);
+        }
+        if (hasTls && ++tlsReads % TLS_READS_PER_RECEIPT == 0) {
+            connection.sendReceipt();
         }
         pauseIfUnclaimed(bytes.readableBytes());
         // The memory goes back to an allocator that the whole JVM shares. Its own setZero is slow on Java 17.
@@ -103,6 +118,7 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        Endpoint.outOfMemoryIn(cause).ifPresent(connection::onOutOfMemory);
         connection.onClosed(Endpoint.describe(cause));
         context.close();
     }

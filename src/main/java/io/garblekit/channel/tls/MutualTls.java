@@ -179,12 +179,16 @@ public final class MutualTls {
         }
 
         private void check(X509Certificate[] chain, boolean ofDialler) throws CertificateException {
-            identities.stream()
+            PeerIdentity likeliest = identities.stream()
                     .filter(identity -> chain.length > 0 && identity.fits(chain[0]))
                     .findFirst()
                     .or(() -> identities.stream().findFirst())
-                    .orElseThrow(() -> new CertificateException("this party has no peers"))
-                    .check(chain, ofDialler);
+                    .orElseThrow(() -> new CertificateException("this party has no peers"));
+            try {
+                likeliest.check(chain, ofDialler);
+            } catch (CertificateException e) {
+                throw chain.length == 0 ? e : new Certificates.Refusal(chain[0], e);
+            }
         }
 
         @Override

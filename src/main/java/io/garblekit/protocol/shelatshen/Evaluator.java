@@ -91,6 +91,8 @@ final class Evaluator implements Role {
     private static void proveUnlessGarblerLeaves(Execution execution, Runnable proof) {
         try {
             proof.run();
+            // Otherwise the garbler could withhold its receipt, and make the closing of the connection fail.
+            execution.channel().awaitDelivery();
         } catch (PeerException e) {
             if (Thread.currentThread().isInterrupted()) {
                 throw e;

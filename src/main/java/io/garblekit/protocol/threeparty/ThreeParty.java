@@ -120,6 +120,7 @@ public final class ThreeParty implements Protocol {
     @Override
     @Internal
     public Session open(Environment environment) {
+        environment.channelTo(environment.channels().firstKey()).shareProgressWith(environment.channel());
         Toolkit toolkit = environment.toolkit();
         try (Arena arena = toolkit.arena()) {
             Buffer common = arena.take(commitments == Commitments.NAOR ? NaorCommitments.COMMON_STRING_BYTES : 0);
