@@ -125,7 +125,11 @@ final class Lifeline {
 
     void close() {
         closed = true;
-        try { peers.close(); } finally { wipeIfClosedAndIdle(); }
+        try {
+            peers.close();
+        } finally {
+            wipeIfClosedAndIdle();
+        }
     }
 
     private void requireNotEndedByBan() {

@@ -1,6 +1,5 @@
 package io.garblekit;
 
-import io.garblekit.security.PeerException;
 import static java.util.Objects.requireNonNull;
 
 import io.garblekit.annotation.Internal;
@@ -17,6 +16,7 @@ import io.garblekit.protocol.StockingSession;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,9 @@
 package io.garblekit.cutandchoose;
 
+import io.garblekit.annotation.Internal;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
 /** What a cheater needs in one bucket, and its best chance of getting that past the check. */
 public enum BucketFailure {
     /** Every circuit is bad: Lemma 2.2 of Lindell and Riva (2015). */
@@ -13,22 +17,22 @@ public enum BucketFailure {
 
     /** The base-2 logarithm of the chance, for the best number t of bad circuits. */
     public double log2Chance(CutSizes sizes, Bound bound) {
-        // Both factors are log-concave in t, so their product has a single peak.
-        int low = badNeeded(sizes.bucket());
-        int high = sizes.evaluated();
-        while (high - low > 2) {
-            int third = (high - low) / 3;
-            if (lnChance(sizes, low + third) < lnChance(sizes, high - third)) {
-                low += third;
-            } else {
-                high -= third;
-            }
-        }
-        double best = Double.NEGATIVE_INFINITY;
-        for (int bad = low; bad <= high; bad++) {
-            best = Math.max(best, lnChance(sizes, bad));
-        }
+        double best = peak(badNeeded(sizes.bucket()), sizes.evaluated(), bad -> lnChance(sizes, bad));
         return (best + (bound == Bound.BATCH ? StrictMath.log(sizes.executions()) : 0)) / LN_2;
+    }
+
+    /** The base-2 logarithm of a bound on the chance that two or more buckets of a batch hold only bad circuits. */
+    @Internal
+    public static double log2ChanceOfTwoAllBad(CutSizes sizes) {
+        if (sizes.executions() < 2) {
+            return Double.NEGATIVE_INFINITY;
+        }
+        int both = 2 * sizes.bucket();
+        double best = peak(
+                both,
+                sizes.evaluated(),
+                bad -> lnEscapes(sizes, bad) + Binomials.lnTail(sizes.evaluated(), bad, both, both));
+        return (best + Binomials.ln(sizes.executions(), 2)) / LN_2;
     }
 
     /**
@@ -48,6 +52,21 @@ public enum BucketFailure {
             best = Math.max(best, buckets * StrictMath.exp(lnChance(sizes, bad)) + escapes * otherChance);
         }
         return StrictMath.log(best) / LN_2;
+    }
+
+    /** Escaping the check and filling a bucket are both log-concave in t, so their product has a single peak. */
+    private static double peak(int fewest, int most, IntToDoubleFunction lnChance) {
+        int low = fewest;
+        int high = most;
+        while (high - low > 2) {
+            int third = (high - low) / 3;
+            if (lnChance.applyAsDouble(low + third) < lnChance.applyAsDouble(high - third)) {
+                low += third;
+            } else {
+                high -= third;
+            }
+        }
+        return IntStream.rangeClosed(low, high).mapToDouble(lnChance).max().orElse(Double.NEGATIVE_INFINITY);
     }
 
     private static double lnEscapes(CutSizes sizes, int bad) {

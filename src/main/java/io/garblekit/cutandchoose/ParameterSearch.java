@@ -48,7 +48,9 @@ public record ParameterSearch(BucketFailure failure, int security, Bound bound, 
                 .orElseThrow(() -> new InvalidInputException("no cut-and-choose reaches " + security + " bits"));
     }
 
-    private Optional<CutSizes> tryBucket(int bucket) {
+    /** Empty if buckets of this size would need too many circuits. */
+    @Internal
+    public Optional<CutSizes> tryBucket(int bucket) {
         if ((long) bucket * executions >= MAX_CIRCUITS || !suffices(bucket, MAX_CIRCUITS)) {
             return Optional.empty();
         }

@@ -4,6 +4,7 @@ import io.garblekit.annotation.Internal;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Goal;
 import io.garblekit.ot.OtExtension;
+import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.Malicious;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -48,6 +49,16 @@ public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements
     /** Only a maliciously secure extension compiles here. */
     public final P withOt(OtExtension<Malicious> ot) {
         return with(new BucketSettings(settings.security(), settings.bound(), settings.goal(), settings.bucket(), ot));
+    }
+
+    @Override
+    @Internal
+    public final void requireStorable() {
+        if (settings.bound() == Bound.EXECUTION) {
+            throw new InvalidInputException(
+                    "with a store a peer can skip to its one bad bucket, so bound = \"execution\" makes"
+                            + " no new batches there. Run what is stored, and then set bound = \"batch\" at every party");
+        }
     }
 
     @Override

@@ -4,32 +4,33 @@ import io.garblekit.annotation.Internal;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 
-/** Keeps count of the challenges that a peer has seen and not answered, each of which was a free try at cheating. */
-@FunctionalInterface
+/** Where one connection counts the challenges that its peer has seen: through a {@link Margin}, or {@link LastRounds}. */
 @Internal
-public interface Challenges {
-    /** For a protocol that is driven alone. */
-    Challenges UNCOUNTED = Runnable::run;
+public record Challenges(HangUps hangUps, Runnable requireGoodStanding) {
+    /** For a protocol that has no challenge. */
+    public static final Challenges UNCOUNTED = of(HangUps.inMemory("the peer"), () -> {});
 
-    /** {@code requireGoodStanding} runs last before a challenge is counted and shown. */
-    static Challenges of(HangUps hangUps, Runnable requireGoodStanding) {
-        return steps -> {
-            requireGoodStanding.run();
-            hangUps.countDuring(steps);
-        };
+    /** {@code requireGoodStanding} runs last before a cut is shown. */
+    public static Challenges of(HangUps hangUps, Runnable requireGoodStanding) {
+        return new Challenges(hangUps, requireGoodStanding);
     }
 
-    /** Counts one before the steps run, and takes it back if they all do. */
-    void countDuring(Runnable steps);
+    /** What this party would ask for if it began a batch. */
+    public int nextMargin() {
+        return hangUps.nextMargin();
+    }
+
+    /** Counts a challenge that has no margin. */
+    public void reveal(String challenge, Runnable steps) {
+        hangUps.countDuring(() -> show(challenge, steps));
+    }
 
     /** The steps show the peer this challenge, and check its answer. */
-    default void reveal(String challenge, Runnable steps) {
-        countDuring(() -> {
-            try {
-                steps.run();
-            } catch (PeerException e) {
-                throw new HangUpException(challenge, e);
-            }
-        });
+    static void show(String challenge, Runnable steps) {
+        try {
+            steps.run();
+        } catch (PeerException e) {
+            throw new HangUpException(challenge, e);
+        }
     }
 }

@@ -4,35 +4,63 @@ import io.garblekit.annotation.Internal;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
+import io.garblekit.security.StoreException;
 import java.time.Duration;
+import java.util.NavigableSet;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 
 /**
  * The challenges that one peer has seen and not answered, over all its connections. Each was a try at cheating, so later
- * batches are sized for a margin of extra bits that pays for them. Thread-safe.
+ * batches are sized for a margin of extra bits that pays for them. A challenge is a cut, or the last round of a
+ * {@code dualex} call. Thread-safe.
  */
 @Internal
 public final class HangUps {
+    /** It is also the highest limit, since it bounds the margin. */
     public static final int DEFAULT_LIMIT = 1_000_000;
 
-    /** Below the usual timeout, since a challenge for a peer that has given up would count as a hang-up. */
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+    public static final int MAX_MARGIN = marginFor(DEFAULT_LIMIT);
+
+    /** A cut that waits for its turn tells the peer so after each pause. */
+    static final Duration PAUSE = Duration.ofMillis(250);
+
+    /** Ten minutes, since the checks of a large batch take long. */
+    static final int MOST_PAUSES = 2400;
+
+    private static final int MOST_PAUSES_NEAR_THE_LIMIT = 20;
+
+    /** Under dualex the peer may open the same cuts in another order, so yielding without end could deadlock. */
+    private static final int MOST_PAUSES_YIELDED = 8;
 
     private final String peer;
     private final int limit;
     private final IntConsumer save;
 
     private volatile int counted;
-    private int open;
+
+    /**
+     * Challenges that ended for our own lack of memory or disk. They are not the peer's hang-ups, but they raise the
+     * margin while this process lives, since a cheater's other connections could have caused the lack.
+     */
+    private int ownFailures;
+
     private int batchesUnderWay;
+    private int openCuts;
+    private final Queue<Integer> waitingMargins = new PriorityQueue<>();
+
+    private int reservedRounds;
+    private long nextRound;
+    private final NavigableSet<Long> openRounds = new TreeSet<>();
 
     /**
      * @param counted what {@code save} was last given
      * @param limit so many hang-ups ban the peer
      * @param save durably keeps the count that a crash would leave: the counted hang-ups and the open challenges. It runs
-     *     under this object's lock, and if it throws, the challenge is not shown.
+     *     under this object's lock, on any thread, until the parties are closed. If it throws, the challenge is not shown.
      */
     public HangUps(String peer, int counted, int limit, IntConsumer save) {
         if (counted < 0 || limit < 1) {
@@ -40,7 +68,7 @@ public final class HangUps {
         }
         this.peer = peer;
         this.counted = counted;
-        this.limit = limit;
+        this.limit = Math.min(limit, DEFAULT_LIMIT);
         this.save = save;
     }
 
@@ -79,71 +107,183 @@ public final class HangUps {
     public synchronized void raiseTo(int count) {
         if (count > counted) {
             counted = count;
-            notifyAll();
-            save.accept(counted + open);
+            onChange();
         }
     }
 
     /** Forgets the counted hang-ups. The open challenges still count. */
     public synchronized void reset() {
         counted = 0;
-        notifyAll();
-        save.accept(open);
+        ownFailures = 0;
+        onChange();
     }
 
-    /** Returns the margin for a new batch, which covers the others under way. Pair it with {@link #endBatch}. */
-    public synchronized int beginBatch() {
-        return marginFor((long) counted + batchesUnderWay++);
+    /** Counts a hang-up before the steps run, and takes it back if they all do. They need no margin. */
+    public void countDuring(Runnable steps) {
+        countCut(MAX_MARGIN, () -> {}, () -> {}, steps);
     }
 
-    public synchronized void endBatch() {
+    /** It covers the other batches under way, so that their cuts can be open at the same time. */
+    synchronized int nextMargin() {
+        return Math.min(MAX_MARGIN, marginFor(tries() + batchesUnderWay));
+    }
+
+    /** Returns the new batch's margin. */
+    synchronized int beginBatch() {
+        int margin = nextMargin();
+        batchesUnderWay++;
+        return margin;
+    }
+
+    synchronized void endBatch() {
         batchesUnderWay--;
     }
 
-    /** Counts a hang-up before the steps run, and takes it back if they all do. */
-    public void countDuring(Runnable steps) {
-        openChallenge();
-        boolean answered = false;
+    /**
+     * Waits until the margin covers every counted and every open challenge, and counts a hang-up. It takes that back if
+     * {@code beforeShowing} fails, or if the steps all run.
+     */
+    void countCut(int margin, Runnable whileWaiting, Runnable beforeShowing, Runnable steps) {
+        openCut(margin, whileWaiting);
+        Ending ending = Ending.HARMLESS;
+        try {
+            beforeShowing.run();
+            ending = Ending.HANG_UP;
+            steps.run();
+            ending = Ending.HARMLESS;
+        } catch (OutOfMemoryError | InvalidInputException | StoreException e) {
+            ending = ending == Ending.HARMLESS ? ending : Ending.OWN_FAILURE;
+            throw e;
+        } finally {
+            closeCut(ending);
+        }
+    }
+
+    /** Saves one hang-up more, which stands for one connection's last rounds, one after another. */
+    synchronized void reserveRound() {
+        save.accept(afterACrash() + 1);
+        reservedRounds++;
+    }
+
+    synchronized void releaseRound() {
+        reservedRounds--;
+        onChange();
+    }
+
+    /** The caller has a reservation, which a failure uses up. */
+    void countRound(Runnable steps) {
+        long round = openRound();
+        Ending ending = Ending.HANG_UP;
         try {
             steps.run();
-            answered = true;
+            ending = Ending.HARMLESS;
+        } catch (OutOfMemoryError | InvalidInputException | StoreException e) {
+            ending = Ending.OWN_FAILURE;
+            throw e;
         } finally {
-            closeChallenge(answered);
+            closeRound(round, ending);
         }
     }
 
-    private synchronized void openChallenge() {
-        if (!await(() -> open == 0 || (long) counted + open < limit)) {
-            throw new PeerException(peer + " has as many challenges open as it has hang-ups left; try again later");
-        }
-        requireBelowLimit();
-        save.accept(counted + open + 1);
-        open++;
+    private enum Ending {
+        HARMLESS,
+        HANG_UP,
+        OWN_FAILURE
     }
 
-    private synchronized void closeChallenge(boolean answered) {
-        open--;
-        notifyAll();
-        if (answered) {
-            save.accept(counted + open);
-        } else {
-            counted = counted + 1;
+    private void openCut(int margin, Runnable whileWaiting) {
+        long laterRounds;
+        synchronized (this) {
+            // A round that begins later might as well have begun after the cut was shown.
+            laterRounds = nextRound;
+            waitingMargins.add(margin);
         }
-    }
-
-    private synchronized boolean await(BooleanSupplier condition) {
-        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
         try {
-            while (!condition.getAsBoolean()) {
-                long left = deadline - System.nanoTime();
-                if (left <= 0) {
-                    return false;
-                }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+            for (int pauses = 0; !openCutWithinAPause(margin, laterRounds, pauses); pauses++) {
+                whileWaiting.run();
             }
-            return true;
         } catch (InterruptedException e) {
             throw PeerException.interrupted(e);
+        } finally {
+            synchronized (this) {
+                waitingMargins.remove(margin);
+                notifyAll();
+            }
         }
+    }
+
+    private synchronized boolean openCutWithinAPause(int margin, long laterRounds, int pauses)
+            throws InterruptedException {
+        long end = System.nanoTime() + PAUSE.toNanos();
+        while (!mayOpenCut(margin, laterRounds, pauses)) {
+            long left = end - System.nanoTime();
+            if (left <= 0) {
+                return false;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        save.accept(afterACrash() + 1);
+        openCuts++;
+        return true;
+    }
+
+    /** Throws if waiting is of no use. */
+    private boolean mayOpenCut(int margin, long laterRounds, int pauses) {
+        requireBelowLimit();
+        if (marginFor(tries()) > margin) {
+            throw new PeerException("another connection with " + peer
+                    + " has broken off since this batch was sized, so the batch is too small; try again");
+        }
+        int open = openCuts + openRounds.headSet(laterRounds).size();
+        boolean nearLimit = counted + open >= limit;
+        if (pauses >= (nearLimit ? MOST_PAUSES_NEAR_THE_LIMIT : MOST_PAUSES)) {
+            throw new PeerException(peer + " has too many challenges open on other connections; try again later");
+        }
+        // A smaller margin needs fewer open cuts, and might never get its turn if the others always went first.
+        boolean yields = pauses < MOST_PAUSES_YIELDED && waitingMargins.element() < margin;
+        return !nearLimit && !yields && marginFor(tries() + open) <= margin;
+    }
+
+    private synchronized void closeCut(Ending ending) {
+        openCuts--;
+        settle(ending);
+    }
+
+    private synchronized long openRound() {
+        openRounds.add(nextRound);
+        return nextRound++;
+    }
+
+    private synchronized void closeRound(long round, Ending ending) {
+        openRounds.remove(round);
+        notifyAll();
+        if (ending != Ending.HARMLESS) {
+            reservedRounds--;
+            settle(ending);
+        }
+    }
+
+    /** A hang-up is saved already. */
+    private void settle(Ending ending) {
+        if (ending == Ending.HANG_UP) {
+            counted = counted + 1;
+            notifyAll();
+        } else {
+            ownFailures += ending == Ending.OWN_FAILURE ? 1 : 0;
+            onChange();
+        }
+    }
+
+    private void onChange() {
+        notifyAll();
+        save.accept(afterACrash());
+    }
+
+    private long tries() {
+        return (long) counted + ownFailures;
+    }
+
+    private int afterACrash() {
+        return counted + openCuts + reservedRounds;
     }
 }

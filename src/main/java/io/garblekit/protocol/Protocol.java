@@ -35,6 +35,10 @@ public interface Protocol {
         return true;
     }
 
+    /** Refuses settings under which new batches may not go into a store. What a store has already still runs. */
+    @Internal
+    default void requireStorable() {}
+
     /** Whether its sessions are {@link StockingSession}s. */
     @Internal
     default boolean keepsStock() {

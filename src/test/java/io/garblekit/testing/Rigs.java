@@ -9,6 +9,7 @@ import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Challenges;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.HangUps;
 import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Workers;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class Rigs {
                 garbling,
                 store,
                 workers,
-                Challenges.UNCOUNTED);
+                Challenges.of(HangUps.inMemory("the peer"), () -> {}));
     }
 
     public static Computation computation(Circuit circuit) {

@@ -1,12 +1,15 @@
 package io.garblekit.protocol.buckets;
 
 import io.garblekit.memory.Bits;
+import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Limits;
+import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Session;
+import io.garblekit.security.StoreException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,9 @@ public abstract class BucketSession<D> implements Session {
     private final Environment environment;
     private final Map<String, D> designs = new HashMap<>();
     private long nextSerial;
+    private int marginWithRoom;
+    private String currentQueue = "";
+    private int leftInCurrentBatch;
 
     protected BucketSession(Environment environment) {
         this.environment = environment;
@@ -28,7 +34,10 @@ public abstract class BucketSession<D> implements Session {
 
     protected abstract D design(Computation computation);
 
-    protected abstract long peakBytes(D design, int executions);
+    /** Whether this party checks the other's circuits, and so asks for a margin. */
+    protected abstract boolean checks();
+
+    protected abstract long peakBytes(D design, int executions, int margin);
 
     /** Returns one record for each execution, numbered from {@code firstSerial}. */
     protected abstract List<StoredRecord> offline(
@@ -38,7 +47,8 @@ public abstract class BucketSession<D> implements Session {
 
     @Override
     public final void requireFeasible(Computation computation, int executions) {
-        environment.store().requireRoom(peakBytes(designOf(computation), executions), 0);
+        marginWithRoom = checks() ? environment.challenges().nextMargin() : 0;
+        environment.store().requireRoom(peakBytes(designOf(computation), executions, marginWithRoom), 0);
     }
 
     @Override
@@ -62,12 +72,41 @@ public abstract class BucketSession<D> implements Session {
 
     @Override
     public final List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall) {
-        List<StoredRecord> records = environment.store().spend(computation.digest(), inputs.size());
+        currentQueue = computation.digest();
+        leftInCurrentBatch = leftInBatchAfter(inputs.size());
+        List<StoredRecord> records = environment.store().spend(currentQueue, inputs.size());
         try {
             return online(designOf(computation), records, inputs, hearCall);
         } finally {
             records.forEach(StoredRecord::close);
         }
+    }
+
+    /** The margin that the parties agree on may be larger than the one that was expected. */
+    protected final void requireRoom(D design, int executions, Margin margin) {
+        if (margin.bits() > marginWithRoom) {
+            environment.store().requireRoom(peakBytes(design, executions, margin.bits()), 0);
+        }
+    }
+
+    /** Spends the rest of the batch that the running call's last execution is from. Its others are from earlier batches. */
+    protected final void destroyCurrentBatch(Throwable cause) {
+        try {
+            environment.store().spend(currentQueue, leftInCurrentBatch).forEach(StoredRecord::close);
+        } catch (StoreException e) {
+            cause.addSuppressed(e);
+        }
+    }
+
+    private int leftInBatchAfter(int spent) {
+        int end = 0;
+        for (RecordStore.Remainder batch : environment.store().batches(currentQueue)) {
+            end += batch.records();
+            if (end >= spent) {
+                return end - spent;
+            }
+        }
+        return 0;
     }
 
     private D designOf(Computation computation) {

@@ -23,6 +23,10 @@ public record Shape(String name, CompiledCircuit circuit, InputLayout inputs, In
     /** The rest, which only the offline phase needs. */
     public record Offline(Buffer seedCommitment, Buffer maskCommitments, Buffer labelCommitments) {}
 
+    public Shape withOrder(InputOrder other) {
+        return new Shape(name, circuit, inputs, other, hasTokens);
+    }
+
     public int outputBits() {
         return circuit.outputBits();
     }

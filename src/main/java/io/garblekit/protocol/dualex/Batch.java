@@ -24,11 +24,6 @@ record Batch(Design design, CutSizes sizes, Domain domain, long firstSerial, int
         return new Lot(design.garbledBy(1 - role), domain, sizes);
     }
 
-    /** Differs by role, so that a cheater cannot answer a commitment with a copy of it. */
-    Domain cutDomain(int chooser) {
-        return domain.child("cut of role", chooser);
-    }
-
     /** Each party cuts the other's circuits. */
     Selection select(Buffer ownSeed, Buffer peersSeed) {
         return new Selection(this, own().cut(peersSeed), peers().cut(ownSeed));

@@ -19,8 +19,8 @@ import java.util.OptionalInt;
 
 /**
  * The online/offline dual execution of Rindal and Rosulek (2016), secure against a malicious party. Each party garbles for
- * the other, and both get the output. If a cheater's bad circuits escape the check, it learns one bit at most, and
- * cannot make the output wrong.
+ * the other, and both get the output. If a cheater's bad circuits escape the check, it learns one bit for each bucket that they
+ * fill, and cannot make the output wrong.
  */
 public final class DualEx extends BucketedProtocol<DualEx> {
     static final String NAME = "dualex";
@@ -45,6 +45,7 @@ public final class DualEx extends BucketedProtocol<DualEx> {
     /**
      * Lets a cheater learn one bit of its choice about the other party's input with probability 2^-bits, from 10 to 80:
      * the paper's κb. Fewer bits take fewer circuits. Unless this is called, it equals the statistical security.
+     * Batches are sized for at most 8 bits more than that, since the other chances of cheating are no rarer.
      */
     public DualEx withLeakSecurity(int bits) {
         if (bits < MIN_LEAK_SECURITY || bits > StatisticalSecurity.MAX) {
@@ -84,7 +85,7 @@ public final class DualEx extends BucketedProtocol<DualEx> {
     @Override
     public Map<String, String> parameters() {
         Map<String, String> parameters = new HashMap<>(super.parameters());
-        parameters.put("leak-security", Integer.toString(security().leakBits()));
+        parameters.put("leak-security", Integer.toString(security().askedLeakBits()));
         parameters.put("psi", psi.name());
         return Map.copyOf(parameters);
     }

@@ -1,9 +1,6 @@
 package io.garblekit.protocol.dualex;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.commitment.ReceivedCommitment;
-import io.garblekit.commitment.SentCommitment;
-import io.garblekit.cutandchoose.Cut;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -13,6 +10,7 @@ import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Duplex;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Extensions;
+import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
@@ -40,39 +38,27 @@ final class Offline {
         this.held = Holdings.create(environment, batch);
     }
 
-    List<StoredRecord> run(Runnable hearCall) {
+    /** The parties have committed to their cuts. */
+    List<StoredRecord> run(Cuts cuts, Margin margin) {
         try (held;
                 Arena arena = toolkit.arena()) {
-            Buffer cutSeed = arena.take(Cut.SEED_BYTES).randomize(toolkit.random());
-            Cuts cuts = commitToCuts(cutSeed, hearCall, arena);
             exchangeCircuits();
             extendOts();
-            List<StoredRecord> records = new ArrayList<>();
-            environment.challenges().reveal(BundleSteps.CUT, () -> {
-                Batch.Selection selection = batch.select(cutSeed, openCuts(cuts, arena));
-                check(selection, arena);
-                records.addAll(new Bucketing(environment, selection, ots, held).run());
-                Buffer nothing = arena.take(0);
-                duplex.exchange(
-                        0,
-                        () -> channel.send(BundleSteps.ACCEPTED, nothing),
-                        () -> channel.receive(BundleSteps.ACCEPTED, nothing));
+
+            List<Batch.Selection> selection = new ArrayList<>();
+            margin.openCut(() -> {
+                selection.add(batch.select(cuts.ownSeed(), duplex.swap(() -> cuts.open(margin, arena))));
+                check(selection.get(0), arena);
             });
+
+            List<StoredRecord> records = new Bucketing(environment, selection.get(0), ots, held).run();
+            Buffer nothing = arena.take(0);
+            duplex.exchange(
+                    0,
+                    () -> channel.send(BundleSteps.ACCEPTED, nothing),
+                    () -> channel.receive(BundleSteps.ACCEPTED, nothing));
             return records;
         }
-    }
-
-    private record Cuts(SentCommitment own, ReceivedCommitment peers) {}
-
-    private Cuts commitToCuts(Buffer seed, Runnable hearCall, Arena arena) {
-        int role = batch.role();
-        return duplex.swap(() -> {
-            var own = SentCommitment.send(channel, toolkit, batch.cutDomain(role), BundleSteps.CUT, seed, arena);
-            hearCall.run();
-            return new Cuts(
-                    own,
-                    ReceivedCommitment.receive(channel, toolkit, batch.cutDomain(1 - role), BundleSteps.CUT, arena));
-        });
     }
 
     private void exchangeCircuits() {
@@ -93,13 +79,6 @@ final class Offline {
                 held.receivedOts().keep(transfers.received(), first, count);
             }
         }
-    }
-
-    private Buffer openCuts(Cuts cuts, Arena arena) {
-        return duplex.swap(() -> {
-            cuts.own().open(channel);
-            return cuts.peers().open(channel, Cut.SEED_BYTES, arena);
-        });
     }
 
     /** A seed opens a circuit, all its commitments and its OT choices. */

@@ -9,6 +9,7 @@ import io.garblekit.protocol.Duplex;
 import io.garblekit.protocol.Environment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
 /** The execution stage of Figure 15. All executions take each round together, and both parties send in every round. */
@@ -27,7 +28,9 @@ final class Online implements AutoCloseable {
         this.duplex = new Duplex(channel, environment.workers());
     }
 
-    List<Bits> run(List<StoredRecord> records, List<Bits> inputs, Runnable hearCall) {
+    /** {@code countLastRound} runs the round after which the peer knows whether the outputs reconcile. */
+    List<Bits> run(
+            List<StoredRecord> records, List<Bits> inputs, Runnable hearCall, Consumer<Runnable> countLastRound) {
         for (int i = 0; i < inputs.size(); i++) {
             executions.add(new Execution(environment, design, records.get(i), inputs.get(i), this::newArena));
         }
@@ -37,10 +40,10 @@ final class Online implements AutoCloseable {
         // With the peer's labels a party could reconcile any output, so they open only now.
         round(execution -> Buffer.BLOCK, Execution::sendLabelSeed, Execution::verifyTranslations);
         // And the result would show what a bad translation did, so it opens only after that check.
-        round(
+        countLastRound.accept(() -> round(
                 execution -> execution.psiBytes().opening(),
                 (execution, to) -> execution.psiSender().open(to),
-                Execution::reconcile);
+                Execution::reconcile));
         return executions.stream().map(Execution::result).toList();
     }
 

@@ -58,25 +58,25 @@ final class Costs {
         if (perSlab > 0) {
             long groups = Trays.needed(executions, perSlab);
             long larger = executions % groups;
-            slabs.add(repeated(Trays.times(each, executions / groups), groups, groups - larger));
+            slabs.add(repeated(Trays.times(each, executions / groups), groups, groups - larger, 0));
             if (larger > 0) {
-                slabs.add(0, repeated(Trays.times(each, executions / groups + 1), groups, larger));
+                slabs.add(0, repeated(Trays.times(each, executions / groups + 1), groups, larger, 0));
             }
         } else {
-            slabs.addAll(slabsOfLayers(computation, executions));
+            slabs.addAll(slabsOfLayers(computation, executions, 0));
         }
         slabs.forEach(part -> part.each().requireFeasible(code));
         return plan(computation, executions, slabs, perSlab == 0);
     }
 
     /** Those of the gates, taken as all full, and then those of the inputs and outputs. */
-    List<Options.Slabs> slabsOfLayers(Computation computation, int executions) {
+    List<Options.Slabs> slabsOfLayers(Computation computation, int executions, int margin) {
         Stock each = Trays.of(computation);
         long calls = Online.callsInLayers(options, computation, executions);
         long layers = Math.max(1, Trays.needed(each.gates(), options.slabWeight() - Segment.MAX_ANDS / 2));
         return List.of(
-                repeated(Online.gatesOfLayer(options, each.gates()), calls, executions * layers),
-                repeated(new Stock(0, each.inputs(), each.outputs()), calls, executions));
+                repeated(Online.gatesOfLayer(options, each.gates()), calls, executions * layers, margin),
+                repeated(new Stock(0, each.inputs(), each.outputs()), calls, executions, margin));
     }
 
     /** Two copies of the slots' commitments, and for each execution under way its keys and what is derived from its input trays. */
@@ -173,8 +173,8 @@ final class Costs {
                 batched ? 4 : 2, List.of(keys + openings + (long) executions * FRAMING_BYTES, corrections));
     }
 
-    private Options.Slabs repeated(Stock amount, long calls, long times) {
-        Options.Slabs once = options.slabsFor(amount, calls);
+    private Options.Slabs repeated(Stock amount, long calls, long times, int margin) {
+        Options.Slabs once = options.slabsFor(amount, calls, margin);
         return new Options.Slabs(once.count() * times, once.each());
     }
 

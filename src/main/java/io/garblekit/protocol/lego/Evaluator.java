@@ -15,6 +15,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Margin;
 import io.garblekit.security.CheatingException;
 import java.util.Optional;
 
@@ -25,7 +26,7 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
         Toolkit toolkit = environment.toolkit();
         Domain domain = environment.domain().child("lego commitments");
         XorCode code = new XorCode(options.security());
-        Optional<Foundation> stored = Foundation.find(environment.store(), code);
+        Optional<Foundation> stored = Foundation.find(environment.store(), environment.toolkit(), code.itemBytes());
         XorReceiver receiver = stored.isPresent()
                 ? XorCommitments.resumeReceiver(
                         channel, toolkit, domain, code, stored.get().seeds())
@@ -45,7 +46,7 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
     }
 
     @Override
-    public void generate(SlabSizes sizes) {
+    public void generate(SlabSizes sizes, Margin margin) {
         try (Slab slab = new Slab(site, sizes)) {
             Bits choices = Bits.random(sizes.transfers(), site.toolkit().random());
             Buffer strings = new DeltaOt(site.channel(), site.toolkit(), options.extractionSecurity())
@@ -55,17 +56,19 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
             Soldering.Received received =
                     new Soldering.Received(receiveComponents(slab), strings, choices, slab.revealLowestBits());
             verifyLowestBits(received);
-            site.environment().challenges().reveal(Steps.CUT, () -> {
-                Slab.Cut cut = sendCut(slab);
+            Buffer cutSeed = slab.arena().take(Selection.SEED_BYTES);
+            Slab.Cut cut = drawCut(slab, cutSeed);
+            margin.openCut(() -> {
+                site.channel().send(Steps.CUT, cutSeed);
                 check(slab, cut, received);
-
-                Buffer seed = slab.arena()
-                        .take(Selection.SEED_BYTES)
-                        .randomize(site.toolkit().random());
-                site.channel().send(Steps.BUCKETS, seed);
-                slab.shuffle(cut, seed);
-                new Soldering(site, slab, cut, received).run();
             });
+
+            Buffer seed = slab.arena()
+                    .take(Selection.SEED_BYTES)
+                    .randomize(site.toolkit().random());
+            site.channel().send(Steps.BUCKETS, seed);
+            slab.shuffle(cut, seed);
+            new Soldering(site, slab, cut, received).run();
         }
     }
 
@@ -133,13 +136,12 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
                 "a committed OT string has another lowest bit than the OT's");
     }
 
-    private Slab.Cut sendCut(Slab slab) {
-        Buffer seed = slab.arena().take(Selection.SEED_BYTES);
+    /** Fills the seed. */
+    private Slab.Cut drawCut(Slab slab, Buffer seed) {
         Optional<Slab.Cut> cut = Optional.empty();
         while (cut.isEmpty()) {
             cut = slab.cut(seed.randomize(site.toolkit().random()));
         }
-        site.channel().send(Steps.CUT, seed);
         return cut.get();
     }
 

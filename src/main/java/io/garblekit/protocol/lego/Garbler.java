@@ -14,6 +14,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Margin;
 import io.garblekit.security.CheatingException;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -25,7 +26,7 @@ record Garbler(Site site, XorCommitter committer, OtReceiver baseOts, Options op
         Toolkit toolkit = environment.toolkit();
         Domain domain = environment.domain().child("lego commitments");
         XorCode code = new XorCode(options.security());
-        Optional<Foundation> stored = Foundation.find(environment.store(), code);
+        Optional<Foundation> stored = Foundation.find(environment.store(), environment.toolkit(), code.itemBytes());
         XorCommitter committer = stored.isPresent()
                 ? XorCommitments.resumeCommitter(
                         channel, toolkit, domain, code, stored.get().seeds())
@@ -45,7 +46,7 @@ record Garbler(Site site, XorCommitter committer, OtReceiver baseOts, Options op
     }
 
     @Override
-    public void generate(SlabSizes sizes) {
+    public void generate(SlabSizes sizes, Margin margin) {
         try (Slab slab = new Slab(site, sizes)) {
             Buffer strings = new DeltaOt(site.channel(), site.toolkit(), options.extractionSecurity())
                     .send(baseOts, slab.otDomain(), delta(), sizes.transfers(), slab.arena());
@@ -54,6 +55,7 @@ record Garbler(Site site, XorCommitter committer, OtReceiver baseOts, Options op
             sendComponents(slab);
             slab.revealLowestBits();
 
+            margin.awaitCut();
             Slab.Cut cut = slab.cut(receiveSeed(Steps.CUT, slab))
                     .orElseThrow(() -> new CheatingException("the evaluator's cut leaves too few gates"));
             slab.openChecked(cut, verifyCheckedOts(slab, strings), (areGates, components, values, arena) -> {});

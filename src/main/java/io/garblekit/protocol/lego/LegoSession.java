@@ -5,6 +5,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Limits;
+import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.StockingSession;
 import java.util.List;
@@ -15,6 +16,7 @@ final class LegoSession implements StockingSession {
     private final Role role;
     private final Site site;
     private final Costs costs;
+    private int marginWithRoom;
 
     LegoSession(Options options, Role role) {
         this.options = options;
@@ -46,7 +48,7 @@ final class LegoSession implements StockingSession {
 
     @Override
     public void requireFeasible(Stock amount) {
-        requireRoom(List.of(options.slabsFor(amount, 1)), 0);
+        requireRoom(List.of(options.slabsFor(amount, 1, expectMargin())), 0);
     }
 
     @Override
@@ -58,23 +60,25 @@ final class LegoSession implements StockingSession {
     public void requireFeasible(Computation computation, int executions, long calls) {
         Stock missing = shortfall(computation, executions);
         requireRoom(
-                missing.equals(Stock.NONE) ? List.of() : List.of(options.slabsFor(missing, calls)),
+                missing.equals(Stock.NONE) ? List.of() : List.of(options.slabsFor(missing, calls, expectMargin())),
                 costs.workingBytes(computation, executions, site.environment().role()));
     }
 
     @Override
     public void requireFeasibleInLayers(Computation computation, int executions) {
-        requireRoom(
-                costs.slabsOfLayers(computation, executions).stream()
-                        .map(slabs -> new Options.Slabs(1, slabs.each()))
-                        .toList(),
-                costs.workingBytes(computation, 1, site.environment().role()));
+        requireRoomForLayers(computation, executions, expectMargin());
     }
 
     @Override
     public void generate(Stock amount, long calls, Runnable hearCall) {
         hearCall.run();
-        role.generate(options.slabsFor(amount, calls));
+        try (Margin margin = agreeOnMargin()) {
+            Options.Slabs slabs = options.slabsFor(amount, calls, margin.bits());
+            if (margin.bits() > marginWithRoom) {
+                requireRoom(List.of(slabs), 0);
+            }
+            role.generate(slabs, margin);
+        }
         role.settle();
     }
 
@@ -83,7 +87,7 @@ final class LegoSession implements StockingSession {
         hearCall.run();
         List<StoredRecord> built = Built.from(site, computation, executions);
         role.settle();
-        site.store().publish(computation.digest(), built);
+        site.shelf().addBuilt(computation, built);
     }
 
     @Override
@@ -117,9 +121,15 @@ final class LegoSession implements StockingSession {
         hearCall.run();
         Online online = new Online(role, options, computation, extras);
         if (available(computation) == 0 && inputs.size() == 1) {
-            return List.of(online.runInLayers(inputs.get(0)));
+            try (Margin margin = agreeOnMargin()) {
+                if (margin.bits() > marginWithRoom) {
+                    requireRoomForLayers(computation, extras.unprepared(), margin.bits());
+                    marginWithRoom = margin.bits();
+                }
+                return List.of(online.runInLayers(inputs.get(0), margin));
+            }
         }
-        List<Built> spent = site.store().spend(computation.digest(), inputs.size()).stream()
+        List<Built> spent = site.shelf().takeBuilt(computation, inputs.size()).stream()
                 .map(record -> Built.read(site, computation, record))
                 .toList();
         try {
@@ -136,6 +146,28 @@ final class LegoSession implements StockingSession {
 
     Site site() {
         return site;
+    }
+
+    private boolean checks() {
+        return site.environment().role() == Lego.EVALUATOR;
+    }
+
+    /** The margin that the parties then agree on may be larger. */
+    private int expectMargin() {
+        marginWithRoom = checks() ? site.environment().challenges().nextMargin() : 0;
+        return marginWithRoom;
+    }
+
+    private Margin agreeOnMargin() {
+        return checks() ? Margin.ask(site.environment()) : Margin.accept(site.environment());
+    }
+
+    private void requireRoomForLayers(Computation computation, int executions, int margin) {
+        requireRoom(
+                costs.slabsOfLayers(computation, executions, margin).stream()
+                        .map(slabs -> new Options.Slabs(1, slabs.each()))
+                        .toList(),
+                costs.workingBytes(computation, 1, site.environment().role()));
     }
 
     private void requireRoom(List<Options.Slabs> slabs, long workingBytes) {

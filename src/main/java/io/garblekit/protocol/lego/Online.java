@@ -6,6 +6,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.StockingSession;
 import java.util.ArrayList;
@@ -57,14 +58,15 @@ record Online(Role role, Options options, Computation computation, StockingSessi
     }
 
     /** Section 4: each layer is generated, soldered on and evaluated before the next, so no more than a slab is held. */
-    Bits runInLayers(Bits input) {
+    Bits runInLayers(Bits input, Margin margin) {
         Site site = role.site();
         long calls = callsInLayers(options, computation, extras.unprepared());
         Stock has = site.shelf().stock();
         Stock needs = Trays.of(computation);
         generate(
                 new Stock(0, Math.max(0, needs.inputs() - has.inputs()), Math.max(0, needs.outputs() - has.outputs())),
-                calls);
+                calls,
+                margin);
 
         try (Terminals terminals = Terminals.take(site, computation);
                 Execution execution = role.begin(computation, terminals, input, extras.hiddenInputs())) {
@@ -83,7 +85,7 @@ record Online(Role role, Options options, Computation computation, StockingSessi
                 public void advance(long left) {
                     site.shelf().skipRun();
                     if (room() == 0) {
-                        generate(gatesOfLayer(options, left), calls);
+                        generate(gatesOfLayer(options, left), calls, margin);
                     }
                 }
 
@@ -125,9 +127,9 @@ record Online(Role role, Options options, Computation computation, StockingSessi
         }
     }
 
-    private void generate(Stock amount, long calls) {
+    private void generate(Stock amount, long calls, Margin margin) {
         if (!amount.equals(Stock.NONE)) {
-            role.generate(options.slabsFor(amount, calls));
+            role.generate(options.slabsFor(amount, calls, margin.bits()), margin);
         }
     }
 }

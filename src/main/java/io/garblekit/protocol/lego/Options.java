@@ -2,16 +2,17 @@ package io.garblekit.protocol.lego;
 
 import io.garblekit.ot.OtExtension;
 import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.StatisticalSecurity;
 import io.garblekit.protocol.Stock;
 import io.garblekit.security.Malicious;
 
 /**
  * The settings, and how they share out a cheater's chance. Opening a commitment falsely takes guessing s + 1 watched
- * positions, which is half of 2^-s. Step 10 gets a margin, and bad buckets get what is left.
+ * positions, which is half of 2^-s. Step 10 gets extra bits, and bad buckets get what is left.
  */
 record Options(int security, boolean batchesOpenings, int slab, OtExtension<Malicious> ot) {
-    private static final int MARGIN = 8;
-    private static final int EXTRACTION_MARGIN = 24;
+    private static final int EXTRA_CHECKS = 8;
+    private static final int EXTRA_EXTRACTION_BITS = 24;
     private static final double SHARE_OF_BUCKETS = 0.49;
 
     /** In a slab, an input takes about as much room as so many gates. */
@@ -23,24 +24,32 @@ record Options(int security, boolean batchesOpenings, int slab, OtExtension<Mali
 
     /** The OTs of step 10. */
     int deltaChecks() {
-        return security + MARGIN;
+        return security + EXTRA_CHECKS;
     }
 
     /** Each slab draws a matrix of its own, and their chances of being poor add up. */
     int extractionSecurity() {
-        return security + EXTRACTION_MARGIN;
+        return security + EXTRA_EXTRACTION_BITS;
     }
 
-    /** The sizes of equal slabs that together make the amount, when so many calls share one bound. */
     Slabs slabsFor(Stock amount, long calls) {
-        long count = Math.max(1, Trays.needed(weight(amount), slabWeight()));
+        return slabsFor(amount, calls, 0);
+    }
+
+    /**
+     * The sizes of equal slabs that together make the amount, when so many calls share one bound. The margin leaves the
+     * commitments alone: a garbler never learns which positions are watched, so hanging up gives it no second guess.
+     */
+    Slabs slabsFor(Stock amount, long calls, int margin) {
+        long count = Math.max(1, Trays.needed(weight(amount), slabWeightAt(security + margin)));
         Stock each = Trays.roundUp(new Stock(
                 Trays.needed(amount.gates(), count),
                 Trays.needed(amount.inputs(), count),
                 Trays.needed(amount.outputs(), count)));
-        double budget = SHARE_OF_BUCKETS * Math.scalb(1.0, -security) / count / calls;
+        double budget = SHARE_OF_BUCKETS * Math.scalb(1.0, -security - margin) / count / calls;
         return new Slabs(
-                count, new SlabSizes(each, Buckets.search(each.gates(), each.inputs(), budget), deltaChecks()));
+                count,
+                new SlabSizes(each, Buckets.search(each.gates(), each.inputs(), budget), deltaChecks() + margin));
     }
 
     record Slabs(long count, SlabSizes each) {}
@@ -54,9 +63,17 @@ record Options(int security, boolean batchesOpenings, int slab, OtExtension<Mali
         return weight(each) <= slabWeight() ? (int) (slabWeight() / Math.max(1, weight(each))) : 0;
     }
 
-    /** The most gates of a slab. Larger buckets and commitments must still fit one buffer. */
+    /** The most gates of a slab. */
     int slabWeight() {
-        return security <= 48 ? slab : Math.min(slab, 1 << 19);
+        return slabWeightAt(security);
+    }
+
+    /** Larger buckets and commitments must still fit one buffer. */
+    private int slabWeightAt(int bits) {
+        if (bits <= 48) {
+            return slab;
+        }
+        return Math.min(slab, bits <= StatisticalSecurity.MAX ? 1 << 19 : 1 << 18);
     }
 
     private static long weight(Stock amount) {

@@ -3,6 +3,7 @@ package io.garblekit.protocol.lego;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.Margin;
 import java.util.stream.LongStream;
 
 /** What the two parties do differently. */
@@ -10,10 +11,10 @@ sealed interface Role extends AutoCloseable permits Garbler, Evaluator {
     Site site();
 
     /** Figure 1. */
-    void generate(SlabSizes sizes);
+    void generate(SlabSizes sizes, Margin margin);
 
-    default void generate(Options.Slabs slabs) {
-        LongStream.range(0, slabs.count()).forEach(slab -> generate(slabs.each()));
+    default void generate(Options.Slabs slabs, Margin margin) {
+        LongStream.range(0, slabs.count()).forEach(slab -> generate(slabs.each(), margin));
     }
 
     /** The evaluator says that it has accepted all so far. */

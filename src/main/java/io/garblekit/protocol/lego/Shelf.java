@@ -3,12 +3,13 @@ package io.garblekit.protocol.lego;
 import io.garblekit.memory.Buffer;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Stock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The stock, as trays in the store. Taking a tray spends it. */
+/** The stock, as trays in the store, and the executions that are built from it. Taking either spends it. */
 final class Shelf {
     private static final String GATES = "trays of " + Trays.GATES + " gates";
     private static final String INPUTS = "trays of " + Trays.INPUTS + " inputs";
@@ -27,11 +28,24 @@ final class Shelf {
 
     private final RecordStore store;
     private final long headBytes;
+    private final Foundation.Name foundation;
 
-    /** A tray of gates has so many bytes of heads, and then its buckets. Its batch's note is their size. */
-    Shelf(RecordStore store, long headBytes) {
+    private Shelf(RecordStore store, long headBytes, Foundation.Name foundation) {
         this.store = store;
         this.headBytes = headBytes;
+        this.foundation = foundation;
+    }
+
+    /**
+     * A tray of gates has so many bytes of heads, and then its buckets; its batch's note starts with their size. Every
+     * batch's note ends with the foundation's name.
+     */
+    static Shelf open(RecordStore store, long headBytes, Foundation.Name foundation) {
+        Shelf shelf = new Shelf(store, headBytes, foundation);
+        shelf.requireOwn(GATES, Integer.BYTES);
+        shelf.requireOwn(INPUTS, 0);
+        shelf.requireOwn(OUTPUTS, 0);
+        return shelf;
     }
 
     Stock stock() {
@@ -55,8 +69,9 @@ final class Shelf {
     }
 
     void addGates(int bucket, List<StoredRecord> heads, List<StoredRecord> buckets) {
-        Buffer note = Buffer.allocate(Integer.BYTES);
+        Buffer note = Buffer.allocate(Integer.BYTES + foundation.hash().size());
         note.putInt(0, bucket);
+        note.put(Integer.BYTES, foundation.hash().toArray());
         store.publish(
                 GATES,
                 note,
@@ -66,8 +81,17 @@ final class Shelf {
     }
 
     void addTerminals(List<StoredRecord> inputs, List<StoredRecord> outputs) {
-        store.publish(INPUTS, inputs);
-        store.publish(OUTPUTS, outputs);
+        store.publish(INPUTS, foundation.hash(), inputs);
+        store.publish(OUTPUTS, foundation.hash(), outputs);
+    }
+
+    void addBuilt(Computation computation, List<StoredRecord> executions) {
+        store.publish(computation.digest(), foundation.hash(), executions);
+    }
+
+    List<StoredRecord> takeBuilt(Computation computation, int count) {
+        requireOwn(computation.digest(), 0);
+        return store.spend(computation.digest(), count);
     }
 
     /** Whole trays from the first run, which must have enough. */
@@ -101,5 +125,13 @@ final class Shelf {
 
     List<StoredRecord> takeOutputs(int count) {
         return store.spend(OUTPUTS, (int) Trays.needed(count, Trays.OUTPUTS));
+    }
+
+    private void requireOwn(String queue, int nameAt) {
+        for (RecordStore.Remainder batch : store.batches(queue)) {
+            if (!foundation.fits(batch.note().slice(nameAt, batch.note().size() - nameAt))) {
+                throw Foundation.mixed("stock that was made under another Δ");
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 package io.garblekit.protocol.lego;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.channel.Channel;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.commitment.XorCommitments;
@@ -9,6 +11,7 @@ import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What one party has for a whole connection: the commitments, Δ, and the stock. */
 final class Site implements AutoCloseable {
@@ -17,7 +20,7 @@ final class Site implements AutoCloseable {
     private final Arena arena;
     private final Buffer delta;
     private final Buffer hashKey;
-    private final Shelf shelf;
+    private @Nullable Shelf shelf;
     private long numbersUsed;
     private long nextSerial;
 
@@ -28,20 +31,22 @@ final class Site implements AutoCloseable {
         this.delta = arena.take(commitments.code().itemBytes());
         this.hashKey =
                 arena.copyOf(environment.domain().child("lego hash key").tag()).slice(0, Buffer.BLOCK);
-        this.shelf = new Shelf(
-                environment.store(), 3L * Trays.GATES * commitments.code().itemBytes());
+
         this.nextSerial = environment.firstSerial();
     }
 
     /** Takes up the stored Δ, or else commits to a new one. */
     void found(Optional<Foundation> stored, Runnable chooseDelta) {
+        Foundation.Name name;
         if (stored.isPresent()) {
             delta.copyFrom(stored.get().delta());
+            name = stored.get().name();
         } else {
             commit(delta);
             chooseDelta.run();
-            Foundation.lay(this);
+            name = Foundation.lay(this);
         }
+        shelf = Shelf.open(store(), 3L * Trays.GATES * code().itemBytes(), name);
     }
 
     Environment environment() {
@@ -78,7 +83,7 @@ final class Site implements AutoCloseable {
     }
 
     Shelf shelf() {
-        return shelf;
+        return requireNonNull(shelf);
     }
 
     /** Sets aside so many numbers of components, and returns the first. */

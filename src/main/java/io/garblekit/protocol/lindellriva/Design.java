@@ -40,6 +40,15 @@ record Design(Computation computation, Security security, Shape main, Shape reco
                 masks);
     }
 
+    /** A margin adds splits, which no execution's record holds. So records of all margins run alike. */
+    Design withMargin(int bits, Toolkit toolkit) {
+        Security raised = security.withMargin(bits);
+        int xBits = main.inputs().garblerBits();
+        SplitCommitments longer = new SplitCommitments(toolkit, raised.splits(), xBits);
+        InputOrder order = new SplitMask(toolkit, longer, xBits);
+        return new Design(computation, raised, main.withOrder(order), recovery.withOrder(order), longer);
+    }
+
     /** The OTs of one execution: the bits of y(1), then those of d(1). */
     int transfers() {
         return main.inputs().encodedBits() + recovery.inputs().encodedBits();

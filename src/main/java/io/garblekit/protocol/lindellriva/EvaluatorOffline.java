@@ -12,6 +12,7 @@ import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
@@ -47,7 +48,7 @@ final class EvaluatorOffline {
         this.differences = new MaskDifferences(environment, batch);
     }
 
-    List<StoredRecord> run() {
+    List<StoredRecord> run(Margin margin) {
         try (main;
                 recovery;
                 differences;
@@ -60,10 +61,9 @@ final class EvaluatorOffline {
             workers.forEach("receiving main circuits", batch.main().tasks(), main::receive);
             workers.forEach("receiving recovery circuits", batch.recovery().tasks(), recovery::receive);
 
-            List<StoredRecord> records = new ArrayList<>();
-            environment.challenges().reveal(BundleSteps.CUT, () -> {
+            Batch.Selection selection = batch.select(cutSeed);
+            margin.openCut(() -> {
                 cut.open(channel);
-                Batch.Selection selection = batch.select(cutSeed);
                 Buffer mainSeeds = receiveSeeds(batch.sizes().main(), arena);
                 Buffer recoverySeeds = receiveSeeds(batch.sizes().recovery(), arena);
                 workers.forEach("linking the buckets", batch.executions(), differences::receiveClaims);
@@ -76,10 +76,10 @@ final class EvaluatorOffline {
                         batch.executions(),
                         (execution, stream) -> differences.verify(
                                 execution, selection.bucket(execution).chain(), this::bundlesOf, w, stream));
-
-                records.addAll(receiveLabels(selection));
-                channel.send(BundleSteps.ACCEPTED, arena.take(0));
             });
+
+            List<StoredRecord> records = receiveLabels(selection);
+            channel.send(BundleSteps.ACCEPTED, arena.take(0));
             return records;
         }
     }

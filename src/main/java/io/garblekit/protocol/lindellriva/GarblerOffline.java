@@ -12,6 +12,7 @@ import io.garblekit.ot.SenderBatch;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
@@ -44,7 +45,7 @@ final class GarblerOffline {
         this.recovery = new SentBundles(environment, batch.recovery());
     }
 
-    List<StoredRecord> run() {
+    List<StoredRecord> run(Margin margin) {
         try (main;
                 recovery;
                 Arena arena = toolkit.arena()) {
@@ -53,6 +54,7 @@ final class GarblerOffline {
             workers.forEach("garbling main circuits", batch.main().tasks(), main::send);
             workers.forEach("garbling recovery circuits", batch.recovery().tasks(), recovery::send);
 
+            margin.awaitCut();
             Batch.Selection selection = batch.select(cut.open(channel, Cut.SEED_BYTES, arena));
             channel.send(BundleSteps.SEEDS, main.seeds(selection.checked(design.main()), arena));
             channel.send(BundleSteps.SEEDS, recovery.seeds(selection.checked(design.recovery()), arena));

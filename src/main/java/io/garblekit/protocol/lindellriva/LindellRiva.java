@@ -67,6 +67,6 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> {
     }
 
     Security security() {
-        return new Security(settings);
+        return new Security(settings, 0);
     }
 }

@@ -5,6 +5,7 @@ import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.buckets.BucketSession;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ final class LindellRivaSession extends BucketSession<Design> {
     private final Environment environment;
     private final Security security;
     private final Role role;
-    private final Map<Integer, Security.Sizes> sizes = new HashMap<>();
+    private final Map<List<Integer>, Security.Sizes> sizes = new HashMap<>();
 
     LindellRivaSession(Environment environment, Security security, Role role) {
         super(environment);
@@ -30,8 +31,13 @@ final class LindellRivaSession extends BucketSession<Design> {
     }
 
     @Override
-    protected long peakBytes(Design design, int executions) {
-        return new Costs(design, sizesFor(executions))
+    protected boolean checks() {
+        return environment.role() == LindellRiva.EVALUATOR;
+    }
+
+    @Override
+    protected long peakBytes(Design design, int executions, int margin) {
+        return new Costs(design.withMargin(margin, environment.toolkit()), sizesFor(executions, margin))
                 .peakBytes(environment.role(), environment.workers().threads());
     }
 
@@ -39,7 +45,11 @@ final class LindellRivaSession extends BucketSession<Design> {
     protected List<StoredRecord> offline(
             Design design, int executions, Domain domain, long firstSerial, Runnable hearCall) {
         hearCall.run();
-        return role.offline(new Batch(design, sizesFor(executions), domain, firstSerial));
+        try (Margin margin = checks() ? Margin.ask(environment) : Margin.accept(environment)) {
+            requireRoom(design, executions, margin);
+            Design raised = design.withMargin(margin.bits(), environment.toolkit());
+            return role.offline(new Batch(raised, sizesFor(executions, margin.bits()), domain, firstSerial), margin);
+        }
     }
 
     @Override
@@ -53,7 +63,9 @@ final class LindellRivaSession extends BucketSession<Design> {
         role.close();
     }
 
-    private Security.Sizes sizesFor(int executions) {
-        return sizes.computeIfAbsent(executions, security::sizes);
+    private Security.Sizes sizesFor(int executions, int margin) {
+        return sizes.computeIfAbsent(
+                List.of(executions, margin),
+                unused -> security.withMargin(margin).sizes(executions));
     }
 }

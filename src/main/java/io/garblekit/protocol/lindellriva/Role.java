@@ -5,13 +5,14 @@ import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.OtSender;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.Margin;
 import java.util.Collections;
 import java.util.List;
 
 /** A party's two phases, and the OT extension that its batches share. */
 sealed interface Role extends AutoCloseable {
     /** Returns one record for each execution. */
-    List<StoredRecord> offline(Batch batch);
+    List<StoredRecord> offline(Batch batch, Margin margin);
 
     List<Bits> online(Design design, List<StoredRecord> records, List<Bits> inputs);
 
@@ -20,8 +21,8 @@ sealed interface Role extends AutoCloseable {
 
     record Garbler(Environment environment, OtSender ot) implements Role {
         @Override
-        public List<StoredRecord> offline(Batch batch) {
-            return new GarblerOffline(environment, batch, ot).run();
+        public List<StoredRecord> offline(Batch batch, Margin margin) {
+            return new GarblerOffline(environment, batch, ot).run(margin);
         }
 
         @Override
@@ -38,8 +39,8 @@ sealed interface Role extends AutoCloseable {
 
     record Evaluator(Environment environment, OtReceiver ot) implements Role {
         @Override
-        public List<StoredRecord> offline(Batch batch) {
-            return new EvaluatorOffline(environment, batch, ot).run();
+        public List<StoredRecord> offline(Batch batch, Margin margin) {
+            return new EvaluatorOffline(environment, batch, ot).run(margin);
         }
 
         @Override

@@ -9,11 +9,13 @@ import io.garblekit.protocol.StatisticalSecurity;
 
 /**
  * The statistical parameters. A cheater has four chances: a main bucket of only bad circuits, a recovery bucket half
- * bad, a false difference proof, and probing the evaluator's input. The last three get a margin, so that
+ * bad, a false difference proof, and probing the evaluator's input. The last three get extra bits, so that
  * all four together stay within 2^-bits at, or very near, the paper's number of circuits.
+ *
+ * @param margin the bits that pay for the garbler's hang-ups
  */
-record Security(BucketSettings settings) {
-    private static final int MARGIN = 8;
+record Security(BucketSettings settings, int margin) {
+    private static final int EXTRA_BITS = 8;
 
     /** The two cut-and-chooses of one batch. */
     record Sizes(CutSizes main, CutSizes recovery) {
@@ -22,8 +24,12 @@ record Security(BucketSettings settings) {
         }
     }
 
+    Security withMargin(int bits) {
+        return new Security(settings, bits);
+    }
+
     int splits() {
-        return settings.security() + MARGIN;
+        return bits() + EXTRA_BITS;
     }
 
     int probeDistance() {
@@ -31,11 +37,11 @@ record Security(BucketSettings settings) {
     }
 
     Sizes sizes(int executions) {
-        int bits = settings.security();
-        CutSizes main = settings.search(bits, executions);
-        CutSizes recovery = new ParameterSearch(BucketFailure.HALF_BAD, bits + MARGIN, settings.bound(), executions)
+        CutSizes main = settings.search(settings.security(), margin, executions);
+        CutSizes recovery = new ParameterSearch(
+                        BucketFailure.HALF_BAD, bits() + EXTRA_BITS, settings.bound(), executions)
                 .best(settings.goal());
-        return new Sizes(settings.coverAlso(main, otherChances(recovery, settings.bound()), bits), recovery);
+        return new Sizes(settings.coverAlso(main, otherChances(recovery, settings.bound()), bits()), recovery);
     }
 
     /** The base-2 logarithm of the chance that a cheater succeeds in any of the four ways. */
@@ -43,9 +49,17 @@ record Security(BucketSettings settings) {
         return BucketFailure.ALL_BAD.log2Chance(sizes.main(), over, otherChances(sizes.recovery(), over));
     }
 
+    private int bits() {
+        return settings.security() + margin;
+    }
+
+    /**
+     * A garbler cannot tell that a probe will fail, and one that fails is a failed check. So hang-ups give it no more
+     * probes: the encoding stays as it is, and the margin shares out that one chance among all tries.
+     */
     private double otherChances(CutSizes recovery, Bound over) {
         return StrictMath.pow(2, BucketFailure.HALF_BAD.log2Chance(recovery, over))
                 + StrictMath.pow(2, -splits())
-                + StrictMath.pow(2, 1 - probeDistance());
+                + StrictMath.pow(2, 1 - probeDistance() - margin);
     }
 }

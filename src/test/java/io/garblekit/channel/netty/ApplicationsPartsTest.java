@@ -173,6 +173,7 @@ class ApplicationsPartsTest {
             // One page at each end.
             Fixtures.soon().until(() -> BufferPool.lent() >= lent + 2);
             bank.close();
+            unclaimed.abort("nobody came");
         }
         assertThat(BufferPool.lent()).isLessThanOrEqualTo(lent);
     }

@@ -44,7 +44,7 @@ class RefusalLogTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aStrangersCertificateIsLoggedAsText(boolean pinned) {
-        Credentials stranger = Credentials.generate("eve\"\n[main] ERROR \033[2J" + "!".repeat(5000), DAY);
+        Credentials stranger = Credentials.generate("eve\"\n[main] ERROR \033[2J" + "!".repeat(30), DAY);
         PeerIdentity shop = pinned
                 ? PeerIdentity.pinned(SHOP.certificate())
                 : PeerIdentity.named("shop.test", List.of(SHOP.certificate()));

@@ -2,6 +2,7 @@ package io.garblekit.protocol.dualex;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.garblekit.Job;
 import io.garblekit.Outputs;
@@ -36,6 +37,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DualExTest {
@@ -89,7 +91,7 @@ class DualExTest {
         }
         Plan leaky = aes(Protocols.dualEx().withLeakSecurity(20)).plan(100);
         assertThat(leaky.risks().get("per-batch")).isBetween(-21.0, -20.0);
-        assertThat(leaky.risks().get("beyond-one-bit")).isLessThan(-40);
+
         assertThat(String.join(" ", leaky.notes()))
                 .contains("2^-20.", "yes-or-no question", "leak-security = 20 allows");
         assertThat(aes(Protocols.dualEx().withLeakSecurity(80))
@@ -101,14 +103,31 @@ class DualExTest {
         assertThatThrownBy(() -> Protocols.dualEx().withLeakSecurity(9)).hasMessageContaining("from 10 to 80");
     }
 
+    @ParameterizedTest
+    @CsvSource({"10, -17.3", "20, -35.3", "40, -48.0"})
+    void theChanceOfMoreThanOneBitCountsASecondBadBucket(int leakSecurity, double log2Chance) {
+        Plan plan = aes(Protocols.dualEx().withLeakSecurity(leakSecurity)).plan(1024);
+        assertThat(plan.risks().get("beyond-one-bit")).isCloseTo(log2Chance, within(0.1));
+    }
+
+    @Test
+    void aLeakSecurityThatBuysNothingGarblesNoMoreAndStillKeysItsStoredBatches() {
+        Job most = aes(Protocols.dualEx().withLeakSecurity(48));
+        Job more = aes(Protocols.dualEx().withLeakSecurity(80));
+
+        assertThat(more.plan(100).parameters().get("circuits"))
+                .isEqualTo(most.plan(100).parameters().get("circuits"));
+        assertThat(more.plan(100).notes()).anyMatch(note -> note.contains("80 is sized as 48"));
+        assertThat(more.protocol().parameters()).containsEntry("leak-security", "80");
+    }
+
     @Test
     void guessingAValueStaysWithinTheBoundInTheLargestBatch() {
         Security security = new DualEx().withSecurity(80).security();
         for (int bucket : List.of(1, 2, 3, 32, 63)) {
-            int executions = ParameterSearch.MAX_EXECUTIONS;
-            assertThat(security.risks(new CutSizes(executions, bucket, executions * bucket + 1))
-                            .get("beyond-one-bit"))
-                    .isLessThan(-80);
+            double guesses = 2.0 * ParameterSearch.MAX_EXECUTIONS * bucket * bucket;
+            assertThat(Math.scalb(guesses, -security.reconciliation(bucket).itemBits()))
+                    .isLessThan(Math.scalb(1.0, -82));
         }
         assertThat(security.reconciliation(ParameterSearch.MAX_BUCKET).itemBits())
                 .isEqualTo(120);

@@ -75,11 +75,13 @@ final class ComputedRows implements Iterator<Row> {
             throw new PeerException(verdict.refusal());
         }
         try {
+            link.setHangUps(verdict.tries());
             compute(batch, verdict.suspects());
+            tell(Notice.Event.BATCH_DONE, verdict.round(), "");
         } catch (CheatingException e) {
             throw reported(Notice.Event.CHEATING, verdict, e);
         } catch (InvalidInputException e) {
-            throw reported(Notice.Event.BAD_INPUT, verdict, e);
+            throw e.isTemporary() ? e : reported(Notice.Event.BAD_INPUT, verdict, e);
         } catch (PeerException e) {
             // A replica may stall on a challenge until Spark kills the task, so that counts too.
             boolean merelyKilled = task.isInterrupted() && !(e instanceof HangUpException);

@@ -1,5 +1,6 @@
 package io.garblekit.spark;
 
+import io.garblekit.protocol.HangUps;
 import io.garblekit.security.InvalidInputException;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.slf4j.LoggerFactory;
 /** The driver's record of each peer's failures and cheating, for as long as the application runs. */
 final class Ledger {
     static final String LIMIT_KEY = "spark.garblekit.maxRetries";
-    static final int USUAL_LIMIT = 10;
+    static final int USUAL_LIMIT = HangUps.DEFAULT_LIMIT;
 
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
@@ -28,13 +29,16 @@ final class Ledger {
 
     synchronized Notice.Verdict record(Notice notice) {
         Account account = accounts.computeIfAbsent(notice.peer(), unused -> new Account());
-        if (notice.event() == Notice.Event.PEER_FAILURE) {
-            count(account, notice);
-        } else if (notice.event() == Notice.Event.CHEATING) {
-            ban(account, notice);
+        int tries = account.unfinished;
+        switch (notice.event()) {
+            case NEXT_BATCH -> account.unfinished += account.refusal.isEmpty() ? 1 : 0;
+            case BATCH_DONE -> account.unfinished--;
+            case PEER_FAILURE -> count(account, notice);
+            case CHEATING -> ban(account, notice);
+            case BAD_INPUT -> {}
         }
         String refusal = notice.event() == Notice.Event.BAD_INPUT ? notice.detail() : account.refusal;
-        return new Notice.Verdict(refusal, account.rounds, account.suspectsIn(notice.stage()));
+        return new Notice.Verdict(refusal, account.rounds, tries, account.suspectsIn(notice.stage()));
     }
 
     synchronized int failures() {
@@ -53,12 +57,7 @@ final class Ledger {
             return;
         }
         account.rounds++;
-        LOG.warn(
-                "Failure {} with {}, of {} that are retried: {}",
-                account.rounds,
-                notice.peer(),
-                limit,
-                notice.detail());
+        LOG.warn("Failure {} with {}: {}", account.rounds, notice.peer(), notice.detail());
         if (account.rounds > limit) {
             account.refusal = notice.peer() + " has failed more than " + limit + " times (" + LIMIT_KEY
                     + "); the last: " + notice.detail();
@@ -74,6 +73,9 @@ final class Ledger {
     private static final class Account {
         /** The stage, by replica. */
         final Map<String, Integer> lastFailedIn = new HashMap<>();
+
+        /** Batches that began and were not reported done. So one whose executor has died counts too. */
+        int unfinished;
 
         int rounds;
         boolean cheated;

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 record Notice(Event event, String peer, int stage, int round, String replica, String detail) implements Serializable {
     enum Event {
         NEXT_BATCH,
+        BATCH_DONE,
         PEER_FAILURE,
         BAD_INPUT,
         CHEATING
@@ -25,18 +26,23 @@ record Notice(Event event, String peer, int stage, int round, String replica, St
      *
      * @param refusal why the stage must fail, or empty
      * @param round the rounds of retries so far
+     * @param tries the peer's earlier batches that broke off or are still running, for which the next one needs a margin
      * @param suspects the replicas that have failed in this stage
      */
-    record Verdict(String refusal, int round, Set<String> suspects) {
+    record Verdict(String refusal, int round, int tries, Set<String> suspects) {
         /** As the JDK's types, since an executor's RPC cannot load a class that came by --jars. */
         String[] toWire() {
-            return Stream.concat(Stream.of(refusal, Integer.toString(round)), suspects.stream())
+            return Stream.concat(
+                            Stream.of(refusal, Integer.toString(round), Integer.toString(tries)), suspects.stream())
                     .toArray(String[]::new);
         }
 
         static Verdict fromWire(String[] fields) {
             return new Verdict(
-                    fields[0], Integer.parseInt(fields[1]), Set.of(Arrays.copyOfRange(fields, 2, fields.length)));
+                    fields[0],
+                    Integer.parseInt(fields[1]),
+                    Integer.parseInt(fields[2]),
+                    Set.of(Arrays.copyOfRange(fields, 3, fields.length)));
         }
     }
 }

@@ -7,6 +7,7 @@ import io.garblekit.Values;
 import io.garblekit.channel.Network;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
+import io.garblekit.protocol.HangUps;
 import io.garblekit.protocol.Workers;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
@@ -31,6 +32,7 @@ final class ReplicaLink implements AutoCloseable {
     private final ClientJob client;
     private final NetworkConfig config;
     private final PartyOptions options;
+    private final HangUps hangUps;
     private final int firstChoice;
     private String replica = "";
     private @Nullable Network network;
@@ -40,9 +42,17 @@ final class ReplicaLink implements AutoCloseable {
         this.recipe = recipe;
         this.client = client;
         this.config = new NetworkConfig(client.settings());
+        this.hangUps = HangUps.inMemory(client.server());
         this.options = JobConfig.options(client.settings())
+                .withHangUps(hangUps)
                 .withThreads(Math.max(1, Math.min(task.cpuAmount().intValue(), Workers.MAX_THREADS)));
         this.firstChoice = task.partitionId() + task.attemptNumber();
+    }
+
+    /** The driver counts for all tasks, and the next batch is sized to pay for so many. */
+    void setHangUps(int count) {
+        hangUps.reset();
+        hangUps.raiseTo(count);
     }
 
     /** A batch that fails is never repeated here: that is for Spark to do, and for the {@link Ledger} to count. */
@@ -58,7 +68,12 @@ final class ReplicaLink implements AutoCloseable {
     @Override
     public void close() {
         if (party != null) {
-            party.close();
+            try {
+                party.close();
+            } catch (PeerException e) {
+                // The task has its rows, or has failed already.
+                LOG.info("The replica did not confirm the last messages: {}", e.getMessage());
+            }
             party = null;
         }
         if (network != null) {

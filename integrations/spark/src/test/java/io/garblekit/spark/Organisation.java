@@ -60,7 +60,7 @@ final class Organisation implements AutoCloseable {
         Path log = folder.resolve(port + ".log");
         Process process = launch(
                 log,
-                "serve %s --party %s --store %s --set parties.%s.bind=127.0.0.1:%d --monitor %d --hang-up-limit 9 --input %s"
+                "serve %s --party %s --store %s --set parties.%s.bind=127.0.0.1:%d --monitor %d --input %s"
                         .formatted(file("job.toml"), name, file("store" + port), name, port, monitor, input));
         await().atMost(60, SECONDS)
                 .untilAsserted(() -> assertThat(Files.readString(log)).contains("is serving"));

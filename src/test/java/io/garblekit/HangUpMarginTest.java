@@ -1,0 +1,179 @@
+package io.garblekit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.cutandchoose.Bound;
+import io.garblekit.protocol.HangUps;
+import io.garblekit.protocol.Margin;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.security.HangUpException;
+import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.PeerException;
+import io.garblekit.store.Dealings;
+import io.garblekit.store.Store;
+import io.garblekit.testing.Depots;
+import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Sums;
+import io.garblekit.testing.Wiretap;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Alice hangs up, and Bob pays for that with larger batches instead of a ban. */
+class HangUpMarginTest {
+    private Depots depots;
+
+    @BeforeEach
+    void makeDepots(@TempDir Path folder) {
+        depots = new Depots(folder);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    void hangUpsBanNobodyAndBatchesOfAllMarginsRunTogether(String protocol) {
+        Job job = Sums.job(protocol);
+        depots.succeed(job, party -> party.preprocess(2));
+        long usual = bytesFromAliceInABatch(job);
+        for (int count = 1; count <= 4; count++) {
+            hangUpAt(message -> !message.sent() && message.step().equals(Margin.TURN));
+            assertThat(prepare(job).get(1).failure()).isInstanceOf(HangUpException.class);
+        }
+        assertThat(hangUpsOfAlice()).isEqualTo(4);
+
+        Wiretap bobs = depots.trio.tap(1, 0);
+        assertThat(bytesFromAliceInABatch(job)).isGreaterThan(usual);
+        assertThat(bobs.transcript())
+                .filteredOn(message -> message.sent() && message.step().equals(Margin.STEP))
+                .extracting(message -> (int) message.bytes()[0])
+                .containsOnly(5);
+        assertThat(computeAll(job, 6)).isZero();
+        depots.assertNobodyIsBanned(job);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    void theLargestMarginGoesPastEightyBits(String protocol) {
+        Job job = Sums.job(
+                switch (protocol) {
+                    case "lindell-riva" -> Protocols.lindellRiva().withSecurity(80);
+                    case "dualex" -> Protocols.dualEx().withSecurity(80);
+                    default -> Protocols.lego().withSecurity(80);
+                });
+        depots.succeed(job, party -> party.preprocess(2));
+        long usual = bytesFromAliceInABatch(job);
+        try (Store store = depots.open("bob")) {
+            new Dealings(store, List.of("alice")).hangUps("alice").raiseTo(HangUps.DEFAULT_LIMIT - 1);
+        }
+
+        assertThat(bytesFromAliceInABatch(job)).isGreaterThan(usual * 5 / 4);
+        assertThat(computeAll(job, 6)).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"lindell-riva, 41", "dualex, -1", "lego, 41"})
+    void aPeerCannotAskForAnImpossibleMargin(String protocol, byte bits) {
+        depots.trio.tap(1, 0).edit(Margin.STEP, 0, bytes -> bytes[bits < 0 ? 3 : 0] = bits);
+        prepare(Sums.job(protocol)).get(0).assertCaughtCheating("a margin beyond");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    void aPeerMustSayWhetherItsCutFollows(String protocol) {
+        depots.trio.tap(1, 0).edit(Margin.TURN, 0, bytes -> bytes[0] = 7);
+        prepare(Sums.job(protocol)).get(0).assertCaughtCheating("neither that its cut follows");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"40, 3", "20, 0"})
+    void leavingDualExsLastRoundCountsAndDestroysABatchThatMayLeak(int leakSecurity, int left) {
+        Job job = Sums.job(Protocols.dualEx().withLeakSecurity(leakSecurity));
+        depots.succeed(job, party -> party.preprocess(5));
+        depots.succeed(job, party -> party.preprocess(2));
+        Wiretap undisturbed = depots.trio.tap(0, 1);
+        depots.succeed(job, party -> Sums.add(job, party, 1));
+        List<String> steps = undisturbed.stepsSent();
+        assertThat(hangUpsOfAlice()).isZero();
+
+        hangUpAt(message -> message.sent() && message.step().equals(steps.get(steps.size() - 1)));
+        assertThat(depots.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
+                .isInstanceOf(HangUpException.class);
+
+        assertThat(hangUpsOfAlice()).isOne();
+        assertThat(job.preparedIn(depots.statusOf("bob"), "bob")).isEqualTo(left + 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "lego"})
+    void leavingAnotherProtocolsExecutionDoesNotCount(String protocol) {
+        Job job = Sums.job(protocol);
+        depots.succeed(job, party -> party.preprocess(2));
+        Wiretap undisturbed = depots.trio.tap(0, 1);
+        depots.succeed(job, party -> Sums.add(job, party, 1));
+        List<String> steps = undisturbed.stepsSent();
+
+        hangUpAt(message -> message.sent() && message.step().equals(steps.get(steps.size() - 1)));
+        assertThat(depots.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
+                .isInstanceOf(PeerException.class);
+        assertThat(hangUpsOfAlice()).isZero();
+    }
+
+    @Test
+    void aBoundForEachExecutionMakesNoBatchInAStore() {
+        for (Protocol protocol : List.of(
+                Protocols.lindellRiva().withBound(Bound.EXECUTION),
+                Protocols.dualEx().withBound(Bound.EXECUTION))) {
+            assertThat(prepare(Sums.job(protocol)))
+                    .extracting(Outcome::failure)
+                    .allSatisfy(failure -> assertThat(failure)
+                            .isInstanceOf(InvalidInputException.class)
+                            .hasMessageContaining("makes no new batches there"));
+        }
+    }
+
+    private long bytesFromAliceInABatch(Job job) {
+        Wiretap alices = depots.trio.tap(0, 1);
+        prepare(job).forEach(Outcome::get);
+        return alices.transcript().stream()
+                .filter(Wiretap.Message::sent)
+                .mapToLong(message -> message.bytes().length)
+                .sum();
+    }
+
+    /** Returns what is left. One call has executions of several batches. */
+    private int computeAll(Job job, int count) {
+        return depots.succeed(job, party -> {
+            boolean isAlice = party.name().equals("alice");
+            List<Outputs> outputs =
+                    party.computeAll(Collections.nCopies(count, isAlice ? Sums.fixed(0) : Sums.number(job, 7)));
+            if (!isAlice) {
+                outputs.forEach(sum -> Sums.check(job, 7, sum));
+            }
+        });
+    }
+
+    private int hangUpsOfAlice() {
+        return depots.statusOf("bob").peers().get(0).hangUps();
+    }
+
+    private void hangUpAt(Predicate<Wiretap.Message> moment) {
+        depots.trio.tap(0, 1).listen(message -> {
+            if (moment.test(message)) {
+                throw new PeerException("leaving");
+            }
+        });
+    }
+
+    private List<Outcome<Party>> prepare(Job job) {
+        return depots.meet(job, party -> {
+            party.preprocess(2);
+            return party;
+        });
+    }
+}
