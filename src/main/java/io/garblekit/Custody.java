@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.memory.MemoryAccount;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Challenges;
@@ -18,14 +19,17 @@ final class Custody implements AutoCloseable {
     private final Optional<Dealings> dealings;
     private final List<String> peers;
     private final HangUps hangUps;
-    private final MemoryStore memory = new MemoryStore();
+    private final MemoryAccount account;
+    private final MemoryStore memory;
     private volatile @Nullable Lease lease;
     private volatile @Nullable Receipts receipts;
 
     /** Whom a failed check bans. Nobody at first: no secret is in play, and a strange message may be another version's. */
     private volatile List<String> suspects = List.of();
 
-    Custody(PartyOptions options, List<String> peers) {
+    Custody(PartyOptions options, List<String> peers, MemoryAccount account) {
+        this.account = account;
+        this.memory = new MemoryStore(account);
         this.dealings = options.store().map(store -> new Dealings(store, peers));
         this.peers = peers;
         this.hangUps = dealings.map(with -> with.hangUps(lastPeer())).orElseGet(() -> options.hangUpsOf(lastPeer()));
@@ -40,7 +44,7 @@ final class Custody implements AutoCloseable {
             Receipts own = new Receipts(agreement.peers());
             receipts = own;
             new Resumption(agreement, toolkit).run(() -> {
-                Lease.Holder holder = new Lease.Holder(agreement.domain(), own::onPieceWritten, end);
+                Lease.Holder holder = new Lease.Holder(agreement.domain(), account, own::onPieceWritten, end);
                 Lease taken = dealings.orElseThrow().lease(agreement.binding(), kindOf(agreement), holder);
                 lease = taken;
                 // The connection that has just made way may have caught the peer.

@@ -7,6 +7,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.garbling.HalfGates;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.MemoryAccount;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Protocol;
@@ -17,6 +18,7 @@ import io.garblekit.protocol.Workers;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -44,6 +46,7 @@ public final class Partnership implements AutoCloseable {
     private final Peers peers;
     private final PartyOptions options;
     private final Toolkit toolkit;
+    private final MemoryAccount memory;
     private final Custody custody;
     private final Workers workers;
     private final PhaseMeter meter;
@@ -61,7 +64,9 @@ public final class Partnership implements AutoCloseable {
         this.peers = peers;
         this.options = options;
         this.toolkit = Toolkit.on(options.kernel());
-        this.custody = new Custody(options, peers.names());
+        // The peer waits meanwhile, and must still be there for the work or for the refusal.
+        this.memory = new MemoryAccount(peers.last().timeout().dividedBy(2), this::hasEnded);
+        this.custody = new Custody(options, peers.names(), memory);
         this.workers = new Workers(peers.last(), options.threads(), options.progress(), options.executor());
         this.meter = new PhaseMeter(peers);
         this.lifeline = new Lifeline(peers, custody, this::wipe);
@@ -269,7 +274,22 @@ public final class Partnership implements AutoCloseable {
 
     void exclusively(Consumer<Session> call) {
         queue.requireNoneWaiting();
-        lifeline.exclusively(() -> call.accept(requireNonNull(session)));
+        lifeline.exclusively(() -> {
+            try {
+                call.accept(requireNonNull(session));
+            } catch (PeerException e) {
+                // A wait for memory can end so before any step has begun, and the peer still makes this call.
+                abort(Lifeline.publicReason(e));
+                throw e;
+            } finally {
+                memory.release();
+            }
+        });
+    }
+
+    /** For the running call's values. */
+    void reserveHeap(long bytes) {
+        memory.reserve(0, bytes);
     }
 
     <T> CompletableFuture<T> submit(Supplier<T> call) {
@@ -283,8 +303,13 @@ public final class Partnership implements AutoCloseable {
         });
     }
 
+    private boolean hasEnded() {
+        return lifeline.isClosed();
+    }
+
     private void wipe() {
-        try (custody;
+        try (memory;
+                custody;
                 workers) {
             Optional.ofNullable(session).ifPresent(Session::close);
         } finally {
@@ -299,6 +324,7 @@ public final class Partnership implements AutoCloseable {
             meetOthers.accept(handshake);
             Agreement agreement = handshake.conclude();
             agreed = agreement;
+            countMemory(agreement);
             custody.open(agreement, toolkit, lifeline::abort);
             session = protocol.open(new Environment(
                     peers.role(),
@@ -313,6 +339,12 @@ public final class Partnership implements AutoCloseable {
             // Without this, the quicker party's next phase would be charged for the other's set-up.
             meet(arena);
         }
+    }
+
+    private void countMemory(Agreement agreement) {
+        memory.belongTo(ByteBuffer.wrap(agreement.domain().tag()));
+        memory.add(toolkit.pool());
+        peers.channels().values().forEach(channel -> channel.countMemoryIn(memory));
     }
 
     private void meet(Arena arena) {

@@ -13,12 +13,17 @@ import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** One party's live side of a job. Its calls, and what a failure destroys, are as {@link Partnership} describes. */
 public final class Party implements AutoCloseable {
+    /** The objects that stand for one execution's values. */
+    private static final int HEAP_PER_EXECUTION = 256;
+
     private final Partnership partnership;
     private final Job job;
     private final Computation computation;
@@ -110,6 +115,12 @@ public final class Party implements AutoCloseable {
         });
     }
 
+    /** Whether a message of any peer has been received since this was last called. */
+    @Internal
+    public boolean takeHeard() {
+        return partnership.peers().takeHeard();
+    }
+
     public String name() {
         return partnership.name();
     }
@@ -145,6 +156,9 @@ public final class Party implements AutoCloseable {
         if (count < 1) {
             throw new InvalidInputException("preprocess needs at least one execution");
         }
+        if (partnership.custody().isDurable()) {
+            job.protocol().requireStorable();
+        }
         return () -> partnership.exclusively(
                 new Request(Request.Kind.PREPROCESS, count),
                 open -> partnership.custody().prepare(() -> prepare(open, count, 1, fixed)));
@@ -169,6 +183,7 @@ public final class Party implements AutoCloseable {
                 throw new InvalidInputException(
                         "an input differs from the value that was fixed for it in preprocessing");
             }
+            partnership.reserveHeap(heapForResults(wires.size()));
             if (partnership.custody().isDurable() && open.available(computation) < wires.size()) {
                 // A refill's batch that the client has already may still be on its way to a server's disk.
                 partnership.custody().prepare(() -> requireStored(open, wires.size()));
@@ -193,7 +208,15 @@ public final class Party implements AutoCloseable {
 
     private List<Bits> toWires(List<Values> inputs) {
         List<Port> ports = job.inputsOf(name());
-        return inputs.stream().map(values -> values.toWires(ports, name())).toList();
+        // A server gives the same values for every execution, and they may be wide.
+        Map<Values, Bits> converted = new IdentityHashMap<>();
+        return inputs.stream()
+                .map(values -> converted.computeIfAbsent(values, unused -> values.toWires(ports, name())))
+                .toList();
+    }
+
+    private long heapForResults(int executions) {
+        return (long) executions * (HEAP_PER_EXECUTION + Bits.bytesFor(Port.totalWidth(job.outputsOf(name()))));
     }
 
     private void requireStored(Session open, int count) {

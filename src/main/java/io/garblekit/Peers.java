@@ -94,6 +94,11 @@ record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Intege
                         (a, b) -> new Traffic(a.bytesSent() + b.bytesSent(), Math.max(a.flights(), b.flights())));
     }
 
+    /** Whether any peer's message has been received since this was last called. */
+    boolean takeHeard() {
+        return channels.values().stream().map(Channel::takeHeard).reduce(false, Boolean::logicalOr);
+    }
+
     void wipeSpent() {
         channels.values().forEach(Channel::wipeSpent);
     }

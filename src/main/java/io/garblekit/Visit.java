@@ -23,6 +23,8 @@ public final class Visit implements AutoCloseable {
         Channel meet(String otherServer, byte[] token);
     }
 
+    private static final String REFUSAL = "refused, as ";
+
     private final Partnership partnership;
     private final Party party;
 
@@ -80,7 +82,10 @@ public final class Visit implements AutoCloseable {
             }
             return List.of();
         } catch (InvalidInputException | StoreException e) {
-            refuse("it has no room or no preprocessing for this request; see its own error");
+            refuse(
+                    e instanceof InvalidInputException shortage && shortage.isTemporary()
+                            ? "its memory is taken by other work; try again later"
+                            : "it has no room or no preprocessing for this request; try a smaller batch, or see its own error");
             throw e;
         }
     }
@@ -90,9 +95,28 @@ public final class Visit implements AutoCloseable {
         return partnership.peers().protocol().preprocesses() ? party.available() : 0;
     }
 
-    /** Ends the connection. The reason must not depend on any secret. */
+    /** Ends the connection for a request that would be refused again. The reason must not depend on any secret. */
     public void refuse(String publicReason) {
-        partnership.abort(publicReason);
+        partnership.abort(REFUSAL + publicReason);
+    }
+
+    /** Whether a client's failure is a server's {@link #refuse}. */
+    public static boolean isRefusal(Throwable failure) {
+        return String.valueOf(failure.getMessage()).contains(REFUSAL);
+    }
+
+    /** Ends the connection at once, because the server stops. */
+    public void dismiss() {
+        partnership.abort("it is shutting down");
+    }
+
+    /** Returns once the client has all that was sent to it, or is gone. */
+    public void awaitDelivery() {
+        try {
+            partnership.peers().last().awaitDelivery();
+        } catch (PeerException gone) {
+            // The thread that answers this client reports that.
+        }
     }
 
     @Override

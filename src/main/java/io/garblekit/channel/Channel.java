@@ -2,6 +2,7 @@ package io.garblekit.channel;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.MemoryAccount;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
 import java.io.Closeable;
@@ -58,6 +59,22 @@ public interface Channel extends AutoCloseable {
 
     /** What the whole connection has carried since this was last called. */
     Traffic takeTraffic();
+
+    /** Whether a message has begun to be received since this was last called. A channel that cannot tell says that one has. */
+    @Internal
+    default boolean takeHeard() {
+        return true;
+    }
+
+    /** How long a wait may last without progress. */
+    @Internal
+    default Duration timeout() {
+        return Network.DEFAULT_TIMEOUT;
+    }
+
+    /** Counts the connection's own buffers in the account. */
+    @Internal
+    default void countMemoryIn(MemoryAccount account) {}
 
     /** Wipes the connection's copies of what has left or been read. Its end does that too. */
     void wipeSpent();

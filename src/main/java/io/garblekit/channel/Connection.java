@@ -37,19 +37,20 @@ public final class Connection {
     private static final String DELIVERY = "delivering the last messages";
     private static final byte[] NO_PAYLOAD = {};
 
-    private final BufferPool pool = new BufferPool();
+    final BufferPool pool = new BufferPool();
     final Pages pages = new Pages(pool);
     final ReentrantLock lock = new ReentrantLock();
     final String peer;
 
     private final Transport transport;
-    private final Duration timeout;
+    final Duration timeout;
     private final List<Substream> substreams;
     private final FrameReader reader = new FrameReader(new Inbound());
     private final Condition written = lock.newCondition();
     private final Condition acknowledged = lock.newCondition();
     private final CountDownLatch transportClosed = new CountDownLatch(1);
     private final AtomicBoolean closing = new AtomicBoolean();
+    final AtomicBoolean heard = new AtomicBoolean();
 
     // Guarded by the lock.
     /** Closing ends the calls at once, while the link lives on until the peer has everything. */

@@ -1,8 +1,10 @@
 package io.garblekit.channel;
 
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.MemoryAccount;
 import io.garblekit.security.CheatingException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,7 @@ final class Substream implements Channel {
             header = Buffer.allocate(MESSAGE_HEADER);
         }
         read(header, step);
+        connection.heard.set(true);
         connection.locked(() -> connection.flights.note(false));
         if (header.getInt(0) != step.hashCode()) {
             throw deviation(connection.peer + " sent another message where '" + step + "' was due");
@@ -112,6 +115,21 @@ final class Substream implements Channel {
     @Override
     public Traffic takeTraffic() {
         return connection.takeTraffic();
+    }
+
+    @Override
+    public boolean takeHeard() {
+        return connection.heard.getAndSet(false);
+    }
+
+    @Override
+    public Duration timeout() {
+        return connection.timeout;
+    }
+
+    @Override
+    public void countMemoryIn(MemoryAccount account) {
+        account.add(connection.pool);
     }
 
     @Override

@@ -7,7 +7,7 @@ import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.StateNames;
-import io.garblekit.memory.DirectMemory;
+import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,6 +39,13 @@ abstract class ExecutingCommand implements Runnable {
     abstract List<Executions.Result> execute(
             Executions work, RowFiles files, NetworkConfig network, ProgressBar progress);
 
+    boolean usesStore() {
+        return false;
+    }
+
+    /** For a process that does not play all parties. */
+    void tellPeersOfIdFault(Job job, NetworkConfig network) {}
+
     @Override
     public final void run() {
         Settings settings = jobOptions.settings(jobFile());
@@ -47,37 +54,37 @@ abstract class ExecutingCommand implements Runnable {
         NetworkConfig network = new NetworkConfig(settings);
         Seats seats = new Seats(job, parties(job), valueOptions.read(job.circuit(), terminal), valueOptions);
         List<Executions.Result> results;
-        try (RowFiles files = new RowFiles(rowFlags, seats, terminal);
+        try (RowFiles files = new RowFiles(rowFlags, seats, jobFile(), terminal);
                 ProgressBar progress = new ProgressBar(terminal)) {
+            files.idFault.ifPresent(fault -> {
+                tellPeersOfIdFault(job, network);
+                throw new InvalidInputException(fault);
+            });
+            StateNames states = StateNames.of(settings);
+            int part = usesStore()
+                    ? Batches.LARGEST
+                    : rowsAtOnce(new BatchMemory(job, options, parties(job)), files, states);
             Executions work = new Executions(
-                    job,
-                    options.withRows(files.claim()),
-                    files.total,
-                    files.total,
-                    Executions.PER_CALL,
-                    StateNames.of(settings));
-            results = execute(work, files, network, progress);
+                    job, options.withRows(files.claim(part)), files.total, files.total, Executions.PER_CALL, states);
+            try {
+                results = execute(work, files, network, progress);
+            } catch (CheatingException e) {
+                files.history.saveCheating(terminal);
+                throw e;
+            }
         }
         new RunSummary(results).print(terminal, valueOptions);
     }
 
-    /** For preprocessing in memory. A party would check too, but only for itself, and after waiting for its peers. */
-    final void requireFeasible(Executions work, RowFiles files) {
-        Job job = work.job();
-        try {
+    /** Refuses what cannot fit. A party would check too, but only for itself, and after waiting for its peers. */
+    private static int rowsAtOnce(BatchMemory memory, RowFiles files, StateNames states) {
+        if (!files.streams()) {
             // Hidden state makes the executions run one by one.
-            int together = files.streams() || !work.states().equals(StateNames.NONE) ? 1 : work.count();
-            List<Long> bytes = job.plan(together, work.options()).memoryBytes();
-            DirectMemory.require(parties(job).stream()
-                    .mapToLong(party -> bytes.get(job.parties().indexOf(party)))
-                    .sum());
-        } catch (InvalidInputException e) {
-            throw work.count() <= Batches.usualFor(job)
-                    ? e
-                    : new InvalidInputException(
-                            e.getMessage() + ". To run them in parts, give all parties --batch "
-                                    + Batches.usualFor(job),
-                            e);
+            memory.require(states.equals(StateNames.NONE) ? files.total : 1);
+            return Batches.LARGEST;
         }
+        int rows = files.hasChosenBatch() ? files.batch() : memory.largestPartOf(files.batch());
+        memory.require(rows);
+        return rows;
     }
 }

@@ -6,17 +6,20 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Keeps zeroed chunks of off-heap memory for reuse. Thread-safe. */
 @Internal
-public final class BufferPool {
+public final class BufferPool implements MemoryHolder {
     private static final int SIZES_PER_DOUBLING = 4;
 
     private static final LongAdder LENT = new LongAdder();
 
     private final Map<Integer, Deque<Buffer>> zeroed = new HashMap<>();
     private final Map<Integer, Deque<Buffer>> unwiped = new HashMap<>();
+    private final AtomicLong inUse = new AtomicLong();
+    private final AtomicLong unused = new AtomicLong();
     private volatile boolean retired;
 
     /** The chunks that all pools of this JVM have handed out and not had back. If it keeps growing, there is a leak. */
@@ -42,8 +45,24 @@ public final class BufferPool {
     /** Leaves its chunks, and all that come back later, to the garbage collector. */
     public void retire() {
         retired = true;
+        dropUnused();
+    }
+
+    @Override
+    public long bytesHeld() {
+        return inUse.get() + unused.get();
+    }
+
+    @Override
+    public long bytesInUse() {
+        return inUse.get();
+    }
+
+    @Override
+    public void dropUnused() {
         for (Map<Integer, Deque<Buffer>> free : List.of(zeroed, unwiped)) {
             synchronized (free) {
+                free.forEach((size, chunks) -> unused.addAndGet(-(long) size * chunks.size()));
                 free.clear();
             }
         }
@@ -58,22 +77,40 @@ public final class BufferPool {
         releaseTo(unwiped, chunk);
     }
 
-    private static Buffer acquireFrom(Map<Integer, Deque<Buffer>> free, int size) {
+    private Buffer acquireFrom(Map<Integer, Deque<Buffer>> free, int size) {
         int step = Math.max(1, Integer.highestOneBit(size) / SIZES_PER_DOUBLING);
         int rounded = Math.addExact(size, step - 1) / step * step;
-        LENT.increment();
         Buffer chunk;
         synchronized (free) {
             chunk = chunksOf(free, rounded).pollLast();
         }
-        return chunk != null ? chunk : Buffer.allocate(rounded);
+        if (chunk == null) {
+            chunk = allocate(rounded);
+        } else {
+            unused.addAndGet(-rounded);
+        }
+        inUse.addAndGet(rounded);
+        LENT.increment();
+        return chunk;
+    }
+
+    /** A reservation counts the unused chunks as room, though they may be of other sizes. */
+    private Buffer allocate(int size) {
+        try {
+            return Buffer.allocate(size);
+        } catch (OutOfMemoryError full) {
+            dropUnused();
+            return Buffer.allocate(size);
+        }
     }
 
     private void releaseTo(Map<Integer, Deque<Buffer>> free, Buffer chunk) {
         LENT.decrement();
+        inUse.addAndGet(-chunk.size());
         synchronized (free) {
             if (!retired) {
                 chunksOf(free, chunk.size()).addLast(chunk);
+                unused.addAndGet(chunk.size());
             }
         }
     }

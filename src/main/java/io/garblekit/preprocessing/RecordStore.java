@@ -24,7 +24,7 @@ public interface RecordStore extends AutoCloseable {
      */
     record Remainder(int records, Buffer note) {}
 
-    /** Refuses at once, with the estimate, work whose records and buffers cannot fit. */
+    /** Reserves room for the running call's records and buffers. It may wait for other connections, and refuses what cannot fit. */
     void requireRoom(long recordBytes, long bufferBytes);
 
     /** A zeroed record, not yet usable by an execution. */

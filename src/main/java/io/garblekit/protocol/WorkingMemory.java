@@ -2,9 +2,8 @@ package io.garblekit.protocol;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
-import io.garblekit.preprocessing.RecordStore;
 
-/** Refuses work that cannot fit. The pool keeps what earlier work has used, which the JVM counts as taken, so only more is asked for. */
+/** What the estimates of all protocols have in common. */
 @Internal
 public final class WorkingMemory {
     /** The pool rounds large buffers up by as much as a quarter. */
@@ -13,12 +12,7 @@ public final class WorkingMemory {
     /** What may wait unread on all the tasks' substreams of one connection. */
     public static final long UNREAD_BYTES = 2L * Channel.UNREAD_BYTES * Workers.MAX_THREADS + Channel.OVERDRAFT_BYTES;
 
-    private final RecordStore store;
-    private long granted;
-
-    public WorkingMemory(RecordStore store) {
-        this.store = store;
-    }
+    private WorkingMemory() {}
 
     public static long inPool(long bufferBytes) {
         return (long) (ROUNDING * (double) bufferBytes);
@@ -27,14 +21,5 @@ public final class WorkingMemory {
     /** What a connection keeps of the messages that are under way, out of so much traffic. */
     public static long underWay(long traffic) {
         return Math.min(UNREAD_BYTES, traffic);
-    }
-
-    /** For so many bytes of pooled buffers, together with so many of new records. */
-    public void require(long workingBytes, long recordBytes) {
-        long more = Math.max(0, workingBytes - granted);
-        if (more + recordBytes > 0) {
-            store.requireRoom(recordBytes, more);
-        }
-        granted = Math.max(granted, workingBytes);
     }
 }

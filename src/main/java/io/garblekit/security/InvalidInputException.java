@@ -3,16 +3,35 @@ package io.garblekit.security;
 import io.garblekit.annotation.Internal;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A value, circuit, job or setting on this side is wrong. */
 public final class InvalidInputException extends GarblekitException {
 
+    private final boolean temporary;
+
     public InvalidInputException(String message) {
-        super(message, null);
+        this(message, null, false);
     }
 
     public InvalidInputException(String message, Throwable cause) {
+        this(message, cause, false);
+    }
+
+    private InvalidInputException(String message, @Nullable Throwable cause, boolean temporary) {
         super(message, cause);
+        this.temporary = temporary;
+    }
+
+    /** For work that would fit if other work were not running. */
+    @Internal
+    public static InvalidInputException temporary(String message) {
+        return new InvalidInputException(message, null, true);
+    }
+
+    @Internal
+    public boolean isTemporary() {
+        return temporary;
     }
 
     /** Says in plain words why a file could not be used; {@code action} is such as "read the job file". */

@@ -15,24 +15,49 @@ final class Allowance {
     private final Dealings dealings;
     private final ServerLimits limits;
     private final RateLimit rate;
+    private final PreparingMeter preparing;
 
     Allowance(String client, Store store, ServerLimits limits) {
         this.client = client;
         this.dealings = new Dealings(store, List.of(client));
         this.limits = limits;
         this.rate = new RateLimit(limits.rate());
+        this.preparing = new PreparingMeter(2L * limits.pool(), System::nanoTime);
     }
 
-    /** Waits as long as the rate demands. Returns why the request is refused, if it is. */
+    /** Waits as long as the rate, or the rest after unused batches, demands. Returns why the request is refused, if it is. */
     Optional<String> pace(Request request, IntSupplier prepared) throws InterruptedException {
         int count = request.executions();
         long held = request.kind() == Request.Kind.PREPROCESS ? (long) prepared.getAsInt() + count : count;
         if (held > limits.pool()) {
             return Optional.of("it prepares or computes at most " + limits.pool() + " executions at a time");
         }
-        if (request.kind() != Request.Kind.COMPUTE) {
-            return Optional.empty();
+        return switch (request.kind()) {
+            case PING -> Optional.empty();
+            case PREPROCESS -> pacePreparing();
+            case COMPUTE -> paceComputing(count);
+        };
+    }
+
+    void onPrepared(int executions, Duration work) {
+        preparing.onPrepared(executions, work);
+    }
+
+    void onComputed(int executions) {
+        preparing.onComputed(executions);
+    }
+
+    private Optional<String> pacePreparing() throws InterruptedException {
+        Duration rest = preparing.rest();
+        if (rest.compareTo(limits.timeout().dividedBy(2)) > 0) {
+            return Optional.of(client + " has had too much prepared that it did not compute; try again in "
+                    + (rest.toSeconds() + 1) + " s");
         }
+        TimeUnit.NANOSECONDS.sleep(rest.toNanos());
+        return Optional.empty();
+    }
+
+    private Optional<String> paceComputing(int count) throws InterruptedException {
         Optional<Duration> wait = rate.admit(count, limits.timeout().dividedBy(2));
         if (wait.isEmpty()) {
             return Optional.of("it answers at most " + limits.rate() + " executions a second; ask for fewer at once");

@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a pool's threads share: the requests that wait, and the count of executions that all parties have stored. */
 final class Backlog {
-    record Order(Values inputs, CompletableFuture<Outputs> result, long since) {}
+    /** {@code repeats} counts the connections that ended before they began it. */
+    record Order(Values inputs, CompletableFuture<Outputs> result, long since, int repeats) {
+        Order repeated() {
+            return new Order(inputs, result, since, repeats + 1);
+        }
+    }
 
     private static final int MOST_AT_ONCE = 64;
 
@@ -53,6 +58,16 @@ final class Backlog {
             return Optional.empty();
         });
         refused.ifPresent(order.result()::completeExceptionally);
+    }
+
+    /** Puts back, as the next in turn, orders that were taken and not begun. */
+    void putBack(List<Order> taken) {
+        locked(() -> {
+            for (int index = taken.size() - 1; index >= 0; index--) {
+                orders.addFirst(taken.get(index).repeated());
+            }
+            return taken;
+        });
     }
 
     /** As many as can run together now; none if that did not change in time. Those that were given up cost nothing. */

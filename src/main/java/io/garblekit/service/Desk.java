@@ -21,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -78,8 +79,13 @@ final class Desk {
         Threads.stop(accepting);
     }
 
+    /** A client may still be receiving the answer to its last request. */
+    Stream<Thread> startAwaitingDeliveries() {
+        return visits.stream().map(visit -> Threads.start("delivery", visit::awaitDelivery));
+    }
+
     void endVisits() {
-        visits.forEach(visit -> visit.refuse("it is shutting down"));
+        visits.forEach(Visit::dismiss);
         threads.forEach(Threads::stop);
     }
 
@@ -141,13 +147,16 @@ final class Desk {
         if (request.kind() != Request.Kind.PREPROCESS) {
             List<Outputs> results = visit.answer(request, inputs);
             executions.add(results.size());
+            allowance.onComputed(results.size());
             results.forEach(outputs -> house.listener().onOutputs(client, outputs));
             return;
         }
         batches.readLock().lockInterruptibly();
+        long start = System.nanoTime();
         try {
             visit.answer(request, inputs);
         } finally {
+            allowance.onPrepared(request.executions(), Duration.ofNanos(System.nanoTime() - start));
             batches.readLock().unlock();
         }
     }
@@ -183,6 +192,8 @@ final class Desk {
             LOG.error("Cheating detected with {}: {}", client, failure.getMessage());
         } else if (!house.gate().isOpen() && failure instanceof PeerException) {
             return;
+        } else if (failure instanceof OutOfMemoryError) {
+            LOG.error("This server ran out of memory on a connection with {}; raise -Xmx", client);
         } else if (failure instanceof GarblekitException || failure instanceof IllegalStateException) {
             LOG.warn("A connection with {} has failed: {}", client, failure.getMessage());
         } else {

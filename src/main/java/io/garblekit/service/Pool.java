@@ -5,6 +5,7 @@ import io.garblekit.Outputs;
 import io.garblekit.Party;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
+import io.garblekit.Visit;
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
@@ -14,12 +15,14 @@ import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +42,9 @@ public final class Pool implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+    /** Each try uses up a prepared execution, and of two servers one may refuse without the client hearing why. */
+    private static final int MOST_REPEATS = 3;
 
     /**
      * A pool's figures.
@@ -60,6 +66,10 @@ public final class Pool implements AutoCloseable {
     private final LongAdder failures = new LongAdder();
     private final Thread online;
     private volatile boolean connected;
+
+    /** Whether the present connection has had any execution to answer with. */
+    private volatile boolean hasAnswered;
+
     private volatile @Nullable RuntimeException fatal;
 
     private Pool(Builder builder) {
@@ -84,19 +94,20 @@ public final class Pool implements AutoCloseable {
 
     /**
      * Wrong values throw at once. The request waits for a connection and a prepared execution, until it is cancelled or timed out.
-     * It fails with a {@link RejectedExecutionException} if too many wait or the pool is closed, and with the connection's failure if that
-     * comes while it runs: it is never repeated. It completes on the pool's thread, which its callbacks must not hold up.
+     * It fails with a {@link RejectedExecutionException} if too many wait or the pool is closed. If the connection ends before the
+     * servers have said anything about it, it waits for the next connection. A later failure fails it, and it is not repeated, since a
+     * server may have its output. It completes on the pool's thread, which its callbacks must not hold up.
      */
     public CompletableFuture<Outputs> submit(Values inputs) {
         inputs.toWires(job.inputsOf(self), self);
         CompletableFuture<Outputs> result = new CompletableFuture<>();
-        backlog.add(new Backlog.Order(inputs, result, System.nanoTime()));
+        backlog.add(new Backlog.Order(inputs, result, System.nanoTime(), 0));
         return result;
     }
 
-    /** Whether it is connected, takes requests, and is not both empty and unable to refill. */
+    /** Whether it can answer: it is connected, takes requests, and has executions or is replacing those that it has used. */
     public boolean isReady() {
-        return connected && !backlog.isEnding() && !(refiller.isFailing() && backlog.ready() == 0);
+        return connected && !backlog.isEnding() && (backlog.ready() > 0 || (hasAnswered && !refiller.isFailing()));
     }
 
     /** How long the oldest request has been waiting for its turn. A caller that is in a hurry can refuse work by it. */
@@ -130,8 +141,14 @@ public final class Pool implements AutoCloseable {
             while (!backlog.isEnding()) {
                 try (Party party = job.join(self, network, options)) {
                     work(party);
-                } catch (CheatingException | BannedException | InvalidInputException e) {
+                } catch (CheatingException | BannedException e) {
                     stopForGood(e);
+                } catch (InvalidInputException e) {
+                    if (e.isTemporary()) {
+                        pauseAfter(e);
+                    } else {
+                        stopForGood(e);
+                    }
                 } catch (RuntimeException | OutOfMemoryError e) {
                     pauseAfter(e);
                 }
@@ -160,6 +177,7 @@ public final class Pool implements AutoCloseable {
             }
         } finally {
             connected = false;
+            hasAnswered = false;
             Threads.stop(refilling);
             backlog.changeReady(stale -> 0);
             if (System.nanoTime() - steadyFrom > 0) {
@@ -172,6 +190,7 @@ public final class Pool implements AutoCloseable {
         while (true) {
             List<Backlog.Order> orders = backlog.take(PING_INTERVAL);
             if (!orders.isEmpty()) {
+                hasAnswered = true;
                 compute(party, orders);
             } else if (backlog.isEnding()) {
                 return;
@@ -182,6 +201,7 @@ public final class Pool implements AutoCloseable {
     }
 
     private void compute(Party party, List<Backlog.Order> orders) {
+        party.takeHeard();
         try {
             List<Outputs> results =
                     party.computeAll(orders.stream().map(Backlog.Order::inputs).toList());
@@ -193,7 +213,14 @@ public final class Pool implements AutoCloseable {
             }
         } catch (RuntimeException | Error e) {
             Throwable told = e instanceof IllegalStateException ? new PeerException("the connection has ended", e) : e;
-            orders.forEach(order -> order.result().completeExceptionally(told));
+            // A server learns nothing from a call before it has spoken in it, whatever it claims afterwards.
+            boolean notBegun = told instanceof PeerException && !Visit.isRefusal(told) && !party.takeHeard();
+            Map<Boolean, List<Backlog.Order>> byRepeating = orders.stream()
+                    .collect(Collectors.partitioningBy(order -> notBegun && order.repeats() < MOST_REPEATS));
+            backlog.putBack(byRepeating.getOrDefault(true, List.of()));
+            byRepeating
+                    .getOrDefault(false, List.of())
+                    .forEach(order -> order.result().completeExceptionally(told));
             throw e;
         }
     }

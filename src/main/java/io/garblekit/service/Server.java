@@ -9,6 +9,7 @@ import io.garblekit.Values;
 import io.garblekit.Visit;
 import io.garblekit.channel.Network;
 import io.garblekit.security.InvalidInputException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -91,11 +92,16 @@ public final class Server implements AutoCloseable {
     /** Drains: starts nothing new, lets running requests finish within the timeout, and ends all connections. */
     @Override
     public synchronized void close() {
+        long deadline = System.nanoTime() + limits.timeout().toNanos();
         if (!gate.shutAndAwait(limits.timeout())) {
             LOG.warn("Ending requests that are still running");
         }
         desks.forEach(Desk::stopAccepting);
+        List<Thread> deliveries =
+                desks.stream().flatMap(Desk::startAwaitingDeliveries).toList();
+        deliveries.forEach(thread -> Threads.awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime())));
         desks.forEach(Desk::endVisits);
+        deliveries.forEach(Threads::stop);
         otherServers.values().forEach(Rendezvous::close);
     }
 

@@ -2,6 +2,7 @@ package io.garblekit.store;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.MemoryAccount;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
@@ -39,7 +40,7 @@ public final class Lease implements RecordStore {
      * @param onPieceWritten called often while a batch is written
      * @param end ends the connection, which then closes the lease
      */
-    public record Holder(Domain domain, Runnable onPieceWritten, Runnable end) {}
+    public record Holder(Domain domain, MemoryAccount memory, Runnable onPieceWritten, Runnable end) {}
 
     private final Store store;
     private final Pairing pairing;
@@ -47,7 +48,7 @@ public final class Lease implements RecordStore {
     private final Kind kind;
     private final Holder holder;
     private final Domain owner;
-    private final MemoryStore memory = new MemoryStore();
+    private final MemoryStore memory;
 
     // Guarded by this.
     private @Nullable SpillFile spill;
@@ -60,6 +61,7 @@ public final class Lease implements RecordStore {
         this.binding = binding;
         this.kind = kind;
         this.holder = holder;
+        this.memory = new MemoryStore(holder.memory());
         this.owner = pairing.enter(kind, holder.domain(), holder.end());
     }
 

@@ -2,7 +2,8 @@ package io.garblekit.store;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.DirectMemory;
+import io.garblekit.memory.MemoryAccount;
+import io.garblekit.memory.MemoryHolder;
 import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.security.StoreException;
@@ -17,37 +18,42 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongUnaryOperator;
 
 /** Keeps records in pages of off-heap memory. The pages of a closed record serve the next, wiped unless it was public. */
 @Internal
-public final class MemoryStore implements RecordStore {
+public final class MemoryStore implements RecordStore, MemoryHolder {
 
     private static final int FIRST_SLAB_PAGES = 64;
-    private static final int LARGEST_SLAB_PAGES = 8192;
+    private static final int LARGEST_SLAB_PAGES = 1024;
 
-    private final LongUnaryOperator roomInJvm;
+    /** The objects that stand for one page. */
+    private static final int HEAP_PER_PAGE = 128;
+
+    private final MemoryAccount account;
     private final Deque<Buffer> freePages = new ArrayDeque<>();
     private final Deque<Buffer> unwipedPages = new ArrayDeque<>();
     private final Set<PagedRecord> open = new HashSet<>();
     private final Map<String, Deque<Published>> published = new HashMap<>();
     private int slabPages = FIRST_SLAB_PAGES;
-    private long pagesInUse;
+
+    // Written under the monitor, and read without it, so that no reservation waits for an allocation.
+    private volatile long pagesInUse;
+    private volatile long pagesHeld;
 
     private record Published(Buffer note, Deque<StoredRecord> records) {}
 
     public MemoryStore() {
-        this(DirectMemory::roomWhenWanting);
+        this(MemoryAccount.withoutWaiting());
     }
 
-    MemoryStore(LongUnaryOperator roomInJvm) {
-        this.roomInJvm = roomInJvm;
+    public MemoryStore(MemoryAccount account) {
+        this.account = account;
+        account.add(this);
     }
 
     @Override
-    public synchronized void requireRoom(long recordBytes, long bufferBytes) {
-        long freeBytes = ((long) freePages.size() + unwipedPages.size()) * PAGE;
-        DirectMemory.require(Math.max(0, recordBytes - freeBytes) + bufferBytes, roomInJvm);
+    public void requireRoom(long recordBytes, long bufferBytes) {
+        account.reserve(recordBytes + bufferBytes, recordBytes / PAGE * HEAP_PER_PAGE);
     }
 
     @Override
@@ -102,12 +108,28 @@ public final class MemoryStore implements RecordStore {
     public synchronized void close() {
         clear();
         List.copyOf(open).forEach(PagedRecord::close);
-        freePages.clear();
-        unwipedPages.clear();
+        dropUnused();
     }
 
-    synchronized long bytesInUse() {
+    @Override
+    public long bytesHeld() {
+        return pagesHeld * PAGE;
+    }
+
+    @Override
+    public long bytesInUse() {
         return pagesInUse * PAGE;
+    }
+
+    /** Pages are cut from slabs, and one page in use keeps its whole slab. */
+    @Override
+    public synchronized void dropUnused() {
+        if (pagesInUse == 0) {
+            freePages.clear();
+            unwipedPages.clear();
+            pagesHeld = 0;
+            slabPages = FIRST_SLAB_PAGES;
+        }
     }
 
     private Deque<Published> queueOf(String name) {
@@ -119,7 +141,7 @@ public final class MemoryStore implements RecordStore {
         Arrays.setAll(pages, unused -> takePage(secret));
         PagedRecord record = new PagedRecord(pages, length, secret);
         open.add(record);
-        pagesInUse += pages.length;
+        pagesInUse = pagesInUse + pages.length;
         return record;
     }
 
@@ -136,6 +158,7 @@ public final class MemoryStore implements RecordStore {
             for (int page = slabPages - 1; page >= 0; page--) {
                 freePages.addLast(slab.item(page, PAGE));
             }
+            pagesHeld = pagesHeld + slabPages;
             slabPages = Math.min(2 * slabPages, LARGEST_SLAB_PAGES);
         }
         return freePages.removeLast();
@@ -143,7 +166,7 @@ public final class MemoryStore implements RecordStore {
 
     private synchronized void takeBack(PagedRecord record) {
         open.remove(record);
-        pagesInUse -= record.pages.length;
+        pagesInUse = pagesInUse - record.pages.length;
         for (int page = record.pages.length - 1; page >= 0; page--) {
             (record.secret ? freePages : unwipedPages).addLast(record.pages[page]);
         }

@@ -1,6 +1,6 @@
 package io.garblekit.store;
 
-import io.garblekit.memory.DirectMemory;
+import io.garblekit.memory.MemoryBudget;
 import io.garblekit.protocol.HangUps;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class StoreOptions {
 
     /** A third of the JVM's free off-heap memory; a sixteenth of it, up to 256 MiB; and a million hang-ups. */
     public static StoreOptions defaults() {
-        long room = Math.max(0, DirectMemory.room());
+        long room = Math.max(0, MemoryBudget.OFF_HEAP.room());
         return new StoreOptions(
                 room / 3,
                 Math.min(MOST_READ_AHEAD, room / 16),

@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,6 +64,26 @@ class CrashIT {
                 }
             }
         }
+        assertNothingWentWrong();
+    }
+
+    /** A small pool under load is in preprocessing for much of the time. */
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void fiftyKillsAtRandomTimesNeedNoOperator() throws IOException, InterruptedException {
+        job = Sums.job(System.getProperty("crash.protocol", "dualex"));
+        loopback = Loopback.of(job.parties());
+        Random points = new Random(SEED);
+        restartTheDead();
+        for (int kill = 0; kill < 50; kill++) {
+            Thread.sleep(points.nextInt(300));
+            live.get(points.nextInt(live.size())).kill();
+            restartTheDead();
+        }
+        assertNothingWentWrong();
+    }
+
+    private void assertNothingWentWrong() {
         live.values().forEach(Processes.Running::kill);
 
         assertThat(linesOf("answer ")).containsOnly("answer " + Sums.FIXED * Sums.lastRole(job));

@@ -56,8 +56,6 @@ public final class CrashingParty {
         int role = Integer.parseInt(arguments[1]);
         String name = job.parties().get(role);
         Depots depots = new Depots(Path.of(arguments[2]));
-        // Most kills in a batch come after its challenge.
-        depots.options = depots.options.withHangUpLimit(1000);
         PartyOptions options = PartyOptions.defaults().withStore(depots.open(name));
         CrashingParty party = new CrashingParty();
         Loopback loopback = new Loopback(

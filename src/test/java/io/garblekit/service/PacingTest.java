@@ -23,6 +23,23 @@ class PacingTest {
     }
 
     @Test
+    void aClientThatPreparesForNothingGetsATenthOfTheTime() {
+        AtomicLong clock = new AtomicLong();
+        PreparingMeter meter = new PreparingMeter(100, clock::get);
+        meter.onPrepared(100, Duration.ofSeconds(60));
+        assertThat(meter.rest()).isZero();
+
+        meter.onPrepared(10, Duration.ofSeconds(2));
+        meter.onPrepared(10, Duration.ofSeconds(1));
+        clock.addAndGet(Duration.ofSeconds(7).toNanos());
+        meter.onComputed(1);
+        assertThat(meter.rest()).hasSeconds(20);
+
+        meter.onComputed(9);
+        assertThat(meter.rest()).isZero();
+    }
+
+    @Test
     void pausesDoubleUpToALimitUntilASuccess() {
         BackOff backOff = new BackOff(Duration.ofMillis(300));
         for (long full : List.of(50L, 100L, 200L, 300L, 300L)) {

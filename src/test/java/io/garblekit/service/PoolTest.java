@@ -17,6 +17,7 @@ import io.garblekit.security.GarblekitException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Hosts;
+import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Sums;
 import io.garblekit.testing.Wiretap;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -70,6 +72,79 @@ class PoolTest {
         job.parties()
                 .forEach(party -> assertThat(hosts.depots.statusOf(party).peers())
                         .allMatch(peer -> peer.ban().isEmpty() && peer.hangUps() == 0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego", "three-party", "shelat-shen", "yao"})
+    void requestsThatAStoppingServerHasNotBegunAreAnsweredAfterItsRestart(String protocol) {
+        Job job = Sums.job(protocol);
+        List<String> servers = job.parties().subList(0, Sums.lastRole(job));
+        Pool pool = pool(hosts, job, SMALL);
+        servers.forEach(server -> serve(hosts, server, USUAL, job));
+        AtomicBoolean asking = new AtomicBoolean(true);
+        CompletableFuture<Outcome<Object>> load = Outcome.start(() -> {
+            while (asking.get()) {
+                addAll(job, pool, 3);
+            }
+            return pool;
+        });
+        for (int restart = 0; restart < 4; restart++) {
+            long answered = pool.status().executions();
+            soon().until(() -> load.isDone() || pool.status().executions() > answered + 6);
+            String server = servers.get(restart % servers.size());
+            hosts.stop(server);
+            serve(hosts, server, USUAL, job);
+        }
+        asking.set(false);
+        load.join().get();
+    }
+
+    @Test
+    void aRequestIsNotRepeatedOnceTheServerHasSpokenWhateverItClaims() {
+        hosts.taps.put("alice", () -> {
+            AtomicBoolean hasSpoken = new AtomicBoolean();
+            return new Wiretap().listen(message -> {
+                if (message.sent() && message.step().equals("input labels")) {
+                    hasSpoken.set(true);
+                } else if (!message.sent() && hasSpoken.get()) {
+                    throw new PeerException("it is shutting down");
+                }
+            });
+        });
+        Server server = serve(hosts, "alice", USUAL, JOB);
+        Pool pool = pool(hosts, JOB, SMALL);
+
+        assertThatThrownBy(pool.submit(Sums.number(JOB, 1))::join).hasCauseInstanceOf(PeerException.class);
+        soon().until(() -> server.clients().get(0).failures() > 0);
+        assertThat(hosts.standing("alice", "bob").executions()).isOne();
+    }
+
+    @Test
+    void aRefusedRequestIsNotRepeated() {
+        Server server = serve(hosts, "alice", USUAL.withBudget(1), JOB);
+        Pool pool = pool(hosts, JOB, SMALL);
+        soon().until(() -> pool.status().prepared() == 12);
+        addAll(JOB, pool, 1);
+
+        assertThatThrownBy(pool.submit(Sums.number(JOB, 1))::join).hasMessageContaining("budget of 1");
+        assertThat(server.clients().get(0).refusals()).isOne();
+    }
+
+    @Test
+    void itIsNotReadyBeforeItsFirstBatch() {
+        CompletableFuture<Void> mayPrepare = new CompletableFuture<>();
+        hosts.taps.put("alice", () -> {
+            Wiretap tap = new Wiretap();
+            tap.afterReceiving("the call", mayPrepare::join);
+            return tap;
+        });
+        serve(hosts, "alice", USUAL, JOB);
+        Pool pool = pool(hosts, JOB, SMALL);
+        soon().until(() -> pool.status().connected());
+        assertThat(pool.isReady()).isFalse();
+
+        mayPrepare.complete(null);
+        soon().until(pool::isReady);
     }
 
     @Test

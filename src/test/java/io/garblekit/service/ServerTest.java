@@ -154,6 +154,34 @@ class ServerTest {
     }
 
     @Test
+    void aClientCannotKeepItPreparingWhatItThrowsAway() {
+        Job job = Sums.job("lindell-riva");
+        Served.serve(hosts, "alice", ServerLimits.defaults().withPool(2).withTimeout(Duration.ofMillis(2)), job);
+        Runnable prepareAndLeave = () -> {
+            try (Party party = hosts.start("bob", (network, unused) -> job.join("bob", network))) {
+                party.preprocess(2);
+            }
+        };
+        assertThatThrownBy(() -> Collections.nCopies(20, prepareAndLeave).forEach(Runnable::run))
+                .hasMessageContaining("too much prepared that it did not compute");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    void aClientThatIsCaughtLosesWhatItsOtherConnectionsHavePrepared(String protocol) {
+        Job job = Sums.job(protocol);
+        Server server = Served.serve(hosts, "alice", ServerLimits.defaults(), job);
+        Party honest = hosts.start("bob", (network, unused) -> job.join("bob", network));
+        honest.preprocess(1);
+        hosts.taps.put("bob", () -> new Wiretap().edit("the request", 0, bytes -> bytes[0] = 9));
+        Party cheating = hosts.start("bob", (network, unused) -> job.join("bob", network));
+
+        assertThatThrownBy(cheating::ping).isInstanceOf(PeerException.class);
+        soon().until(() -> server.clients().get(0).connections() == 0);
+        assertThatThrownBy(() -> Sums.add(job, honest, 1)).hasMessageContaining("has banned");
+    }
+
+    @Test
     void thePoolAndTheRateAreLimited() {
         serve(hosts, "alice", USUAL.withPool(10).withRate(1).withTimeout(Duration.ofSeconds(4)), JOB);
         Party greedy = client(hosts, JOB);

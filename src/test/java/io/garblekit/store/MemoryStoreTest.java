@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class MemoryStoreTest {
     private final Coins coins = new Coins(1);
-    private final RecordStore store = new MemoryStore(wanted -> 100_000_000);
+    private final RecordStore store = new MemoryStore();
 
     @Test
     void aRecordKeepsBytesAcrossPagesAndANewOneIsZero() {
@@ -76,6 +76,7 @@ class MemoryStoreTest {
     @Test
     void whatCannotFitIsRefusedWithTheEstimate() {
         store.requireRoom(90_000_000, 0);
-        assertThatThrownBy(() -> store.requireRoom(2_000_000_000, 500_000_000)).hasMessageContaining("2,500 MB");
+        assertThatThrownBy(() -> store.requireRoom(2_000_000_000, 9_000_000_000_000L))
+                .hasMessageContaining("9,002,000 MB");
     }
 }

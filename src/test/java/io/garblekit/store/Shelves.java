@@ -3,6 +3,7 @@ package io.garblekit.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.MemoryAccount;
 import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import java.nio.ByteBuffer;
@@ -39,7 +40,11 @@ final class Shelves {
                 .lease(
                         binding,
                         kind,
-                        new Lease.Holder(fresh, () -> {}, () -> lease.get().close())));
+                        new Lease.Holder(
+                                fresh,
+                                MemoryAccount.withoutWaiting(),
+                                () -> {},
+                                () -> lease.get().close())));
         return lease.get();
     }
 

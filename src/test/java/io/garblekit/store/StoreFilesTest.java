@@ -13,6 +13,7 @@ import static io.garblekit.testing.Fixtures.flipBit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.garblekit.memory.MemoryAccount;
 import io.garblekit.primitive.Domain;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
@@ -166,7 +167,10 @@ class StoreFilesTest {
         };
         try (Store store = Store.open(folder, KEY);
                 Lease lease = withBob(store)
-                        .lease(BINDING, Lease.Kind.ALONE, new Lease.Holder(Domain.of("test"), crash, () -> {}))) {
+                        .lease(
+                                BINDING,
+                                Lease.Kind.ALONE,
+                                new Lease.Holder(Domain.of("test"), MemoryAccount.withoutWaiting(), crash, () -> {}))) {
             assertThatThrownBy(() -> publish(lease, 6, 3, 20_000)).hasMessage("no space");
             assertThat(filesIn(folder, ".partial")).isEmpty();
             assertThat(lease.available(QUEUE)).isEqualTo(6);

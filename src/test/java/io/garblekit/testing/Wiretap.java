@@ -4,7 +4,9 @@ import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.Traffic;
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.MemoryAccount;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -180,6 +182,21 @@ public final class Wiretap {
         @Override
         public Traffic takeTraffic() {
             return inner.takeTraffic();
+        }
+
+        @Override
+        public boolean takeHeard() {
+            return inner.takeHeard();
+        }
+
+        @Override
+        public Duration timeout() {
+            return inner.timeout();
+        }
+
+        @Override
+        public void countMemoryIn(MemoryAccount account) {
+            inner.countMemoryIn(account);
         }
 
         @Override

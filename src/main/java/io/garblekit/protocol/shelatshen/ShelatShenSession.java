@@ -5,7 +5,6 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Session;
-import io.garblekit.protocol.WorkingMemory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,22 +17,25 @@ final class ShelatShenSession implements Session {
     private final Function<Computation, Design> designer;
     private final Role role;
     private final Map<String, Design> designs = new HashMap<>();
-    private final WorkingMemory memory;
+
     private long executions;
 
     ShelatShenSession(Environment environment, Function<Computation, Design> designer, Role role) {
         this.environment = environment;
         this.designer = designer;
         this.role = role;
-        this.memory = new WorkingMemory(environment.store());
     }
 
     @Override
     public void requireFeasible(Computation computation, int count) {
-        memory.require(
-                new Costs(designOf(computation))
-                        .peakBytes(environment.role(), environment.workers().threads()),
-                0);
+        environment
+                .store()
+                .requireRoom(
+                        0,
+                        new Costs(designOf(computation))
+                                .peakBytes(
+                                        environment.role(),
+                                        environment.workers().threads()));
     }
 
     @Override

@@ -12,7 +12,6 @@ import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.FixedInput;
 import io.garblekit.protocol.Session;
-import io.garblekit.protocol.WorkingMemory;
 import io.garblekit.security.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +31,7 @@ final class ThreePartySession implements Session {
     private final byte[] commonString;
     private final CommitmentScheme scheme;
     private final boolean hashing;
-    private final WorkingMemory memory;
+
     /** Those of stored batches, by their common strings. */
     private final Map<String, CommitmentScheme> earlierSchemes = new HashMap<>();
 
@@ -44,14 +43,16 @@ final class ThreePartySession implements Session {
         this.commonString = commonString;
         this.scheme = newScheme(commonString);
         this.hashing = hashing;
-        this.memory = new WorkingMemory(environment.store());
+
         this.nextSerial = environment.firstSerial();
     }
 
     @Override
     public void requireFeasible(Computation computation, int executions) {
         Costs costs = new Costs(designOf(computation));
-        memory.require(workingBytes(costs, executions), costs.storageBytes(environment.role(), executions));
+        environment
+                .store()
+                .requireRoom(costs.storageBytes(environment.role(), executions), workingBytes(costs, executions));
     }
 
     @Override
@@ -103,7 +104,7 @@ final class ThreePartySession implements Session {
 
     @Override
     public List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall) {
-        memory.require(workingBytes(new Costs(designOf(computation)), inputs.size()), 0);
+        environment.store().requireRoom(0, workingBytes(new Costs(designOf(computation)), inputs.size()));
         return available(computation) > 0
                 ? finish(computation, inputs, hearCall)
                 : stream(computation, inputs, hearCall);

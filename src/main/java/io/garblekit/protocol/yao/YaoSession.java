@@ -4,23 +4,24 @@ import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Session;
-import io.garblekit.protocol.WorkingMemory;
 import java.util.List;
 
 /** What both roles share: there is nothing to prepare. */
 abstract class YaoSession implements Session {
     final Environment environment;
-    private final WorkingMemory memory;
 
     YaoSession(Environment environment) {
         this.environment = environment;
-        this.memory = new WorkingMemory(environment.store());
     }
 
     @Override
     public final void requireFeasible(Computation computation, int executions) {
-        memory.require(
-                Yao.peakBytes(computation, executions, environment.workers().threads()), 0);
+        environment
+                .store()
+                .requireRoom(
+                        0,
+                        Yao.peakBytes(
+                                computation, executions, environment.workers().threads()));
     }
 
     @Override

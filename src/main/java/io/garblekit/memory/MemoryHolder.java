@@ -1,0 +1,15 @@
+package io.garblekit.memory;
+
+import io.garblekit.annotation.Internal;
+
+/** Keeps off-heap memory for one connection, of which some may only be waiting for reuse. Thread-safe. */
+@Internal
+public interface MemoryHolder {
+    /** In use or waiting for reuse. */
+    long bytesHeld();
+
+    long bytesInUse();
+
+    /** Leaves what waits for reuse to the garbage collector. */
+    void dropUnused();
+}
