@@ -3,6 +3,7 @@ package io.garblekit;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.store.Binding;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,11 +22,11 @@ record Agreement(Peers peers, Domain domain, List<Stance> stances) {
         requireOneClient(stances);
         requireOneEpoch(peers, stances);
         requireStoresAllRound(peers, stances);
-        rowsOf(peers, stances);
+        rowsOf(peers, domain, stances);
     }
 
     RowClaim.Agreed rows() {
-        return rowsOf(peers, stances);
+        return rowsOf(peers, domain, stances);
     }
 
     boolean allClaimRows() {
@@ -66,16 +67,20 @@ record Agreement(Peers peers, Domain domain, List<Stance> stances) {
         return terms.add("parties", parties).add("self", self).digest();
     }
 
-    private static RowClaim.Agreed rowsOf(Peers peers, List<Stance> stances) {
+    private static RowClaim.Agreed rowsOf(Peers peers, Domain domain, List<Stance> stances) {
         Map<String, RowClaim> claims = new LinkedHashMap<>();
         IntStream.range(0, stances.size())
                 .forEach(role -> stances.get(role)
                         .rows()
                         .ifPresent(claim -> claims.put(peers.parties().get(role), claim)));
-        RowClaim.Agreed agreed = RowClaim.agree(claims);
-        if (agreed.start() > 0
-                && stances.stream().anyMatch(stance -> stance.rows().isEmpty() && !stance.serves())) {
+        RowClaim.Agreed agreed = RowClaim.agree(
+                claims, HexFormat.of().formatHex(domain.child("run").tag()));
+        boolean withProgram = stances.stream().anyMatch(stance -> stance.rows().isEmpty() && !stance.serves());
+        if (withProgram && agreed.start() > 0) {
             throw new Terms.Mismatch("a run can resume only with the runner or a server as its peer");
+        }
+        if (withProgram && agreed.pairing() == RowClaim.Pairing.BY_COLUMN) {
+            throw new Terms.Mismatch("rows can be paired by a column only with the runner or a server as the peer");
         }
         return agreed;
     }

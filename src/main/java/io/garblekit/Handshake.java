@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Before any secret is used, the parties compare their jobs and derive a fresh domain for all their hashes. */
 final class Handshake {
     /** Raise it with any change to a message, to a hash's input, or to the order of compiled gates. */
-    static final int WIRE_VERSION = 6;
+    static final int WIRE_VERSION = 7;
 
     static final String STEP = "the handshake";
 
@@ -65,10 +65,14 @@ final class Handshake {
 
     /** Everything about a job but its protocol and parties. */
     static Terms addJob(Terms terms, Job job) {
-        return terms.add("circuit", job.circuit().compiled().digest())
-                .add("inputs", describe(job.circuit().inputs(), job::giversOf))
-                .add("outputs", describe(job.circuit().outputs(), job::recipientsOf))
+        return addAccess(terms.add("circuit", job.circuit().compiled().digest()), job)
                 .add("compiled job", job.wiring().computation().digest());
+    }
+
+    /** Who gives each input, and who gets each output. Records of unfinished runs keep a digest of these terms. */
+    static Terms addAccess(Terms terms, Job job) {
+        return terms.add("inputs", describe(job.circuit().inputs(), job::giversOf))
+                .add("outputs", describe(job.circuit().outputs(), job::recipientsOf));
     }
 
     private void sendHello(Channel channel) {

@@ -1,10 +1,14 @@
 package io.garblekit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.annotation.Internal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -13,18 +17,65 @@ import java.util.stream.Collectors;
  * What a party of the runner says in the handshake about its executions, one for each row.
  *
  * @param batch the rows that it computes at a time; 0 if it has no file, and follows a peer that has
+ * @param part the most rows of a batch that fit in its memory together
  * @param least the earliest row count from which it will go on
  * @param most the latest
+ * @param run the id of the run that it resumes; empty if it knows none
  */
 @Internal
-public record RowClaim(long total, int batch, long least, long most) {
-    /** As {@code most}, for a party that has no record of its own, and follows its peers. */
-    public static final long ANY = Integer.MAX_VALUE;
+public record RowClaim(long total, int batch, int part, long least, long most, Pairing pairing, String run) {
+    private static final Pattern TEXT =
+            Pattern.compile("(\\d{1,18}) (\\d{1,9}) ([1-9]\\d{0,8}) (\\d{1,18}) (\\d{1,18}) ("
+                    + Arrays.stream(Pairing.values()).map(Pairing::name).collect(Collectors.joining("|"))
+                    + ") ([0-9a-f]{64}|)");
 
-    private static final Pattern TEXT = Pattern.compile("(\\d{1,18}) (\\d{1,9}) (\\d{1,18}) (\\d{1,18})");
+    /** How a party's rows find their partners. */
+    public enum Pairing {
+        NO_FILE("no file"),
+        /** By their order, which the columns that the files share must confirm. */
+        BY_TESTED_ORDER("no --pair-by"),
+        BY_ORDER("--pair-by order"),
+        BY_COLUMN("--pair-by with a column");
 
-    /** Where the parties start, and their batch, which is 0 if none of them has a file. */
-    public record Agreed(long start, int batch) {}
+        private final String flag;
+
+        Pairing(String flag) {
+            this.flag = flag;
+        }
+    }
+
+    /**
+     * What the claims come to.
+     *
+     * @param batch 0 if no party has a file
+     * @param part the rows of a batch that are computed together
+     * @param run an id that the parties keep in their records, so that those of different runs never resume together
+     * @param runners the parties that have made a claim, in the order of their roles
+     * @param withFiles those of them that have a file of inputs
+     */
+    public record Agreed(
+            long start,
+            int batch,
+            int part,
+            Pairing pairing,
+            String run,
+            List<String> runners,
+            List<String> withFiles) {
+        /** Whether the rows are computed in the order of their ids. A lone file has no other to match. */
+        public boolean sortsRows() {
+            return pairing == Pairing.BY_COLUMN && withFiles.size() > 1;
+        }
+    }
+
+    /** Of a party that has no file of inputs, and knows no earlier run. */
+    public RowClaim(long total, int batch, long least, long most) {
+        this(total, batch, Math.max(1, batch), least, most, Pairing.NO_FILE, "");
+    }
+
+    /** Stands for who gives each input and who gets each output, on which the meaning of finished rows depends. */
+    public static String digestOfAccess(Job job) {
+        return Handshake.addAccess(new Terms(), job).digest();
+    }
 
     static Optional<RowClaim> read(String text, String peer) {
         if (text.isEmpty()) {
@@ -37,46 +88,95 @@ public record RowClaim(long total, int batch, long least, long most) {
         return Optional.of(new RowClaim(
                 Long.parseLong(fields.group(1)),
                 Integer.parseInt(fields.group(2)),
-                Long.parseLong(fields.group(3)),
-                Long.parseLong(fields.group(4))));
+                Integer.parseInt(fields.group(3)),
+                Long.parseLong(fields.group(4)),
+                Long.parseLong(fields.group(5)),
+                Pairing.valueOf(fields.group(6)),
+                fields.group(7)));
     }
 
-    /** The latest start that suits all, by party. No peer can choose one before a party's {@code least}. */
-    static Agreed agree(Map<String, RowClaim> claims) {
+    /** The claims are by party, and {@code newRun} is the id if they continue no run that has one. */
+    static Agreed agree(Map<String, RowClaim> claims, String newRun) {
+        Pairing pairing = common(
+                claims,
+                RowClaim::pairing,
+                Pairing.NO_FILE,
+                () -> mismatch(
+                        "the parties differ in --pair-by",
+                        claims,
+                        claim -> "has " + claim.pairing.flag,
+                        "Give the same to all that have a file"));
+        List<String> withFiles = claims.keySet().stream()
+                .filter(party -> requireNonNull(claims.get(party)).pairing != Pairing.NO_FILE)
+                .toList();
         if (claims.values().stream().map(RowClaim::total).distinct().count() > 1) {
             throw mismatch(
                     "the parties differ in executions, or rows",
                     claims,
                     claim -> "has " + claim.total,
-                    "A party without a file gives the number with --executions");
+                    pairing == Pairing.BY_COLUMN && withFiles.size() == claims.size()
+                            ? "So some ids are unmatched; every id must be in every file"
+                            : "A party without a file gives the number with --executions");
         }
-        List<Integer> batches = claims.values().stream()
-                .map(RowClaim::batch)
-                .filter(batch -> batch > 0)
-                .distinct()
-                .toList();
-        if (batches.size() > 1) {
-            throw mismatch("the parties differ in --batch", claims, claim -> "has " + claim.batch, "Give all the same");
-        }
-        long start = claims.values().stream().mapToLong(RowClaim::most).min().orElse(0);
+        int batch = common(
+                claims,
+                RowClaim::batch,
+                0,
+                () -> mismatch(
+                        "the parties differ in --batch", claims, claim -> "has " + claim.batch, "Give all the same"));
+        long start = latestStart(claims, batch);
+        String run = start == 0
+                ? ""
+                : common(
+                        claims,
+                        RowClaim::run,
+                        "",
+                        () -> new Terms.Mismatch(
+                                "the parties would resume different runs. Start afresh, with a new output file at each"));
+        int part = claims.values().stream()
+                .filter(claim -> claim.batch > 0)
+                .mapToInt(RowClaim::part)
+                .min()
+                .orElse(0);
+        return new Agreed(
+                start, batch, part, pairing, run.isEmpty() ? newRun : run, List.copyOf(claims.keySet()), withFiles);
+    }
+
+    String text() {
+        return total + " " + batch + " " + part + " " + least + " " + most + " " + pairing + " " + run;
+    }
+
+    /** The latest end of a batch that suits all. No peer can choose one before a party's {@code least}. */
+    private static long latestStart(Map<String, RowClaim> claims, int batch) {
+        long latest = claims.values().stream().mapToLong(RowClaim::most).min().orElse(0);
+        boolean atEnd = claims.values().stream().allMatch(claim -> claim.total == latest);
+        long start = atEnd || batch == 0 ? latest : latest - latest % batch;
         if (claims.values().stream().anyMatch(claim -> start < claim.least || start > claim.total)) {
             throw mismatch(
                     "the parties cannot resume from one row",
                     claims,
                     RowClaim::position,
-                    "Give all --resume, or all a new output file");
+                    "Give all --resume, or all a new output file. One that has no record, and unchanged inputs, gives"
+                            + " the finished rows with --resume-from");
         }
-        return new Agreed(start, batches.isEmpty() ? 0 : batches.get(0));
+        return start;
     }
 
-    String text() {
-        return total + " " + batch + " " + least + " " + most;
+    /** The one value that the claims have beside {@code none}, or else that. */
+    private static <T> T common(
+            Map<String, RowClaim> claims, Function<RowClaim, T> field, T none, Supplier<Terms.Mismatch> otherwise) {
+        List<T> values = claims.values().stream()
+                .map(field)
+                .filter(value -> !none.equals(value))
+                .distinct()
+                .toList();
+        if (values.size() > 1) {
+            throw otherwise.get();
+        }
+        return values.isEmpty() ? none : values.get(0);
     }
 
     private String position() {
-        if (most == ANY) {
-            return "has no output file";
-        }
         return most == 0
                 ? "starts at the beginning"
                 : "has finished " + most + " rows, and goes back no further than " + least;

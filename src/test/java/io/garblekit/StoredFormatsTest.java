@@ -3,6 +3,7 @@ package io.garblekit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.csv.ResultFile;
+import io.garblekit.cutandchoose.Bound;
 import io.garblekit.protocol.Stock;
 import io.garblekit.service.credentials.Share;
 import io.garblekit.testing.Depots;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -74,6 +76,17 @@ class StoredFormatsTest {
         }
     }
 
+    /** No new batch has this bound in a store, so only format 1 has a sample. */
+    @Test
+    void aBatchWithABoundForEachExecutionStillComputes() throws IOException {
+        Job job = Sums.job(Protocols.dualEx().withLeakSecurity(60).withBound(Bound.EXECUTION));
+        Depots depots = new Depots(folder);
+        for (String party : job.parties()) {
+            Fixtures.copyFolder(SAMPLES.resolve("format-1/bound-execution").resolve(party), depots.folderOf(party));
+        }
+        assertThat(depots.succeed(job, party -> Sums.add(job, party, 7))).isZero();
+    }
+
     @ParameterizedTest
     @MethodSource("formats")
     void aShareKeepsItsValueAndResultsResume(Path format) throws IOException {
@@ -81,7 +94,7 @@ class StoredFormatsTest {
         assertThat(Share.read(folder.resolve("share")).exportSecret())
                 .isEqualTo(Fixtures.hex(Files.readString(folder.resolve("share.hex"))));
         try (ResultFile results = ResultFile.open(folder.resolve("results.csv"), HEADER, false, SUBJECT, true)) {
-            results.startAfter(results.finished());
+            results.startAfter(results.journal().orElseThrow().finished());
             results.write(List.of(List.of("c", "3")));
         }
         assertThat(Files.readAllLines(folder.resolve("results.csv"))).containsExactly("id,sum", "a,1", "b,2", "c,3");

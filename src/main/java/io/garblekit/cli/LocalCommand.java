@@ -35,7 +35,7 @@ final class LocalCommand extends ExecutingCommand {
 
     @Override
     List<Executions.Result> execute(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
-        requireFeasible(work, files);
+
         if (!files.streams()) {
             return work.runAll(network::startOnLoopback, files.seats.fixed(), progress);
         }

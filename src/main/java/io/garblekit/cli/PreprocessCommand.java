@@ -100,6 +100,7 @@ final class PreprocessCommand implements Runnable {
         if (executions < 0 || (executions == 0 && amount.equals(Stock.NONE))) {
             throw new InvalidInputException("--executions must be at least 1");
         } else if (executions > 0) {
+            job.protocol().requireStorable();
             job.plan(executions);
         }
         return amount;

@@ -1,32 +1,42 @@
 package io.garblekit.cli;
 
 import io.garblekit.RowClaim;
+import io.garblekit.RowOrder;
 import io.garblekit.config.Batches;
+import io.garblekit.csv.Fingerprint;
 import io.garblekit.csv.InputFile;
+import io.garblekit.csv.Journal;
+import io.garblekit.csv.PairBy;
+import io.garblekit.csv.PrintedResults;
 import io.garblekit.csv.ResultFile;
 import io.garblekit.csv.Results;
+import io.garblekit.csv.RunRecord;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.store.StateDirectory;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a run, checked before any peer is contacted. Without any, it has so many rows of the fixed inputs. */
 final class RowFiles implements AutoCloseable {
-    /** A party writes one batch while it computes the next, so an honest peer's file lags by two at most. */
-    private static final int BATCHES_REPEATED = 2;
-
     final Seats seats;
     final Optional<InputFile> input;
     final Optional<Results> results;
     final int total;
+    final RowHistory history;
+
+    /** What is wrong with the ids of {@code --pair-by}. The peers are told before it is thrown. */
+    final Optional<String> idFault;
 
     private final RowFlags flags;
     private final int batch;
 
-    RowFiles(RowFlags flags, Seats seats, Terminal terminal) {
+    RowFiles(RowFlags flags, Seats seats, @Nullable Path jobFile, Terminal terminal) {
         this.flags = flags;
         this.seats = seats;
         requireSensible();
@@ -35,28 +45,53 @@ final class RowFiles implements AutoCloseable {
                 : 0;
         this.input =
                 Optional.ofNullable(flags.inputs).map(file -> InputFile.open(file, seats.needs(), seats.takenNames()));
+        Optional<Results> opened = Optional.empty();
         try {
+            if (!flags.totalsAreData()) {
+                input.ifPresent(InputFile::requireNoTotals);
+            }
             this.total = input.map(InputFile::rows).orElse(Objects.requireNonNullElse(flags.executions, 1));
             if (flags.executions != null && flags.executions != total) {
                 throw new InvalidInputException(
                         "--executions is " + flags.executions + ", but " + flags.inputs + " has " + total + " rows");
             }
             seats.requireComplete(input.map(InputFile::blankRow).orElse(Map.of()));
-            this.results = openResults(terminal);
+            this.idFault = input.flatMap(file -> flags.idColumn().flatMap(file::sortByIds));
+            requireComparable();
+            opened = openResults(jobFile, terminal);
+            Optional<Journal> journal = opened.flatMap(Results::journal);
+            journal.ifPresent(record -> record.requireAccess(RowClaim.digestOfAccess(seats.job())));
+            this.history = new RowHistory(flags, journal, total);
         } catch (RuntimeException e) {
+            opened.ifPresent(Results::close);
             input.ifPresent(InputFile::close);
             throw e;
         }
+        this.results = opened;
         input.flatMap(InputFile::caveat).ifPresent(terminal.err()::println);
+        if (flags.pairing() == RowClaim.Pairing.BY_ORDER
+                && comparedColumns().stream().anyMatch(column -> column.key().equals(PairBy.ORDER))) {
+            terminal.err()
+                    .println(
+                            "--pair-by order pairs the rows as they stand; the column of that name is --pair-by Order");
+        }
     }
 
-    RowClaim claim() {
-        if (flags.resume && flags.outputFile().isEmpty()) {
-            return new RowClaim(total, batch, 0, RowClaim.ANY);
-        }
-        long finished = results.map(Results::finished).orElse(0L);
-        long settled = results.map(Results::settled).orElse(0L);
-        return new RowClaim(total, batch, Math.max(settled, finished - (long) BATCHES_REPEATED * batch), finished);
+    /** 0 unless the rows are computed in batches. */
+    int batch() {
+        return Math.min(batch, total);
+    }
+
+    boolean hasChosenBatch() {
+        return flags.batch != null;
+    }
+
+    RowClaim claim(int part) {
+        return new RowClaim(total, batch, part, history.least(), history.most(), flags.pairing(), history.run());
+    }
+
+    List<RowOrder.Column> comparedColumns() {
+        return input.map(InputFile::comparedColumns).orElse(List.of());
     }
 
     boolean streams() {
@@ -99,21 +134,54 @@ final class RowFiles implements AutoCloseable {
         if (prints() && seats.format().json()) {
             throw new InvalidInputException("--json takes standard output, so name a file for the rows with --outputs");
         }
-        if (flags.resume && flags.outputFile().isEmpty() && !seats.outputs().isEmpty()) {
+        if (flags.resumes() && flags.outputFile().isEmpty() && !seats.outputs().isEmpty()) {
             throw new InvalidInputException("--resume needs the unfinished file, as --outputs");
         }
     }
 
-    private Optional<Results> openResults(Terminal terminal) {
+    private void requireComparable() {
+        if (seats.parties().size() == 1
+                && flags.pairing() == RowClaim.Pairing.BY_TESTED_ORDER
+                && comparedColumns().size() > RowOrder.MAX_COLUMNS) {
+            throw new InvalidInputException(flags.inputs + " has more than " + RowOrder.MAX_COLUMNS
+                    + " columns beside its inputs, too many to compare with the peer's; give all parties --pair-by");
+        }
+    }
+
+    private Optional<Results> openResults(@Nullable Path jobFile, Terminal terminal) {
         List<String> header = new ArrayList<>(input.map(InputFile::carriedNames).orElse(List.of()));
         seats.outputs().forEach(output -> header.add(output.name()));
-        String subject = seats.fingerprint()
-                .add(input.map(InputFile::digest).orElse(""))
-                .add(total + " " + batch)
-                .hex();
-        boolean marked = input.filter(InputFile::wantsByteOrderMark).isPresent();
-        return prints()
-                ? Optional.of(Results.printed(header, terminal.out()))
-                : flags.outputFile().map(file -> ResultFile.open(file, header, marked, subject, flags.resume));
+        if (prints()) {
+            return Optional.of(new PrintedResults(header, terminal.out()));
+        } else if (flags.outputFile().isPresent()) {
+            boolean marked = input.filter(InputFile::wantsByteOrderMark).isPresent();
+            return Optional.of(ResultFile.open(flags.outputFile().get(), header, marked, subject(), flags.resumes()));
+        } else if (seats.outputs().isEmpty() && jobFile != null) {
+            Path folder = StateDirectory.path().resolve("runs").resolve(nameFor(jobFile));
+            String source = flags.inputs == null ? "fixed" : nameFor(flags.inputs);
+            return Optional.of(RunRecord.open(folder, source, subject(), flags.resumes(), terminal.err()::println));
+        }
+        return Optional.empty();
+    }
+
+    /** Stands for everything that the results depend on. Unfinished results keep a hash of it, so it must not change its form. */
+    private String subject() {
+        Fingerprint subject =
+                seats.fingerprint().add(input.map(InputFile::digest).orElse("")).add(total + " " + batch);
+        flags.idColumn()
+                .ifPresent(column -> subject.add(comparedColumns().get(0).key()));
+        return subject.hex();
+    }
+
+    /** A name in the state directory for these parties' use of the file, by whichever path it is reached. */
+    private String nameFor(Path file) {
+        try {
+            return new Fingerprint()
+                    .add(file.toRealPath().toString())
+                    .add(String.join(" ", seats.parties()))
+                    .hex();
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("read", file, e);
+        }
     }
 }

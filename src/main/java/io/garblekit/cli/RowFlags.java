@@ -1,5 +1,8 @@
 package io.garblekit.cli;
 
+import io.garblekit.RowClaim;
+import io.garblekit.csv.PairBy;
+import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +38,54 @@ final class RowFlags {
     @Nullable
     Integer batch;
 
+    @Option(
+            names = "--pair-by",
+            paramLabel = "COLUMN|order",
+            description = "Pairs the parties' rows by the ids in this column, or by their order without a test of it.")
+    @Nullable
+    String pairBy;
+
+    @Option(
+            names = "--totals",
+            paramLabel = "refuse|data",
+            description = "What a row is that looks like one of totals (refuse).")
+    private String totals = "refuse";
+
     @Option(names = "--resume", description = "Goes on with an interrupted run. Every party needs it.")
-    boolean resume;
+    private boolean resume;
+
+    @Option(
+            names = "--resume-from",
+            paramLabel = "ROW",
+            description = "Resumes after so many finished rows, for a party that has no record of the run.")
+    @Nullable
+    Long resumeFrom;
+
+    boolean resumes() {
+        return resume || resumeFrom != null;
+    }
+
+    boolean totalsAreData() {
+        return switch (totals) {
+            case "data" -> true;
+            case "refuse" -> false;
+            default -> throw new InvalidInputException("--totals is refuse or data");
+        };
+    }
+
+    RowClaim.Pairing pairing() {
+        if (inputs == null) {
+            return RowClaim.Pairing.NO_FILE;
+        } else if (pairBy == null) {
+            return RowClaim.Pairing.BY_TESTED_ORDER;
+        }
+        return pairBy.equals(PairBy.ORDER) ? RowClaim.Pairing.BY_ORDER : RowClaim.Pairing.BY_COLUMN;
+    }
+
+    /** The column of ids, if the rows are paired by one. */
+    Optional<String> idColumn() {
+        return Optional.ofNullable(pairBy).filter(column -> pairing() == RowClaim.Pairing.BY_COLUMN);
+    }
 
     boolean streams() {
         return inputs != null || outputs != null || batch != null;

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
 /** Streams the rows through the parties. While they compute one batch, it writes the last and reads the next. */
@@ -38,6 +39,10 @@ final class RowRun {
     }
 
     List<Executions.Result> run() {
+        if (sorts()) {
+            useIdOrder();
+        }
+        files.history.setRun(agreed.run());
         files.results.ifPresent(results -> results.startAfter(agreed.start()));
         if (agreed.start() > 0) {
             progress.say("resuming after " + agreed.start() + " of " + files.total + " rows");
@@ -53,13 +58,36 @@ final class RowRun {
         } catch (RuntimeException | Error e) {
             files.outputFile()
                     .ifPresent(file -> progress.say(file + " keeps the first " + written + " of " + files.total
-                            + " rows" + (e instanceof CheatingException ? "" : "; --resume goes on from there")));
+                            + " rows" + (sorts() ? ", in the order of their ids" : "")
+                            + (e instanceof CheatingException ? "" : "; --resume goes on from there")));
             throw e;
         }
         files.results.ifPresent(Results::complete);
         return IntStream.range(0, parties.size())
                 .mapToObj(seat -> resultOf(parties.get(seat), last.get(seat)))
                 .toList();
+    }
+
+    /** One process that plays all parties has each row whole, and so nothing to pair. */
+    private boolean sorts() {
+        return parties.size() == 1 && agreed.sortsRows();
+    }
+
+    private void useIdOrder() {
+        if (files.input.isPresent()) {
+            LongSupplier places = files.input.get().readInIdOrder();
+            files.results.ifPresent(results -> results.sortBy(places));
+        } else if (!files.seats.outputs().isEmpty()) {
+            progress.say("this party has no file, so its results come in the order of its peers' ids, sorted as text");
+        }
+    }
+
+    /** Two garblers do not wait for each other, so one could else get further ahead than a resume goes back. */
+    private boolean writesBeforeNextBatch() {
+        List<String> all = files.seats.job().parties();
+        return parties.size() == 1
+                && all.size() > 2
+                && all.indexOf(parties.get(0).name()) < all.size() - 1;
     }
 
     /** Returns each seat's outputs of the last batch. */
@@ -73,6 +101,10 @@ final class RowRun {
             carried = batch.carried();
             batch = readBatch();
             outputs = AllParties.collect(running);
+            if (writesBeforeNextBatch()) {
+                write(carried, outputs);
+                carried = List.of();
+            }
         }
         write(carried, outputs);
         return outputs;
@@ -80,9 +112,20 @@ final class RowRun {
 
     private List<CompletableFuture<List<Outputs>>> start(Batch batch) {
         return IntStream.range(0, parties.size())
-                .mapToObj(
-                        seat -> parties.get(seat).computeAllAsync(batch.inputs().get(seat)))
+                .mapToObj(seat -> startInParts(parties.get(seat), batch.inputs().get(seat)))
                 .toList();
+    }
+
+    private CompletableFuture<List<Outputs>> startInParts(Party party, List<Values> inputs) {
+        CompletableFuture<List<Outputs>> all = CompletableFuture.completedFuture(new ArrayList<>());
+        for (int first = 0; first < inputs.size(); first += agreed.part()) {
+            List<Values> part = inputs.subList(first, Math.min(inputs.size(), first + agreed.part()));
+            all = all.thenCombine(party.computeAllAsync(part), (earlier, outputs) -> {
+                earlier.addAll(outputs);
+                return earlier;
+            });
+        }
+        return all;
     }
 
     private Batch readBatch() {

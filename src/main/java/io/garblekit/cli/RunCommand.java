@@ -2,6 +2,8 @@ package io.garblekit.cli;
 
 import io.garblekit.Job;
 import io.garblekit.Party;
+import io.garblekit.PartyOptions;
+import io.garblekit.RowOrder;
 import io.garblekit.channel.Network;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.StateNames;
@@ -43,21 +45,40 @@ final class RunCommand extends ExecutingCommand {
 
     @Override
     List<Executions.Result> execute(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
-        if (!storeFlags.isGiven()) {
-            requireFeasible(work, files);
+        if (!usesStore()) {
             return run(work, files, network, progress);
         }
         PreprocessCommand.requirePreprocesses(work.job());
         try (Store store = storeFlags.open()) {
-            requirePrepared(work.job(), files.total - files.claim().most(), store);
+            requirePrepared(work.job(), files.total - files.history.most(), store);
             return run(work.from(store), files, network, progress);
         }
     }
 
+    @Override
+    boolean usesStore() {
+        return storeFlags.isGiven();
+    }
+
+    @Override
+    void tellPeersOfIdFault(Job job, NetworkConfig network) {
+        RowRefusal.tell(identity.party(), peersIn(job), () -> identity.start(network));
+    }
+
+    private List<String> peersIn(Job job) {
+        return job.parties().stream()
+                .filter(party -> !party.equals(identity.party()))
+                .toList();
+    }
+
     private List<Executions.Result> run(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
+        List<String> peers = peersIn(work.job());
+        PartyOptions options = files.history
+                .countingHangUps(peers.get(peers.size() - 1), work.options())
+                .withProgress(progress);
         try (Network started = identity.startWaiting(network, terminal);
-                Party party = work.job()
-                        .join(identity.party(), started, work.options().withProgress(progress))) {
+                Party party = work.job().join(identity.party(), started, options)) {
+            RowOrder.confirm(party, files.comparedColumns());
             // A peer's file sets the pace for a party that has none.
             return party.partnership().rows().batch() > 0 && work.states().equals(StateNames.NONE)
                     ? new RowRun(files, List.of(party), progress).run()
@@ -67,12 +88,7 @@ final class RunCommand extends ExecutingCommand {
 
     /** Whether a stock suffices shows only when it is built from. A ban comes first, since it has emptied the store. */
     private void requirePrepared(Job job, long needed, Store store) {
-        new Dealings(
-                        store,
-                        job.parties().stream()
-                                .filter(party -> !party.equals(identity.party()))
-                                .toList())
-                .requireGoodStanding();
+        new Dealings(store, peersIn(job)).requireGoodStanding();
         StoreStatus status = store.status();
         boolean hasStock =
                 job.protocol().keepsStock() && status.supplies().stream().anyMatch(StoreStatus.Supply::isOfStock);

@@ -19,6 +19,7 @@ public final class ValueText {
     private static final Pattern SPACE = Pattern.compile("\\s");
     private static final Pattern HEX_DIGITS = Pattern.compile("[0-9a-f]*");
     private static final Pattern DECIMAL = Pattern.compile("-?[0-9]+");
+    private static final Pattern PUNCTUATED = Pattern.compile("-?[0-9'\\h]*+[.,][0-9.,]++");
 
     /** Of a file that holds one value. */
     public static final int MAX_FILE_BYTES = 4 * Port.MAX_WIDTH;
@@ -71,6 +72,11 @@ public final class ValueText {
     }
 
     private static BigInteger parseDecimal(Port port, String text) {
+        require(
+                !PUNCTUATED.matcher(text).matches(),
+                port,
+                "takes a whole number, with no fraction and no thousands separator; to keep a fraction, all parties"
+                        + " count in a smaller unit, such as cents");
         require(DECIMAL.matcher(text).matches(), port, "takes a number: decimal digits, or hex digits after 0x");
         require(
                 text.length() == 1 || !text.startsWith("0"),

@@ -6,6 +6,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,11 +49,7 @@ final class Cells {
     }
 
     static Bits parse(Port port, String cell) {
-        String text = strip(cell);
-        Matcher guarded = KEPT_AS_TEXT.matcher(text);
-        if (guarded.matches()) {
-            text = strip(guarded.group(guarded.group(1) != null ? 1 : 2));
-        }
+        String text = textOf(cell);
         require(!text.isEmpty(), "the cell is empty");
         require(
                 !SCIENTIFIC.matcher(text).matches(),
@@ -70,8 +67,20 @@ final class Cells {
         if (port.width() == 1 && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))) {
             return text.equalsIgnoreCase("true") ? Bits.ones(1) : Bits.zeros(1);
         }
+        return ValueText.parse(port, withoutZeroCents(text));
+    }
+
+    /** The form in which ids and other columns are compared: without what a spreadsheet adds to a value. */
+    static String comparable(String cell) {
+        return Normalizer.normalize(withoutZeroCents(textOf(cell)), Normalizer.Form.NFC);
+    }
+
+    static String withoutZeroCents(String text) {
+        if (!text.endsWith("0")) {
+            return text;
+        }
         Matcher whole = WITH_ZERO_CENTS.matcher(text);
-        return ValueText.parse(port, whole.matches() ? whole.group(1) : text);
+        return whole.matches() ? whole.group(1) : text;
     }
 
     /** No spreadsheet finds a formula in it. */
@@ -90,6 +99,13 @@ final class Cells {
             throw new UncheckedIOException(impossible);
         }
         return text.toString();
+    }
+
+    /** Without padding, and without the marks that keep a number as text. */
+    private static String textOf(String cell) {
+        String text = strip(cell);
+        Matcher guarded = KEPT_AS_TEXT.matcher(text);
+        return guarded.matches() ? strip(guarded.group(guarded.group(1) != null ? 1 : 2)) : text;
     }
 
     private static void require(boolean held, String otherwise) {

@@ -56,7 +56,9 @@ record Columns(Header header, List<Input> inputs) {
             try {
                 values.put(input.name(), Cells.parse(input.port(), cell(cells, input.index())));
             } catch (InvalidInputException e) {
-                throw complaint(row, input.index(), String.valueOf(e.getMessage()));
+                boolean totals = cells.stream().anyMatch(Totals::isLabel);
+                throw complaint(
+                        row, input.index(), e.getMessage() + (totals ? ". If this is a row of totals, delete it" : ""));
             }
         }
         return values;
@@ -69,10 +71,38 @@ record Columns(Header header, List<Input> inputs) {
                 .toList();
     }
 
+    /** The column that {@code --pair-by} names. */
+    int indexOfIds(String name) {
+        List<Integer> found = IntStream.range(0, header.names().size())
+                .filter(index -> !Header.keyOf(name).isEmpty()
+                        && Header.means(header.names().get(index), name))
+                .boxed()
+                .toList();
+        if (found.isEmpty()) {
+            throw new InvalidInputException(header.source().file() + " has no column headed " + name
+                    + " for --pair-by; name its column of ids, or give --pair-by " + PairBy.ORDER);
+        }
+        if (found.size() > 1) {
+            throw complaint(header.row(), found.get(1), "--pair-by could mean another column too; rename one");
+        }
+        if (!others().contains(found.get(0))) {
+            throw complaint(
+                    header.row(),
+                    found.get(0),
+                    "it is an input, which --pair-by would compare with the peer's column; if it is no secret, copy it to a"
+                            + " column of another name");
+        }
+        return found.get(0);
+    }
+
     InvalidInputException complaint(long row, int index, String problem) {
+        return new InvalidInputException(place(row, index) + ": " + problem);
+    }
+
+    String place(long row, int index) {
         String heading = cell(header.names(), index);
-        return new InvalidInputException(header.source().file() + ", row " + row + ", column " + (index + 1)
-                + (heading.isEmpty() ? "" : " (" + heading + ")") + ": " + problem);
+        return header.source().file() + ", row " + row + ", column " + (index + 1)
+                + (heading.isEmpty() ? "" : " (" + heading + ")");
     }
 
     /** Spreadsheets leave out empty cells at the end of a row. */

@@ -26,7 +26,7 @@ public final class Fingerprint {
         return HexFormat.of().formatHex(bytes);
     }
 
-    private Fingerprint add(byte[] bytes) {
+    Fingerprint add(byte[] bytes) {
         digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array(), 0, Integer.BYTES);
         digest.update(bytes, 0, bytes.length);
         return this;

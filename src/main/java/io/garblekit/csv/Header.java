@@ -1,8 +1,10 @@
 package io.garblekit.csv;
 
 import io.garblekit.security.InvalidInputException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The row that names the columns. The inputs' names tell it from a title, and tell the delimiter. */
@@ -33,12 +35,18 @@ record Header(Records.Source source, long row, List<String> names) {
         return best;
     }
 
-    /** Case, spaces, hyphens and underscores make no difference. */
     static boolean means(String heading, String name) {
-        return SEPARATORS
+        return keyOf(heading).equals(keyOf(name));
+    }
+
+    /** The form in which names are compared. Case, spaces, hyphens and underscores make no difference. */
+    static String keyOf(String heading) {
+        String folded = SEPARATORS
                 .matcher(heading)
                 .replaceAll("")
-                .equalsIgnoreCase(SEPARATORS.matcher(name).replaceAll(""));
+                .toUpperCase(Locale.ROOT)
+                .toLowerCase(Locale.ROOT);
+        return Normalizer.normalize(folded, Normalizer.Form.NFC);
     }
 
     /** A title may be an input's name too, and then the header follows it. */

@@ -1,7 +1,9 @@
 package io.garblekit.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.garblekit.RowOrder;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
@@ -14,8 +16,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A file with a column for each input and a row for each execution. It is checked whole, and then read again in batches. */
 public final class InputFile implements AutoCloseable {
@@ -39,6 +44,8 @@ public final class InputFile implements AutoCloseable {
     private final Columns columns;
     private final Survey survey;
     private final Records records;
+    private Supplier<Line> lines = this::nextInFile;
+    private @Nullable IdOrder idOrder;
 
     private InputFile(Records.Source source, boolean marked, List<Need> needs, Map<String, String> taken) {
         this.file = source.file();
@@ -106,9 +113,43 @@ public final class InputFile implements AutoCloseable {
                         Columns.Input::name, input -> Bits.zeros(input.port().width())));
     }
 
+    public void requireNoTotals() {
+        survey.totals().ifPresent(found -> {
+            throw columns.header()
+                    .source()
+                    .complaint(found.row(), found.reason() + "; delete it or, if it is data, give --totals data");
+        });
+    }
+
+    /** Sorts a copy of the rows by this column. Returns what is wrong with its ids, if anything. */
+    public Optional<String> sortByIds(String column) {
+        IdOrder order = new IdOrder(columns, columns.indexOfIds(column));
+        idOrder = order;
+        try (Records pass = belowHeader()) {
+            Optional<String> fault = order.sort(pass);
+            requireUnchanged();
+            return fault;
+        } catch (Records.EncodingException e) {
+            throw changed();
+        }
+    }
+
+    /** What the peers' files are compared with: the ids after {@link #sortByIds}, and else every named column but the inputs. */
+    public List<RowOrder.Column> comparedColumns() {
+        return idOrder != null ? List.of(idOrder.column()) : survey.named().forOrderTest(this::belowHeader);
+    }
+
+    /** Makes the rows come as {@link #sortByIds} has sorted them. Returns the place of each in the file, from the first on. */
+    public LongSupplier readInIdOrder() {
+        IdOrder order = requireNonNull(idOrder);
+        lines = order.lines();
+        Supplier<Line> again = order.lines();
+        return () -> again.get().row();
+    }
+
     public void skip(long count) {
         for (long skipped = 0; skipped < count; skipped++) {
-            nextCells();
+            lines.get();
         }
     }
 
@@ -116,27 +157,39 @@ public final class InputFile implements AutoCloseable {
         List<Integer> carried = survey.carried();
         List<Row> rows = new ArrayList<>();
         while (rows.size() < count) {
-            List<String> cells = nextCells();
-            rows.add(new Row(columns.valuesOf(cells, records.row()), carriedOf(cells, carried)));
+            Line line = lines.get();
+            rows.add(new Row(columns.valuesOf(line.cells(), line.row()), carriedOf(line.cells(), carried)));
         }
-        if (!stampOf(file).equals(stamp)) {
-            throw changed();
-        }
+        requireUnchanged();
         return rows;
     }
 
     @Override
     public void close() {
-        records.close();
+        try (records) {
+            if (idOrder != null) {
+                idOrder.close();
+            }
+        }
+    }
+
+    private void requireUnchanged() {
+        if (!stampOf(file).equals(stamp)) {
+            throw changed();
+        }
     }
 
     private boolean isLegacy() {
         return !columns.header().source().charset().equals(UTF_8);
     }
 
-    private List<String> nextCells() {
+    private Line nextInFile() {
         try {
-            return Optional.of(records.next()).filter(cells -> !cells.isEmpty()).orElseThrow(this::changed);
+            List<String> cells = records.next();
+            if (cells.isEmpty()) {
+                throw changed();
+            }
+            return new Line(records.row(), cells);
         } catch (Records.EncodingException e) {
             throw changed();
         }

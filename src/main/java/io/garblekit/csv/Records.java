@@ -13,13 +13,15 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.csv.QuoteMode;
 
 /** One pass over a file's rows that are not blank. No error quotes a cell. */
 final class Records implements AutoCloseable {
@@ -52,6 +54,8 @@ final class Records implements AutoCloseable {
                 .builder()
                 .setDelimiter(source.delimiter())
                 .setIgnoreSurroundingSpaces(true)
+                // In this mode an empty cell is read as null unless it is in quotes.
+                .setQuoteMode(QuoteMode.ALL_NON_NULL)
                 .get();
         try {
             this.parser = format.parse(new Limited(
@@ -69,14 +73,22 @@ final class Records implements AutoCloseable {
 
     /** Empty at the end of the file. */
     List<String> next() {
+        return next((blankRow, kind) -> {});
+    }
+
+    /** The same, and reports the blank rows that it skips. */
+    List<String> next(BiConsumer<Long, Gaps.Kind> skipped) {
         try {
             while (records.hasNext()) {
                 row++;
                 charactersInRow = 0;
-                List<String> cells = Arrays.asList(records.next().values());
+                CSVRecord record = records.next();
+                List<String> cells = new ArrayList<>(record.size());
+                record.forEach(cell -> cells.add(cell == null ? "" : cell));
                 if (!cells.stream().allMatch(Cells::isBlank)) {
                     return cells;
                 }
+                skipped.accept(row, kindOfBlank(record));
             }
             return List.of();
         } catch (UncheckedIOException e) {
@@ -96,6 +108,13 @@ final class Records implements AutoCloseable {
         } catch (IOException e) {
             throw InvalidInputException.cannot("read", source.file(), e);
         }
+    }
+
+    private static Gaps.Kind kindOfBlank(CSVRecord record) {
+        if (record.size() > 1) {
+            return Gaps.Kind.EMPTY_CELLS;
+        }
+        return record.get(0) == null ? Gaps.Kind.EMPTY_LINE : Gaps.Kind.ONE_EMPTY_CELL;
     }
 
     private final class Limited extends FilterReader {

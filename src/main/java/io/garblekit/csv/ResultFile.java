@@ -8,13 +8,18 @@ import io.garblekit.security.PeerException;
 import io.garblekit.store.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.zip.CRC32C;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
 import org.jspecify.annotations.Nullable;
 
 /** Results in a file that only its owner can read. Each batch is on the disk before the journal says so. */
@@ -24,10 +29,9 @@ public final class ResultFile implements Results {
     private final Path file;
     private final byte[] header;
     private final Journal journal;
-    private List<Journal.Mark> earlier = List.of();
-    private long settled;
     private Journal.Mark last;
     private @Nullable FileChannel channel;
+    private @Nullable LongSupplier places;
 
     private ResultFile(Path file, String header, String subject) {
         this.file = file;
@@ -59,19 +63,35 @@ public final class ResultFile implements Results {
         return results;
     }
 
-    @Override
-    public long finished() {
-        return last.rows();
+    /** For a {@link RunRecord}. The file's folder need not exist before the rows start. */
+    static ResultFile withoutText(Path file, String subject, boolean resume) {
+        ResultFile results = new ResultFile(file, "", subject);
+        if (resume) {
+            results.takeUp();
+        }
+        return results;
+    }
+
+    /** Lets new results {@link #withoutText} start in the middle. */
+    void assumeFinished(long rows) {
+        last = new Journal.Mark(rows, last.bytes(), last.checksum());
     }
 
     @Override
-    public long settled() {
-        return settled;
+    public Optional<Journal> journal() {
+        return Optional.of(journal);
+    }
+
+    /** The unfinished file has the rows as they come, so that it can be resumed like any other. */
+    @Override
+    public void sortBy(LongSupplier order) {
+        places = order;
     }
 
     /** Rows that only this party has finished are dropped, since a share is worthless without the peer's of the same execution. */
     @Override
     public void startAfter(long rows) {
+        List<Journal.Mark> earlier = journal.marks();
         List<Journal.Mark> kept = (earlier.isEmpty() ? List.of(last) : earlier)
                 .stream().filter(mark -> mark.rows() <= rows).toList();
         last = kept.get(kept.size() - 1);
@@ -85,9 +105,9 @@ public final class ResultFile implements Results {
                 PrivateFiles.syncFolderOf(file);
                 channel = lock();
                 put(header);
-                journal.replaceWith(kept);
+                journal.startWith(kept);
             } else {
-                journal.replaceWith(kept);
+                journal.startWith(kept);
                 channel.truncate(last.bytes()).position(last.bytes());
             }
         } catch (IOException e) {
@@ -97,8 +117,11 @@ public final class ResultFile implements Results {
 
     @Override
     public void write(List<List<String>> rows) {
-        byte[] bytes = Cells.toCsv(rows).getBytes(UTF_8);
-        Journal.Mark next = new Journal.Mark(last.rows() + rows.size(), last.bytes() + bytes.length, checksumOf(bytes));
+        append(rows.size(), Cells.toCsv(rows).getBytes(UTF_8));
+    }
+
+    void append(int rows, byte[] bytes) {
+        Journal.Mark next = new Journal.Mark(last.rows() + rows, last.bytes() + bytes.length, checksumOf(bytes));
         try {
             put(bytes);
             journal.append(next);
@@ -110,8 +133,11 @@ public final class ResultFile implements Results {
 
     @Override
     public void complete() {
+        if (places != null) {
+            sort(places);
+        }
         try {
-            Files.deleteIfExists(journal.file());
+            journal.delete();
         } catch (IOException e) {
             throw InvalidInputException.cannot("remove", journal.file(), e);
         }
@@ -128,14 +154,30 @@ public final class ResultFile implements Results {
         }
     }
 
+    /** A crash leaves the file whole, in one order or the other. */
+    private void sort(LongSupplier order) {
+        try (OwnOrder rows = new OwnOrder(order)) {
+            FileChannel unsorted = requireNonNull(channel).position(header.length);
+            // Closing the parser would close the channel, and so end the lock.
+            CSVParser parser = CSVFormat.RFC4180.parse(Channels.newReader(unsorted, UTF_8));
+            parser.forEach(row -> rows.add(row.toList()));
+            PrivateFiles.replace(file, out -> {
+                out.write(header);
+                rows.forEachText(text -> out.write(text.getBytes(UTF_8)));
+            });
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("sort", file, e);
+        } catch (UncheckedIOException e) {
+            throw InvalidInputException.cannot("sort", file, requireNonNull(e.getCause()));
+        }
+    }
+
     private void takeUp() {
         try {
             channel = lock();
-            Journal.Entries entries = journal.read();
-            earlier = entries.marks();
-            settled = entries.start();
+            journal.read();
             requireUnchanged(Channels.newInputStream(channel));
-            last = earlier.get(earlier.size() - 1);
+            last = journal.marks().get(journal.marks().size() - 1);
         } catch (IOException e) {
             close();
             throw InvalidInputException.cannot("resume", file, e);
@@ -147,7 +189,7 @@ public final class ResultFile implements Results {
 
     private void requireUnchanged(InputStream in) throws IOException {
         long start = 0;
-        for (Journal.Mark mark : earlier) {
+        for (Journal.Mark mark : journal.marks()) {
             long length = mark.bytes() - start;
             if (length < 0
                     || length > Integer.MAX_VALUE

@@ -21,7 +21,7 @@ final class Rounding {
         if (intact || cell.length() <= KEPT_DIGITS) {
             return;
         }
-        Matcher number = LONG_NUMBER.matcher(Cells.strip(cell));
+        Matcher number = LONG_NUMBER.matcher(Cells.withoutZeroCents(Cells.strip(cell)));
         if (number.matches()) {
             intact = number.group(2).chars().anyMatch(digit -> digit != '0');
             // A number that is round before its fifteenth digit may have been so all along.
