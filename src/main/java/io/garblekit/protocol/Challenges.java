@@ -20,11 +20,6 @@ public record Challenges(HangUps hangUps, Runnable requireGoodStanding) {
         return hangUps.nextMargin();
     }
 
-    /** Counts a challenge that has no margin. */
-    public void reveal(String challenge, Runnable steps) {
-        hangUps.countDuring(() -> show(challenge, steps));
-    }
-
     /** The steps show the peer this challenge, and check its answer. */
     static void show(String challenge, Runnable steps) {
         try {

@@ -118,11 +118,6 @@ public final class HangUps {
         onChange();
     }
 
-    /** Counts a hang-up before the steps run, and takes it back if they all do. They need no margin. */
-    public void countDuring(Runnable steps) {
-        countCut(MAX_MARGIN, () -> {}, () -> {}, steps);
-    }
-
     /** It covers the other batches under way, so that their cuts can be open at the same time. */
     synchronized int nextMargin() {
         return Math.min(MAX_MARGIN, marginFor(tries() + batchesUnderWay));

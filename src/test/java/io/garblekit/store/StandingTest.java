@@ -10,6 +10,7 @@ import static io.garblekit.testing.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.garblekit.protocol.OpenCuts;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Copies;
@@ -108,8 +109,8 @@ class StandingTest {
 
     @Test
     void aChallengeCountsOnTheDiskUntilItIsAnswered() {
-        bob.hangUps("bob")
-                .countDuring(() -> assertThat(peerAfterCrash().hangUps()).isOne());
+        OpenCuts.during(
+                bob.hangUps("bob"), () -> assertThat(peerAfterCrash().hangUps()).isOne());
         assertThat(peerAfterCrash().hangUps()).isZero();
     }
 
@@ -117,8 +118,8 @@ class StandingTest {
     void hangUpsBanAtTheLimitAndKeepTheRecords() {
         publish(lease(store), 0, 2, 8);
         for (int count = 0; count < 3; count++) {
-            bob.hangUps("bob").countDuring(() -> {});
-            assertThatThrownBy(() -> bob.hangUps("bob").countDuring(StandingTest::hangUp))
+            OpenCuts.during(bob.hangUps("bob"), () -> {});
+            assertThatThrownBy(() -> OpenCuts.during(bob.hangUps("bob"), StandingTest::hangUp))
                     .hasMessage("gone");
         }
         try (Store crashed = afterCrash()) {
@@ -133,8 +134,8 @@ class StandingTest {
     void manyConnectionsAtOnceGetNoMoreTries() {
         AtomicInteger shown = new AtomicInteger();
         CompletableFuture<Void> giveUp = new CompletableFuture<>();
-        List<CompletableFuture<Outcome<Object>>> connections = Stream.generate(() -> Outcome.start(
-                        Executors.callable(() -> bob.hangUps("bob").countDuring(() -> {
+        List<CompletableFuture<Outcome<Object>>> connections = Stream.generate(() ->
+                        Outcome.start(Executors.callable(() -> OpenCuts.during(bob.hangUps("bob"), () -> {
                             shown.incrementAndGet();
                             giveUp.join();
                             hangUp();
@@ -151,11 +152,11 @@ class StandingTest {
 
     @Test
     void aChallengeThatCannotGetItsTurnIsNeitherShownNorCounted() {
-        Runnable fourth = () -> assertThatThrownBy(() -> bob.hangUps("bob").countDuring(StandingTest::hangUp))
+        Runnable fourth = () -> assertThatThrownBy(() -> OpenCuts.during(bob.hangUps("bob"), StandingTest::hangUp))
                 .hasMessageContaining("try again later");
-        bob.hangUps("bob")
-                .countDuring(() ->
-                        bob.hangUps("bob").countDuring(() -> bob.hangUps("bob").countDuring(fourth)));
+        OpenCuts.during(
+                bob.hangUps("bob"),
+                () -> OpenCuts.during(bob.hangUps("bob"), () -> OpenCuts.during(bob.hangUps("bob"), fourth)));
         assertThat(peerAfterCrash().hangUps()).isZero();
     }
 
