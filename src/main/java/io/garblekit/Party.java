@@ -15,7 +15,6 @@ import io.garblekit.security.StoreException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -209,7 +208,7 @@ public final class Party implements AutoCloseable {
     private List<Bits> toWires(List<Values> inputs) {
         List<Port> ports = job.inputsOf(name());
         // A server gives the same values for every execution, and they may be wide.
-        Map<Values, Bits> converted = new IdentityHashMap<>();
+        IdentityHashMap<Values, Bits> converted = new IdentityHashMap<>();
         return inputs.stream()
                 .map(values -> converted.computeIfAbsent(values, unused -> values.toWires(ports, name())))
                 .toList();

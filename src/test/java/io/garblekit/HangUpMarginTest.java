@@ -1,11 +1,13 @@
 package io.garblekit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.protocol.HangUps;
 import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.security.BannedException;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
@@ -122,6 +124,27 @@ class HangUpMarginTest {
         assertThat(depots.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
                 .isInstanceOf(PeerException.class);
         assertThat(hangUpsOfAlice()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    void onlyHangUpsAfterTheCutCountTowardsAnExplicitLimit(String protocol) {
+        Job job = Sums.job(protocol);
+        depots.options = depots.options.withHangUpLimit(3);
+        hangUpAt(message -> message.step().equals("the call"));
+        prepare(job);
+        assertThat(hangUpsOfAlice()).isZero();
+
+        String opening = protocol.equals("lego") ? "the cut" : "opening of the cut";
+        for (int count = 1; count <= 3; count++) {
+            hangUpAt(message -> !message.sent() && message.step().equals(opening));
+            assertThat(prepare(job).get(1).failure()).isInstanceOf(HangUpException.class);
+            assertThat(hangUpsOfAlice()).isEqualTo(count);
+        }
+        try (Store store = depots.open("bob")) {
+            assertThatThrownBy(new Dealings(store, List.of("alice"))::requireGoodStanding)
+                    .isInstanceOf(BannedException.class);
+        }
     }
 
     @Test

@@ -11,7 +11,6 @@ import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
-import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 import io.garblekit.store.Lease;
 import io.garblekit.store.Store;
@@ -27,7 +26,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Peers that cheat, lie about their stores, or hang up. */
+/** Peers that cheat, or lie about their stores. */
 class StoredCheatingTest {
     @TempDir
     Path root;
@@ -151,32 +149,6 @@ class StoredCheatingTest {
                 .tap(1, 0)
                 .replace(Receipts.STEP, 0, stored -> Collections.nCopies(40_000, stored.with(new byte[Integer.BYTES])));
         assertThat(prepare(Sums.job("lindell-riva")).get(0).failure()).hasMessageContaining("never finished storing");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
-    void hangingUpAfterTheCutIsCountedAcrossRestartsAndBeforeItIsNot(String protocol) {
-        Job job = Sums.job(protocol);
-        depots.options = depots.options.withHangUpLimit(3);
-        hangUpAt(message -> message.step().equals("the call"));
-        prepare(job);
-        assertThat(depots.statusOf("bob").peers().get(0).hangUps()).isZero();
-
-        String opening = protocol.equals("lego") ? "the cut" : "opening of the cut";
-        for (int count = 1; count <= 3; count++) {
-            hangUpAt(message -> !message.sent() && message.step().equals(opening));
-            assertThat(prepare(job).get(1).failure()).isInstanceOf(HangUpException.class);
-            assertThat(depots.statusOf("bob").peers().get(0).hangUps()).isEqualTo(count);
-        }
-        assertThatThrownBy(() -> joinAlone(job, "bob")).isInstanceOf(BannedException.class);
-    }
-
-    private void hangUpAt(Predicate<Wiretap.Message> moment) {
-        depots.trio.tap(0, 1).listen(message -> {
-            if (moment.test(message)) {
-                throw new PeerException("leaving");
-            }
-        });
     }
 
     private List<Outcome<Party>> prepare(Job job) {

@@ -20,6 +20,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file with a column for each input and a row for each execution. It is checked whole, and then read again in batches. */
@@ -148,9 +149,7 @@ public final class InputFile implements AutoCloseable {
     }
 
     public void skip(long count) {
-        for (long skipped = 0; skipped < count; skipped++) {
-            lines.get();
-        }
+        Stream.generate(lines).limit(count).forEach(skipped -> {});
     }
 
     public List<Row> read(int count) {

@@ -40,6 +40,7 @@ public final class HangUps {
     private final int limit;
     private final IntConsumer save;
 
+    /** Changed under the lock, and read without it. */
     private volatile int counted;
 
     /**
@@ -259,7 +260,7 @@ public final class HangUps {
     }
 
     /** A hang-up is saved already. */
-    private void settle(Ending ending) {
+    private synchronized void settle(Ending ending) {
         if (ending == Ending.HANG_UP) {
             counted = counted + 1;
             notifyAll();

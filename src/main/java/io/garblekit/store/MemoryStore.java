@@ -145,7 +145,7 @@ public final class MemoryStore implements RecordStore, MemoryHolder {
         return record;
     }
 
-    private Buffer takePage(boolean zeroed) {
+    private synchronized Buffer takePage(boolean zeroed) {
         if (!unwipedPages.isEmpty() && (!zeroed || freePages.isEmpty())) {
             Buffer page = unwipedPages.removeLast();
             if (zeroed) {

@@ -20,7 +20,6 @@ import java.util.regex.Pattern;
  * @param isCurrent whether the file has the current format and lists this key alone
  * @param ledgerSecret the ledgers' key, which outlives a change of the store's key or id
  */
-@SuppressWarnings("ArrayRecordComponent") // Headers are never compared, and the secret is never changed.
 record StoreHeader(int format, boolean isCurrent, String id, StoreKey master, KeyOrigin origin, byte[] ledgerSecret) {
     static final String NAME = "store";
 

@@ -39,7 +39,7 @@ class MemoryAccountTest {
 
     @ParameterizedTest
     @CsvSource({"6, 0", "0, 6"})
-    void workThatFitsAloneWaitsForTheOther(int offHeapMib, int heapMib) {
+    void workThatFitsAloneWaitsForTheOther(long offHeapMib, long heapMib) {
         MemoryAccount first = account(PATIENT);
         first.reserve(offHeapMib * MIB, heapMib * MIB);
         CompletableFuture<Outcome<Object>> second = reserveInTheBackground(offHeapMib, heapMib);
@@ -80,7 +80,7 @@ class MemoryAccountTest {
 
     @ParameterizedTest
     @CsvSource({"11, 0, -XX:MaxDirectMemorySize", "0, 11, -Xmx"})
-    void whatCanNeverFitIsRefusedWithoutWaiting(int offHeapMib, int heapMib, String flag) {
+    void whatCanNeverFitIsRefusedWithoutWaiting(long offHeapMib, long heapMib, String flag) {
         account(PATIENT).reserve(MIB, MIB);
         assertThatThrownBy(() -> account(PATIENT).reserve(offHeapMib * MIB, heapMib * MIB))
                 .hasMessageContainingAll("needs about 11 MB", flag);
@@ -106,7 +106,7 @@ class MemoryAccountTest {
         assertThat(waiting.join().failure()).isInstanceOf(PeerException.class);
     }
 
-    private CompletableFuture<Outcome<Object>> reserveInTheBackground(int offHeapMib, int heapMib) {
+    private CompletableFuture<Outcome<Object>> reserveInTheBackground(long offHeapMib, long heapMib) {
         return Outcome.start(() -> {
             account(PATIENT).reserve(offHeapMib * MIB, heapMib * MIB);
             return this;

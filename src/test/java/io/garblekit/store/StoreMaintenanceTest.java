@@ -73,7 +73,8 @@ class StoreMaintenanceTest {
     void aRequestThatNobodyTakesIsCarriedOutOnceTheStoreIsFree() throws IOException {
         store.close();
         CompletableFuture<Outcome<Object>> clearing;
-        try (StoreLock silentOwner = StoreLock.take(folder)) {
+        StoreLock silentOwner = StoreLock.take(folder);
+        try (silentOwner) {
             clearing = Outcome.start(Executors.callable(() -> operator.clear()));
             soon().until(() -> !filesIn(folder, ".request").isEmpty());
         }

@@ -90,6 +90,7 @@ class HostNameTest {
     }
 
     static final class Shop {
+        @SuppressWarnings("AddressSelection") // Applications resolve a name so, and must reach its second address too.
         public static void main(String[] arguments) {
             int port = Integer.parseInt(arguments[0]);
             InetSocketAddress address = Boolean.parseBoolean(arguments[1])
