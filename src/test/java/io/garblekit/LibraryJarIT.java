@@ -127,8 +127,8 @@ class LibraryJarIT {
                 URLClassLoader other = newLoader()) {
             assertThatThrownBy(() -> call(other, "openStore", store)).cause().hasMessageContaining("is locked");
             Files.writeString(folder.resolve("key"), "00".repeat(32));
-            Processes.Running stranger = processes.launch(
-                    "", "store lift --peer bob --store " + store + " --store-key " + folder.resolve("key"));
+            Processes.Running stranger =
+                    processes.launch("", "store adopt --store " + store + " --store-key " + folder.resolve("key"));
             assertThat(stranger.status()).isEqualTo(5);
             assertThat(stranger.err()).contains("is locked");
         }

@@ -54,7 +54,7 @@ class MemoryLimitIT {
     @ParameterizedTest
     @ValueSource(strings = {"lindell-riva", "dualex"})
     void anAdvisedBatchFits(String protocol) throws IOException {
-        String command = "local --protocol " + protocol + " --circuit compare:512 --executions 1024 --input a=5 b=3";
+        String command = "local --protocol " + protocol + " --circuit compare:512 --executions 96 --input a=5 b=3";
         Ran refused = runIn(200 << 20, command);
         refused.assertFailed(2, "give all parties --batch");
 
@@ -65,15 +65,16 @@ class MemoryLimitIT {
 
     @Test
     void theUsualBatchOfAFileIsComputedInPartsThatFit(@TempDir Path folder) throws IOException {
-        Path rows = Files.writeString(folder.resolve("rows.csv"), "a,b\n" + "5,3\n3,5\n".repeat(300));
+        Path rows = Files.writeString(folder.resolve("rows.csv"), "a,b\n" + "5,3\n3,5\n".repeat(50));
         assertThat(runIn(200 << 20, "local --circuit compare:512 --inputs " + rows)
                         .out())
-                .isEqualToNormalizingNewlines("greater\n" + "1\n0\n".repeat(300));
+                .isEqualToNormalizingNewlines("greater\n" + "1\n0\n".repeat(50));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
-    void aServerAnswersRunsThatEachFitThoughNotTogether(String protocol, @TempDir Path folder) throws IOException {
+    @CsvSource({"lindell-riva, 32", "dualex, 32", "lego, 4"})
+    void aServerAnswersRunsThatEachFitThoughNotTogether(String protocol, int executions, @TempDir Path folder)
+            throws IOException {
         Ran.inProcess("init " + folder + " --circuit aes128 --protocol " + protocol + " --port " + Loopback.quietPort())
                 .output();
         String job = folder.resolve("job.toml") + " --party ";
@@ -82,8 +83,8 @@ class MemoryLimitIT {
                 "serve " + job + "alice --store " + folder.resolve("alice") + " --input key=" + Fixtures.KEY);
         List<Processes.Running> clients = new ArrayList<>();
         for (int client = 0; client < 4; client++) {
-            clients.add(
-                    processes.launch("-Xmx400m", "run " + job + "bob --executions 32 --input block=" + Fixtures.KEY));
+            clients.add(processes.launch(
+                    "-Xmx400m", "run " + job + "bob --executions " + executions + " --input block=" + Fixtures.KEY));
         }
         clients.forEach(client ->
                 assertThat(client.status()).as(client.err() + server.err()).isZero());

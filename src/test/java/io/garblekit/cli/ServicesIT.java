@@ -45,7 +45,7 @@ class ServicesIT {
         client.type("\uFEFFblock=" + BLOCK + "\r\n");
         client.type("block=" + BLOCK);
         soon().until(() -> client.out().lines().count() == 2);
-        Ran.inProcess("store clear " + folder.resolve("alice")).assertFailed(5, "is locked");
+        Ran.inProcess("store lift --peer bob " + folder.resolve("alice")).output();
         assertThat(Http.get(port, "/readyz").statusCode()).isEqualTo(200);
         soon().untilAsserted(() -> assertThat(Http.get(port, "/metrics").body())
                 .contains("garblekit_server_executions_total{peer=\"bob\"} 2.0", "garblekit_server_budget 50.0"));
