@@ -60,7 +60,10 @@ class DualExTest {
             assertThat(fields.matches()).as(text).isTrue();
             IntUnaryOperator field = group -> Integer.parseInt(fields.group(group));
             int executions = field.applyAsInt(2);
-            DualEx perBatch = new DualEx().withLeakSecurity(field.applyAsInt(1));
+            int leakSecurity = field.applyAsInt(1);
+            // A batch is sized for at most 8 bits more than its security.
+            DualEx perBatch =
+                    new DualEx().withSecurity(Math.max(40, leakSecurity - 8)).withLeakSecurity(leakSecurity);
             DualEx perExecution = perBatch.withBound(Bound.EXECUTION);
 
             assertThat(perExecution
