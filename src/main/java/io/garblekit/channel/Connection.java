@@ -27,8 +27,11 @@ import java.util.stream.IntStream;
  */
 @Internal
 public final class Connection {
-    /** A peer could grant credit and still not read, so what waits in the transport has a limit of its own. */
-    private static final int MAX_UNWRITTEN = 4 << 20;
+    /**
+     * A peer could grant credit and still not read, so what waits in the transport has a limit of its own. It counts pages,
+     * since the shortest message takes a whole one.
+     */
+    static final int MAX_UNWRITTEN_PAGES = 64;
 
     /** Likewise, a peer could ask for receipts and not read them. */
     static final int MAX_UNWRITTEN_RECEIPTS = 1 << 14;
@@ -58,7 +61,7 @@ public final class Connection {
 
     private final Ending endOfLink = new Ending();
     private boolean callerKnowsOfFailure;
-    private int unwritten;
+    private int unwrittenPages;
     private int unwrittenReceipts;
     private long bytesSent;
     private long lastCredit = System.nanoTime();
@@ -178,7 +181,7 @@ public final class Connection {
     void reserve(int substream, int bytes, String step) {
         await(acknowledged, () -> outbound.allow(substream, bytes), step);
         outbound.take(substream, bytes);
-        await(written, () -> unwritten < MAX_UNWRITTEN, step);
+        await(written, () -> unwrittenPages < MAX_UNWRITTEN_PAGES, step);
     }
 
     /** Holding the lock. It precedes their queuing, so that whatever answers these bytes also confirms them. */
@@ -194,13 +197,13 @@ public final class Connection {
         int pageBytes = lockedGet(() -> {
             deliveries.onSent(length);
             bytesSent += frameBytes;
-            unwritten += frameBytes;
+            unwrittenPages++;
             return addReceiptIfItFits(page.bytes, frameBytes);
         });
         transport.write(page.bytes.slice(0, pageBytes), () -> {
             pages.spend(page, pageBytes);
             locked(() -> {
-                unwritten -= frameBytes;
+                unwrittenPages--;
                 clock.restart();
                 written.signalAll();
             });

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.memory.Buffer;
+import io.garblekit.memory.BufferPool;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Outcome;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -82,6 +84,16 @@ class HostileFramesTest {
         assertThatThrownBy(() -> connection.channel().send("large", Buffer.allocate(50_000_000)))
                 .isInstanceOf(PeerException.class);
         assertThat(written.get()).isLessThan(5_000_000);
+    }
+
+    @Test
+    void shortMessagesThatTheLinkHoldsUpTakeLittleMemory() {
+        long lent = BufferPool.lent();
+        Buffer message = Buffer.allocate(1);
+        assertThatThrownBy(() -> IntStream.range(0, 1000)
+                        .forEach(unused -> connection.channel().send("short", message)))
+                .isInstanceOf(PeerException.class);
+        assertThat(BufferPool.lent() - lent).isLessThanOrEqualTo(Connection.MAX_UNWRITTEN_PAGES + 1);
     }
 
     @Test
