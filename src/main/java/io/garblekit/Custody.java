@@ -65,7 +65,7 @@ final class Custody implements AutoCloseable {
     }
 
     Challenges challenges() {
-        return Challenges.of(hangUps, this::requireGoodStanding);
+        return new Challenges(hangUps, this::requireGoodStanding);
     }
 
     boolean isDurable() {

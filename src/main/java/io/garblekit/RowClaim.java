@@ -67,11 +67,6 @@ public record RowClaim(long total, int batch, int part, long least, long most, P
         }
     }
 
-    /** Of a party that has no file of inputs, and knows no earlier run. */
-    public RowClaim(long total, int batch, long least, long most) {
-        this(total, batch, Math.max(1, batch), least, most, Pairing.NO_FILE, "");
-    }
-
     /** Stands for who gives each input and who gets each output, on which the meaning of finished rows depends. */
     public static String digestOfAccess(Job job) {
         return Handshake.addAccess(new Terms(), job).digest();

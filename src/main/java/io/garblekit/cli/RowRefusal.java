@@ -1,6 +1,7 @@
 package io.garblekit.cli;
 
 import io.garblekit.channel.Network;
+import io.garblekit.concurrent.OwnThreads;
 import io.garblekit.security.GarblekitException;
 import java.time.Duration;
 import java.util.List;
@@ -19,10 +20,11 @@ final class RowRefusal {
     private RowRefusal() {}
 
     static void tell(String self, List<String> peers, Supplier<Network> starting) {
+        OwnThreads threads = new OwnThreads("refusal");
         try (Network network = starting.get()) {
             CompletableFuture<?>[] told = peers.stream()
                     .map(peer -> CompletableFuture.runAsync(
-                            () -> network.connect(self, peer).abort(REASON), RowRefusal::startDaemon))
+                            () -> network.connect(self, peer).abort(REASON), threads::start))
                     .toArray(CompletableFuture[]::new);
             CompletableFuture.allOf(told)
                     .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
@@ -30,11 +32,5 @@ final class RowRefusal {
         } catch (GarblekitException | CompletionException unreached) {
             // The fault in the file is the error to report.
         }
-    }
-
-    private static void startDaemon(Runnable task) {
-        Thread thread = new Thread(task, "garblekit-refusal");
-        thread.setDaemon(true);
-        thread.start();
     }
 }

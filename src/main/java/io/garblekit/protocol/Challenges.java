@@ -4,16 +4,15 @@ import io.garblekit.annotation.Internal;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 
-/** Where one connection counts the challenges that its peer has seen: through a {@link Margin}, or {@link LastRounds}. */
+/**
+ * Where one connection counts the challenges that its peer has seen: through a {@link Margin}, or {@link LastRounds}.
+ *
+ * @param requireGoodStanding runs last before a cut is shown
+ */
 @Internal
 public record Challenges(HangUps hangUps, Runnable requireGoodStanding) {
     /** For a protocol that has no challenge. */
-    public static final Challenges UNCOUNTED = of(HangUps.inMemory("the peer"), () -> {});
-
-    /** {@code requireGoodStanding} runs last before a cut is shown. */
-    public static Challenges of(HangUps hangUps, Runnable requireGoodStanding) {
-        return new Challenges(hangUps, requireGoodStanding);
-    }
+    public static final Challenges UNCOUNTED = new Challenges(HangUps.inMemory("the peer"), () -> {});
 
     /** What this party would ask for if it began a batch. */
     public int nextMargin() {

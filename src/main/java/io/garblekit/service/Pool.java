@@ -15,14 +15,13 @@ import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -215,11 +214,10 @@ public final class Pool implements AutoCloseable {
             Throwable told = e instanceof IllegalStateException ? new PeerException("the connection has ended", e) : e;
             // A server learns nothing from a call before it has spoken in it, whatever it claims afterwards.
             boolean notBegun = told instanceof PeerException && !Visit.isRefusal(told) && !party.takeHeard();
-            Map<Boolean, List<Backlog.Order>> byRepeating = orders.stream()
-                    .collect(Collectors.partitioningBy(order -> notBegun && order.repeats() < MOST_REPEATS));
-            backlog.putBack(byRepeating.getOrDefault(true, List.of()));
-            byRepeating
-                    .getOrDefault(false, List.of())
+            Predicate<Backlog.Order> repeats = order -> notBegun && order.repeats() < MOST_REPEATS;
+            backlog.putBack(orders.stream().filter(repeats).toList());
+            orders.stream()
+                    .filter(repeats.negate())
                     .forEach(order -> order.result().completeExceptionally(told));
             throw e;
         }

@@ -2,7 +2,6 @@ package io.garblekit.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.garblekit.RowClaim;
 import io.garblekit.Values;
 import io.garblekit.protocol.Margin;
 import io.garblekit.store.StateDirectory;
@@ -50,11 +49,11 @@ class RowResumingTest extends RowRuns {
     void aPeerCannotMakeUsAnswerMoreThanTwoBatchesAgain() throws IOException {
         interruptBobAfter(3);
         assertBothFail(ALICE + " --resume", BOB + " --resume", "goes back no further than 8");
-        Both<Ran, Object> misaligned = withAlice(BOB + " --resume", new RowClaim(ROWS, 8, 9, 9), alice -> {});
+        Both<Ran, Object> misaligned = withAlice(BOB + " --resume", claim(9, 9), alice -> {});
         misaligned.first().get().assertFailed(3, "cannot resume from one row");
         assertThat(folder.resolve("bob.csv")).hasContent(sums(24));
 
-        withAlice(BOB + " --resume", new RowClaim(ROWS, 8, 8, 8), alice -> {});
+        withAlice(BOB + " --resume", claim(8, 8), alice -> {});
         assertThat(folder.resolve("bob.csv")).hasContent(sums(8));
         assertBothFail(ALICE + " --resume", BOB + " --resume", "goes back no further than 8");
     }
@@ -112,7 +111,7 @@ class RowResumingTest extends RowRuns {
         String alice = "run DIR/job.toml --party alice --resume " + SILENT_ALICE;
 
         for (int row : List.of(8, 48)) {
-            Both.run(() -> command(alice), () -> play("bob", new RowClaim(ROWS, 8, row, row), new Wiretap(), bob -> {}))
+            Both.run(() -> command(alice), () -> play("bob", claim(row, row), new Wiretap(), bob -> {}))
                     .first()
                     .get()
                     .assertFailed(3, "alice has finished 32 rows, and goes back no further than 16");
@@ -175,7 +174,7 @@ class RowResumingTest extends RowRuns {
         Wiretap cheater = new Wiretap();
         Ran bob = Both.run(
                         () -> command("run DIR/job.toml --party bob " + BOB),
-                        () -> play("alice", new RowClaim(ROWS, 8, 0, 0), cheater, alice -> {
+                        () -> play("alice", claim(0, 0), cheater, alice -> {
                             computeBatches(alice, 1);
                             cheater.replace(message -> List.of(message.with(new byte[3])));
                             computeBatches(alice, 1);
@@ -193,8 +192,7 @@ class RowResumingTest extends RowRuns {
                 .replace(message -> List.of(message.step().equals("the call") ? message.with(new byte[3]) : message));
         String alice = "run DIR/job.toml --party alice " + SILENT_ALICE;
         Both<Ran, Object> run = Both.run(
-                () -> command(alice),
-                () -> play("bob", new RowClaim(ROWS, 8, 0, 0), cheater, bob -> bob.compute(Values.of("b", 1))));
+                () -> command(alice), () -> play("bob", claim(0, 0), cheater, bob -> bob.compute(Values.of("b", 1))));
         run.first().get().assertFailed(4, "cheating detected");
 
         command(alice + " --resume").assertFailed(4, "was caught cheating in this run");
@@ -215,8 +213,7 @@ class RowResumingTest extends RowRuns {
                 }
             });
             Both<Ran, Object> run = Both.run(
-                    () -> command(bob),
-                    () -> play("alice", new RowClaim(ROWS, 8, 0, 0), leaver, alice -> computeBatches(alice, 1)));
+                    () -> command(bob), () -> play("alice", claim(0, 0), leaver, alice -> computeBatches(alice, 1)));
             assertThat(run.first().get().status()).isEqualTo(3);
             assertThat(Files.readAllLines(folder.resolve("bob.csv.resume"))).endsWith("hang-ups " + hangUps);
         }
@@ -257,7 +254,7 @@ class RowResumingTest extends RowRuns {
     }
 
     private void interruptBobAfter(int batches) {
-        Ran bob = withAlice(BOB, new RowClaim(ROWS, 8, 0, 0), alice -> computeBatches(alice, batches))
+        Ran bob = withAlice(BOB, claim(0, 0), alice -> computeBatches(alice, batches))
                 .first()
                 .get();
         assertThat(bob.status()).isEqualTo(3);

@@ -41,6 +41,11 @@ abstract class RowRuns {
         Files.writeString(folder.resolve("b.csv"), table("id,b", ROWS, row -> "r" + row + "," + row));
     }
 
+    /** Of a party that has no file of inputs, and knows no earlier run. */
+    static RowClaim claim(long least, long most) {
+        return new RowClaim(ROWS, 8, 8, least, most, RowClaim.Pairing.NO_FILE, "");
+    }
+
     static void computeBatches(Party alice, int batches) {
         for (int first = 0; first < 8 * batches; first += 8) {
             alice.computeAll(IntStream.range(first, first + 8)

@@ -2,7 +2,6 @@ package io.garblekit.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.garblekit.RowClaim;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
@@ -57,7 +56,7 @@ class RowRunsTest extends RowRuns {
 
     @Test
     void aFileThatChangesDuringTheRunStopsIt() {
-        Both<Ran, Object> run = withAlice(BOB, new RowClaim(ROWS, 8, 0, 0), alice -> {
+        Both<Ran, Object> run = withAlice(BOB, claim(0, 0), alice -> {
             Outcome.of(() -> Files.writeString(folder.resolve("b.csv"), "r,1\n", StandardOpenOption.APPEND))
                     .get();
             computeBatches(alice, 6);

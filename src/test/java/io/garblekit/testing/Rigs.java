@@ -41,7 +41,7 @@ public final class Rigs {
                 garbling,
                 store,
                 workers,
-                Challenges.of(HangUps.inMemory("the peer"), () -> {}));
+                new Challenges(HangUps.inMemory("the peer"), () -> {}));
     }
 
     public static Computation computation(Circuit circuit) {

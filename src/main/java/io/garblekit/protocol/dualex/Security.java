@@ -79,7 +79,7 @@ record Security(BucketSettings settings, int askedLeakBits) {
         }
         if (leakBits() < askedLeakBits) {
             notes.add("leak-security = " + askedLeakBits + " is sized as " + leakBits()
-                    + ", since a cheater's other chances are no" + " rarer than that at security = "
+                    + ", since a cheater's other chances are no rarer than that at security = "
                     + settings.security() + ". Raise security for more.");
         }
         return notes;
