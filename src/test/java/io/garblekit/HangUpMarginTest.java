@@ -92,6 +92,14 @@ class HangUpMarginTest {
         prepare(Sums.job(protocol)).get(0).assertCaughtCheating("neither that its cut follows");
     }
 
+    @Test
+    void aPeerCannotPutOffItsCutForEver() {
+        depots.trio
+                .tap(1, 0)
+                .replace(Margin.TURN, 0, turn -> Collections.nCopies(3000, turn.with(new byte[Integer.BYTES])));
+        assertThat(prepare(Sums.job("lindell-riva")).get(0).failure()).hasMessageContaining("never opened its cut");
+    }
+
     @ParameterizedTest
     @CsvSource({"40, 3", "20, 0"})
     void leavingDualExsLastRoundCountsAndDestroysABatchThatMayLeak(int leakSecurity, int left) {

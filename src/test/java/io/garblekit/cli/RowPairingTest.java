@@ -3,8 +3,13 @@ package io.garblekit.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.Party;
 import io.garblekit.RowClaim;
 import io.garblekit.RowOrder;
+import io.garblekit.channel.Network;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.Settings;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Wiretap;
@@ -12,6 +17,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,6 +91,26 @@ class RowPairingTest extends RowRuns {
     @Test
     void onePartyAloneCannotSkipTheTest() {
         assertBothFail(ALICE + " --pair-by order", BOB, "differ in --pair-by");
+    }
+
+    @Test
+    void aProgramThatKnowsNoIdsCannotBeThePeerOfSortedRows() {
+        Settings settings = Settings.read(folder.resolve("job.toml"));
+        Both<Ran, Party> run = Both.run(() -> command("run DIR/job.toml --party bob " + BOB + BY_ID), () -> {
+            try (Network network = new NetworkConfig(settings).start("alice", null)) {
+                return JobConfig.job(settings).join("alice", network);
+            }
+        });
+        run.first().get().assertFailed(3, "only with the runner or a server as the peer");
+    }
+
+    @Test
+    void aFileWithTooManyColumnsToCompareIsRefusedAtOnce() throws IOException {
+        String others = IntStream.rangeClosed(0, RowOrder.MAX_COLUMNS)
+                .mapToObj(column -> ",c" + column)
+                .collect(Collectors.joining());
+        write("b.csv", "b" + others + "/1" + others + "/");
+        command("run DIR/job.toml --party bob " + BOB).assertFailed(2, "more than 1024 columns beside its inputs");
     }
 
     @Test
