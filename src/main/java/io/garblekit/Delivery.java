@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -10,7 +11,7 @@ import java.util.stream.IntStream;
 
 /** Runs a batch around the protocol: compares the public inputs before it, and gets each role its outputs after it. */
 record Delivery(Wiring wiring, Run run, Peers peers, Toolkit toolkit) {
-    static final String PUBLIC_INPUTS = "the public inputs";
+    static final Step PUBLIC_INPUTS = new Step("call/public-inputs", "the public inputs");
 
     /** One batch of the protocol. */
     interface Run {

@@ -1,6 +1,7 @@
 package io.garblekit;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
@@ -18,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 /** Before any secret is used, the parties compare their jobs and derive a fresh domain for all their hashes. */
 final class Handshake {
     /** Raise it with any change to a message, to a hash's input, or to the order of compiled gates. */
-    static final int WIRE_VERSION = 7;
+    static final int WIRE_VERSION = 8;
 
-    static final String STEP = "the handshake";
+    /** Its id never changes, so that parties of any two versions can tell each other that they differ. */
+    static final Step STEP = new Step("the handshake", "the handshake");
 
     private static final int NONCE_BYTES = 32;
     private static final int TERMS_BYTES = 4096;

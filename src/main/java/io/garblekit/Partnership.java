@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.garbling.HalfGates;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
@@ -37,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * values and OT seeds. What is in a store stays for the next connection, unless the peer has failed a check.
  */
 public final class Partnership implements AutoCloseable {
-    private static final String CALL = "the call";
-    private static final String READY = "ready";
+    private static final Step CALL = new Step("connection/call", "the call");
+    private static final Step READY = new Step("connection/ready", "ready");
     private static final int CALL_BYTES = 160;
 
     private final Protocol protocol;
@@ -63,7 +64,7 @@ public final class Partnership implements AutoCloseable {
         this.parties = peers.parties();
         this.peers = peers;
         this.options = options;
-        this.toolkit = Toolkit.on(options.kernel());
+        this.toolkit = options.toolkit();
         // The peer waits meanwhile, and must still be there for the work or for the refusal.
         this.memory = new MemoryAccount(peers.last().timeout().dividedBy(2), this::hasEnded);
         this.custody = new Custody(options, peers.names(), memory);

@@ -2,7 +2,7 @@ package io.garblekit;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.HangUps;
 import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Workers;
@@ -26,7 +26,7 @@ public final class PartyOptions {
     private final @Nullable Executor executor;
     private final @Nullable RowClaim rows;
     private final Function<String, HangUps> hangUps;
-    private final UnaryOperator<Kernel> wrapper;
+    private final UnaryOperator<Toolkit> wrapper;
 
     private PartyOptions(
             Backend backend,
@@ -37,7 +37,7 @@ public final class PartyOptions {
             @Nullable Executor executor,
             @Nullable RowClaim rows,
             Function<String, HangUps> hangUps,
-            UnaryOperator<Kernel> wrapper) {
+            UnaryOperator<Toolkit> wrapper) {
         this.backend = backend;
         this.threads = threads;
         this.progress = progress;
@@ -120,7 +120,7 @@ public final class PartyOptions {
 
     /** For counting a party's work. */
     @Internal
-    public PartyOptions withKernelWrapped(UnaryOperator<Kernel> value) {
+    public PartyOptions withToolkit(UnaryOperator<Toolkit> value) {
         return new PartyOptions(backend, threads, progress, store, epoch, executor, rows, hangUps, value);
     }
 
@@ -132,8 +132,8 @@ public final class PartyOptions {
         return Optional.ofNullable(store);
     }
 
-    Kernel kernel() {
-        return wrapper.apply(backend.kernel());
+    Toolkit toolkit() {
+        return wrapper.apply(Toolkit.create(backend));
     }
 
     Optional<Executor> executor() {

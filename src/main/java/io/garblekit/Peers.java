@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
+import io.garblekit.channel.Step;
 import io.garblekit.channel.Traffic;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Protocol;
@@ -50,7 +51,7 @@ record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Intege
         return parties.stream().filter(party -> !party.equals(self)).toList();
     }
 
-    void sendToAll(String step, Buffer message) {
+    void sendToAll(Step step, Buffer message) {
         channels.values().forEach(channel -> channel.send(step, message));
     }
 
@@ -70,14 +71,14 @@ record Peers(Protocol protocol, List<String> parties, int role, SortedMap<Intege
     }
 
     /** Tells all the others, if this role speaks before it has heard anything. That costs no round. */
-    void sendIfFirst(String step, Buffer message) {
+    void sendIfFirst(Step step, Buffer message) {
         if (Wiring.speaksFirst(protocol, role)) {
             sendToAll(step, message);
         }
     }
 
     /** Receives into the buffer what each peer that speaks first has sent, and hands it on with that peer's name. */
-    void hearFromFirst(String step, Buffer message, BiConsumer<String, Buffer> hear) {
+    void hearFromFirst(Step step, Buffer message, BiConsumer<String, Buffer> hear) {
         channels.forEach((other, channel) -> {
             if (Wiring.speaksFirst(protocol, other)) {
                 hear.accept(parties.get(other), channel.receive(step, message));

@@ -1,12 +1,13 @@
 package io.garblekit;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.PeerException;
 
 /** Tells the peers that what was prepared is on this party's disk and, while a long batch is being written, that it is alive. */
 final class Receipts {
-    static final String STEP = "the receipt for the stored batch";
+    static final Step STEP = new Step("receipt", "the receipt for the stored batch");
 
     private static final int SUBSTREAM = Channel.SUBSTREAMS - 1;
     private static final int WRITING = 0;

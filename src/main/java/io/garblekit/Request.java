@@ -2,6 +2,7 @@ package io.garblekit;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
@@ -10,8 +11,8 @@ import java.util.List;
 /** What a client asks its servers to do next. It gets no reply: a server that refuses ends the connection, with its reason. */
 @Internal
 public record Request(Kind kind, int executions) {
-    static final String STEP = "the request";
-    static final String PONG = "the answer to a ping";
+    static final Step STEP = new Step("request", "the request");
+    static final Step PONG = new Step("request/pong", "the answer to a ping");
     static final Request PING = new Request(Kind.PING, 0);
 
     private static final int BYTES = 2 * Integer.BYTES;

@@ -1,6 +1,7 @@
 package io.garblekit;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -18,9 +19,9 @@ import java.util.function.Supplier;
  * lacks is destroyed. So whatever a peer claims, it can only make us skip.
  */
 record Resumption(Agreement agreement, Toolkit toolkit) {
-    static final String BATCHES = "the number of stored batches";
-    static final String POSITIONS = "the positions in the stored batches";
-    static final String OUTCOME = "where the stores resume";
+    static final Step BATCHES = new Step("resume/batches", "the number of stored batches");
+    static final Step POSITIONS = new Step("resume/positions", "the positions in the stored batches");
+    static final Step OUTCOME = new Step("resume/outcome", "where the stores resume");
 
     private static final int ENTRY_BYTES = 2 * Long.BYTES + Integer.BYTES;
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -28,8 +29,8 @@ public final class RowOrder {
     /** The most columns that a party can offer. */
     public static final int MAX_COLUMNS = 1024;
 
-    static final String WIDTH = "the row order: whether a file is wide";
-    static final String VERDICT = "the row order: the verdict";
+    static final Step WIDTH = new Step("rows/width", "the row order: whether a file is wide");
+    static final Step VERDICT = new Step("rows/verdict", "the row order: the verdict");
 
     /** Names are padded to so many or, in a wider file, to the most. */
     private static final int USUAL_COLUMNS = 64;
@@ -163,7 +164,7 @@ public final class RowOrder {
                 : DiffieHellmanPsi.asReceiver(channelTo(peer), partnership.toolkit(), domain, queries);
     }
 
-    private void send(String peer, String step, boolean flag) {
+    private void send(String peer, Step step, boolean flag) {
         try (Arena arena = partnership.toolkit().arena()) {
             Buffer message = arena.take(1);
             message.putByte(0, flag ? 1 : 0);
@@ -171,7 +172,7 @@ public final class RowOrder {
         }
     }
 
-    private boolean receive(String peer, String step) {
+    private boolean receive(String peer, Step step) {
         try (Arena arena = partnership.toolkit().arena()) {
             return channelTo(peer).receive(step, arena.take(1)).getByte(0) != 0;
         }

@@ -1,6 +1,7 @@
 package io.garblekit;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
  * keys of a {@link Seal}; the evaluator gets its own outputs, and then the garbler's, sealed, which it sends on.
  */
 final class SealedRoute implements OutputRoute {
-    static final String STEP = "the garbler's sealed output";
+    static final Step STEP = new Step("sealed-output", "the garbler's sealed output");
 
     private static final int GARBLER = 0;
 

@@ -78,7 +78,8 @@ class AccessTest {
                 .allSatisfy(failure -> assertThat(failure)
                         .isInstanceOf(PeerException.class)
                         .hasMessageContaining("differ in the public input b"));
-        assertThat(parties.garblersTap.stepsSent()).noneMatch(step -> step.matches("(input|the garbler's) labels"));
+        assertThat(parties.garblersTap.stepsSent())
+                .noneMatch(step -> step.description().matches("(input|the garbler's) labels"));
     }
 
     /** Rewriting the announcement makes each side believe that the other agreed, while it feeds in its own value. */

@@ -1,12 +1,15 @@
 package io.garblekit;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.garblekit.channel.Step;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.protocol.HangUps;
 import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.InvalidInputException;
@@ -44,7 +47,7 @@ class HangUpMarginTest {
         depots.succeed(job, party -> party.preprocess(2));
         long usual = bytesFromAliceInABatch(job);
         for (int count = 1; count <= 4; count++) {
-            hangUpAt(message -> !message.sent() && message.step().equals(Margin.TURN));
+            hangUpAt(message -> !message.sent() && message.is(Margin.TURN));
             assertThat(prepare(job).get(1).failure()).isInstanceOf(HangUpException.class);
         }
         assertThat(hangUpsOfAlice()).isEqualTo(4);
@@ -52,7 +55,7 @@ class HangUpMarginTest {
         Wiretap bobs = depots.trio.tap(1, 0);
         assertThat(bytesFromAliceInABatch(job)).isGreaterThan(usual);
         assertThat(bobs.transcript())
-                .filteredOn(message -> message.sent() && message.step().equals(Margin.STEP))
+                .filteredOn(message -> message.sent() && message.is(Margin.STEP))
                 .extracting(message -> (int) message.bytes()[0])
                 .containsOnly(5);
         assertThat(computeAll(job, 6)).isZero();
@@ -108,10 +111,10 @@ class HangUpMarginTest {
         depots.succeed(job, party -> party.preprocess(2));
         Wiretap undisturbed = depots.trio.tap(0, 1);
         depots.succeed(job, party -> Sums.add(job, party, 1));
-        List<String> steps = undisturbed.stepsSent();
+        List<Step> steps = undisturbed.stepsSent();
         assertThat(hangUpsOfAlice()).isZero();
 
-        hangUpAt(message -> message.sent() && message.step().equals(steps.get(steps.size() - 1)));
+        hangUpAt(message -> message.sent() && message.is(steps.get(steps.size() - 1)));
         assertThat(depots.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
                 .isInstanceOf(HangUpException.class);
 
@@ -126,9 +129,9 @@ class HangUpMarginTest {
         depots.succeed(job, party -> party.preprocess(2));
         Wiretap undisturbed = depots.trio.tap(0, 1);
         depots.succeed(job, party -> Sums.add(job, party, 1));
-        List<String> steps = undisturbed.stepsSent();
+        List<Step> steps = undisturbed.stepsSent();
 
-        hangUpAt(message -> message.sent() && message.step().equals(steps.get(steps.size() - 1)));
+        hangUpAt(message -> message.sent() && message.is(steps.get(steps.size() - 1)));
         assertThat(depots.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
                 .isInstanceOf(PeerException.class);
         assertThat(hangUpsOfAlice()).isZero();
@@ -139,13 +142,13 @@ class HangUpMarginTest {
     void onlyHangUpsAfterTheCutCountTowardsAnExplicitLimit(String protocol) {
         Job job = Sums.job(protocol);
         depots.options = depots.options.withHangUpLimit(3);
-        hangUpAt(message -> message.step().equals("the call"));
+        hangUpAt(message -> message.is(step("connection/call")));
         prepare(job);
         assertThat(hangUpsOfAlice()).isZero();
 
-        String opening = protocol.equals("lego") ? "the cut" : "opening of the cut";
+        Step opening = protocol.equals("lego") ? step("nst17/cut") : BundleSteps.CUT.opening();
         for (int count = 1; count <= 3; count++) {
-            hangUpAt(message -> !message.sent() && message.step().equals(opening));
+            hangUpAt(message -> !message.sent() && message.is(opening));
             assertThat(prepare(job).get(1).failure()).isInstanceOf(HangUpException.class);
             assertThat(hangUpsOfAlice()).isEqualTo(count);
         }

@@ -2,6 +2,7 @@ package io.garblekit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Javac;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The README's commands run, and the manual's Java compiles. A whole program must also print what its page says. */
 class ManualIT {
+    private static final String RELEASED = "9e54fc9d9722c1df9f1f92b920569253d8598ecb";
     private static final String SNIPPET_FRAME = """
             import io.garblekit.*; import io.garblekit.channel.*; import io.garblekit.circuit.*;
             import io.garblekit.circuit.library.*; import io.garblekit.garbling.*; import io.garblekit.memory.*;
@@ -75,6 +77,27 @@ class ManualIT {
     @MethodSource("pages")
     void theJavaCompilesAndTheLinksLeadSomewhere(Path page) throws Exception {
         String text = Files.readString(page);
+        assertJavaWorks(page, text);
+        Matcher link = Pattern.compile("]\\((?!https:)([^)#]*)(?:#([^)]+))?\\)").matcher(text);
+        while (link.find()) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(anchorsOf(target)).as(link.group()).contains(link.group(2));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void theJavaOfTheReleasedManualStillWorks(Path page) throws Exception {
+        Process git = new ProcessBuilder("git", "show", RELEASED + ":" + page).start();
+        String text = new String(git.getInputStream().readAllBytes(), UTF_8);
+        assumeTrue(git.waitFor() == 0, "needs this page in the history of the repository");
+        assertJavaWorks(page, text);
+    }
+
+    private void assertJavaWorks(Path page, String text) throws Exception {
         // Spark is not on this class path; its own project runs that page.
         for (String code : page.endsWith("spark.md") ? List.<String>of() : blocks("java", text)) {
             Matcher program = Pattern.compile("public class (\\w+)").matcher(code);
@@ -91,14 +114,6 @@ class ManualIT {
             } else {
                 assertThat(Javac.compile(folder, "Snippet", SNIPPET_FRAME.replace("BODY", code)))
                         .isEmpty();
-            }
-        }
-        Matcher link = Pattern.compile("]\\((?!https:)([^)#]*)(?:#([^)]+))?\\)").matcher(text);
-        while (link.find()) {
-            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-            assertThat(target).exists();
-            if (link.group(2) != null) {
-                assertThat(anchorsOf(target)).as(link.group()).contains(link.group(2));
             }
         }
     }

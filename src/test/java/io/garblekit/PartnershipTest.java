@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -146,8 +147,8 @@ class PartnershipTest {
     void badGatesInALaterLayerAreCaught() {
         Parties parties = new Parties();
         parties.garblersTap.replace(message -> {
-            boolean spoil = message.step().equals("garbled gates")
-                    && parties.garblersTap.stepsSent().contains("the garbler's input keys");
+            boolean spoil = message.is(step("nst17/gates"))
+                    && parties.garblersTap.stepsSent().contains(step("nst17/input-keys"));
             return List.of(spoil ? message.with(new byte[message.bytes().length]) : message);
         });
         parties.run(

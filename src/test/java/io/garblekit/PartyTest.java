@@ -175,7 +175,7 @@ class PartyTest {
                 .get();
 
         Buffer sealed = Buffer.copyOf(parties.evaluatorsTap.transcript().stream()
-                .filter(message -> message.step().equals(SealedRoute.STEP))
+                .filter(message -> message.is(SealedRoute.STEP))
                 .findFirst()
                 .orElseThrow()
                 .bytes());

@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static io.garblekit.testing.Fixtures.copyFolder;
 import static io.garblekit.testing.Fixtures.filesIn;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.channel.InMemoryNetwork;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.BannedException;
@@ -55,12 +57,12 @@ class StoredCheatingTest {
     void aReplayedRequestGetsNoLabelAndABanUntilItIsLifted(String protocol) {
         Job job = Sums.job(protocol);
         int last = Sums.lastRole(job);
-        String step = last == 2 ? "shares of the evaluator's input" : Serials.STEP;
+        Step step = last == 2 ? step("mrz15/shares") : Serials.STEP;
         depots.succeed(job, party -> party.preprocess(3));
         Wiretap earlier = depots.trio.tap(last, 0);
         depots.succeed(job, party -> Sums.add(job, party, 1));
         Wiretap.Message old = earlier.transcript().stream()
-                .filter(message -> message.sent() && message.step().equals(step))
+                .filter(message -> message.sent() && message.is(step))
                 .findFirst()
                 .orElseThrow();
 
@@ -68,7 +70,7 @@ class StoredCheatingTest {
         Wiretap alices = depots.trio.tap(0, last);
         depots.meet(job, party -> Sums.add(job, party, 2)).get(0).assertCaughtCheating("is spent");
         assertThat(alices.stepsSent())
-                .doesNotContain(BundleSteps.LABELS, "the garbler's input keys", "openings of input labels");
+                .doesNotContain(BundleSteps.LABELS, step("nst17/input-keys"), step("mrz15/openings"));
         assertThat(filesIn(depots.folderOf("alice"), ".batch")).isEmpty();
         assertThatThrownBy(() -> joinAlone(job, "alice"))
                 .isInstanceOf(BannedException.class)

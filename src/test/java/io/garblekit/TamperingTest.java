@@ -5,7 +5,10 @@ import static io.garblekit.testing.Parties.GARBLER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.Circuit;
+import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Parties;
 import io.garblekit.testing.RandomCircuit;
@@ -27,25 +30,25 @@ class TamperingTest {
     void twoMessagesInTheWrongOrderAreCaught() {
         Parties parties = oneThreadEach();
         AtomicReference<Message> held = new AtomicReference<>();
-        parties.garblersTap.replace("input labels", 0, labels -> {
+        parties.garblersTap.replace(BundleSteps.LABELS, 0, labels -> {
             held.set(labels);
             return List.of();
         });
-        parties.garblersTap.replace("a table key", 0, key -> List.of(key, held.get()));
+        parties.garblersTap.replace(BundleSteps.TABLE_KEY, 0, key -> List.of(key, held.get()));
         assertVictimAborts(parties, MALICIOUS, GARBLER, "input labels");
     }
 
     @ParameterizedTest
     @CsvSource({
-        "bank, input labels, input label",
-        "bank, a table key, table key",
-        "bank, output tokens, output tokens",
-        "bank, D, D does not match",
-        "bank, a difference of masks, false difference",
-        "shop, the record's number, spent",
-        "shop, the garbler's sealed output, altered"
+        "bank, bundle/labels, input label",
+        "bank, bundle/table-key, table key",
+        "bank, lr15/tokens, output tokens",
+        "bank, lr15/secret, D does not match",
+        "bank, lr15/claim, false difference",
+        "shop, serial, spent",
+        "shop, sealed-output, altered"
     })
-    void aWellFormedMessageReplayedFromAnEarlierOneIsCaught(String cheater, String step, String check) {
+    void aWellFormedMessageReplayedFromAnEarlierOneIsCaught(String cheater, @ById Step step, String check) {
         Parties parties = oneThreadEach();
         AtomicReference<Message> first = new AtomicReference<>();
         tapOf(parties, cheater).replace(step, 1, second -> List.of(first.get())).replace(step, 0, message -> {
@@ -64,7 +67,7 @@ class TamperingTest {
         Parties parties = oneThreadEach();
         earlier.evaluatorsTap.transcript().stream()
                 .filter(message -> message.sent()
-                        && (message.step().endsWith("the cut") || message.step().equals(Handshake.STEP)))
+                        && (message.step().description().endsWith("the cut") || message.is(Handshake.STEP)))
                 .forEach(old -> parties.evaluatorsTap.replace(old.step(), 0, fresh -> List.of(old)));
         assertVictimAborts(parties, MALICIOUS, EVALUATOR, "opening of the cut");
     }

@@ -1,10 +1,12 @@
 package io.garblekit;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.UInt;
@@ -19,6 +21,7 @@ import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.RandomCircuit;
@@ -106,7 +109,7 @@ class ThreePartiesTest {
         }
         assertThatThrownBy(() -> outcomes.get(0).get().get(0).bytes("ciphertext"))
                 .hasMessageContaining("not owed");
-        assertThat(trio.tap(2, 0).stepsSent()).doesNotContain("output labels");
+        assertThat(trio.tap(2, 0).stepsSent()).doesNotContain(step("mrz15/output-labels"));
     }
 
     @ParameterizedTest
@@ -199,11 +202,12 @@ class ThreePartiesTest {
                 .forEach(Outcome::get);
         List<Wiretap.Message> expected = rehearsal.tap(2, 1).transcript().stream()
                 .filter(message -> message.sent()
-                        && (message.step().equals("the call") || message.step().startsWith("shares")))
+                        && (message.is(step("connection/call"))
+                                || message.step().description().startsWith("shares")))
                 .toList();
         trio.tap(2, 1)
                 .replace(
-                        "the call",
+                        step("connection/call"),
                         0,
                         unused -> expected.stream().map(this::renumbered).toList());
         List<Outcome<String>> outcomes = trio.run((Integer role, Network network) -> role == 1
@@ -211,13 +215,14 @@ class ThreePartiesTest {
                 : call(role, network, usual, party -> party.preprocess(1)));
         for (int garbler = 0; garbler < 2; garbler++) {
             assertThat(outcomes.get(garbler).failure()).hasMessageMatching(".*(different contexts|a check failed).*");
-            assertThat(trio.tap(garbler, 2).stepsSent()).containsExactly(Handshake.STEP, "the context", "ready");
+            assertThat(trio.tap(garbler, 2).stepsSent())
+                    .containsExactly(Handshake.STEP, step("mrz15/context"), step("connection/ready"));
         }
     }
 
     /** Shares from another connection, for this one's first circuit. */
     private Wiretap.Message renumbered(Wiretap.Message message) {
-        if (!message.step().startsWith("shares")) {
+        if (!message.step().description().startsWith("shares")) {
             return message;
         }
         ByteArrayOutputStream hellos = new ByteArrayOutputStream();
@@ -240,21 +245,22 @@ class ThreePartiesTest {
     /** Each case spoils the very last message of its step, in a batch of several tasks and chunks. */
     @ParameterizedTest
     @CsvSource({
-        "false, 1, 2, garbled tables, the garblers differ",
-        "false, 0, 2, openings of input labels, did not open",
-        "false, 2, 0, output labels, forged",
-        "true, 0, 2, garbled tables, the garblers differ",
-        "true, 1, 2, a part of the mask's key, does not match",
-        "true, 1, 2, openings of input labels, did not open"
+        "false, 1, 2, mrz15/tables, the garblers differ",
+        "false, 0, 2, mrz15/openings, did not open",
+        "false, 2, 0, mrz15/output-labels, forged",
+        "true, 0, 2, mrz15/tables, the garblers differ",
+        "true, 1, 2, mrz15/key-part, does not match",
+        "true, 1, 2, mrz15/openings, did not open"
     })
-    void theEndOfABatchIsCheckedAsItsStartIs(boolean precomputes, int cheater, int victim, String step, String check) {
+    void theEndOfABatchIsCheckedAsItsStartIs(
+            boolean precomputes, int cheater, int victim, @ById Step step, String check) {
         Job job = aes(PROTOCOL.withPrecomputation(precomputes), "alice");
         BiFunction<Integer, Party, List<Outputs>> batch =
                 (role, party) -> party.computeAll(Collections.nCopies(7, inputs.get(role)));
         Trio honest = new Trio();
         honest.run(job, batch).forEach(Outcome::get);
         long count = honest.tap(cheater, victim).transcript().stream()
-                .filter(message -> message.step().equals(step))
+                .filter(message -> message.is(step))
                 .count();
         trio.tap(cheater, victim).flip(step, (int) count - 1, -1);
         trio.run(job, batch).get(victim).assertCaughtCheating(check);
@@ -389,7 +395,7 @@ class ThreePartiesTest {
         trio.run(job, stockedThenStreamed).forEach(Outcome::get);
         int cases = 0;
         for (int[] link : new int[][] {{0, 1}, {1, 0}, {0, 2}, {1, 2}, {2, 0}, {2, 1}}) {
-            for (String step : trio.tap(link[0], link[1]).stepsSent()) {
+            for (Step step : trio.tap(link[0], link[1]).stepsSent()) {
                 int change = cases++ % 2 == 0 ? 1 : -1;
                 Trio hostile = new Trio();
                 hostile.tap(link[0], link[1])
@@ -398,7 +404,7 @@ class ThreePartiesTest {
                                 0,
                                 message -> List.of(message.with(
                                         Arrays.copyOf(message.bytes(), Math.abs(message.bytes().length + change)))));
-                hostile.run(job, stockedThenStreamed).get(link[1]).assertCaughtCheating(step);
+                hostile.run(job, stockedThenStreamed).get(link[1]).assertCaughtCheating(step.description());
             }
         }
         assertThat(cases).isGreaterThan(40);

@@ -42,6 +42,18 @@ public interface Channel extends AutoCloseable {
     /** Fills the buffer with the next message, which must be of this step and exactly this size, and returns it. */
     Buffer receive(String step, Buffer message);
 
+    /** Sends a message of one of garblekit's own steps. */
+    @Internal
+    default void send(Step step, Buffer message) {
+        send(step.id(), message);
+    }
+
+    /** Receives a message of one of garblekit's own steps. */
+    @Internal
+    default Buffer receive(Step step, Buffer message) {
+        return receive(step.id(), message);
+    }
+
     /**
      * Runs code whose small messages on this substream may travel together. They leave when the code ends or receives.
      * It must not wait for the peer on any other substream.

@@ -8,9 +8,10 @@ import java.time.Duration;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 
-/** One numbered byte stream of a connection, carrying messages: the step's hash code, the length, and the bytes. */
+/** One numbered byte stream of a connection, carrying messages: the step's tag, the length, and the bytes. */
 final class Substream implements Channel {
     private static final int MESSAGE_HEADER = 8;
+    private static final Step COALESCED = Step.named("sending");
 
     private final Connection connection;
     private final int number;
@@ -38,12 +39,22 @@ final class Substream implements Channel {
 
     @Override
     public void send(String step, Buffer message) {
+        send(Step.named(step), message);
+    }
+
+    @Override
+    public Buffer receive(String step, Buffer message) {
+        return receive(Step.named(step), message);
+    }
+
+    @Override
+    public void send(Step step, Buffer message) {
         connection.locked(() -> {
-            connection.requireOpen(step);
+            connection.requireOpen(step.description());
             connection.flights.note(true);
         });
         Buffer start = frameWithRoom(MESSAGE_HEADER, step);
-        start.putInt(frameEnd, step.hashCode());
+        start.putInt(frameEnd, step.tag());
         start.putInt(frameEnd + Integer.BYTES, message.size());
         frameEnd += MESSAGE_HEADER;
         for (int done = 0; done < message.size(); ) {
@@ -59,7 +70,7 @@ final class Substream implements Channel {
     }
 
     @Override
-    public Buffer receive(String step, Buffer message) {
+    public Buffer receive(Step step, Buffer message) {
         if (isCoalescing()) {
             flush(step);
         }
@@ -69,7 +80,7 @@ final class Substream implements Channel {
         read(header, step);
         connection.heard.set(true);
         connection.locked(() -> connection.flights.note(false));
-        if (header.getInt(0) != step.hashCode()) {
+        if (header.getInt(0) != step.tag()) {
             throw deviation(connection.peer + " sent another message where '" + step + "' was due");
         }
         if (header.getInt(Integer.BYTES) != message.size()) {
@@ -86,7 +97,7 @@ final class Substream implements Channel {
         coalescing = Thread.currentThread();
         try {
             sends.run();
-            flush("sending");
+            flush(COALESCED);
         } catch (RuntimeException | Error e) {
             // Messages that the caller took for sent are dropped here.
             connection.abandon();
@@ -187,7 +198,7 @@ final class Substream implements Channel {
         return Thread.currentThread().equals(coalescing);
     }
 
-    private Buffer frameWithRoom(int bytes, String step) {
+    private Buffer frameWithRoom(int bytes, Step step) {
         if (frameEnd + bytes > Frame.MAX_BYTES) {
             flush(step);
         }
@@ -198,14 +209,14 @@ final class Substream implements Channel {
         return frame.bytes;
     }
 
-    private void flush(String step) {
+    private void flush(Step step) {
         Pages.Page full = frame;
         if (full == null) {
             return;
         }
         int length = frameEnd - Frame.HEADER;
         try {
-            connection.locked(() -> connection.reserve(number, length, step));
+            connection.locked(() -> connection.reserve(number, length, step.description()));
             frame = null;
             connection.writeData(number, length, full);
         } finally {
@@ -220,16 +231,16 @@ final class Substream implements Channel {
         }
     }
 
-    private void read(Buffer target, String step) {
+    private void read(Buffer target, Step step) {
         for (int done = 0; done < target.size(); done += Frame.MAX_BYTES) {
             int offset = done;
             int length = Math.min(Frame.MAX_BYTES, target.size() - done);
             connection.locked(() -> {
                 awaited = length;
-                connection.await(arrived, () -> unread.size() >= length, step);
+                connection.await(arrived, () -> unread.size() >= length, step.description());
             });
             if (!unread.remove(target, offset, length)) {
-                connection.locked(() -> connection.requireOpen(step));
+                connection.locked(() -> connection.requireOpen(step.description()));
             }
             creditOwed += length;
             if (connection.creditIfDue(number, creditOwed)) {

@@ -9,6 +9,7 @@ import io.garblekit.config.JobConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.DirectMemory;
+import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Progress;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAccumulator;
@@ -39,8 +40,8 @@ record Part(String party, Map<String, Bits> inputs, Load load) {
 
     Outcome play(Settings settings, Job job, Network network) {
         LongAdder aesBlocks = new LongAdder();
-        PartyOptions options =
-                JobConfig.options(settings).withKernelWrapped(kernel -> new CountingKernel(kernel, aesBlocks));
+        PartyOptions options = JobConfig.options(settings)
+                .withToolkit(usual -> Toolkit.on(new CountingKernel(usual.kernel(), aesBlocks)));
         LongStream.Builder calls = LongStream.builder();
         LongAccumulator offHeap = new LongAccumulator(Math::max, 0);
         Progress clock = (stage, done, total) -> {

@@ -1,6 +1,7 @@
 package io.garblekit.cointoss;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.commitment.ReceivedCommitment;
 import io.garblekit.commitment.SentCommitment;
 import io.garblekit.memory.Arena;
@@ -11,8 +12,8 @@ import io.garblekit.security.Malicious;
 
 /** Blum's protocol (1981): the leader commits to its share, the follower answers with its own, and the leader opens. */
 public final class BlumCoinToss implements CoinToss<Malicious> {
-    private static final String LEADERS_SHARE = "the first coins";
-    private static final String FOLLOWERS_SHARE = "the second coins";
+    private static final Step LEADERS_SHARE = new Step("coins/leaders-share", "the first coins");
+    private static final Step FOLLOWERS_SHARE = new Step("coins/followers-share", "the second coins");
 
     private final Toolkit toolkit;
 

@@ -1,6 +1,7 @@
 package io.garblekit.commitment;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -34,15 +35,16 @@ public abstract sealed class XorCommitments implements AutoCloseable permits Xor
     /** How many fresh commitments {@link #revealLowestBits} uses up. */
     public static final int BLINDERS = 128;
 
-    static final String CORRECTIONS = "XOR commitments: corrections";
-    static final String CHALLENGE = "XOR commitments: challenge";
-    static final String CONSISTENCY = "XOR commitments: consistency";
-    static final String DIFFERENCES = "XOR commitments: chosen values";
-    static final String OPENINGS = "XOR commitments: openings";
-    static final String VALUES = "XOR commitments: values";
-    static final String BATCH_PROOF = "XOR commitments: proof of a batch";
-    static final String LOWEST_BITS = "XOR commitments: lowest bits";
-    static final String LOWEST_BITS_PROOF = "XOR commitments: proof of the lowest bits";
+    static final Step CORRECTIONS = new Step("xor/corrections", "XOR commitments: corrections");
+    static final Step CHALLENGE = new Step("xor/challenge", "XOR commitments: challenge");
+    static final Step CONSISTENCY = new Step("xor/consistency", "XOR commitments: consistency");
+    static final Step DIFFERENCES = new Step("xor/differences", "XOR commitments: chosen values");
+    static final Step OPENINGS = new Step("xor/openings", "XOR commitments: openings");
+    static final Step VALUES = new Step("xor/values", "XOR commitments: values");
+    static final Step BATCH_PROOF = new Step("xor/batch-proof", "XOR commitments: proof of a batch");
+    static final Step LOWEST_BITS = new Step("xor/lowest-bits", "XOR commitments: lowest bits");
+    static final Step LOWEST_BITS_PROOF =
+            new Step("xor/lowest-bits-proof", "XOR commitments: proof of the lowest bits");
 
     /** Runs numbered tasks, perhaps at once, each on the same channel as the peer's task of that number. */
     public interface Tasks {

@@ -2,6 +2,7 @@ package io.garblekit.ot;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -21,10 +22,10 @@ import java.nio.ByteBuffer;
  * extension supplies. The sender then shifts the result onto its own Δ. A cheating sender is bound to one Δ in each call.
  */
 public record DeltaOt(Channel channel, Toolkit toolkit, int security) {
-    static final String COLUMNS = "Δ-OT: columns";
-    static final String CHALLENGE = "Δ-OT: challenge";
-    static final String SUMS = "Δ-OT: sums";
-    static final String EXTRACTOR = "Δ-OT: the matrix and the shift";
+    static final Step COLUMNS = new Step("delta-ot/columns", "Δ-OT: columns");
+    static final Step CHALLENGE = new Step("delta-ot/challenge", "Δ-OT: challenge");
+    static final Step SUMS = new Step("delta-ot/sums", "Δ-OT: sums");
+    static final Step EXTRACTOR = new Step("delta-ot/extractor", "Δ-OT: the matrix and the shift");
 
     /** What the receiver sends for so many. */
     @Internal

@@ -1,6 +1,7 @@
 package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.kernel.jni.LibOteParty;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
@@ -9,8 +10,8 @@ import io.garblekit.security.CheatingException;
 
 /** Carries the messages of one call of libOTe over a channel, each after its size. */
 final class LibOteCourier implements LibOteParty.Courier {
-    static final String SIZE = "libOTe: a message's size";
-    static final String MESSAGE = "libOTe: a message";
+    static final Step SIZE = new Step("libote/size", "libOTe: a message's size");
+    static final Step MESSAGE = new Step("libote/message", "libOTe: a message");
 
     private final Channel channel;
     private final Arena arena;

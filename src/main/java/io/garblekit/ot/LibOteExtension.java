@@ -1,6 +1,7 @@
 package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -14,7 +15,7 @@ import io.garblekit.security.Malicious;
  * choice, so a sender with a Δ of zero could make both pads equal, which breaks the set intersection of {@code dualex}.
  */
 record LibOteExtension(boolean silent) implements OtExtension<Malicious> {
-    static final String COUNT = "libOTe: the number of OTs";
+    static final Step COUNT = new Step("libote/count", "libOTe: the number of OTs");
 
     /** Of SoftSpoken's check, which libOTe fixes. Silent OT's base OTs come from SoftSpoken. */
     private static final int SECURITY = 40;

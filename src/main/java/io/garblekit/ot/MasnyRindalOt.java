@@ -1,6 +1,7 @@
 package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -20,8 +21,8 @@ import java.util.function.Function;
 
 /** Endemic OT (Masny and Rindal, 2019), with every hash bound to the domain and the OT's index. */
 public final class MasnyRindalOt implements BaseOt<Malicious> {
-    static final String SENDERS_POINT = "base OT: the sender's point";
-    static final String RECEIVERS_POINTS = "base OT: the receiver's points";
+    static final Step SENDERS_POINT = new Step("base-ot/senders-point", "base OT: the sender's point");
+    static final Step RECEIVERS_POINTS = new Step("base-ot/receivers-points", "base OT: the receiver's points");
 
     /** The sender has the most to do, so it gets the points in parts and starts early. */
     private static final int OTS_PER_MESSAGE = 8;

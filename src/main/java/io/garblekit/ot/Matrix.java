@@ -1,5 +1,6 @@
 package io.garblekit.ot;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -16,9 +17,9 @@ import java.util.Objects;
  * column by column, and then transposed in place. With the check, a whole extra block of rows blinds the sums.
  */
 final class Matrix implements AutoCloseable {
-    static final String COLUMNS_STEP = "OT extension: columns";
-    static final String CHALLENGE_STEP = "OT extension: challenge";
-    static final String SUMS_STEP = "OT extension: sums";
+    static final Step COLUMNS_STEP = new Step("ot-extension/columns", "OT extension: columns");
+    static final Step CHALLENGE_STEP = new Step("ot-extension/challenge", "OT extension: challenge");
+    static final Step SUMS_STEP = new Step("ot-extension/sums", "OT extension: sums");
 
     private static final int CHUNK_BLOCKS = 128;
     private static final int SQUARE_BYTES = Seeds.COLUMNS * Buffer.BLOCK;

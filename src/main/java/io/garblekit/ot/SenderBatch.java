@@ -1,6 +1,7 @@
 package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -14,8 +15,8 @@ import io.garblekit.primitive.Toolkit;
  * 128 − lg q bits of security remain, so transfer random keys.
  */
 public final class SenderBatch implements AutoCloseable {
-    static final String MESSAGES_STEP = "OT messages";
-    static final String CORRECTIONS_STEP = "OT corrections";
+    static final Step MESSAGES_STEP = new Step("ot/messages", "OT messages");
+    static final Step CORRECTIONS_STEP = new Step("ot/corrections", "OT corrections");
 
     private final Toolkit toolkit;
     private final Matrix matrix;

@@ -1,6 +1,7 @@
 package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.kernel.jni.LibOteParty;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -13,7 +14,7 @@ import io.garblekit.primitive.Toolkit;
  * into a supply of correlated ones with random choices, and the receiver sends one bit for each that it uses, to correct its choice.
  */
 final class SilentOt implements Correlator {
-    static final String CORRECTIONS = "Silent OT: corrections of the choices";
+    static final Step CORRECTIONS = new Step("silent-ot/corrections", "Silent OT: corrections of the choices");
 
     /** LPN is only hard in a large dimension, and a round's fixed cost is high. */
     private static final int SMALLEST_ROUND = 1 << 16;

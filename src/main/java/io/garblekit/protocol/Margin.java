@@ -1,6 +1,7 @@
 package io.garblekit.protocol;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
@@ -12,8 +13,8 @@ import io.garblekit.security.PeerException;
  */
 @Internal
 public final class Margin implements AutoCloseable {
-    public static final String STEP = "the batch's margin";
-    public static final String TURN = "whether the cut follows";
+    public static final Step STEP = new Step("margin", "the batch's margin");
+    public static final Step TURN = new Step("margin/turn", "whether the cut follows");
 
     private static final int WAITING = 0;
     private static final int FOLLOWS = 1;
@@ -93,7 +94,7 @@ public final class Margin implements AutoCloseable {
         }
     }
 
-    private void send(String step, int number) {
+    private void send(Step step, int number) {
         try (Arena arena = environment.toolkit().arena()) {
             Buffer message = arena.take(Integer.BYTES);
             message.putInt(0, number);
@@ -101,7 +102,7 @@ public final class Margin implements AutoCloseable {
         }
     }
 
-    private int receive(String step) {
+    private int receive(Step step) {
         try (Arena arena = environment.toolkit().arena()) {
             return environment
                     .channel()

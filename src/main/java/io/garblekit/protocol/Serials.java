@@ -2,6 +2,7 @@ package io.garblekit.protocol;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
@@ -9,7 +10,7 @@ import io.garblekit.security.CheatingException;
 /** Before a record is used, one party names it by its serial number, and the other checks that it is the next. */
 @Internal
 public final class Serials {
-    public static final String STEP = "the record's number";
+    public static final Step STEP = new Step("serial", "the record's number");
 
     private Serials() {}
 

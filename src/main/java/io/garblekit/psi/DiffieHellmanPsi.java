@@ -2,6 +2,7 @@ package io.garblekit.psi;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
@@ -30,9 +31,9 @@ import java.util.stream.IntStream;
  */
 @Internal
 public final class DiffieHellmanPsi<E> {
-    static final String BLINDED = "set intersection: the blinded items";
-    static final String ANSWERS = "set intersection: the answers and tags";
-    static final String PROOFS = "set intersection: the proofs of matches";
+    static final Step BLINDED = new Step("dh-psi/blinded", "set intersection: the blinded items");
+    static final Step ANSWERS = new Step("dh-psi/answers", "set intersection: the answers and tags");
+    static final Step PROOFS = new Step("dh-psi/proofs", "set intersection: the proofs of matches");
 
     /** One intersection. The items are padded with random ones to {@code ownSlots}, so that their number stays private. */
     public record Query(List<byte[]> items, int ownSlots, int peerSlots) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * when it has a client, and names the client's token. The other always has one connection waiting for that.
  */
 final class Rendezvous implements AutoCloseable {
-    static final String STEP = "the client's token";
+    static final Step STEP = new Step("client-token", "the client's token");
 
     private static final Logger LOG = LoggerFactory.getLogger(Rendezvous.class);
     private static final int TOKEN_BYTES = 32;

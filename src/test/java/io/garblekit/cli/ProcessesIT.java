@@ -15,6 +15,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Processes;
@@ -151,7 +152,7 @@ class ProcessesIT {
     void aCheaterIsStatusFour() throws Exception {
         init("");
         Callable<Ran> bob = run(BOB);
-        try (Network network = new Wiretap().flip("input labels", 0, 0).on(networkOf("alice"));
+        try (Network network = new Wiretap().flip(BundleSteps.LABELS, 0, 0).on(networkOf("alice"));
                 Party alice = job().join("alice", network)) {
             assertThatThrownBy(() -> alice.compute(Values.of("key", Fixtures.hex(KEY))))
                     .isInstanceOf(PeerException.class);

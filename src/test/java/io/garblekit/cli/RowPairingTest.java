@@ -156,7 +156,8 @@ class RowPairingTest extends RowRuns {
                 () -> command("run DIR/job.toml --party bob " + BOB),
                 () -> play("alice", claim, tap, alice -> RowOrder.confirm(alice, guess)));
         return tap.transcript().stream()
-                .filter(message -> !message.sent() && message.step().endsWith("the blinded items"))
+                .filter(message ->
+                        !message.sent() && message.step().description().endsWith("the blinded items"))
                 .map(message -> new String(message.bytes(), ISO_8859_1))
                 .toList();
     }

@@ -1,5 +1,6 @@
 package io.garblekit.cli;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.Values;
@@ -189,7 +190,7 @@ class RowResumingTest extends RowRuns {
     @Test
     void aPartyWithoutResultsRemembersCheatingToo() {
         Wiretap cheater = new Wiretap()
-                .replace(message -> List.of(message.step().equals("the call") ? message.with(new byte[3]) : message));
+                .replace(message -> List.of(message.is(step("connection/call")) ? message.with(new byte[3]) : message));
         String alice = "run DIR/job.toml --party alice " + SILENT_ALICE;
         Both<Ran, Object> run = Both.run(
                 () -> command(alice), () -> play("bob", claim(0, 0), cheater, bob -> bob.compute(Values.of("b", 1))));
@@ -208,7 +209,7 @@ class RowResumingTest extends RowRuns {
 
         for (int hangUps = 1; hangUps <= 3; hangUps++) {
             Wiretap leaver = new Wiretap().listen(message -> {
-                if (!message.sent() && message.step().equals(Margin.TURN)) {
+                if (!message.sent() && message.is(Margin.TURN)) {
                     throw new IllegalStateException("Alice leaves");
                 }
             });

@@ -1,5 +1,6 @@
 package io.garblekit.cointoss;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.primitive.Domain;
@@ -21,7 +22,7 @@ class BlumCoinTossTest {
 
     @Test
     void aLeaderThatChangesItsShareIsCaught() {
-        toss(1, 2, new Wiretap().flip("opening of the first coins", 0, -1))
+        toss(1, 2, new Wiretap().flip(step("coins/leaders-share").opening(), 0, -1))
                 .second()
                 .assertCaughtCheating("does not match");
     }

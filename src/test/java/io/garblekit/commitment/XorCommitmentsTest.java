@@ -80,8 +80,8 @@ class XorCommitmentsTest {
                 .get();
         run(80, 0, (side, items, channel, arena) -> 0).second().get();
         List<Bits> opened = tap.transcript().stream()
-                .filter(message -> message.step().equals(XorCommitments.CONSISTENCY)
-                        || message.step().equals(XorCommitments.LOWEST_BITS_PROOF))
+                .filter(message ->
+                        message.is(XorCommitments.CONSISTENCY) || message.is(XorCommitments.LOWEST_BITS_PROOF))
                 .skip(2)
                 .map(message -> Bits.read(Buffer.copyOf(message.bytes()), 128 * 128))
                 .toList();

@@ -3,6 +3,7 @@ package io.garblekit.ot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.garblekit.channel.Step;
 import io.garblekit.kernel.jni.LibOteParty;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -77,7 +78,7 @@ class LibOteTest {
     @MethodSource("providers")
     void aChannelThatIsCutAtAnyMessageThrowsAndLeavesNoBuffer(String provider) {
         long lent = BufferPool.lent();
-        for (String step : List.of(LibOteCourier.SIZE, LibOteCourier.MESSAGE)) {
+        for (Step step : List.of(LibOteCourier.SIZE, LibOteCourier.MESSAGE)) {
             forEachMessage(provider, step, (tap, occurrence) -> {
                 tap.replace(step, occurrence, message -> {
                     throw new PeerException("cut");
@@ -132,12 +133,12 @@ class LibOteTest {
     }
 
     /** Of either side in an honest run, each time with fresh taps. */
-    private void forEachMessage(String provider, String step, BiConsumer<Wiretap, Integer> attack) {
+    private void forEachMessage(String provider, Step step, BiConsumer<Wiretap, Integer> attack) {
         freshTaps();
         run(provider, COUNT, COUNT).first().get();
         List<Long> counts = Stream.of(sendersTap, receiversTap)
                 .map(tap -> tap.transcript().stream()
-                        .filter(message -> message.sent() && message.step().equals(step))
+                        .filter(message -> message.sent() && message.is(step))
                         .count())
                 .toList();
         assertThat(counts).allMatch(count -> count > 1);

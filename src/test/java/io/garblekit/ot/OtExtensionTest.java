@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.InMemoryNetwork;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -170,10 +171,8 @@ class OtExtensionTest {
         assertThatThrownBy(() -> batch.random(0, 1, arena)).isInstanceOf(IllegalStateException.class);
     }
 
-    private Stream<byte[]> sentByReceiver(String step) {
-        return tap.transcript().stream()
-                .filter(message -> message.step().equals(step))
-                .map(Wiretap.Message::bytes);
+    private Stream<byte[]> sentByReceiver(Step step) {
+        return tap.transcript().stream().filter(message -> message.is(step)).map(Wiretap.Message::bytes);
     }
 
     private void assertChosen(Buffer pair, Bits choices, Buffer received) {

@@ -41,7 +41,7 @@ class DiffieHellmanPsiTest {
     void aReceiverCannotFeignAMatchByEchoingATag() {
         receivers.edit(DiffieHellmanPsi.PROOFS, 0, proofs -> {
             byte[] answers = receivers.transcript().stream()
-                    .filter(message -> message.step().equals(DiffieHellmanPsi.ANSWERS))
+                    .filter(message -> message.is(DiffieHellmanPsi.ANSWERS))
                     .findFirst()
                     .orElseThrow()
                     .bytes();

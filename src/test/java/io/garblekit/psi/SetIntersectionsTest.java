@@ -65,7 +65,8 @@ class SetIntersectionsTest {
         intersect(sizes, coins.buffer(48), coins.buffer(48)).get();
         TwoPhasePsi.Bytes bytes = psi().bytes(sizes);
         assertThat(sendersTap.transcript().stream()
-                        .filter(message -> message.sent() && message.step().contains("PSI"))
+                        .filter(message ->
+                                message.sent() && message.step().description().contains("PSI"))
                         .mapToInt(message -> message.bytes().length)
                         .sum())
                 .isEqualTo(bytes.preparation() + bytes.commitment() + bytes.opening());
@@ -81,7 +82,7 @@ class SetIntersectionsTest {
 
     @Test
     void anAlteredOpeningIsCaught() {
-        sendersTap.flip(asynchronous ? PsiSteps.TERMS : "opening of " + PsiSteps.SUMS, 0, 20);
+        sendersTap.flip(asynchronous ? PsiSteps.TERMS : PsiSteps.SUMS.opening(), 0, 20);
         intersect(new PsiSizes(4, 64), coins.buffer(64), coins.buffer(64)).assertCaughtCheating("does not match");
     }
 

@@ -1,5 +1,7 @@
 package io.garblekit.service;
 
+import static io.garblekit.testing.DeclaredSteps.step;
+
 import io.garblekit.Job;
 import io.garblekit.Outputs;
 import io.garblekit.PartyOptions;
@@ -92,7 +94,7 @@ public final class CrashingParty {
         AtomicReference<Request.Kind> kind = new AtomicReference<>(Request.Kind.PING);
         AtomicInteger seen = new AtomicInteger();
         return new Wiretap().listen(message -> {
-            if (message.step().equals("the request")) {
+            if (message.is(step("request"))) {
                 messagesPerRequest.put(
                         kind.getAndSet(List.of(Request.Kind.values()).get(message.bytes()[0])), seen.getAndSet(0));
             }

@@ -4,6 +4,7 @@ import static io.garblekit.service.Served.SMALL;
 import static io.garblekit.service.Served.addAll;
 import static io.garblekit.service.Served.pool;
 import static io.garblekit.service.Served.serve;
+import static io.garblekit.testing.DeclaredSteps.step;
 import static io.garblekit.testing.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,11 +12,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.garblekit.Job;
 import io.garblekit.Outputs;
 import io.garblekit.Values;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.BufferPool;
+import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.GarblekitException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
+import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Hosts;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Sums;
@@ -104,7 +108,7 @@ class PoolTest {
         hosts.taps.put("alice", () -> {
             AtomicBoolean hasSpoken = new AtomicBoolean();
             return new Wiretap().listen(message -> {
-                if (message.sent() && message.step().equals("input labels")) {
+                if (message.sent() && message.is(BundleSteps.LABELS)) {
                     hasSpoken.set(true);
                 } else if (!message.sent() && hasSpoken.get()) {
                     throw new PeerException("it is shutting down");
@@ -135,7 +139,7 @@ class PoolTest {
         CompletableFuture<Void> mayPrepare = new CompletableFuture<>();
         hosts.taps.put("alice", () -> {
             Wiretap tap = new Wiretap();
-            tap.afterReceiving("the call", mayPrepare::join);
+            tap.afterReceiving(step("connection/call"), mayPrepare::join);
             return tap;
         });
         serve(hosts, "alice", USUAL, JOB);
@@ -159,8 +163,8 @@ class PoolTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"input labels, an input label", "the checked circuits' seeds, match its seed"})
-    void afterCheatingItNeverConnectsAgainEvenAfterARestart(String step, String check) {
+    @CsvSource({"bundle/labels, an input label", "bundle/seeds, match its seed"})
+    void afterCheatingItNeverConnectsAgainEvenAfterARestart(@ById Step step, String check) {
         hosts.taps.put("alice", () -> new Wiretap().flip(step, 0, 0));
         Server server = serve(hosts, "alice", USUAL, JOB);
         Pool pool = pool(hosts, JOB, SMALL);
@@ -182,7 +186,7 @@ class PoolTest {
         hosts.taps.put(
                 "alice",
                 () -> new Wiretap().listen(message -> {
-                    if (message.step().equals("opening of the cut")) {
+                    if (message.is(BundleSteps.CUT.opening())) {
                         cutsSeen.incrementAndGet();
                         throw new PeerException("leaving");
                     }

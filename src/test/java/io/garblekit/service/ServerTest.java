@@ -5,6 +5,7 @@ import static io.garblekit.service.Served.addAll;
 import static io.garblekit.service.Served.client;
 import static io.garblekit.service.Served.pool;
 import static io.garblekit.service.Served.serve;
+import static io.garblekit.testing.DeclaredSteps.step;
 import static io.garblekit.testing.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +20,7 @@ import io.garblekit.channel.InMemoryNetwork;
 import io.garblekit.channel.Network;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.protocol.Serials;
+import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.store.Store;
@@ -77,7 +79,7 @@ class ServerTest {
                 .containsExactly(30L, 40L));
 
         hosts.stop("carol");
-        hosts.taps.put("carol", () -> new Wiretap().edit("the request", 0, bytes -> bytes[0] = 7));
+        hosts.taps.put("carol", () -> new Wiretap().edit(step("request"), 0, bytes -> bytes[0] = 7));
         assertThatThrownBy(client(hosts, jobs.get(0))::ping).isInstanceOf(PeerException.class);
         soon().untilAsserted(() ->
                 assertThat(hosts.standing("alice", "carol").ban()).contains("bob and carol", "impossible request"));
@@ -137,7 +139,7 @@ class ServerTest {
         hosts.taps.put(
                 "bob",
                 () -> new Wiretap().listen(message -> {
-                    if (message.step().equals("opening of the cut")) {
+                    if (message.is(BundleSteps.CUT.opening())) {
                         pastTheCut.complete(null);
                         soon().during(Duration.ofMillis(300))
                                 .until(() -> server.clients().get(0).refusals() == 1);
@@ -173,7 +175,7 @@ class ServerTest {
         Server server = Served.serve(hosts, "alice", ServerLimits.defaults(), job);
         Party honest = hosts.start("bob", (network, unused) -> job.join("bob", network));
         honest.preprocess(1);
-        hosts.taps.put("bob", () -> new Wiretap().edit("the request", 0, bytes -> bytes[0] = 9));
+        hosts.taps.put("bob", () -> new Wiretap().edit(step("request"), 0, bytes -> bytes[0] = 9));
         Party cheating = hosts.start("bob", (network, unused) -> job.join("bob", network));
 
         assertThatThrownBy(cheating::ping).isInstanceOf(PeerException.class);
@@ -199,7 +201,7 @@ class ServerTest {
         hosts.taps.put(
                 "alice",
                 () -> new Wiretap().listen(message -> {
-                    if (message.step().equals(Serials.STEP)) {
+                    if (message.is(Serials.STEP)) {
                         running.complete(null);
                         goOn.join();
                     }
@@ -231,7 +233,7 @@ class ServerTest {
                 "bob",
                 () -> new Wiretap().listen(message -> {
                     if (last.getAndSet((message.sent() ? "sent " : "") + message.step())
-                            .equals("where the stores resume")) {
+                            .equals(step("resume/outcome").description())) {
                         stalled.complete(null);
                         goOn.join();
                     }
@@ -240,7 +242,7 @@ class ServerTest {
         stalled.join();
 
         // A cheater's own store would not stop it, so this connection has a copy.
-        hosts.taps.put("bob", () -> new Wiretap().rewrite("the handshake", "purpose=CALLS", "purpose=REFILLS"));
+        hosts.taps.put("bob", () -> new Wiretap().rewrite(step("the handshake"), "purpose=CALLS", "purpose=REFILLS"));
         try (Store store = Copies.open(hosts.depots.folderOf("bob"), hosts.depots.folderOf("copy"))) {
             assertThatThrownBy(() -> hosts.start(
                             "bob", (network, options) -> job.join("bob", network, options.withStore(store))))
@@ -276,7 +278,7 @@ class ServerTest {
         Party owner = client(hosts, JOB);
         owner.preprocess(2);
         byte compute = 2;
-        hosts.taps.put("bob", () -> new Wiretap().edit("the request", 0, bytes -> bytes[0] = compute));
+        hosts.taps.put("bob", () -> new Wiretap().edit(step("request"), 0, bytes -> bytes[0] = compute));
         Party refill = hosts.start("bob", (network, unused) -> owner.openRefill(network));
 
         assertThatThrownBy(() -> refill.preprocess(1)).hasMessageContaining("no preprocessing for this request");

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.BufferPool;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
@@ -43,7 +45,7 @@ class SweepTest {
     @TempDir
     static Path folders;
 
-    record Case(Scenario scenario, int cheater, int target, String step, int occurrence, Tampering kind, long seed) {
+    record Case(Scenario scenario, int cheater, int target, Step step, int occurrence, Tampering kind, long seed) {
         @Override
         public String toString() {
             return "%s: %s to %s, %s of '%s' number %d"
@@ -87,7 +89,7 @@ class SweepTest {
             int target = link % scenario.parties();
             rehearsal.trio.tap(cheater, target).transcript().stream()
                     .filter(Message::sent)
-                    .collect(groupingBy(Message::step, TreeMap::new, counting()))
+                    .collect(groupingBy(Message::step, () -> new TreeMap<>(Comparator.comparing(Step::id)), counting()))
                     .forEach((step, count) -> kinds.forEach(kind -> cases.add(new Case(
                             scenario,
                             cheater,
@@ -109,7 +111,7 @@ class SweepTest {
         Wiretap tap = meeting.trio.tap(attack.cheater(), attack.target());
         AtomicReference<Function<Message, List<Message>>> rule = new AtomicReference<>();
         tap.replace(message -> {
-            if (message.step().equals(attack.step()) && message.occurrence() == occurrence) {
+            if (message.is(attack.step()) && message.occurrence() == occurrence) {
                 rule.set(attack.kind().from(message, tap.transcript(), random));
             }
             return rule.get() == null ? List.of(message) : rule.get().apply(message);

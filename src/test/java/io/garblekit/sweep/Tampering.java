@@ -39,7 +39,7 @@ enum Tampering {
     Function<Message, List<Message>> from(Message target, List<Message> earlier, Random random) {
         AtomicReference<Message> held = new AtomicReference<>();
         return message -> {
-            if (message.step().equals(target.step()) && message.occurrence() == target.occurrence()) {
+            if (message.is(target.step()) && message.occurrence() == target.occurrence()) {
                 held.set(this == SWAP ? target : null);
                 return inPlaceOf(target, earlier, random);
             }
@@ -83,9 +83,8 @@ enum Tampering {
                 .filter(other -> other.bytes().length == message.bytes().length)
                 .filter(other -> !Arrays.equals(other.bytes(), message.bytes()))
                 .toList();
-        List<Message> ofThisStep = fitting.stream()
-                .filter(other -> other.step().equals(message.step()))
-                .toList();
+        List<Message> ofThisStep =
+                fitting.stream().filter(other -> other.is(message.step())).toList();
         if (fitting.isEmpty()) {
             return earlier.get(random.nextInt(earlier.size()));
         }

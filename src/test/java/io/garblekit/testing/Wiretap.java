@@ -2,6 +2,7 @@ package io.garblekit.testing;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.channel.Traffic;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.MemoryAccount;
@@ -22,20 +23,24 @@ import java.util.function.Supplier;
 /** Records one side's messages, and lets a scripted cheater rewrite what that side sends. */
 public final class Wiretap {
     /** {@code occurrence} counts, from 0, the messages of this step in this direction. */
-    public record Message(boolean sent, String step, int occurrence, byte[] bytes) {
+    public record Message(boolean sent, Step step, int substream, int occurrence, byte[] bytes) {
         public Message with(byte[] other) {
-            return new Message(sent, step, occurrence, other);
+            return new Message(sent, step, substream, occurrence, other);
+        }
+
+        public boolean is(Step other) {
+            return step.equals(other);
         }
 
         public String outline() {
-            return (sent ? "> " : "< ") + step + ", " + bytes.length;
+            return (sent ? "> " : "< ") + step.description() + ", " + bytes.length;
         }
     }
 
     private final List<Message> transcript = new ArrayList<>();
     private final Map<String, Integer> counts = new HashMap<>();
     private final List<Function<Message, List<Message>>> rules = new CopyOnWriteArrayList<>();
-    private final Map<String, Runnable> afterReceiving = new ConcurrentHashMap<>();
+    private final Map<Step, Runnable> afterReceiving = new ConcurrentHashMap<>();
     private volatile Consumer<Message> listener = message -> {};
 
     /** Adds each message's outline to the list as it passes. */
@@ -50,7 +55,7 @@ public final class Wiretap {
     }
 
     /** Unlike a listener, the action may wait without holding up what this side sends. */
-    public void afterReceiving(String step, Runnable action) {
+    public void afterReceiving(Step step, Runnable action) {
         afterReceiving.put(step, action);
     }
 
@@ -60,13 +65,12 @@ public final class Wiretap {
         return this;
     }
 
-    public Wiretap replace(String step, int occurrence, Function<Message, List<Message>> rule) {
-        return replace(message -> message.step().equals(step) && message.occurrence() == occurrence
-                ? rule.apply(message)
-                : List.of(message));
+    public Wiretap replace(Step step, int occurrence, Function<Message, List<Message>> rule) {
+        return replace(message ->
+                message.is(step) && message.occurrence() == occurrence ? rule.apply(message) : List.of(message));
     }
 
-    public Wiretap edit(String step, int occurrence, Consumer<byte[]> change) {
+    public Wiretap edit(Step step, int occurrence, Consumer<byte[]> change) {
         return replace(step, occurrence, message -> {
             byte[] bytes = message.bytes().clone();
             change.accept(bytes);
@@ -75,7 +79,7 @@ public final class Wiretap {
     }
 
     /** Replaces text in the step's first message, which keeps its length. */
-    public Wiretap rewrite(String step, String honest, String forged) {
+    public Wiretap rewrite(Step step, String honest, String forged) {
         return edit(step, 0, bytes -> {
             String text = new String(bytes, StandardCharsets.ISO_8859_1).replace(honest, forged);
             System.arraycopy(text.getBytes(StandardCharsets.ISO_8859_1), 0, bytes, 0, bytes.length);
@@ -83,15 +87,15 @@ public final class Wiretap {
     }
 
     /** Flips the lowest bit of a byte; a negative offset counts from the end. */
-    public Wiretap flip(String step, int occurrence, int offset) {
+    public Wiretap flip(Step step, int occurrence, int offset) {
         return edit(step, occurrence, bytes -> bytes[Math.floorMod(offset, bytes.length)] ^= 1);
     }
 
     /** Sends nothing from this message on. */
-    public Wiretap fallSilentAt(String step, int occurrence) {
+    public Wiretap fallSilentAt(Step step, int occurrence) {
         AtomicBoolean silent = new AtomicBoolean();
         return replace(message -> {
-            silent.compareAndSet(false, message.step().equals(step) && message.occurrence() == occurrence);
+            silent.compareAndSet(false, message.is(step) && message.occurrence() == occurrence);
             return silent.get() ? List.of() : List.of(message);
         });
     }
@@ -101,7 +105,7 @@ public final class Wiretap {
         return List.copyOf(transcript);
     }
 
-    public List<String> stepsSent() {
+    public List<Step> stepsSent() {
         return transcript().stream()
                 .filter(Message::sent)
                 .map(Message::step)
@@ -110,7 +114,7 @@ public final class Wiretap {
     }
 
     public Channel on(Channel channel) {
-        return new Tapped(channel);
+        return new Tapped(channel, 0);
     }
 
     public Network on(Network network) {
@@ -132,8 +136,9 @@ public final class Wiretap {
         };
     }
 
-    private synchronized Message note(boolean sent, String step, Buffer bytes) {
-        Message message = new Message(sent, step, counts.merge(sent + step, 1, Integer::sum) - 1, bytes.toArray());
+    private synchronized Message note(boolean sent, Step step, int substream, Buffer bytes) {
+        Message message = new Message(
+                sent, step, substream, counts.merge(sent + step.id(), 1, Integer::sum) - 1, bytes.toArray());
         transcript.add(message);
         listener.accept(message);
         return message;
@@ -142,13 +147,26 @@ public final class Wiretap {
     private final class Tapped implements Channel {
         private final Channel inner;
 
-        Tapped(Channel inner) {
+        private final int number;
+
+        Tapped(Channel inner, int number) {
             this.inner = inner;
+            this.number = number;
         }
 
         @Override
         public void send(String step, Buffer message) {
-            List<Message> outgoing = List.of(note(true, step, message));
+            send(Step.named(step), message);
+        }
+
+        @Override
+        public Buffer receive(String step, Buffer message) {
+            return receive(Step.named(step), message);
+        }
+
+        @Override
+        public void send(Step step, Buffer message) {
+            List<Message> outgoing = List.of(note(true, step, number, message));
             for (Function<Message, List<Message>> rule : rules) {
                 outgoing = outgoing.stream()
                         .flatMap(each -> rule.apply(each).stream())
@@ -158,8 +176,8 @@ public final class Wiretap {
         }
 
         @Override
-        public Buffer receive(String step, Buffer message) {
-            note(false, step, inner.receive(step, message));
+        public Buffer receive(Step step, Buffer message) {
+            note(false, step, number, inner.receive(step, message));
             afterReceiving.getOrDefault(step, () -> {}).run();
             return message;
         }
@@ -176,7 +194,7 @@ public final class Wiretap {
 
         @Override
         public Channel substream(int number) {
-            return new Tapped(inner.substream(number));
+            return new Tapped(inner.substream(number), number);
         }
 
         @Override

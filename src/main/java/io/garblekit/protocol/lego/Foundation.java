@@ -1,5 +1,6 @@
 package io.garblekit.protocol.lego;
 
+import io.garblekit.commitment.XorCommitments;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;

@@ -1,6 +1,7 @@
 package io.garblekit.protocol.lego;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.commitment.XorCommitments;
 import io.garblekit.commitment.XorCommitter;
@@ -135,7 +136,7 @@ record Garbler(Site site, XorCommitter committer, OtReceiver baseOts, Options op
         return choices;
     }
 
-    private Buffer receiveSeed(String step, Slab slab) {
+    private Buffer receiveSeed(Step step, Slab slab) {
         return site.channel().receive(step, slab.arena().take(Selection.SEED_BYTES));
     }
 

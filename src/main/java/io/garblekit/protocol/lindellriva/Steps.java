@@ -1,18 +1,20 @@
 package io.garblekit.protocol.lindellriva;
 
+import io.garblekit.channel.Step;
+
 /** The names of the messages. */
 final class Steps {
-    static final String CHALLENGE = "the challenge";
-    static final String CLAIM = "a difference of masks";
-    static final String SPLIT_OPENING = "opened halves of a mask";
+    static final Step CHALLENGE = new Step("lr15/challenge", "the challenge");
+    static final Step CLAIM = new Step("lr15/claim", "a difference of masks");
+    static final Step SPLIT_OPENING = new Step("lr15/split-opening", "opened halves of a mask");
 
-    static final String INPUT_CORRECTION = "y(2)";
-    static final String POSITIONS = "x under the first mask";
-    static final String CIPHERTEXTS = "encrypted shares of D";
-    static final String SECRET_HASH = "the hash of D";
-    static final String GUESS_CORRECTION = "d(2)";
-    static final String SECRET = "D";
-    static final String TOKENS = "output tokens";
+    static final Step INPUT_CORRECTION = new Step("lr15/input-correction", "y(2)");
+    static final Step POSITIONS = new Step("lr15/positions", "x under the first mask");
+    static final Step CIPHERTEXTS = new Step("lr15/ciphertexts", "encrypted shares of D");
+    static final Step SECRET_HASH = new Step("lr15/secret-hash", "the hash of D");
+    static final Step GUESS_CORRECTION = new Step("lr15/guess-correction", "d(2)");
+    static final Step SECRET = new Step("lr15/secret", "D");
+    static final Step TOKENS = new Step("lr15/tokens", "output tokens");
 
     private Steps() {}
 }

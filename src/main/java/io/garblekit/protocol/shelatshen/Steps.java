@@ -1,19 +1,21 @@
 package io.garblekit.protocol.shelatshen;
 
+import io.garblekit.channel.Step;
+
 /** The names of the messages, in their order. */
 final class Steps {
-    static final String INPUT_COMMITMENTS = "commitments to input labels";
-    static final String PERMUTATION_HASH = "the hash of a circuit's permutation bits";
-    static final String GARBLERS_INPUT = "the garbler's encrypted labels";
-    static final String EVALUATORS_INPUT = "the evaluator's encrypted labels";
-    static final String TABLES = "garbled tables";
-    static final String DIGESTS = "digests of garbled tables";
-    static final String DECODING = "a circuit's decoding";
-    static final String EVALUATED = "the evaluated circuits";
-    static final String PADDED_OUTPUT = "the garbler's padded output";
-    static final String NONCES = "the encrypted nonce";
-    static final String NONCE = "the nonce";
-    static final String TOKENS = "the opening of output tokens";
+    static final Step INPUT_COMMITMENTS = new Step("ss13/input-commitments", "commitments to input labels");
+    static final Step PERMUTATION_HASH = new Step("ss13/permutation-hash", "the hash of a circuit's permutation bits");
+    static final Step GARBLERS_INPUT = new Step("ss13/garblers-input", "the garbler's encrypted labels");
+    static final Step EVALUATORS_INPUT = new Step("ss13/evaluators-input", "the evaluator's encrypted labels");
+    static final Step TABLES = new Step("ss13/tables", "garbled tables");
+    static final Step DIGESTS = new Step("ss13/digests", "digests of garbled tables");
+    static final Step DECODING = new Step("ss13/decoding", "a circuit's decoding");
+    static final Step EVALUATED = new Step("ss13/evaluated", "the evaluated circuits");
+    static final Step PADDED_OUTPUT = new Step("ss13/padded-output", "the garbler's padded output");
+    static final Step NONCES = new Step("ss13/nonces", "the encrypted nonce");
+    static final Step NONCE = new Step("ss13/nonce", "the nonce");
+    static final Step TOKENS = new Step("ss13/tokens", "the opening of output tokens");
 
     private Steps() {}
 }

@@ -1,6 +1,7 @@
 package io.garblekit.protocol.threeparty;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -32,7 +33,7 @@ final class CommonMessage {
                 .toList();
     }
 
-    void send(String step, Buffer piece) {
+    void send(Step step, Buffer piece) {
         Channel channel = batch.substream(ThreeParty.EVALUATOR, task);
         if (batch.design().hashing()) {
             int other = 1 - batch.role();
@@ -45,13 +46,13 @@ final class CommonMessage {
     }
 
     /** Fills the buffer, and returns it. */
-    Buffer receive(String step, Buffer piece) {
+    Buffer receive(Step step, Buffer piece) {
         boolean alike = batch.design().hashing() ? receiveHalves(step, piece) : receiveWholes(step, piece);
         CheatingException.unless(alike, "the garblers differ in their " + step + ", so one of them cheats");
         return piece;
     }
 
-    private boolean receiveHalves(String step, Buffer piece) {
+    private boolean receiveHalves(Step step, Buffer piece) {
         for (int garbler : ThreeParty.GARBLERS) {
             halves.get(garbler).add(batch.substream(garbler, task).receive(step, halfOf(garbler, piece)));
         }
@@ -64,7 +65,7 @@ final class CommonMessage {
     }
 
     /** Both garblers know the piece, so the comparison may stop early. */
-    private boolean receiveWholes(String step, Buffer piece) {
+    private boolean receiveWholes(Step step, Buffer piece) {
         batch.substream(0, task).receive(step, piece);
         try (Arena arena = batch.toolkit().arena()) {
             Buffer second = batch.substream(1, task).receive(step, arena.takePublic(piece.size()));

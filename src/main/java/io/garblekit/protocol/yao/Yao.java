@@ -1,6 +1,7 @@
 package io.garblekit.protocol.yao;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.kernel.Kernel;
@@ -28,10 +29,10 @@ import java.util.OptionalInt;
 public final class Yao implements Protocol {
     static final int GARBLER = 0;
     static final int EVALUATOR = 1;
-    static final String HASH_KEY = "the gate hash's key";
-    static final String GARBLERS_LABELS = "the garbler's labels";
-    static final String TABLES = "garbled tables";
-    static final String DECODING = "decoding bits";
+    static final Step HASH_KEY = new Step("yao/hash-key", "the gate hash's key");
+    static final Step GARBLERS_LABELS = new Step("yao/garblers-labels", "the garbler's labels");
+    static final Step TABLES = new Step("yao/tables", "garbled tables");
+    static final Step DECODING = new Step("yao/decoding", "decoding bits");
 
     private static final int MAX_BATCH = 1024;
     private static final int MAX_BATCH_BITS = 1 << 20;

@@ -7,6 +7,7 @@ import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.cointoss.BlumCoinToss;
 import io.garblekit.memory.Arena;
 import io.garblekit.primitive.Domain;
@@ -25,8 +26,8 @@ import java.util.regex.Pattern;
  */
 @Internal
 public final class Refresh {
-    static final String EPOCHS = "the shares' epochs";
-    static final String STORED = "the new share is stored";
+    static final Step EPOCHS = new Step("refresh/epochs", "the shares' epochs");
+    static final Step STORED = new Step("refresh/stored", "the new share is stored");
 
     private static final int EPOCHS_BYTES = 64;
     private static final int NAME_BYTES = 8;
@@ -104,7 +105,7 @@ public final class Refresh {
                 exchange(STORED, fresh.epoch()).equals(fresh.epoch()), other + " has stored a share of another epoch");
     }
 
-    private String exchange(String step, String own) {
+    private String exchange(Step step, String own) {
         try (Arena arena = toolkit.arena()) {
             channel.send(step, arena.take(EPOCHS_BYTES).put(0, own.getBytes(US_ASCII)));
             return new String(channel.receive(step, arena.take(EPOCHS_BYTES)).toArray(), US_ASCII).replace("\0", "");

@@ -2,11 +2,13 @@ package io.garblekit.protocol.dualex;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.buckets.SpiedGarbling.Fault;
 import io.garblekit.protocol.buckets.View;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Outcome;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,8 +145,8 @@ class BadCircuitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"the PSI request", "the masked PSI set"})
-    void theVictimsSetTravelsMasked(String step) {
+    @ValueSource(strings = {"psi/request", "psi/masked-set"})
+    void theVictimsSetTravelsMasked(@ById Step step) {
         Duel duel = new Duel(role).asynchronous();
         duel.run(0).get();
         Buffer message = Buffer.copyOf(duel.victim.sent(step).get(0));

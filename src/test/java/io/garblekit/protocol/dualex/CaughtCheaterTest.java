@@ -1,7 +1,9 @@
 package io.garblekit.protocol.dualex;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -12,6 +14,7 @@ import io.garblekit.protocol.buckets.SpiedGarbling.Fault;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.DeclaredSteps.ById;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -33,9 +36,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass(name = "role {0} cheats")
 @ValueSource(ints = {0, 1})
 class CaughtCheaterTest {
-    private static final String CUT_OPENING = "opening of " + BundleSteps.CUT;
-    private static final String SUMS_COMMITMENT = "commitment to the PSI sums";
-    private static final String SUMS_OPENING = "opening of the PSI sums";
+    private static final Step CUT_OPENING = BundleSteps.CUT.opening();
+    private static final Step SUMS_COMMITMENT = step("psi/sums").commitment();
+    private static final Step SUMS_OPENING = step("psi/sums").opening();
     private static final int LAST = Duel.BUCKET - 1;
     private static final int OUTPUTS = Duel.BITS + Duel.PAD_BITS;
 
@@ -80,7 +83,7 @@ class CaughtCheaterTest {
                         "inconsistent OT columns",
                         "inconsistent choices",
                         duel -> duel.cheater.tap.edit(
-                                "OT extension: columns",
+                                step("ot-extension/columns"),
                                 0,
                                 columns -> Arrays.fill(columns, 0, columns.length / 2, (byte) 0))),
                 abort(
@@ -88,7 +91,7 @@ class CaughtCheaterTest {
                         "opening of the cut",
                         duel -> duel.cheater.tap.flip(CUT_OPENING, 0, -1)),
                 abort("a copy of the victim's cut", "opening of the cut", duel -> {
-                    duel.reflect("commitment to " + BundleSteps.CUT);
+                    duel.reflect(BundleSteps.CUT.commitment());
                     duel.reflect(CUT_OPENING);
                 }),
                 abort(
@@ -194,7 +197,7 @@ class CaughtCheaterTest {
                 abort(
                         "terms for another set",
                         terms,
-                        duel -> duel.asynchronous().cheater.tap.flip("the masked PSI set", 0, 0)),
+                        duel -> duel.asynchronous().cheater.tap.flip(step("psi/masked-set"), 0, 0)),
                 abort(
                         "a set without the right value",
                         noMatch,
@@ -221,29 +224,26 @@ class CaughtCheaterTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "false, the PSI request",
-        "false, " + SUMS_COMMITMENT,
-        "true, the PSI request",
-        "true, the masked PSI set"
-    })
-    void withoutItsPsiCommitmentTheOutputLabelsAreNeverSent(boolean asynchronous, String step) {
+    @CsvSource({"false, psi/request", "false, psi/sums/commit", "true, psi/request", "true, psi/masked-set"})
+    void withoutItsPsiCommitmentTheOutputLabelsAreNeverSent(boolean asynchronous, @ById Step step) {
         Duel duel = asynchronous ? new Duel(role).asynchronous() : new Duel(role);
-        assertThat(silentFrom(duel, step, 0)).isInstanceOf(PeerException.class).hasMessageContaining(step);
-        assertThat(duel.victim.tap.stepsSent()).contains("the PSI request").doesNotContain(Steps.LABEL_SEED);
+        assertThat(silentFrom(duel, step, 0))
+                .isInstanceOf(PeerException.class)
+                .hasMessageContaining(step.description());
+        assertThat(duel.victim.tap.stepsSent()).contains(step("psi/request")).doesNotContain(Steps.LABEL_SEED);
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void withoutItsOutputLabelsThePsiIsNeverOpened(boolean asynchronous) {
         Duel duel = asynchronous ? new Duel(role).asynchronous() : new Duel(role);
-        assertThat(silentFrom(duel, Steps.LABEL_SEED, 0)).hasMessageContaining(Steps.LABEL_SEED);
+        assertThat(silentFrom(duel, Steps.LABEL_SEED, 0)).hasMessageContaining(Steps.LABEL_SEED.description());
         assertThat(duel.victim.tap.stepsSent()).doesNotContain(SUMS_OPENING, Duel.TERMS_OPENING);
     }
 
     @Test
     void theCutStaysClosedUntilTheLastCircuitAndTheOtsHaveArrived() {
-        for (String step : List.of(BundleSteps.HEADER, "OT extension: sums")) {
+        for (Step step : List.of(BundleSteps.HEADER, step("ot-extension/sums"))) {
             Duel duel = new Duel(role);
             int occurrence = step.equals(BundleSteps.HEADER)
                     ? duel.selection.batch().sizes().circuits() - 1
@@ -268,7 +268,7 @@ class CaughtCheaterTest {
         return duel;
     }
 
-    private static Throwable silentFrom(Duel duel, String step, int occurrence) {
+    private static Throwable silentFrom(Duel duel, Step step, int occurrence) {
         duel.timeout = Duration.ofSeconds(2);
         duel.cheater.tap.fallSilentAt(step, occurrence);
         return duel.run(Duel.TRIGGERING).failure();

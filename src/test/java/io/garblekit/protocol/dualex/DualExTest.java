@@ -204,7 +204,7 @@ class DualExTest {
 
     private static Deque<Wiretap.Message> online(Wiretap tap) {
         return tap.transcript().stream()
-                .dropWhile(message -> message.sent() || !message.step().equals(BundleSteps.ACCEPTED))
+                .dropWhile(message -> message.sent() || !message.is(BundleSteps.ACCEPTED))
                 .skip(1)
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
@@ -216,7 +216,7 @@ class DualExTest {
         for (int side = 0; !transcripts.stream().allMatch(Deque::isEmpty); side = 1 - side) {
             for (Deque<Wiretap.Message> left = transcripts.get(side); !left.isEmpty(); left.pop()) {
                 Wiretap.Message next = left.peek();
-                String name = next.step() + next.occurrence() + " from " + (next.sent() ? side : 1 - side);
+                String name = next.step().id() + next.occurrence() + " from " + (next.sent() ? side : 1 - side);
                 if (next.sent()) {
                     depths.put(name, heard[side] + 1);
                 } else if (depths.containsKey(name)) {

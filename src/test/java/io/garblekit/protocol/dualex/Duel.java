@@ -1,8 +1,11 @@
 package io.garblekit.protocol.dualex;
 
+import static io.garblekit.testing.DeclaredSteps.step;
+
 import io.garblekit.backend.Backend;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
@@ -68,7 +71,7 @@ final class Duel {
     static final int BITS = 16;
     static final int PAD_BITS = 4;
     static final int EXECUTIONS = 2;
-    static final String TERMS_OPENING = "opening of the PSI terms";
+    static final Step TERMS_OPENING = step("psi/terms");
 
     /** The two inputs ANDed bit by bit, then the XOR of the two pads. */
     static final Computation FUNCTION = function(-1);
@@ -144,7 +147,7 @@ final class Duel {
     }
 
     /** Answers with the victim's own first message of this step. */
-    void reflect(String step) {
+    void reflect(Step step) {
         CompletableFuture<Wiretap.Message> victims = new CompletableFuture<>();
         victim.tap.replace(step, 0, message -> {
             victims.complete(message);
@@ -228,9 +231,9 @@ final class Duel {
             this.garbling = new SpiedGarbling(toolkit, DESIGN.shapes(), other);
         }
 
-        List<byte[]> sent(String step) {
+        List<byte[]> sent(Step step) {
             return tap.transcript().stream()
-                    .filter(message -> message.sent() && message.step().equals(step))
+                    .filter(message -> message.sent() && message.is(step))
                     .map(Wiretap.Message::bytes)
                     .toList();
         }

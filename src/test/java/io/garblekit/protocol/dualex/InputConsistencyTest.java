@@ -147,7 +147,7 @@ class InputConsistencyTest {
 
     private static Optional<Wiretap.Message> received(Duel duel) {
         return duel.cheater.tap.transcript().stream()
-                .filter(message -> !message.sent() && message.step().equals(Steps.AGGREGATED_OT))
+                .filter(message -> !message.sent() && message.is(Steps.AGGREGATED_OT))
                 .findFirst();
     }
 

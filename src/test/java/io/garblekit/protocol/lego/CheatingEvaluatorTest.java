@@ -1,8 +1,10 @@
 package io.garblekit.protocol.lego;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -21,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CheatingEvaluatorTest {
-    private static final String VALUES = "XOR commitments: values";
+    private static final Step VALUES = step("xor/values");
 
     private final Duel duel = new Duel();
 
@@ -44,7 +46,7 @@ class CheatingEvaluatorTest {
     @Test
     void aSecondCutOpensNothingMore() {
         duel.evaluator.tap.replace(
-                Steps.BUCKETS, 0, buckets -> List.of(new Wiretap.Message(true, Steps.CUT, 1, buckets.bytes())));
+                Steps.BUCKETS, 0, buckets -> List.of(new Wiretap.Message(true, Steps.CUT, 0, 1, buckets.bytes())));
         duel.run(0).first().assertCaughtCheating("where 'the buckets' was due");
         assertThat(duel.garbler.messages()).last().asString().contains("proof of a batch");
     }
@@ -80,8 +82,7 @@ class CheatingEvaluatorTest {
     void aSeedThatLeavesTooFewOpensNothing() {
         duel.garbler.afterKernelCall = (name, arguments) -> {
             if (name.equals("aesCtr")
-                    && duel.garbler.tap.transcript().stream()
-                            .anyMatch(message -> message.step().equals(Steps.CUT))) {
+                    && duel.garbler.tap.transcript().stream().anyMatch(message -> message.is(Steps.CUT))) {
                 ((Buffer) arguments[arguments.length - 1]).wipe();
             }
         };
@@ -91,9 +92,10 @@ class CheatingEvaluatorTest {
 
     @Test
     void inconsistentOtColumnsGetNoMatrix() {
-        duel.evaluator.tap.edit("Δ-OT: columns", 0, columns -> Arrays.fill(columns, 0, columns.length / 2, (byte) 0));
+        duel.evaluator.tap.edit(
+                step("delta-ot/columns"), 0, columns -> Arrays.fill(columns, 0, columns.length / 2, (byte) 0));
         duel.run(0).first().assertCaughtCheating("inconsistent choices");
-        assertThat(duel.garbler.tap.stepsSent()).doesNotContain("Δ-OT: the matrix and the shift");
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(step("delta-ot/extractor"));
     }
 
     @Test
@@ -108,7 +110,7 @@ class CheatingEvaluatorTest {
                 });
         duel.run(0).first().assertCaughtCheating("spent");
         assertThat(duel.garbler.messages())
-                .filteredOn(message -> message.contains(Steps.INPUT_KEYS))
+                .filteredOn(message -> message.contains(Steps.INPUT_KEYS.description()))
                 .hasSize(1);
     }
 
@@ -126,7 +128,7 @@ class CheatingEvaluatorTest {
         assertThat(view.hasTwoThatDifferBy(duel.delta)).isFalse();
 
         byte[] otherKey = duel.garbler.tap.transcript().stream()
-                .filter(message -> message.step().equals(Steps.INPUT_KEYS))
+                .filter(message -> message.is(Steps.INPUT_KEYS))
                 .findFirst()
                 .orElseThrow()
                 .bytes()

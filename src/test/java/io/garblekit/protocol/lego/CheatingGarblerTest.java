@@ -1,7 +1,9 @@
 package io.garblekit.protocol.lego;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.HangUpException;
@@ -28,7 +30,6 @@ class CheatingGarblerTest {
     private static final int B = Duel.BUCKETS.gates();
     private static final int INPUT_MINORITY = Duel.BUCKETS.inputGates() / 2;
     private static final int EVALUATORS_WIRE = Duel.BITS + Duel.GATE;
-    private static final String XOR = "XOR commitments: ";
     private static final String FALSE_OPENING = "does not match its XOR commitment";
 
     @BeforeAll
@@ -47,27 +48,27 @@ class CheatingGarblerTest {
                         "a correction that makes no codeword",
                         "do not make codewords",
                         duel -> duel.garbler.tap.edit(
-                                XOR + "corrections",
+                                step("xor/corrections"),
                                 2,
                                 corrections -> IntStream.range(0, 171)
                                         .forEach(row -> corrections[row * (corrections.length / 171)] ^= 1))),
                 abort(
                         "a false opening of a checked gate",
                         "checked gate",
-                        duel -> duel.garbler.tap.flip(XOR + "values", 0, 5)),
+                        duel -> duel.garbler.tap.flip(step("xor/values"), 0, 5)),
                 abort(
                         "a false proof of the checked keys",
                         FALSE_OPENING,
-                        duel -> duel.garbler.tap.edit(XOR + "proof of a batch", 0, proof -> proof[0] ^= 1)),
+                        duel -> duel.garbler.tap.edit(step("xor/batch-proof"), 0, proof -> proof[0] ^= 1)),
                 abort(
                         "a false solder in a bucket",
                         FALSE_OPENING,
-                        duel -> duel.garbler.tap.flip(XOR + "values", firstValuesAfter(Steps.BUCKETS), 0)),
+                        duel -> duel.garbler.tap.flip(step("xor/values"), firstValuesAfter(Steps.BUCKETS), 0)),
                 abort(
                         "a solder of the circuit, shifted by Δ",
                         FALSE_OPENING,
                         duel -> duel.garbler.tap.edit(
-                                XOR + "values",
+                                step("xor/values"),
                                 firstValuesAfter(Steps.ACCEPTED),
                                 values -> Duel.xor(values, 0, duel.delta))),
                 abort(
@@ -75,22 +76,22 @@ class CheatingGarblerTest {
                         "committed Δ is not that of the OTs",
                         CheatingGarblerTest::useAnotherDeltaInTheOts),
                 abort("a Δ whose lowest bit is 0", "lowest bit of the garbler's Δ", duel -> {
-                    duel.garbler.tap.flip(XOR + "chosen values", 0, 0);
+                    duel.garbler.tap.flip(step("xor/differences"), 0, 0);
                     duel.garbler.afterSetUp =
                             site -> site.delta().putByte(0, site.delta().getByte(0) ^ 1);
                 }),
                 abort(
                         "a false lowest bit",
                         "false lowest bit",
-                        duel -> duel.garbler.tap.flip(XOR + "lowest bits", 0, 0)),
+                        duel -> duel.garbler.tap.flip(step("xor/lowest-bits"), 0, 0)),
                 abort(
                         "a false lowest bit of a blinder v",
                         "false lowest bit",
-                        duel -> duel.garbler.tap.flip(XOR + "lowest bits", 0, Duel.SIZES.transfers() / 8 + 1)),
+                        duel -> duel.garbler.tap.flip(step("xor/lowest-bits"), 0, Duel.SIZES.transfers() / 8 + 1)),
                 abort(
                         "a false proof of the lowest bits",
                         FALSE_OPENING,
-                        duel -> duel.garbler.tap.flip(XOR + "proof of the lowest bits", 0, -1)),
+                        duel -> duel.garbler.tap.flip(step("xor/lowest-bits-proof"), 0, -1)),
                 abort(
                         "r⁰ shifted by Δ",
                         "another lowest bit than the OT's",
@@ -115,11 +116,11 @@ class CheatingGarblerTest {
                         "the other key for the evaluator",
                         FALSE_OPENING,
                         duel -> duel.garbler.tap.edit(
-                                XOR + "openings", 0, openings -> Duel.xor(openings, 0, duel.delta))),
-                abort("a flipped decoder", FALSE_OPENING, duel -> duel.garbler.tap.flip(XOR + "openings", 1, 0)),
+                                step("xor/openings"), 0, openings -> Duel.xor(openings, 0, duel.delta))),
+                abort("a flipped decoder", FALSE_OPENING, duel -> duel.garbler.tap.flip(step("xor/openings"), 1, 0)),
                 abort("a flipped decoder, opened in a batch", FALSE_OPENING, duel -> {
                     duel.protocol = duel.protocol.withBatchedOpenings(true);
-                    duel.garbler.tap.flip(XOR + "values", firstValuesAfter(Steps.CORRECTION) + 1, 0);
+                    duel.garbler.tap.flip(step("xor/values"), firstValuesAfter(Steps.CORRECTION) + 1, 0);
                 }),
                 abort(
                         "a flipped bit of the hidden state",
@@ -253,20 +254,20 @@ class CheatingGarblerTest {
 
     @Test
     void theCutFollowsAllComponentsAndTheBucketsFollowTheCheck() {
-        List<String> steps = HONEST.evaluator.tap.transcript().stream()
+        List<Step> steps = HONEST.evaluator.tap.transcript().stream()
                 .map(Wiretap.Message::step)
                 .toList();
         assertThat(steps.indexOf(Steps.CUT))
                 .isGreaterThan(steps.lastIndexOf(Steps.AUTHENTICATORS))
                 .isGreaterThan(steps.lastIndexOf(Steps.GATES));
-        assertThat(steps.indexOf(Steps.BUCKETS)).isGreaterThan(steps.indexOf(XOR + "proof of a batch"));
-        assertThat(steps.indexOf(XOR + "openings")).isGreaterThan(steps.indexOf(Steps.CORRECTION));
+        assertThat(steps.indexOf(Steps.BUCKETS)).isGreaterThan(steps.indexOf(step("xor/batch-proof")));
+        assertThat(steps.indexOf(step("xor/openings"))).isGreaterThan(steps.indexOf(Steps.CORRECTION));
     }
 
     @Test
     void leavingAfterSeeingTheCutIsCalledOut() {
         Duel duel = new Duel();
-        duel.garbler.tap.replace(XOR + "values", 0, message -> {
+        duel.garbler.tap.replace(step("xor/values"), 0, message -> {
             throw new IllegalStateException("hanging up");
         });
         assertThat(duel.run(0).second().failure()).isInstanceOf(HangUpException.class);
@@ -282,7 +283,7 @@ class CheatingGarblerTest {
 
     /** The garbler then finds the evaluator's strings odd, so they are mended for it on their way. */
     private static void useAnotherDeltaInTheOts(Duel duel) {
-        duel.garbler.tap.flip("Δ-OT: the matrix and the shift", 0, -1);
+        duel.garbler.tap.flip(step("delta-ot/extractor"), 0, -1);
         duel.evaluator.tap.edit(Steps.OT_STRINGS, 0, strings -> {
             int count = Duel.SIZES.deltaChecks();
             for (int i = 0; i < count; i++) {
@@ -300,17 +301,17 @@ class CheatingGarblerTest {
                     && arguments[1].equals(128)
                     && ((Buffer) arguments[2]).size() == bytes
                     && duel.delta != null
-                    && duel.garbler.tap.stepsSent().contains("Δ-OT: the matrix and the shift")
+                    && duel.garbler.tap.stepsSent().contains(step("delta-ot/extractor"))
                     && !done.getAndSet(true)) {
                 Duel.xor(((Buffer) arguments[2]).item(EVALUATORS_WIRE, Buffer.BLOCK), shift.get());
             }
         };
     }
 
-    private static int firstValuesAfter(String step) {
+    private static int firstValuesAfter(Step step) {
         return (int) HONEST.garbler.tap.transcript().stream()
-                .takeWhile(message -> !message.step().equals(step))
-                .filter(message -> message.step().equals(XOR + "values"))
+                .takeWhile(message -> !message.is(step))
+                .filter(message -> message.is(step("xor/values")))
                 .count();
     }
 

@@ -2,6 +2,7 @@ package io.garblekit.protocol.lego;
 
 import io.garblekit.backend.Backend;
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
@@ -134,7 +135,7 @@ final class Duel {
                 channel -> garbler.play(channel, step -> X >>> step), channel -> evaluator.play(channel, step -> y));
     }
 
-    private void change(String step, int component, int part, Supplier<byte[]> difference) {
+    private void change(Step step, int component, int part, Supplier<byte[]> difference) {
         int parts = step.equals(Steps.GATES) ? Components.SENT_GATE_BLOCKS : Components.SENT_AUTHENTICATOR_BLOCKS;
         garbler.tap.edit(
                 step,

@@ -1,9 +1,11 @@
 package io.garblekit.protocol.lego;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.backend.Backend;
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.garbling.HalfGates;
 import io.garblekit.kernel.Kernel;
@@ -77,12 +79,12 @@ class FreshnessTest {
         List<Wiretap.Message> messages = TAP.transcript();
         List<UUID> challenges = new ArrayList<>();
         for (int i = 0; i < messages.size(); i++) {
-            String step = messages.get(i).step();
-            if (step.endsWith(": challenge") || step.equals(Steps.CUT) || step.equals(Steps.BUCKETS)) {
+            Step step = messages.get(i).step();
+            if (step.id().endsWith("/challenge") || step.equals(Steps.CUT) || step.equals(Steps.BUCKETS)) {
                 challenges.add(View.blockAt(messages.get(i).bytes(), 0));
             }
-            if (step.equals("XOR commitments: challenge")) {
-                assertThat(messages.get(i + 1).step()).matches("XOR commitments: (consistency|proof of .*)");
+            if (step.equals(step("xor/challenge"))) {
+                assertThat(messages.get(i + 1).step().id()).matches("xor/(consistency|.*-proof)");
             }
         }
         assertThat(challenges).hasSizeGreaterThan(14).doesNotHaveDuplicates();

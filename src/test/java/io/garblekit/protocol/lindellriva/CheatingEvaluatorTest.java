@@ -1,7 +1,9 @@
 package io.garblekit.protocol.lindellriva;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.View;
@@ -19,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CheatingEvaluatorTest {
-    private static final String CUT_OPENING = "opening of " + BundleSteps.CUT;
+    private static final Step CUT_OPENING = BundleSteps.CUT.opening();
 
     private final Duel duel = new Duel();
 
@@ -41,7 +43,7 @@ class CheatingEvaluatorTest {
 
     @Test
     void anotherChallengeThanTheCommittedOneOpensNoHalf() {
-        duel.evaluator.tap.flip("opening of " + Steps.CHALLENGE, 0, -1);
+        duel.evaluator.tap.flip(Steps.CHALLENGE.opening(), 0, -1);
         duel.run(0).first().assertCaughtCheating("opening of the challenge does not match");
         assertThat(duel.garbler.tap.stepsSent()).doesNotContain(Steps.SPLIT_OPENING);
     }
@@ -49,9 +51,9 @@ class CheatingEvaluatorTest {
     @Test
     void inconsistentOtColumnsGetNoLabel() {
         duel.evaluator.tap.edit(
-                "OT extension: columns", 0, columns -> Arrays.fill(columns, 0, columns.length / 2, (byte) 0));
+                step("ot-extension/columns"), 0, columns -> Arrays.fill(columns, 0, columns.length / 2, (byte) 0));
         duel.run(0).first().assertCaughtCheating("inconsistent choices");
-        assertThat(duel.garbler.tap.stepsSent()).doesNotContain("OT messages");
+        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(step("ot/messages"));
     }
 
     @Test
@@ -59,7 +61,7 @@ class CheatingEvaluatorTest {
         duel.evaluator.tap.edit(Serials.STEP, 1, serial -> Arrays.fill(serial, (byte) 0));
         duel.run(0).first().assertCaughtCheating("spent");
         assertThat(duel.garbler.messages())
-                .filteredOn(message -> message.contains(Steps.POSITIONS))
+                .filteredOn(message -> message.contains(Steps.POSITIONS.description()))
                 .hasSize(1);
     }
 
@@ -69,7 +71,7 @@ class CheatingEvaluatorTest {
         duel.evaluator.tap.fallSilentAt(Steps.GUESS_CORRECTION, 0);
         assertThat(duel.run(0).first().failure())
                 .isInstanceOf(PeerException.class)
-                .hasMessageContaining(Steps.GUESS_CORRECTION);
+                .hasMessageContaining(Steps.GUESS_CORRECTION.description());
         assertThat(duel.garbler.tap.stepsSent()).contains(Steps.SECRET_HASH).doesNotContain(Steps.SECRET, Steps.TOKENS);
     }
 
@@ -118,9 +120,9 @@ class CheatingEvaluatorTest {
         assertThat(firstBlocks(Steps.SECRET)).hasSize(2).doesNotHaveDuplicates();
     }
 
-    private Stream<UUID> firstBlocks(String step) {
+    private Stream<UUID> firstBlocks(Step step) {
         return duel.garbler.tap.transcript().stream()
-                .filter(message -> message.step().equals(step))
+                .filter(message -> message.is(step))
                 .map(message -> View.blockAt(message.bytes(), 0));
     }
 }

@@ -1,5 +1,6 @@
 package io.garblekit.protocol.lindellriva;
 
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.memory.Bits;
@@ -104,8 +105,8 @@ class CheatingGarblerTest {
                         "label from an OT",
                         duel -> duel.garbler
                                 .tap
-                                .flip("OT messages", 0, 0)
-                                .edit("OT messages", 0, pair -> pair[pair.length / 2] ^= 1)));
+                                .flip(step("ot/messages"), 0, 0)
+                                .edit(step("ot/messages"), 0, pair -> pair[pair.length / 2] ^= 1)));
     }
 
     /** Output bit 0 is 0 for both inputs, and bit 2 is 1. */
@@ -235,7 +236,7 @@ class CheatingGarblerTest {
             Set<Boolean> aborted = new HashSet<>();
             for (int y : List.of(0, 0xffff)) {
                 Duel duel = new Duel(seed);
-                duel.garbler.tap.flip("OT messages", 0, 0);
+                duel.garbler.tap.flip(step("ot/messages"), 0, 0);
                 Outcome<List<Bits>> outcome = duel.run(y).second();
                 aborted.add(outcome.failure() != null);
                 if (outcome.failure() == null) {
@@ -261,8 +262,8 @@ class CheatingGarblerTest {
                         - 1);
         assertThat(duel.run(0).second().failure())
                 .isInstanceOf(PeerException.class)
-                .hasMessageContaining(BundleSteps.HEADER);
-        assertThat(duel.evaluator.tap.stepsSent()).doesNotContain("opening of " + BundleSteps.CUT);
+                .hasMessageContaining(BundleSteps.HEADER.description());
+        assertThat(duel.evaluator.tap.stepsSent()).doesNotContain(BundleSteps.CUT.opening());
     }
 
     @Test
@@ -274,8 +275,8 @@ class CheatingGarblerTest {
                 .isInstanceOf(HangUpException.class)
                 .hasMessageContaining("had seen the cut");
         assertThat(duel.evaluator.tap.stepsSent())
-                .contains("opening of " + BundleSteps.CUT)
-                .doesNotContain("opening of " + Steps.CHALLENGE);
+                .contains(BundleSteps.CUT.opening())
+                .doesNotContain(Steps.CHALLENGE.opening());
     }
 
     private static Arguments abort(String name, String check, Consumer<Duel> strategy) {

@@ -3,6 +3,7 @@ package io.garblekit.protocol.shelatshen;
 import static io.garblekit.protocol.shelatshen.Duel.TRIGGERING_Y;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.MatrixHash;
@@ -43,7 +44,7 @@ class CheatingEvaluatorTest {
     @Test
     void aNonceOtherThanTheCommittedOneIsCaught() {
         Duel duel = new Duel(saves);
-        duel.evaluator.tap.flip("commitment to the nonce", 0, 0);
+        duel.evaluator.tap.flip(Steps.NONCE.commitment(), 0, 0);
         duel.run(TRIGGERING_Y).first().assertCaughtCheating("does not match its commitment");
     }
 
@@ -72,10 +73,10 @@ class CheatingEvaluatorTest {
     void tokensAreOpenedOnlyAfterTheEvaluatorHasCommitted() {
         Duel duel = new Duel(saves);
         Duel.assertCorrect(duel.run(TRIGGERING_Y), TRIGGERING_Y);
-        List<String> steps = duel.garbler.tap.transcript().stream()
+        List<Step> steps = duel.garbler.tap.transcript().stream()
                 .map(Wiretap.Message::step)
                 .toList();
-        assertThat(steps.indexOf("commitment to the nonce"))
+        assertThat(steps.indexOf(Steps.NONCE.commitment()))
                 .isBetween(steps.indexOf(Steps.NONCES), steps.indexOf(Steps.TOKENS));
     }
 
@@ -121,7 +122,7 @@ class CheatingEvaluatorTest {
                 0,
                 bytes -> toggled.forEach(circuit -> bytes[members + circuit / 8] ^= (byte) (1 << (circuit % 8))));
         duel.run(TRIGGERING_Y).first().assertCaughtCheating(check);
-        List<String> sent = duel.garbler.tap.stepsSent();
+        List<Step> sent = duel.garbler.tap.stepsSent();
         assertThat(sent.get(sent.size() - 1)).isEqualTo(Steps.DECODING);
     }
 

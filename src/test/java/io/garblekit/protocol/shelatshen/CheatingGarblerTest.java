@@ -2,11 +2,14 @@ package io.garblekit.protocol.shelatshen;
 
 import static io.garblekit.protocol.shelatshen.Duel.HARMLESS_Y;
 import static io.garblekit.protocol.shelatshen.Duel.TRIGGERING_Y;
+import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Bits;
 import io.garblekit.protocol.shelatshen.CrookedGarbling.Fault;
 import io.garblekit.testing.Both;
+import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,30 +43,30 @@ class CheatingGarblerTest {
 
     @ParameterizedTest
     @CsvSource({
-        "commitments to input labels, 0, commitments do not follow",
-        "commitments to input labels, 16, commitments do not follow",
-        "commitments to input labels, 48, does not open Ω",
-        "the hash of a circuit's permutation bits, 3, permutation bits is false",
-        "a circuit's decoding, 0, decoding does not follow",
-        "a circuit's decoding, -1, decoding does not follow"
+        "ss13/input-commitments, 0, commitments do not follow",
+        "ss13/input-commitments, 16, commitments do not follow",
+        "ss13/input-commitments, 48, does not open Ω",
+        "ss13/permutation-hash, 3, permutation bits is false",
+        "ss13/decoding, 0, decoding does not follow",
+        "ss13/decoding, -1, decoding does not follow"
     })
-    void everyFieldOfACheckedCircuitIsChecked(String step, int offset, String check) {
+    void everyFieldOfACheckedCircuitIsChecked(@ById Step step, int offset, String check) {
         Duel caught = assertCaught(duel -> duel.garbler.tap.flip(step, duel.checked(), offset), check);
         assertThat(caught.evaluator.tap.stepsSent()).doesNotContain(Steps.EVALUATED);
     }
 
     @ParameterizedTest
     @CsvSource({
-        "commitments to input labels, 16, does not open Θ",
-        "commitments to input labels, 48, does not open Ω",
-        "commitments to input labels, 80, committed to in Γ",
-        "the garbler's encrypted labels, 0, committed to in Γ",
-        "the garbler's encrypted labels, 20, committed to in Γ",
-        "the garbler's encrypted labels, -1, does not open Θ",
-        "the hash of a circuit's permutation bits, 3, differs between circuits",
-        "a circuit's decoding, 0, does not open Φ"
+        "ss13/input-commitments, 16, does not open Θ",
+        "ss13/input-commitments, 48, does not open Ω",
+        "ss13/input-commitments, 80, committed to in Γ",
+        "ss13/garblers-input, 0, committed to in Γ",
+        "ss13/garblers-input, 20, committed to in Γ",
+        "ss13/garblers-input, -1, does not open Θ",
+        "ss13/permutation-hash, 3, differs between circuits",
+        "ss13/decoding, 0, does not open Φ"
     })
-    void everyOpeningOfAnEvaluatedCircuitIsChecked(String step, int offset, String check) {
+    void everyOpeningOfAnEvaluatedCircuitIsChecked(@ById Step step, int offset, String check) {
         assertCaught(duel -> duel.garbler.tap.flip(step, duel.evaluated(), offset), check);
     }
 
@@ -90,17 +93,17 @@ class CheatingGarblerTest {
 
     @Test
     void aFalseCoinOpeningIsCaught() {
-        assertCaught(duel -> duel.garbler.tap.flip("opening of the first coins", 0, -1), "opening of the first coins");
+        assertCaught(duel -> duel.garbler.tap.flip(step("coins/leaders-share").opening(), 0, -1), "the first coins");
     }
 
     @Test
     void theInputIsFixedBeforeTheEvaluatorsCoinsLeave() {
         Duel duel = new Duel(saves);
         Duel.assertCorrect(duel.run(TRIGGERING_Y), TRIGGERING_Y);
-        List<String> steps = duel.evaluator.tap.transcript().stream()
+        List<Step> steps = duel.evaluator.tap.transcript().stream()
                 .map(Wiretap.Message::step)
                 .toList();
-        assertThat(steps.lastIndexOf(Steps.INPUT_COMMITMENTS)).isLessThan(steps.indexOf("the second coins"));
+        assertThat(steps.lastIndexOf(Steps.INPUT_COMMITMENTS)).isLessThan(steps.indexOf(step("coins/followers-share")));
         assertThat(steps.lastIndexOf(Steps.DECODING)).isLessThan(steps.indexOf(Steps.EVALUATED));
     }
 
@@ -142,19 +145,19 @@ class CheatingGarblerTest {
     void differentNoncesAreCaughtBeforeTheEvaluatorOpens(int offset) {
         Duel caught = assertCaught(duel -> duel.garbler.tap.flip(Steps.NONCES, 0, offset), "different nonces");
         assertThat(caught.evaluator.tap.stepsSent())
-                .contains("commitment to the nonce")
-                .doesNotContain("opening of the nonce");
+                .contains(Steps.NONCE.commitment())
+                .doesNotContain(Steps.NONCE.opening());
     }
 
     @Test
     void aFalseTokenIsCaughtBeforeTheEvaluatorOpens() {
         Duel caught = assertCaught(duel -> duel.garbler.tap.flip(Steps.TOKENS, 44, 0), "does not open Φ");
-        assertThat(caught.evaluator.tap.stepsSent()).doesNotContain("opening of the nonce");
+        assertThat(caught.evaluator.tap.stepsSent()).doesNotContain(Steps.NONCE.opening());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {Steps.NONCES, Steps.TOKENS})
-    void hangingUpOnSeeingItsOutputLeavesTheEvaluatorItsOwn(String step) {
+    @ValueSource(strings = {"ss13/nonces", "ss13/tokens"})
+    void hangingUpOnSeeingItsOutputLeavesTheEvaluatorItsOwn(@ById Step step) {
         Duel duel = new Duel(saves);
         duel.garbler.tap.replace(step, 0, message -> {
             throw new IllegalStateException("the garbler dislikes its output");

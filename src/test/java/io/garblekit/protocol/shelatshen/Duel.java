@@ -3,6 +3,7 @@ package io.garblekit.protocol.shelatshen;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wires;
@@ -124,9 +125,9 @@ final class Duel {
             return tap.transcript().stream().map(Wiretap.Message::outline).toList();
         }
 
-        byte[] sent(String step, int occurrence) {
+        byte[] sent(Step step, int occurrence) {
             return tap.transcript().stream()
-                    .filter(message -> message.sent() && message.step().equals(step))
+                    .filter(message -> message.sent() && message.is(step))
                     .toList()
                     .get(occurrence)
                     .bytes();

@@ -12,6 +12,7 @@ import io.garblekit.Protocols;
 import io.garblekit.Report;
 import io.garblekit.Values;
 import io.garblekit.backend.Backend;
+import io.garblekit.channel.Step;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Wire;
@@ -20,6 +21,7 @@ import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Parties;
 import java.math.BigInteger;
@@ -63,14 +65,14 @@ class ShelatShenTest {
     /** AES has four chunks. The edit spoils the last of every circuit, so that the cut does not matter. */
     @ParameterizedTest
     @CsvSource({
-        "false, garbled tables, 369, do not follow",
-        "true, digests of garbled tables, 3, do not follow",
-        "true, garbled tables, 135, do not match their digest"
+        "false, ss13/tables, 369, do not follow",
+        "true, ss13/digests, 3, do not follow",
+        "true, ss13/tables, 135, do not match their digest"
     })
-    void theLastChunkIsCheckedAsTheFirstIs(boolean saves, String step, int firstSpoilt, String check) {
+    void theLastChunkIsCheckedAsTheFirstIs(boolean saves, @ById Step step, int firstSpoilt, String check) {
         Parties parties = new Parties();
         parties.garblersTap.replace(message -> List.of(
-                message.step().equals(step) && message.occurrence() >= firstSpoilt
+                message.is(step) && message.occurrence() >= firstSpoilt
                         ? message.with(new byte[message.bytes().length])
                         : message));
         parties.run(

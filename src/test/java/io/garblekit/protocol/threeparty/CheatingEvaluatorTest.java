@@ -3,6 +3,7 @@ package io.garblekit.protocol.threeparty;
 import static io.garblekit.protocol.threeparty.Match.EVALUATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -79,7 +80,7 @@ class CheatingEvaluatorTest {
         replayFirst(match, Steps.SHARES);
         match.run().get(victim).assertCaughtCheating("spent");
         assertThat(match.tap(victim, EVALUATOR).transcript())
-                .filteredOn(message -> message.step().equals(Steps.OPENINGS))
+                .filteredOn(message -> message.is(Steps.OPENINGS))
                 .hasSize(1);
     }
 
@@ -122,7 +123,7 @@ class CheatingEvaluatorTest {
         }
     }
 
-    private void replayFirst(Match match, String step) {
+    private void replayFirst(Match match, Step step) {
         AtomicReference<Wiretap.Message> first = new AtomicReference<>();
         match.tap(EVALUATOR, victim)
                 .replace(step, 1, second -> List.of(first.get()))

@@ -3,10 +3,12 @@ package io.garblekit.protocol.threeparty;
 import static io.garblekit.protocol.threeparty.Match.EVALUATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.threeparty.Match.Mode;
 import io.garblekit.security.PeerException;
+import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
@@ -42,14 +44,15 @@ class CheatingGarblerTest {
 
     @ParameterizedTest
     @CsvSource({
-        "commitments to input labels, 0",
-        "commitments to input labels, -1",
-        "garbled tables, 0",
-        "garbled tables, -1",
-        "soft-decoding bits, 0"
+        "mrz15/commitments, 0",
+        "mrz15/commitments, -1",
+        "mrz15/tables, 0",
+        "mrz15/tables, -1",
+        "mrz15/decoding, 0"
     })
-    void anyChangeToTheCommonMessageIsCaught(String step, int offset) {
-        assertCaught(match -> match.tap(cheater, EVALUATOR).flip(step, 0, offset), "differ in their " + step);
+    void anyChangeToTheCommonMessageIsCaught(@ById Step step, int offset) {
+        assertCaught(
+                match -> match.tap(cheater, EVALUATOR).flip(step, 0, offset), "differ in their " + step.description());
     }
 
     @Test
@@ -57,7 +60,7 @@ class CheatingGarblerTest {
         Match honest = new Match(mode);
         honest.assertAllCorrect();
         long digests = honest.tap(cheater, EVALUATOR).transcript().stream()
-                .filter(message -> message.step().equals(Steps.DIGEST))
+                .filter(message -> message.is(Steps.DIGEST))
                 .count();
         assertThat(digests == 0).isEqualTo(mode == Mode.UNHASHED);
         for (int digest = 0; digest < digests; digest++) {
@@ -109,7 +112,7 @@ class CheatingGarblerTest {
         match.executions = 8;
         match.assertAllCorrect();
         match.tap(cheater, EVALUATOR).transcript().stream()
-                .filter(message -> message.step().equals(Steps.SHARES))
+                .filter(message -> message.is(Steps.SHARES))
                 .forEach(message -> seen.add(Arrays.copyOfRange(message.bytes(), Long.BYTES, Long.BYTES + 2)));
         assertThat(seen.stream().map(HexFormat.of()::formatHex)).hasSize(8).doesNotHaveDuplicates();
         assertThat(seen.stream()
@@ -117,7 +120,7 @@ class CheatingGarblerTest {
                         .sum())
                 .isBetween(48, 80);
         assertThat(match.tap(EVALUATOR, cheater).transcript())
-                .filteredOn(message -> message.step().equals(Steps.OUTPUT_LABELS))
+                .filteredOn(message -> message.is(Steps.OUTPUT_LABELS))
                 .hasSize(8)
                 .allMatch(message -> message.bytes().length == Match.BITS * Buffer.BLOCK);
     }

@@ -3,6 +3,7 @@ package io.garblekit.protocol.threeparty;
 import static io.garblekit.protocol.threeparty.Match.EVALUATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -11,6 +12,7 @@ import io.garblekit.protocol.TableMask;
 import io.garblekit.protocol.buckets.View;
 import io.garblekit.protocol.threeparty.Match.Mode;
 import io.garblekit.security.PeerException;
+import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Wiretap;
 import java.time.Duration;
 import java.util.Arrays;
@@ -31,16 +33,16 @@ class PrecomputationTest {
 
     @ParameterizedTest
     @CsvSource({
-        "0, a part of the mask's key, does not match its commitment",
-        "1, a part of the mask's key, does not match its commitment",
-        "0, commitments to the mask's key, the garblers differ",
-        "1, commitments to the mask's key, the garblers differ",
-        "0, masked openings of fixed inputs, first garbler did not open",
-        "1, masked openings of fixed inputs, second garbler did not open",
-        "0, which inputs are fixed, bytes for 'masked openings",
-        "1, which inputs are fixed, bytes for 'masked openings"
+        "0, mrz15/key-part, does not match its commitment",
+        "1, mrz15/key-part, does not match its commitment",
+        "0, mrz15/key-commitments, the garblers differ",
+        "1, mrz15/key-commitments, the garblers differ",
+        "0, mrz15/early-openings, first garbler did not open",
+        "1, mrz15/early-openings, second garbler did not open",
+        "0, mrz15/fixed-wires, bytes for 'masked openings",
+        "1, mrz15/fixed-wires, bytes for 'masked openings"
     })
-    void everyMessageOfItsOwnIsChecked(int cheater, String step, String check) {
+    void everyMessageOfItsOwnIsChecked(int cheater, @ById Step step, String check) {
         match.tap(cheater, EVALUATOR).flip(step, 0, 0);
         match.run().get(EVALUATOR).assertCaughtCheating(check);
     }
@@ -64,12 +66,12 @@ class PrecomputationTest {
                 Steps.SPENT,
                 1,
                 second -> tap.transcript().stream()
-                        .filter(message -> message.sent() && message.step().equals(Steps.SPENT))
+                        .filter(message -> message.sent() && message.is(Steps.SPENT))
                         .limit(1)
                         .toList());
         match.run().get(1 - cheater).assertCaughtCheating("spent different records");
         assertThat(match.tap(1 - cheater, EVALUATOR).transcript())
-                .filteredOn(message -> message.step().equals(Steps.KEY_PART))
+                .filteredOn(message -> message.is(Steps.KEY_PART))
                 .hasSize(1);
     }
 
@@ -127,18 +129,18 @@ class PrecomputationTest {
         IntStream.range(0, lazy.executions).forEach(unused -> lazy.coins.get(0).force(new byte[Buffer.BLOCK]));
         lazy.assertAllCorrect();
         assertThat(lazy.tap(0, 1).transcript())
-                .filteredOn(message -> message.step().equals(Steps.SEED))
+                .filteredOn(message -> message.is(Steps.SEED))
                 .isNotEmpty()
                 .allMatch(message -> Arrays.equals(message.bytes(), new byte[Buffer.BLOCK]));
     }
 
-    private UUID firstBlock(int garbler, String step) {
+    private UUID firstBlock(int garbler, Step step) {
         return View.blockAt(firstOf(match, garbler, step), 0);
     }
 
-    private static byte[] firstOf(Match match, int garbler, String step) {
+    private static byte[] firstOf(Match match, int garbler, Step step) {
         return match.tap(garbler, EVALUATOR).transcript().stream()
-                .filter(message -> message.step().equals(step))
+                .filter(message -> message.is(step))
                 .findFirst()
                 .orElseThrow()
                 .bytes();

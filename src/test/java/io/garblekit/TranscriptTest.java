@@ -1,0 +1,154 @@
+package io.garblekit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.garblekit.channel.Channel;
+import io.garblekit.channel.Network;
+import io.garblekit.circuit.CircuitBuilder;
+import io.garblekit.circuit.UInt;
+import io.garblekit.ot.OtExtension;
+import io.garblekit.ot.OtExtensions;
+import io.garblekit.ot.OtReceiver;
+import io.garblekit.ot.OtSender;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.threeparty.ThreeParty;
+import io.garblekit.psi.SetIntersections;
+import io.garblekit.security.Malicious;
+import io.garblekit.testing.Coins;
+import io.garblekit.testing.DeclaredSteps;
+import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Trio;
+import io.garblekit.testing.Wiretap;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Pins every byte that seeded parties send. If a digest changes, so has the wire: raise the wire version, and put the
+ * new digest here.
+ */
+class TranscriptTest {
+    private static final int WIRE_VERSION_OF_THE_DIGESTS = 8;
+
+    static Stream<Arguments> transcripts() {
+        ThreeParty threeParty = Protocols.threeParty();
+        return Stream.of(
+                Arguments.of(Protocols.yao(), "c407ce7045de179f"),
+                Arguments.of(Protocols.lindellRiva(), "f40f431a8f3d9105"),
+                Arguments.of(Protocols.dualEx().withOt(new SeededOt()), "6dd303526086c608"),
+                Arguments.of(
+                        Protocols.dualEx().withOt(new SeededOt()).withPsi(SetIntersections.asynchronous()),
+                        "fda16fe5b3856222"),
+                Arguments.of(Protocols.shelatShen(), "545743bb9739aad7"),
+                Arguments.of(Protocols.shelatShen().withBandwidthSaving(true), "efebba6bf2494c49"),
+                Arguments.of(Protocols.lego(), "f205c60d19bf58a9"),
+                Arguments.of(Protocols.lego().withBatchedOpenings(true).withSlab(4096), "55f2329443012aca"),
+                Arguments.of(threeParty, "ac00702752094d23"),
+                Arguments.of(
+                        threeParty.withPrecomputation(true).withCommitments(ThreeParty.Commitments.NAOR),
+                        "d363fd985dd362ae"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("transcripts")
+    void seededPartiesSendThePinnedBytes(Protocol protocol, String pinned) {
+        assertThat(Handshake.WIRE_VERSION).isEqualTo(WIRE_VERSION_OF_THE_DIGESTS);
+        Job job = jobUnder(protocol);
+        Trio trio = new Trio();
+        trio.run((role, network) -> role < job.parties().size() ? play(job, role, network) : null)
+                .forEach(Outcome::get);
+
+        assertThat(digestOf(trio)).isEqualTo(pinned);
+    }
+
+    @Test
+    void noTwoStepsShareATag() {
+        assertThat(DeclaredSteps.ALL.stream()
+                        .flatMap(step -> Stream.of(step, step.commitment(), step.opening()))
+                        .map(step -> step.id().hashCode()))
+                .hasSizeGreaterThan(300)
+                .doesNotHaveDuplicates();
+    }
+
+    /** It has private, public and shared values, so that it also pins how they are routed. */
+    private static Job jobUnder(Protocol protocol) {
+        List<String> parties = Trio.NAMES.subList(0, protocol.roles().size());
+        String first = parties.get(0);
+        String last = parties.get(parties.size() - 1);
+        CircuitBuilder circuit = new CircuitBuilder();
+        UInt product = circuit.unsigned("a", 16).multiply(circuit.unsigned("b", 16));
+        UInt sum = product.add(circuit.unsigned("offset", 16));
+        return Job.builder()
+                .protocol(protocol)
+                .circuit(circuit.output("product", product)
+                        .output("sum", sum)
+                        .output("share", sum)
+                        .build())
+                .parties(parties.toArray(String[]::new))
+                .input("a", first)
+                .input("b", last)
+                .publicInput("offset")
+                .output("product", first)
+                .output("sum", last)
+                .sharedOutput("share", first, last)
+                .build();
+    }
+
+    private static Report play(Job job, int role, Network network) {
+        Values inputs = Values.of("offset", 7);
+        if (role == 0 || role == job.parties().size() - 1) {
+            inputs = inputs.and(role == 0 ? "a" : "b", 100 + role);
+        }
+        PartyOptions options = PartyOptions.defaults().withThreads(1).withToolkit(usual -> new Coins(role).toolkit());
+        try (Party party = job.join(job.parties().get(role), network, options)) {
+            if (job.protocol().preprocesses()) {
+                party.preprocess(2);
+            }
+            party.compute(inputs);
+            party.computeAll(Collections.nCopies(12, inputs));
+            return party.report();
+        }
+    }
+
+    /** Substreams overtake each other, so only the order within each counts. */
+    private static String digestOf(Trio trio) {
+        Domain digest = Domain.of("transcript");
+        for (int link = 0; link < 9; link++) {
+            List<Wiretap.Message> sent = trio.tap(link / 3, link % 3).transcript().stream()
+                    .filter(Wiretap.Message::sent)
+                    .sorted(Comparator.comparingInt(Wiretap.Message::substream))
+                    .toList();
+            for (Wiretap.Message message : sent) {
+                digest = digest.child(
+                        link + " " + message.substream() + " " + message.step().id(), message.bytes());
+            }
+        }
+        return HexFormat.of().formatHex(digest.tag(), 0, 8);
+    }
+
+    /** The two directions of dualex run at once, so each needs coins of its own. */
+    private static final class SeededOt implements OtExtension<Malicious> {
+        @Override
+        public String name() {
+            return OtExtensions.kos().name();
+        }
+
+        @Override
+        public OtSender sender(Channel channel, Toolkit toolkit, Domain domain) {
+            return OtExtensions.kos().sender(channel, new Coins(domain.tag()[0] + 1000).toolkit(), domain);
+        }
+
+        @Override
+        public OtReceiver receiver(Channel channel, Toolkit toolkit, Domain domain) {
+            return OtExtensions.kos().receiver(channel, new Coins(domain.tag()[0] + 2000).toolkit(), domain);
+        }
+    }
+}
