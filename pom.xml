@@ -20,6 +20,7 @@
     <argLine>-XX:+UseSerialGC -XX:FreqInlineSize=50 -XX:InlineSmallCode=500</argLine>
     <!-- Tests leave nothing in the state directory of the user who runs them. -->
     <tests.state>${project.build.directory}/state</tests.state>
+    <programs.jar>${project.build.directory}/${project.build.finalName}-programs.jar</programs.jar>
     <native.build>${project.build.directory}/native</native.build>
     <native.strict>OFF</native.strict>
     <native.sanitize>OFF</native.sanitize>
@@ -55,6 +56,11 @@
       <version>1.87</version>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <version>2.0.20</version>
@@ -82,6 +88,18 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.2</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -209,6 +227,34 @@
             </manifestEntries>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes>
+                <exclude>io/garblekit/bench/**</exclude>
+                <exclude>io/garblekit/cli/**</exclude>
+                <exclude>io/garblekit/program/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- What the library's jar leaves out goes only into the runner's. -->
+            <id>programs</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>programs</classifier>
+              <attach>false</attach>
+              <includes>
+                <include>io/garblekit/bench/**</include>
+                <include>io/garblekit/cli/**</include>
+                <include>io/garblekit/program/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
@@ -228,7 +274,7 @@
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
           <!-- The packages that are marked @Internal; LibraryJarIT compares the two. -->
-          <excludePackageNames>*.cli:*.concurrent:*.config:*.csv:*.kernel:*.kernel.*:*.preprocessing:*.protocol.buckets:*.service.http</excludePackageNames>
+          <excludePackageNames>*.bench:*.cli:*.concurrent:*.config:*.csv:*.engine:*.engine.*:io.garblekit.io:*.kernel:*.kernel.*:*.program:*.protocol.buckets:*.protocol.common:*.protocol.spi:*.service.http:*.store.peers</excludePackageNames>
         </configuration>
         <executions>
           <execution>
@@ -250,6 +296,9 @@
             <configuration>
               <outputFile>${project.build.directory}/garblekit-runner.partial</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <extraJars>
+                <extraJar>${programs.jar}</extraJar>
+              </extraJars>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -358,6 +407,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <additionalClasspathElements>
+            <additionalClasspathElement>${programs.jar}</additionalClasspathElement>
+          </additionalClasspathElements>
           <environmentVariables>
             <GARBLEKIT_STATE_DIR>${tests.state}</GARBLEKIT_STATE_DIR>
           </environmentVariables>

@@ -107,9 +107,14 @@
                     <include>org/bouncycastle/**</include>
                     <include>org/tomlj/**</include>
                     <include>org/antlr/**</include>
+                    <include>org/apache/commons/io/**</include>
+                    <include>org/apache/commons/text/**</include>
+                    <include>org/apache/commons/lang3/**</include>
                   </includes>
                   <excludes>
+                    <exclude>io/garblekit/bench/**</exclude>
                     <exclude>io/garblekit/cli/**</exclude>
+                    <exclude>io/garblekit/program/**</exclude>
                     <exclude>io/garblekit/csv/**</exclude>
                     <exclude>io/garblekit/service/**</exclude>
                   </excludes>
@@ -131,6 +136,10 @@
                 <relocation>
                   <pattern>org.antlr</pattern>
                   <shadedPattern>io.garblekit.shaded.org.antlr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons</pattern>
+                  <shadedPattern>io.garblekit.shaded.org.apache.commons</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

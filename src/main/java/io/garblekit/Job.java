@@ -5,8 +5,16 @@ import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.Port;
+import io.garblekit.engine.AsyncCall;
+import io.garblekit.engine.PartyConnection;
+import io.garblekit.engine.handshake.JobTerms;
+import io.garblekit.engine.handshake.PeerHello;
+import io.garblekit.engine.routing.Access;
+import io.garblekit.engine.routing.CompiledJob;
+import io.garblekit.engine.routing.JobDefinition;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.StoreStatus;
 import java.util.Arrays;
@@ -19,22 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the parties agree to compute: protocol, circuit, and who gives and learns what. Immutable, and holds no secret. */
 public final class Job {
-    private final Protocol protocol;
-    private final Circuit circuit;
-    private final List<String> parties;
-    private final Map<String, Access> givers;
-    private final Map<String, Access> recipients;
-    private final Wiring wiring;
-    private final String digest;
+    private final JobDefinition definition;
+    private final CompiledJob compiled;
 
-    private Job(Builder builder, Circuit circuit) {
-        this.protocol = builder.protocol;
-        this.circuit = circuit;
-        this.parties = builder.parties;
-        this.givers = Map.copyOf(builder.givers);
-        this.recipients = Map.copyOf(builder.recipients);
-        this.wiring = new Wiring(this);
-        this.digest = Handshake.addJob(new Terms(), this).digest();
+    private Job(JobDefinition definition) {
+        this.definition = definition;
+        this.compiled = new CompiledJob(definition);
     }
 
     public static Builder builder() {
@@ -47,20 +45,22 @@ public final class Job {
     }
 
     public Party join(String party, Network network, PartyOptions options) {
-        return join(party, network, options, Stance.Purpose.CALLS);
+        return new Party(
+                PartyConnection.connect(compiled, party, network, options.forEngine(), PeerHello.Purpose.CALLS), this);
     }
 
     /** Cancelling the future gives up the attempt. */
     public CompletableFuture<Party> joinAsync(String party, Network network, PartyOptions options) {
-        return AsyncCall.open(options, () -> join(party, network, options), Party::close);
+        return AsyncCall.open(
+                options.forEngine().executorForCalls(), () -> join(party, network, options), Party::close);
     }
 
     /** The most executions that the party's store has ready for this job. The peers' stores may have fewer. */
     public int preparedIn(StoreStatus store, String party) {
-        String terms = Agreement.storedTerms(protocol, parties, PartyNames.requireAmong(parties, party));
+        String terms = JobTerms.digestForStore(protocol(), parties(), PartyNames.requireAmong(parties(), party));
         return store.supplies().stream()
                 .filter(supply -> supply.binding().terms().equals(terms)
-                        && supply.kind().equals(wiring.computation().digest()))
+                        && supply.kind().equals(compiled.computation().digest()))
                 .mapToInt(StoreStatus.Supply::records)
                 .max()
                 .orElse(0);
@@ -76,98 +76,44 @@ public final class Job {
         if (executions < 1) {
             throw new InvalidInputException("a plan needs at least one execution");
         }
-        return wiring.addDelivery(protocol.plan(wiring.computation(), executions, options.threads()), executions);
+        return compiled.plan(executions, options.forEngine().threads());
     }
 
     public Protocol protocol() {
-        return protocol;
+        return definition.protocol();
     }
 
     public Circuit circuit() {
-        return circuit;
+        return definition.circuit();
     }
 
-    /** In the order of the protocol's roles. */
+    /** Returns the parties' names, in the order of the protocol's roles. */
     public List<String> parties() {
-        return parties;
+        return definition.parties();
     }
 
-    /** What the party must give: its own inputs, its shares, and the public inputs. */
+    /** Returns what the party must give: its own inputs, its shares, and the public inputs. */
     public List<Port> inputsOf(String party) {
-        roleOf(party);
-        return circuit.inputs().stream()
-                .filter(port -> giversOf(port).includes(party))
-                .toList();
+        return definition.inputsOf(party);
     }
 
+    /** Returns the outputs of which the party gets the value or a share. */
     public List<Port> outputsOf(String party) {
-        roleOf(party);
-        return circuit.outputs().stream()
-                .filter(port -> recipientsOf(port).includes(party))
-                .toList();
+        return definition.outputsOf(party);
     }
 
-    /** The inputs that are {@link Hidden} values, which both parties give. */
+    /** Returns the inputs that are {@link Hidden} values, which both parties give. */
     public List<Port> hiddenInputs() {
-        return circuit.inputs().stream()
-                .filter(port -> giversOf(port).equals(Access.HIDDEN))
-                .toList();
+        return definition.hiddenInputs();
     }
 
     public List<Port> hiddenOutputs() {
-        return circuit.outputs().stream()
-                .filter(port -> recipientsOf(port).equals(Access.HIDDEN))
-                .toList();
+        return definition.hiddenOutputs();
     }
 
-    /** Refuses a connection with another protocol, other settings or other parties. */
     @Internal
-    public void requireRunsOver(Protocol connections, List<String> between) {
-        if (!protocol.name().equals(connections.name())
-                || !protocol.parameters().equals(connections.parameters())
-                || !parties.equals(between)) {
-            throw new InvalidInputException("the job must have this connection's protocol, settings and parties: "
-                    + connections.name() + " between " + between);
-        }
-    }
-
-    /** Whether the parties hold XOR shares of this input. */
-    @Internal
-    public boolean isShared(Port input) {
-        return giversOf(input).mode() == Access.Mode.SHARED;
-    }
-
-    Party join(String party, Network network, PartyOptions options, Stance.Purpose purpose) {
-        Peers peers = Peers.connect(protocol, parties, party, network, options);
-        return new Party(Partnership.open(peers, this, purpose, options, handshake -> {}), this, true);
-    }
-
-    Access giversOf(Port input) {
-        return givers.getOrDefault(input.name(), Access.NOBODY);
-    }
-
-    Access recipientsOf(Port output) {
-        return recipients.getOrDefault(output.name(), Access.NOBODY);
-    }
-
-    Wiring wiring() {
-        return wiring;
-    }
-
-    String digest() {
-        return digest;
-    }
-
-    static List<String> requireParties(Protocol protocol, List<String> names) {
-        if (names.size() != protocol.roles().size() || Set.copyOf(names).size() != names.size()) {
-            throw new InvalidInputException(
-                    protocol.name() + " needs " + protocol.roles().size() + " different parties, not " + names);
-        }
-        return names.stream().map(PartyNames::require).toList();
-    }
-
-    private int roleOf(String party) {
-        return parties.indexOf(PartyNames.requireAmong(parties, party));
+    public CompiledJob compiled() {
+        return compiled;
     }
 
     /** Every input must be private, public, shared or hidden. An output that goes to nobody is not revealed. */
@@ -234,14 +180,12 @@ public final class Job {
             if (circuit == null) {
                 throw new InvalidInputException("the job needs a circuit");
             }
-            requireParties(protocol, parties);
-            if (!protocol.keepsStock()
-                    && (givers.containsValue(Access.HIDDEN) || recipients.containsValue(Access.HIDDEN))) {
-                throw new InvalidInputException(protocol.name() + " cannot keep a value hidden; lego can");
-            }
-            checkInputs(circuit);
-            checkOutputs(circuit);
-            return new Job(this, circuit);
+            return new Job(new JobDefinition(
+                    ProtocolDescriptor.of(protocol),
+                    circuit,
+                    parties,
+                    new LinkedHashMap<>(givers),
+                    new LinkedHashMap<>(recipients)));
         }
 
         private Builder declare(Map<String, Access> values, String name, Access.Mode mode, String... who) {
@@ -253,32 +197,6 @@ public final class Job {
                 throw new InvalidInputException("the job says twice who has " + name);
             }
             return this;
-        }
-
-        private void checkInputs(Circuit chosen) {
-            givers.forEach((name, access) -> {
-                chosen.input(name);
-                access.parties().forEach(party -> PartyNames.requireAmong(parties, party));
-            });
-            for (Port input : chosen.inputs()) {
-                if (input.width() > 0 && !givers.containsKey(input.name())) {
-                    throw new InvalidInputException("the job does not say who gives the input " + input.name());
-                }
-            }
-        }
-
-        private void checkOutputs(Circuit chosen) {
-            int revealedBits = 0;
-            for (Map.Entry<String, Access> output : recipients.entrySet()) {
-                output.getValue().parties().forEach(party -> PartyNames.requireAmong(parties, party));
-                revealedBits += chosen.output(output.getKey()).width()
-                        * (output.getValue().equals(Access.HIDDEN)
-                                ? 1
-                                : output.getValue().parties().size());
-            }
-            if (revealedBits == 0) {
-                throw new InvalidInputException("the job gives no output to anyone");
-            }
         }
     }
 }

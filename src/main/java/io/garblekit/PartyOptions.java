@@ -2,10 +2,13 @@ package io.garblekit;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
+import io.garblekit.engine.ConnectionOptions;
+import io.garblekit.engine.handshake.PeerHello;
+import io.garblekit.engine.handshake.RowClaim;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.HangUps;
 import io.garblekit.protocol.Progress;
-import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.spi.HangUps;
+import io.garblekit.protocol.spi.Workers;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
 import java.util.Map;
@@ -13,7 +16,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Settings of one party that the others need not share. Immutable. */
@@ -26,7 +28,6 @@ public final class PartyOptions {
     private final @Nullable Executor executor;
     private final @Nullable RowClaim rows;
     private final Function<String, HangUps> hangUps;
-    private final UnaryOperator<Toolkit> wrapper;
 
     private PartyOptions(
             Backend backend,
@@ -36,8 +37,7 @@ public final class PartyOptions {
             String epoch,
             @Nullable Executor executor,
             @Nullable RowClaim rows,
-            Function<String, HangUps> hangUps,
-            UnaryOperator<Toolkit> wrapper) {
+            Function<String, HangUps> hangUps) {
         this.backend = backend;
         this.threads = threads;
         this.progress = progress;
@@ -46,7 +46,6 @@ public final class PartyOptions {
         this.executor = executor;
         this.rows = rows;
         this.hangUps = hangUps;
-        this.wrapper = wrapper;
     }
 
     /** The fastest back end that works here, a thread for each processor, and preprocessing in memory. All connections
@@ -61,23 +60,22 @@ public final class PartyOptions {
                 "",
                 null,
                 null,
-                peer -> inMemory.computeIfAbsent(peer, HangUps::inMemory),
-                UnaryOperator.identity());
+                peer -> inMemory.computeIfAbsent(peer, HangUps::inMemory));
     }
 
     public PartyOptions withBackend(Backend value) {
-        return new PartyOptions(value, threads, progress, store, epoch, executor, rows, hangUps, wrapper);
+        return new PartyOptions(value, threads, progress, store, epoch, executor, rows, hangUps);
     }
 
     public PartyOptions withThreads(int count) {
         if (count < 1 || count > Workers.MAX_THREADS) {
             throw new InvalidInputException("threads must be from 1 to " + Workers.MAX_THREADS + ", not " + count);
         }
-        return new PartyOptions(backend, count, progress, store, epoch, executor, rows, hangUps, wrapper);
+        return new PartyOptions(backend, count, progress, store, epoch, executor, rows, hangUps);
     }
 
     public PartyOptions withProgress(Progress listener) {
-        return new PartyOptions(backend, threads, listener, store, epoch, executor, rows, hangUps, wrapper);
+        return new PartyOptions(backend, threads, listener, store, epoch, executor, rows, hangUps);
     }
 
     /**
@@ -85,7 +83,7 @@ public final class PartyOptions {
      * has been prepared.
      */
     public PartyOptions withStore(Store value) {
-        return new PartyOptions(backend, threads, progress, value, epoch, executor, rows, hangUps, wrapper);
+        return new PartyOptions(backend, threads, progress, value, epoch, executor, rows, hangUps);
     }
 
     /**
@@ -93,10 +91,10 @@ public final class PartyOptions {
      * was stored under another is destroyed.
      */
     public PartyOptions withEpoch(String name) {
-        if (!name.matches(Stance.EPOCH)) {
+        if (!name.matches(PeerHello.EPOCH)) {
             throw new InvalidInputException("an epoch has at most 64 letters, digits, dots, hyphens and underscores");
         }
-        return new PartyOptions(backend, threads, progress, store, name, executor, rows, hangUps, wrapper);
+        return new PartyOptions(backend, threads, progress, store, name, executor, rows, hangUps);
     }
 
     /**
@@ -104,24 +102,18 @@ public final class PartyOptions {
      * event loop. Any number of threads will do.
      */
     public PartyOptions withExecutor(Executor value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, value, rows, hangUps, wrapper);
+        return new PartyOptions(backend, threads, progress, store, epoch, value, rows, hangUps);
     }
 
     @Internal
     public PartyOptions withRows(RowClaim value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, executor, value, hangUps, wrapper);
+        return new PartyOptions(backend, threads, progress, store, epoch, executor, value, hangUps);
     }
 
     /** Counts the peer's hang-ups there. A party with a store counts them in the store instead. */
     @Internal
     public PartyOptions withHangUps(HangUps value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, executor, rows, peer -> value, wrapper);
-    }
-
-    /** For counting a party's work. */
-    @Internal
-    public PartyOptions withToolkit(UnaryOperator<Toolkit> value) {
-        return new PartyOptions(backend, threads, progress, store, epoch, executor, rows, hangUps, value);
+        return new PartyOptions(backend, threads, progress, store, epoch, executor, rows, peer -> value);
     }
 
     public Backend backend() {
@@ -132,31 +124,16 @@ public final class PartyOptions {
         return Optional.ofNullable(store);
     }
 
-    Toolkit toolkit() {
-        return wrapper.apply(Toolkit.create(backend));
-    }
-
-    Optional<Executor> executor() {
-        return Optional.ofNullable(executor);
-    }
-
-    Optional<RowClaim> rows() {
-        return Optional.ofNullable(rows);
-    }
-
-    HangUps hangUpsOf(String peer) {
-        return hangUps.apply(peer);
-    }
-
-    int threads() {
-        return threads;
-    }
-
-    Progress progress() {
-        return progress;
-    }
-
-    String epoch() {
-        return epoch;
+    @Internal
+    public ConnectionOptions forEngine() {
+        return new ConnectionOptions(
+                () -> Toolkit.create(backend),
+                threads,
+                progress,
+                store(),
+                epoch,
+                Optional.ofNullable(executor),
+                Optional.ofNullable(rows),
+                hangUps);
     }
 }

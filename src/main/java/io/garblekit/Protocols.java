@@ -1,15 +1,30 @@
 package io.garblekit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.protocol.dualex.DualEx;
 import io.garblekit.protocol.lego.Lego;
 import io.garblekit.protocol.lindellriva.LindellRiva;
 import io.garblekit.protocol.shelatshen.ShelatShen;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.protocol.yao.Yao;
+import java.util.List;
+import java.util.Optional;
 
 /** The protocols, with their default settings. Unless both do both, the last party of a job evaluates, and the others garble. */
 public final class Protocols {
     private Protocols() {}
+
+    /** Returns every protocol that a job file can name, with the default one first. A new protocol is added here. */
+    @Internal
+    public static List<ProtocolDescriptor> all() {
+        return List.of(lindellRiva(), shelatShen(), dualEx(), lego(), threeParty(), yao());
+    }
+
+    @Internal
+    public static Optional<ProtocolDescriptor> named(String name) {
+        return all().stream().filter(protocol -> protocol.name().equals(name)).findFirst();
+    }
 
     /** Secure against a malicious party. */
     public static LindellRiva lindellRiva() {

@@ -3,8 +3,9 @@ package io.garblekit;
 import static java.util.Objects.requireNonNull;
 
 import io.garblekit.circuit.Port;
+import io.garblekit.engine.HiddenValue;
 import io.garblekit.memory.Bits;
-import io.garblekit.protocol.FixedInput;
+import io.garblekit.protocol.spi.FixedInput;
 import io.garblekit.security.InvalidInputException;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -114,14 +115,14 @@ public final class Values {
         return new FixedInput(mask, new Values(completed, hidden).toWires(ports, giver));
     }
 
-    List<Hidden> toHidden(List<Port> ports, Partnership user) {
+    List<HiddenValue> toHidden(List<Port> ports) {
         List<String> expected = ports.stream().map(Port::name).toList();
         if (!hidden.keySet().equals(Set.copyOf(expected))) {
             throw new InvalidInputException(
                     "the job's hidden inputs are " + expected + ", but it was given " + hidden.keySet());
         }
         return ports.stream()
-                .map(port -> requireNonNull(hidden.get(port.name())).requireFits(port, user))
+                .map(port -> requireNonNull(hidden.get(port.name())).value())
                 .toList();
     }
 

@@ -1,7 +1,8 @@
 package io.garblekit;
 
-import static io.garblekit.testing.Parties.EVALUATOR;
-import static io.garblekit.testing.Parties.GARBLER;
+import static io.garblekit.testing.DeclaredSteps.step;
+import static io.garblekit.testing.Jobs.EVALUATOR;
+import static io.garblekit.testing.Jobs.GARBLER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.circuit.CircuitBuilder;
@@ -10,7 +11,8 @@ import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +27,7 @@ class AccessTest {
     private static final String PROTOCOLS = "io.garblekit.PartyTest#protocols";
     private static final long A = 0x1234_5678_9abcL;
 
-    private final Parties parties = new Parties();
+    private final Match parties = new Match(Jobs.PARTIES);
 
     private static Job.Builder job(Protocol protocol) {
         CircuitBuilder builder = new CircuitBuilder();
@@ -78,7 +80,7 @@ class AccessTest {
                 .allSatisfy(failure -> assertThat(failure)
                         .isInstanceOf(PeerException.class)
                         .hasMessageContaining("differ in the public input b"));
-        assertThat(parties.garblersTap.stepsSent())
+        assertThat(parties.side(0).tap.stepsSent())
                 .noneMatch(step -> step.description().matches("(input|the garbler's) labels"));
     }
 
@@ -90,7 +92,7 @@ class AccessTest {
                 .publicInput("b")
                 .output("sum", EVALUATOR)
                 .build();
-        parties.evaluatorsTap.flip(Delivery.PUBLIC_INPUTS, 0, 0);
+        parties.side(1).tap.flip(step("call/public-inputs"), 0, 0);
         parties.run(
                         job,
                         party -> party.compute(Values.of("a", A).and("b", 4)),
@@ -100,7 +102,7 @@ class AccessTest {
 
         Bits garbler = Values.of("a", A).and("b", 4).toWires(job.inputsOf(GARBLER), GARBLER);
         Bits evaluator = Values.of("b", 5).toWires(job.inputsOf(EVALUATOR), EVALUATOR);
-        assertThat(job.wiring().computation().circuit().evaluate(garbler.append(evaluator)))
+        assertThat(job.compiled().computation().circuit().evaluate(garbler.append(evaluator)))
                 .isEqualTo(Bits.zeros(61));
     }
 
@@ -112,8 +114,8 @@ class AccessTest {
                 .publicInput("b")
                 .sharedOutput("sum", GARBLER, EVALUATOR)
                 .build();
-        parties.garblersTap.flip(Delivery.PUBLIC_INPUTS, 0, 0);
-        parties.evaluatorsTap.flip(Delivery.PUBLIC_INPUTS, 0, 0);
+        parties.side(0).tap.flip(step("call/public-inputs"), 0, 0);
+        parties.side(1).tap.flip(step("call/public-inputs"), 0, 0);
         parties.run(
                         job,
                         party -> party.compute(Values.of("a", A).and("b", 4)),

@@ -1,7 +1,7 @@
 package io.garblekit;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -12,10 +12,14 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final String ROOT = "io.garblekit";
@@ -24,36 +28,59 @@ class ArchitectureTest {
             .importPackages(ROOT);
 
     /** From the top; the empty name is the root package. */
-    private static final List<Set<String>> LAYERS = List.of(
-            Set.of("cli", "csv", "config"),
+    private static final List<Set<String>> FLOORS = List.of(
+            Set.of("cli"),
+            Set.of("bench"),
+            Set.of("program"),
+            Set.of("csv", "config"),
             Set.of("service"),
             Set.of(""),
+            Set.of("engine"),
             Set.of("store"),
             Set.of("protocol"),
-            Set.of("ot", "commitment", "cointoss", "psi", "cutandchoose"),
-            Set.of("garbling"),
-            Set.of("primitive"),
-            Set.of(
-                    "backend",
-                    "preprocessing",
-                    "circuit",
-                    "channel",
-                    "kernel",
-                    "memory",
-                    "security",
-                    "concurrent",
-                    "annotation"));
+            Set.of("ot", "commitment", "cointoss", "psi", "cutandchoose", "garbling", "primitive"),
+            Set.of("backend", "circuit", "channel", "kernel", "memory", "security", "concurrent", "io", "annotation"));
 
     @Test
     void importsPointDown() {
         List<String> upward = CLASSES.stream()
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
-                .filter(use -> layerOf(use.getTargetClass()) < layerOf(use.getOriginClass()))
+                .filter(use -> floorOf(use.getTargetClass()) < floorOf(use.getOriginClass()))
                 .map(use -> use.getDescription())
                 .toList();
         assertThat(upward).isEmpty();
-        slices().matching(ROOT + ".(*)..").should().beFreeOfCycles().check(CLASSES);
+        slices().matching(ROOT + ".(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    /** Nested classes count as their top-level class. */
+    @ParameterizedTest
+    @ValueSource(strings = {"engine", "service", "store", "cli", "bench", "program", "config", "csv", "ot", "psi"})
+    void theClassesOfAPackageFormNoRing(String name) {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        return type.getName().startsWith(ROOT + "." + name + ".")
+                                ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
+                                : SliceIdentifier.ignore();
+                    }
+
+                    @Override
+                    public String getDescription() {
+                        return "top-level classes";
+                    }
+                })
+                .should()
+                .beFreeOfCycles()
+                .check(CLASSES);
+    }
+
+    @Test
+    void theRootPackageHoldsOnlyTheApi() {
+        assertThat(CLASSES.getPackage(ROOT).getClasses())
+                .hasSizeBetween(9, 14)
+                .allMatch(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
+                        || type.getName().endsWith("package-info"));
     }
 
     @Test
@@ -61,7 +88,8 @@ class ArchitectureTest {
         slices().matching(ROOT + ".protocol.(*)")
                 .should()
                 .notDependOnEachOther()
-                .ignoreDependency(alwaysTrue(), resideInAPackage("..protocol.buckets"))
+                .ignoreDependency(
+                        alwaysTrue(), resideInAnyPackage("..protocol.buckets", "..protocol.common", "..protocol.spi"))
                 .check(CLASSES);
     }
 
@@ -76,10 +104,16 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..cli", "..csv", "..config", "..service.credentials")
+                .resideOutsideOfPackages("..cli", "..bench", "..program", "..csv", "..config", "..service.credentials")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("picocli..", "org.tomlj..", "org.apache.commons..", "com.google.gson..")
+                .resideInAnyPackage(
+                        "picocli..",
+                        "org.tomlj..",
+                        "org.apache.commons.csv..",
+                        "org.apache.commons.text..",
+                        "org.mozilla..",
+                        "com.google.gson..")
                 .check(CLASSES);
     }
 
@@ -108,11 +142,11 @@ class ArchitectureTest {
                 .check(CLASSES);
     }
 
-    private static int layerOf(JavaClass type) {
+    private static int floorOf(JavaClass type) {
         String name = type.getPackageName().substring(ROOT.length()).replaceFirst("^\\.(\\w+).*", "$1");
-        return IntStream.range(0, LAYERS.size())
-                .filter(layer -> LAYERS.get(layer).contains(name))
+        return IntStream.range(0, FLOORS.size())
+                .filter(floor -> FLOORS.get(floor).contains(name))
                 .findFirst()
-                .orElseThrow(() -> new AssertionError("give the package " + name + " a layer"));
+                .orElseThrow(() -> new AssertionError("give the package " + name + " a floor"));
     }
 }

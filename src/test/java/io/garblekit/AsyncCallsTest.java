@@ -1,7 +1,7 @@
 package io.garblekit;
 
-import static io.garblekit.testing.Parties.EVALUATOR;
-import static io.garblekit.testing.Parties.GARBLER;
+import static io.garblekit.testing.Jobs.EVALUATOR;
+import static io.garblekit.testing.Jobs.GARBLER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,8 +15,8 @@ import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.service.monitor.Meters;
+import io.garblekit.testing.Jobs;
 import io.garblekit.testing.Outcome;
-import io.garblekit.testing.Parties;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -42,7 +42,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AsyncCallsTest {
-    private static final Job SUM = Parties.job(Protocols.lindellRiva(), Circuits.adder(8), EVALUATOR);
+    private static final Job SUM = Jobs.job(Protocols.lindellRiva(), Circuits.adder(8), EVALUATOR);
 
     private final Network network = new InMemoryNetwork(Duration.ofHours(1));
     private final ExecutorService oneThread =
@@ -75,7 +75,7 @@ class AsyncCallsTest {
     void oneBorrowedThreadSufficesForCallsAndTasks(String protocol) {
         Set<String> threads = ConcurrentHashMap.newKeySet();
         join(
-                Parties.job(
+                Jobs.job(
                         Map.of(
                                         "lindell-riva",
                                         Protocols.lindellRiva(),

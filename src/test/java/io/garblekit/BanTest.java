@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
-import io.garblekit.store.Dealings;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Hosts;
 import io.garblekit.testing.Sums;
@@ -58,9 +57,7 @@ class BanTest {
         Runnable countDown = () -> {
             if (untilBan.decrementAndGet() == 0) {
                 // As the limit of hang-ups is reached, just before the connections are ended.
-                new Dealings(hosts.storeOf("bob"), List.of("alice"))
-                        .hangUps("alice")
-                        .raiseTo(Integer.MAX_VALUE);
+                hosts.storeOf("bob").accountOf("alice").hangUps().raiseTo(Integer.MAX_VALUE);
             }
         };
         hosts.taps.put("bob", () -> new Wiretap().listen(message -> countDown.run()));

@@ -1,7 +1,7 @@
 package io.garblekit;
 
-import static io.garblekit.testing.Parties.EVALUATOR;
-import static io.garblekit.testing.Parties.GARBLER;
+import static io.garblekit.testing.Jobs.EVALUATOR;
+import static io.garblekit.testing.Jobs.GARBLER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.channel.Channel;
@@ -10,11 +10,13 @@ import io.garblekit.channel.Network;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Goal;
+import io.garblekit.engine.handshake.Handshake;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.lindellriva.LindellRiva;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.RandomCircuit;
 import java.util.Arrays;
 import java.util.Collections;
@@ -27,23 +29,23 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class HandshakeTest {
     private static final Circuit CIRCUIT = RandomCircuit.of(1, 8, 8, 50, 8).circuit();
-    private static final Job JOB = Parties.job(Protocols.lindellRiva(), CIRCUIT, EVALUATOR);
+    private static final Job JOB = Jobs.job(Protocols.lindellRiva(), CIRCUIT, EVALUATOR);
 
-    private final Parties parties = new Parties();
+    private final Match parties = new Match(Jobs.PARTIES);
 
     static Stream<Arguments> otherJobs() {
         LindellRiva protocol = Protocols.lindellRiva();
         Supplier<Job.Builder> partial = () -> Job.builder().circuit(CIRCUIT).output("z", EVALUATOR);
         return Stream.of(
-                Arguments.of("protocol", Parties.job(Protocols.yao(), CIRCUIT, EVALUATOR)),
-                Arguments.of("security", Parties.job(protocol.withSecurity(80), CIRCUIT, EVALUATOR)),
-                Arguments.of("bound", Parties.job(protocol.withBound(Bound.EXECUTION), CIRCUIT, EVALUATOR)),
-                Arguments.of("bucket", Parties.job(protocol.withBucket(20), CIRCUIT, EVALUATOR)),
-                Arguments.of("search", Parties.job(protocol.withGoal(Goal.SMALLEST_BUCKET), CIRCUIT, EVALUATOR)),
+                Arguments.of("protocol", Jobs.job(Protocols.yao(), CIRCUIT, EVALUATOR)),
+                Arguments.of("security", Jobs.job(protocol.withSecurity(80), CIRCUIT, EVALUATOR)),
+                Arguments.of("bound", Jobs.job(protocol.withBound(Bound.EXECUTION), CIRCUIT, EVALUATOR)),
+                Arguments.of("bucket", Jobs.job(protocol.withBucket(20), CIRCUIT, EVALUATOR)),
+                Arguments.of("search", Jobs.job(protocol.withGoal(Goal.SMALLEST_BUCKET), CIRCUIT, EVALUATOR)),
                 Arguments.of(
                         "circuit",
-                        Parties.job(protocol, RandomCircuit.of(2, 8, 8, 50, 8).circuit(), EVALUATOR)),
-                Arguments.of("outputs", Parties.job(protocol, CIRCUIT, GARBLER, EVALUATOR)),
+                        Jobs.job(protocol, RandomCircuit.of(2, 8, 8, 50, 8).circuit(), EVALUATOR)),
+                Arguments.of("outputs", Jobs.job(protocol, CIRCUIT, GARBLER, EVALUATOR)),
                 Arguments.of(
                         "inputs",
                         partial.get()
@@ -64,13 +66,13 @@ class HandshakeTest {
     @MethodSource("otherJobs")
     void bothSidesNameTheFieldThatDiffersAndSendNothingElse(String field, Job other) {
         assertBothName(field, parties.run(JOB, Party::name, other, Party::name));
-        assertThat(parties.garblersTap.stepsSent()).containsExactly(Handshake.STEP);
-        assertThat(parties.evaluatorsTap.stepsSent()).containsExactly(Handshake.STEP);
+        assertThat(parties.side(0).tap.stepsSent()).containsExactly(Handshake.STEP);
+        assertThat(parties.side(1).tap.stepsSent()).containsExactly(Handshake.STEP);
     }
 
     @Test
     void anotherWireVersionIsNamed() {
-        parties.evaluatorsTap.edit(Handshake.STEP, 0, hello -> hello[32 + "wire version=".length()] = '9');
+        parties.side(1).tap.edit(Handshake.STEP, 0, hello -> hello[32 + "wire version=".length()] = '9');
         assertBothName("wire version", parties.run(JOB, Party::name, Party::name));
     }
 

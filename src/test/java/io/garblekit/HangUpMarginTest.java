@@ -6,18 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.channel.Step;
 import io.garblekit.cutandchoose.Bound;
-import io.garblekit.protocol.HangUps;
-import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.HangUps;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
-import io.garblekit.store.Dealings;
 import io.garblekit.store.Store;
-import io.garblekit.testing.Depots;
 import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Stores;
 import io.garblekit.testing.Sums;
 import io.garblekit.testing.Wiretap;
 import java.nio.file.Path;
@@ -33,18 +32,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Alice hangs up, and Bob pays for that with larger batches instead of a ban. */
 class HangUpMarginTest {
-    private Depots depots;
+    private Stores stores;
 
     @BeforeEach
     void makeDepots(@TempDir Path folder) {
-        depots = new Depots(folder);
+        stores = new Stores(folder);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
     void hangUpsBanNobodyAndBatchesOfAllMarginsRunTogether(String protocol) {
         Job job = Sums.job(protocol);
-        depots.succeed(job, party -> party.preprocess(2));
+        stores.succeed(job, party -> party.preprocess(2));
         long usual = bytesFromAliceInABatch(job);
         for (int count = 1; count <= 4; count++) {
             hangUpAt(message -> !message.sent() && message.is(Margin.TURN));
@@ -52,14 +51,14 @@ class HangUpMarginTest {
         }
         assertThat(hangUpsOfAlice()).isEqualTo(4);
 
-        Wiretap bobs = depots.trio.tap(1, 0);
+        Wiretap bobs = stores.match.tap(1, 0);
         assertThat(bytesFromAliceInABatch(job)).isGreaterThan(usual);
         assertThat(bobs.transcript())
                 .filteredOn(message -> message.sent() && message.is(Margin.STEP))
                 .extracting(message -> (int) message.bytes()[0])
                 .containsOnly(5);
         assertThat(computeAll(job, 6)).isZero();
-        depots.assertNobodyIsBanned(job);
+        stores.assertNobodyIsBanned(job);
     }
 
     @ParameterizedTest
@@ -71,10 +70,10 @@ class HangUpMarginTest {
                     case "dualex" -> Protocols.dualEx().withSecurity(80);
                     default -> Protocols.lego().withSecurity(80);
                 });
-        depots.succeed(job, party -> party.preprocess(2));
+        stores.succeed(job, party -> party.preprocess(2));
         long usual = bytesFromAliceInABatch(job);
-        try (Store store = depots.open("bob")) {
-            new Dealings(store, List.of("alice")).hangUps("alice").raiseTo(HangUps.DEFAULT_LIMIT - 1);
+        try (Store store = stores.open("bob")) {
+            store.accountOf("alice").hangUps().raiseTo(HangUps.DEFAULT_LIMIT - 1);
         }
 
         assertThat(bytesFromAliceInABatch(job)).isGreaterThan(usual * 5 / 4);
@@ -84,20 +83,20 @@ class HangUpMarginTest {
     @ParameterizedTest
     @CsvSource({"lindell-riva, 41", "dualex, -1", "lego, 41"})
     void aPeerCannotAskForAnImpossibleMargin(String protocol, byte bits) {
-        depots.trio.tap(1, 0).edit(Margin.STEP, 0, bytes -> bytes[bits < 0 ? 3 : 0] = bits);
+        stores.match.tap(1, 0).edit(Margin.STEP, 0, bytes -> bytes[bits < 0 ? 3 : 0] = bits);
         prepare(Sums.job(protocol)).get(0).assertCaughtCheating("a margin beyond");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
     void aPeerMustSayWhetherItsCutFollows(String protocol) {
-        depots.trio.tap(1, 0).edit(Margin.TURN, 0, bytes -> bytes[0] = 7);
+        stores.match.tap(1, 0).edit(Margin.TURN, 0, bytes -> bytes[0] = 7);
         prepare(Sums.job(protocol)).get(0).assertCaughtCheating("neither that its cut follows");
     }
 
     @Test
     void aPeerCannotPutOffItsCutForEver() {
-        depots.trio
+        stores.match
                 .tap(1, 0)
                 .replace(Margin.TURN, 0, turn -> Collections.nCopies(3000, turn.with(new byte[Integer.BYTES])));
         assertThat(prepare(Sums.job("lindell-riva")).get(0).failure()).hasMessageContaining("never opened its cut");
@@ -107,32 +106,32 @@ class HangUpMarginTest {
     @CsvSource({"40, 3", "20, 0"})
     void leavingDualExsLastRoundCountsAndDestroysABatchThatMayLeak(int leakSecurity, int left) {
         Job job = Sums.job(Protocols.dualEx().withLeakSecurity(leakSecurity));
-        depots.succeed(job, party -> party.preprocess(5));
-        depots.succeed(job, party -> party.preprocess(2));
-        Wiretap undisturbed = depots.trio.tap(0, 1);
-        depots.succeed(job, party -> Sums.add(job, party, 1));
+        stores.succeed(job, party -> party.preprocess(5));
+        stores.succeed(job, party -> party.preprocess(2));
+        Wiretap undisturbed = stores.match.tap(0, 1);
+        stores.succeed(job, party -> Sums.add(job, party, 1));
         List<Step> steps = undisturbed.stepsSent();
         assertThat(hangUpsOfAlice()).isZero();
 
         hangUpAt(message -> message.sent() && message.is(steps.get(steps.size() - 1)));
-        assertThat(depots.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
+        assertThat(stores.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
                 .isInstanceOf(HangUpException.class);
 
         assertThat(hangUpsOfAlice()).isOne();
-        assertThat(job.preparedIn(depots.statusOf("bob"), "bob")).isEqualTo(left + 2);
+        assertThat(job.preparedIn(stores.statusOf("bob"), "bob")).isEqualTo(left + 2);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"lindell-riva", "lego"})
     void leavingAnotherProtocolsExecutionDoesNotCount(String protocol) {
         Job job = Sums.job(protocol);
-        depots.succeed(job, party -> party.preprocess(2));
-        Wiretap undisturbed = depots.trio.tap(0, 1);
-        depots.succeed(job, party -> Sums.add(job, party, 1));
+        stores.succeed(job, party -> party.preprocess(2));
+        Wiretap undisturbed = stores.match.tap(0, 1);
+        stores.succeed(job, party -> Sums.add(job, party, 1));
         List<Step> steps = undisturbed.stepsSent();
 
         hangUpAt(message -> message.sent() && message.is(steps.get(steps.size() - 1)));
-        assertThat(depots.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
+        assertThat(stores.meet(job, party -> Sums.add(job, party, 2)).get(1).failure())
                 .isInstanceOf(PeerException.class);
         assertThat(hangUpsOfAlice()).isZero();
     }
@@ -141,7 +140,7 @@ class HangUpMarginTest {
     @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
     void onlyHangUpsAfterTheCutCountTowardsAnExplicitLimit(String protocol) {
         Job job = Sums.job(protocol);
-        depots.options = depots.options.withHangUpLimit(3);
+        stores.options = stores.options.withHangUpLimit(3);
         hangUpAt(message -> message.is(step("connection/call")));
         prepare(job);
         assertThat(hangUpsOfAlice()).isZero();
@@ -152,9 +151,8 @@ class HangUpMarginTest {
             assertThat(prepare(job).get(1).failure()).isInstanceOf(HangUpException.class);
             assertThat(hangUpsOfAlice()).isEqualTo(count);
         }
-        try (Store store = depots.open("bob")) {
-            assertThatThrownBy(new Dealings(store, List.of("alice"))::requireGoodStanding)
-                    .isInstanceOf(BannedException.class);
+        try (Store store = stores.open("bob")) {
+            assertThatThrownBy(() -> store.requireNotBanned(List.of("alice"))).isInstanceOf(BannedException.class);
         }
     }
 
@@ -172,7 +170,7 @@ class HangUpMarginTest {
     }
 
     private long bytesFromAliceInABatch(Job job) {
-        Wiretap alices = depots.trio.tap(0, 1);
+        Wiretap alices = stores.match.tap(0, 1);
         prepare(job).forEach(Outcome::get);
         return alices.transcript().stream()
                 .filter(Wiretap.Message::sent)
@@ -182,7 +180,7 @@ class HangUpMarginTest {
 
     /** Returns what is left. One call has executions of several batches. */
     private int computeAll(Job job, int count) {
-        return depots.succeed(job, party -> {
+        return stores.succeed(job, party -> {
             boolean isAlice = party.name().equals("alice");
             List<Outputs> outputs =
                     party.computeAll(Collections.nCopies(count, isAlice ? Sums.fixed(0) : Sums.number(job, 7)));
@@ -193,11 +191,11 @@ class HangUpMarginTest {
     }
 
     private int hangUpsOfAlice() {
-        return depots.statusOf("bob").peers().get(0).hangUps();
+        return stores.statusOf("bob").peers().get(0).hangUps();
     }
 
     private void hangUpAt(Predicate<Wiretap.Message> moment) {
-        depots.trio.tap(0, 1).listen(message -> {
+        stores.match.tap(0, 1).listen(message -> {
             if (moment.test(message)) {
                 throw new PeerException("leaving");
             }
@@ -205,7 +203,7 @@ class HangUpMarginTest {
     }
 
     private List<Outcome<Party>> prepare(Job job) {
-        return depots.meet(job, party -> {
+        return stores.meet(job, party -> {
             party.preprocess(2);
             return party;
         });

@@ -8,7 +8,7 @@ import io.garblekit.circuit.library.Circuits;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
 import io.garblekit.testing.SlowLink;
 import io.garblekit.testing.Wiretap;
 import java.io.IOException;
@@ -27,8 +27,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A party ends without a failure only if its peer has all that it sent. */
 class LastMessageTest {
-    private static final String BANK = Parties.GARBLER;
-    private static final String SHOP = Parties.EVALUATOR;
+    private static final String BANK = Jobs.GARBLER;
+    private static final String SHOP = Jobs.EVALUATOR;
     private static final int FAST = Integer.MAX_VALUE;
 
     private final Wiretap banksTap = new Wiretap();
@@ -52,7 +52,7 @@ class LastMessageTest {
     @MethodSource("lastSenders")
     void aPartyWhoseLastMessageIsLostFails(Protocol protocol, List<String> recipients, String sender)
             throws IOException {
-        Job job = Parties.job(protocol, Circuits.compare(8), recipients.toArray(String[]::new));
+        Job job = Jobs.job(protocol, Circuits.compare(8), recipients.toArray(String[]::new));
         loseLastMessage(job, sender.equals(BANK) ? banksTap : shopsTap);
         Both<Outputs, Outputs> run = run(job, FAST, Network.DEFAULT_TIMEOUT);
         assertThat((sender.equals(BANK) ? run.first() : run.second()).failure()).isInstanceOf(PeerException.class);
@@ -60,7 +60,7 @@ class LastMessageTest {
 
     @Test
     void aShelatShenEvaluatorKeepsItsOutputIfTheEndOfItsProofIsLost() throws IOException {
-        Job job = Parties.job(Protocols.shelatShen(), Circuits.compare(8), BANK, SHOP);
+        Job job = Jobs.job(Protocols.shelatShen(), Circuits.compare(8), BANK, SHOP);
         loseLastMessage(job, shopsTap);
         Both<Outputs, Outputs> run = run(job, FAST, Network.DEFAULT_TIMEOUT);
         assertThat(run.first().failure()).isInstanceOf(PeerException.class);
@@ -69,7 +69,7 @@ class LastMessageTest {
 
     @Test
     void yaoTablesThatTakeTwoTimeoutsAreDelivered() throws IOException {
-        Job job = Parties.job(Protocols.yao(), Circuits.compare(4096), SHOP);
+        Job job = Jobs.job(Protocols.yao(), Circuits.compare(4096), SHOP);
         Both<Outputs, Outputs> run = run(job, 50_000, Duration.ofSeconds(3));
         run.first().get();
         assertThat(run.second().get().number("greater")).isOne();

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.testing.Application;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Processes;
-import io.garblekit.testing.Tenant;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LibraryJarIT {
     private static final String AES_OF_ZEROS = HexFormat.of().formatHex(Fixtures.jdkAes(new byte[16], new byte[16]));
     private static final Pattern INHERITED = Pattern.compile(
-            "(netty-(handler|common|buffer|transport|transport-native-unix-common|resolver|codec-base)|bc(prov|pkix|util)-jdk18on|slf4j-api|jspecify)-\\d.*");
+            "(netty-(handler|common|buffer|transport|transport-native-unix-common|resolver|codec-base)|bc(prov|pkix|util)-jdk18on|commons-io|slf4j-api|jspecify)-\\d.*");
     private static final Path JAR = Outcome.of(() -> Path.of(Job.class
                     .getProtectionDomain()
                     .getCodeSource()
@@ -78,7 +78,6 @@ class LibraryJarIT {
                 .satisfiesExactly(
                         work -> assertThat(work).startsWith("native-").endsWith(AES_OF_ZEROS),
                         threads -> assertThat(threads).isEqualTo("threads []"),
-                        lent -> assertThat(lent).isEqualTo("lent 0"),
                         memory -> assertThat(memory).startsWith("megabytes 0 "));
     }
 
@@ -89,6 +88,17 @@ class LibraryJarIT {
         assertThat(runTenant(thisJava(), "--module-path=" + joined(library()), "--add-modules=ALL-MODULE-PATH")
                         .get(0))
                 .matches("native-\\w+ " + AES_OF_ZEROS);
+    }
+
+    @Test
+    void itHoldsNoClassOfTheRunnerOrTheBenchmarks() throws IOException {
+        assertThat(packagesIn(".jar", "/package-info.class"))
+                .contains("io.garblekit.engine", "io.garblekit.config")
+                .doesNotContain("io.garblekit.cli", "io.garblekit.bench", "io.garblekit.program");
+        try (JarFile jar = new JarFile(JAR.toFile())) {
+            assertThat(jar.stream().map(entry -> entry.getName()))
+                    .noneMatch(name -> name.matches(".*(Command|Benchmark)s?\\.class"));
+        }
     }
 
     @Test
@@ -122,7 +132,7 @@ class LibraryJarIT {
     @Test
     void anotherClassLoaderNeitherGetsAStoreNorBreaksItsLock() throws Exception {
         Path store = folder.resolve("store");
-        AutoCloseable held = Tenant.openStore(store);
+        AutoCloseable held = Application.openStore(store);
         try (held;
                 URLClassLoader other = newLoader()) {
             assertThatThrownBy(() -> call(other, "openStore", store)).cause().hasMessageContaining("is locked");
@@ -179,7 +189,7 @@ class LibraryJarIT {
                 new ArrayList<>(List.of(java.toString(), Processes.QUICK_START, "-cp", joined(withTenant())));
         command.addAll(List.of(options));
         command.addAll(List.of(
-                Tenant.class.getName(),
+                Application.class.getName(),
                 Files.createTempDirectory(folder, "tenant").toString()));
         Processes.Running tenant = processes.start(Map.of(), command);
         assertThat(tenant.status()).as(tenant.err()).isZero();
@@ -187,7 +197,7 @@ class LibraryJarIT {
     }
 
     private static Object call(ClassLoader loader, String method, Path argument) throws Exception {
-        return loader.loadClass(Tenant.class.getName())
+        return loader.loadClass(Application.class.getName())
                 .getMethod(method, Path.class)
                 .invoke(null, argument);
     }

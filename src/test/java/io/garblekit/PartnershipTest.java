@@ -14,7 +14,8 @@ import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,8 +27,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PartnershipTest {
-    private static final String BANK = Parties.GARBLER;
-    private static final String SHOP = Parties.EVALUATOR;
+    private static final String BANK = Jobs.GARBLER;
+    private static final String SHOP = Jobs.EVALUATOR;
     private static final Lego LEGO = Protocols.lego();
     private static final Job ADD = job(LEGO, "adder:32")
             .hiddenInput("a")
@@ -44,7 +45,7 @@ class PartnershipTest {
 
     @Test
     void aStockMadeWithoutACircuitServesSeveralAndCanBeToppedUp() {
-        Job aes = Parties.job(LEGO, Fixtures.AES, SHOP);
+        Job aes = Jobs.job(LEGO, Fixtures.AES, SHOP);
         Job adder = job(LEGO, "adder:32")
                 .input("a", BANK)
                 .input("b", SHOP)
@@ -129,7 +130,7 @@ class PartnershipTest {
     @Test
     void aCircuitLargerThanASlabRunsInLayers() {
         Lego small = LEGO.withSlab(4096);
-        Job job = Parties.job(small, Fixtures.AES, BANK, SHOP);
+        Job job = Jobs.job(small, Fixtures.AES, BANK, SHOP);
         Both<Outputs, Outputs> run = run(small, link -> {
             link.addStock(new Stock(2500, 0, 0));
             Outputs outputs = link.party(job)
@@ -145,14 +146,14 @@ class PartnershipTest {
 
     @Test
     void badGatesInALaterLayerAreCaught() {
-        Parties parties = new Parties();
-        parties.garblersTap.replace(message -> {
+        Match parties = new Match(Jobs.PARTIES);
+        parties.side(0).tap.replace(message -> {
             boolean spoil = message.is(step("nst17/gates"))
-                    && parties.garblersTap.stepsSent().contains(step("nst17/input-keys"));
+                    && parties.side(0).tap.stepsSent().contains(step("nst17/input-keys"));
             return List.of(spoil ? message.with(new byte[message.bytes().length]) : message);
         });
         parties.run(
-                        Parties.job(LEGO.withSlab(4096), Fixtures.AES, SHOP),
+                        Jobs.job(LEGO.withSlab(4096), Fixtures.AES, SHOP),
                         party -> party.compute(KEY),
                         party -> party.compute(BLOCK))
                 .second()
@@ -197,8 +198,8 @@ class PartnershipTest {
 
     @Test
     void aGarblerWhoseHiddenOutputWasZeroedByAFalsePublicInputIsTold() {
-        Parties parties = new Parties();
-        parties.evaluatorsTap.flip(Delivery.PUBLIC_INPUTS, 0, 0);
+        Match parties = new Match(Jobs.PARTIES);
+        parties.side(1).tap.flip(step("call/public-inputs"), 0, 0);
         Job job = job(LEGO, "adder:8")
                 .input("a", BANK)
                 .publicInput("b")

@@ -1,7 +1,8 @@
 package io.garblekit;
 
-import static io.garblekit.testing.Parties.EVALUATOR;
-import static io.garblekit.testing.Parties.GARBLER;
+import static io.garblekit.testing.DeclaredSteps.step;
+import static io.garblekit.testing.Jobs.EVALUATOR;
+import static io.garblekit.testing.Jobs.GARBLER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,17 +14,19 @@ import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Goal;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.shelatshen.ShelatShen;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.Fixtures;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.RandomCircuit;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -47,7 +50,7 @@ class PartyTest {
     private static final Values BLOCK = Values.of("block", Fixtures.hex(Fixtures.BLOCK));
 
     private final Coins coins = new Coins(1);
-    private final Parties parties = new Parties();
+    private final Match parties = new Match(Jobs.PARTIES);
 
     static List<Named<Protocol>> protocols() {
         return List.of(
@@ -73,10 +76,10 @@ class PartyTest {
         List<byte[]> keys = Stream.generate(() -> coins.bytes(16)).limit(count).toList();
         List<byte[]> blocks =
                 Stream.generate(() -> coins.bytes(16)).limit(count).toList();
-        parties.garblersOptions = PartyOptions.defaults().withThreads(5);
-        parties.evaluatorsOptions = PartyOptions.defaults().withThreads(2);
+        parties.side(0).options = PartyOptions.defaults().withThreads(5);
+        parties.side(1).options = PartyOptions.defaults().withThreads(2);
         Both<List<Outputs>, List<Outputs>> run = parties.run(
-                Parties.job(protocol, Fixtures.AES, EVALUATOR),
+                Jobs.job(protocol, Fixtures.AES, EVALUATOR),
                 party -> inSeveralCalls(
                         party, keys.stream().map(key -> Values.of("key", key)).toList()),
                 party -> inSeveralCalls(
@@ -109,9 +112,9 @@ class PartyTest {
             RandomCircuit random = RandomCircuit.of(size[2], size[0], size[1], size[2], size[3]);
             Bits x = coins.bits(size[0]);
             Bits y = coins.bits(size[1]);
-            Both<Bits, Bits> run = new Parties()
+            Both<Bits, Bits> run = new Match(Jobs.PARTIES)
                     .run(
-                            Parties.job(protocol, random.circuit(), GARBLER, EVALUATOR),
+                            Jobs.job(protocol, random.circuit(), GARBLER, EVALUATOR),
                             party -> party.compute(x.length() == 0 ? Values.none() : Values.of("x", x))
                                     .bits("z"),
                             party -> party.compute(Values.of("y", y)).bits("z"));
@@ -151,8 +154,9 @@ class PartyTest {
 
         assertThat(numbers(run.first().get().get(1))).isEqualTo(Map.of("forGarbler", 13 ^ 7, "forBoth", 5));
         assertThat(numbers(run.second().get().get(1))).isEqualTo(Map.of("forEvaluator", 13 ^ 100, "forBoth", 5));
-        Computation wired = job.wiring().computation();
-        if (protocol.separatesOutputs()) {
+        ProtocolDescriptor.OutputMode mode = ProtocolDescriptor.of(protocol).outputMode();
+        Computation wired = job.compiled().computation();
+        if (mode == ProtocolDescriptor.OutputMode.A_PART_FOR_EACH_ROLE) {
             assertThat(wired.ownOutputBits()).containsExactly(67, 67);
             return;
         }
@@ -160,7 +164,7 @@ class PartyTest {
         Bits inputs = Bits.zeros(wired.inputBits(0) + wired.inputBits(1));
         Bits garblersPad = Bits.of(inputs.length(), wire -> wire >= 64 && wire < 128 ? 1 : 0);
         Bits change = wired.circuit().evaluate(inputs).xor(wired.circuit().evaluate(garblersPad));
-        assertThat(change.slice(protocol.isSymmetric() ? 0 : 67, 64))
+        assertThat(change.slice(mode == ProtocolDescriptor.OutputMode.TO_ALL_ROLES ? 0 : 67, 64))
                 .as("the garbler's output is under its pad")
                 .isEqualTo(Bits.ones(64));
     }
@@ -168,14 +172,14 @@ class PartyTest {
     @Test
     void aFreshPadHidesEachOutputFromItsCarrier() {
         parties.run(
-                        Parties.job(Protocols.yao(), Fixtures.AES, GARBLER),
+                        Jobs.job(Protocols.yao(), Fixtures.AES, GARBLER),
                         party -> party.computeAll(List.of(KEY, KEY)),
                         party -> party.computeAll(List.of(BLOCK, BLOCK)))
                 .first()
                 .get();
 
-        Buffer sealed = Buffer.copyOf(parties.evaluatorsTap.transcript().stream()
-                .filter(message -> message.is(SealedRoute.STEP))
+        Buffer sealed = Buffer.copyOf(parties.side(1).tap.transcript().stream()
+                .filter(message -> message.is(step("sealed-output")))
                 .findFirst()
                 .orElseThrow()
                 .bytes());
@@ -191,9 +195,9 @@ class PartyTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 15, -1})
     void anEvaluatorThatAltersTheGarblersOutputIsCaught(int offset) {
-        parties.evaluatorsTap.flip(SealedRoute.STEP, 0, offset);
+        parties.side(1).tap.flip(step("sealed-output"), 0, offset);
         parties.run(
-                        Parties.job(Protocols.lindellRiva(), Fixtures.AES, GARBLER),
+                        Jobs.job(Protocols.lindellRiva(), Fixtures.AES, GARBLER),
                         party -> party.compute(KEY),
                         party -> party.compute(BLOCK))
                 .first()
@@ -204,15 +208,15 @@ class PartyTest {
     void securityEightyAndTheOtherSettingsCompute() {
         Protocol strong = Protocols.lindellRiva().withSecurity(80).withGoal(Goal.SMALLEST_BUCKET);
         Both<Outputs, Outputs> run = parties.run(
-                Parties.job(strong, Fixtures.AES, GARBLER), party -> party.compute(KEY), party -> party.compute(BLOCK));
+                Jobs.job(strong, Fixtures.AES, GARBLER), party -> party.compute(KEY), party -> party.compute(BLOCK));
         assertThat(run.first().get().bytes("ciphertext")).isEqualTo(Fixtures.hex(Fixtures.CIPHERTEXT));
     }
 
     @Test
     void aPortableEvaluatorChecksANativeGarbler() {
-        parties.evaluatorsOptions = PartyOptions.defaults().withBackend(Backend.PORTABLE);
+        parties.side(1).options = PartyOptions.defaults().withBackend(Backend.PORTABLE);
         Both<Outputs, Outputs> run = parties.run(
-                Parties.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
+                Jobs.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
                 party -> party.compute(KEY),
                 party -> party.compute(BLOCK));
         assertThat(run.second().get().bytes("ciphertext")).isEqualTo(Fixtures.hex(Fixtures.CIPHERTEXT));
@@ -222,9 +226,9 @@ class PartyTest {
     @MethodSource("protocols")
     void thePlanForetellsRoundsAndTraffic(Protocol protocol) {
         for (String recipient : List.of(EVALUATOR, GARBLER)) {
-            Job job = Parties.job(protocol, Fixtures.AES, recipient);
+            Job job = Jobs.job(protocol, Fixtures.AES, recipient);
             Both<Report, Report> run =
-                    new Parties().run(job, party -> report(party, KEY), party -> report(party, BLOCK));
+                    new Match(Jobs.PARTIES).run(job, party -> report(party, KEY), party -> report(party, BLOCK));
             job.plan(8).phases().forEach((phase, cost) -> {
                 Report.Phase garbler = run.first().get().phases().get(phase);
                 Report.Phase evaluator = run.second().get().phases().get(phase);
@@ -247,7 +251,7 @@ class PartyTest {
     @Test
     void thePapersSettingStaysWithinItsTraffic() {
         Protocol paper = Protocols.lindellRiva().withBound(Bound.EXECUTION).withBucket(4);
-        Plan plan = Parties.job(paper, Fixtures.AES, EVALUATOR).plan(1024);
+        Plan plan = Jobs.job(paper, Fixtures.AES, EVALUATOR).plan(1024);
         Function<String, Long> bytes =
                 phase -> plan.phases().get(phase).bytesSent().stream().reduce(0L, Long::sum) / 1024;
         assertThat(bytes.apply("offline")).isLessThan(2_300_000 * 99 / 100);
@@ -264,7 +268,7 @@ class PartyTest {
                 Values.of("key", BigInteger.ONE.shiftLeft(128)), "does not fit",
                 KEY.and("block", new byte[16]), "'block' is not an input of bank");
         Both<Outputs, Outputs> run = parties.run(
-                Parties.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
+                Jobs.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
                 party -> {
                     party.preprocess(1);
                     wrong.forEach((values, message) -> assertThatThrownBy(() -> party.compute(values))
@@ -283,11 +287,11 @@ class PartyTest {
     @ValueSource(ints = {1, 3})
     void aProgressListenerCanCancelByClosing(int threads) {
         AtomicReference<Party> self = new AtomicReference<>();
-        parties.garblersOptions = PartyOptions.defaults()
+        parties.side(0).options = PartyOptions.defaults()
                 .withThreads(threads)
                 .withProgress((stage, done, total) -> self.get().close());
         Both<Outputs, Outputs> run = parties.run(
-                Parties.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
+                Jobs.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
                 party -> {
                     self.set(party);
                     return party.compute(KEY);
@@ -299,11 +303,11 @@ class PartyTest {
     @Test
     void aProgressListenerCannotStartAnotherCall() {
         AtomicReference<Party> self = new AtomicReference<>();
-        parties.garblersOptions = PartyOptions.defaults()
+        parties.side(0).options = PartyOptions.defaults()
                 .withThreads(1)
                 .withProgress((stage, done, total) -> self.get().compute(KEY));
         Both<Outputs, Outputs> run = parties.run(
-                Parties.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
+                Jobs.job(Protocols.lindellRiva(), Fixtures.AES, EVALUATOR),
                 party -> {
                     self.set(party);
                     return party.compute(KEY);

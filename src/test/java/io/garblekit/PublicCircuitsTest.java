@@ -13,7 +13,8 @@ import io.garblekit.memory.Bits;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.testing.Fixtures;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,16 +80,15 @@ class PublicCircuitsTest {
 
     /** The inputs go to the parties in turn, and every output to the evaluator. */
     private static List<Bits> compute(Protocol protocol, Circuit circuit, List<Bits> inputs) {
-        Job.Builder builder =
-                Job.builder().protocol(protocol).circuit(circuit).parties(Parties.GARBLER, Parties.EVALUATOR);
+        Job.Builder builder = Job.builder().protocol(protocol).circuit(circuit).parties(Jobs.GARBLER, Jobs.EVALUATOR);
         for (int i = 0; i < circuit.inputs().size(); i++) {
-            builder.input(circuit.inputs().get(i).name(), i % 2 == 0 ? Parties.GARBLER : Parties.EVALUATOR);
+            builder.input(circuit.inputs().get(i).name(), i % 2 == 0 ? Jobs.GARBLER : Jobs.EVALUATOR);
         }
-        circuit.outputs().forEach(output -> builder.output(output.name(), Parties.EVALUATOR));
+        circuit.outputs().forEach(output -> builder.output(output.name(), Jobs.EVALUATOR));
         Job job = builder.build();
         Function<Party, List<Outputs>> play = party -> party.computeAll(
                 inputs.stream().map(all -> ownPart(job, party, all)).toList());
-        return new Parties()
+        return new Match(Jobs.PARTIES)
                 .run(job, play, play).second().get().stream()
                         .map(outputs -> Bits.concat(outputs.ports().stream()
                                 .map(port -> outputs.bits(port.name()))

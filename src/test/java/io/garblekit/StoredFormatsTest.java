@@ -6,8 +6,8 @@ import io.garblekit.csv.ResultFile;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.protocol.Stock;
 import io.garblekit.service.credentials.Share;
-import io.garblekit.testing.Depots;
 import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.Stores;
 import io.garblekit.testing.Sums;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ class StoredFormatsTest {
         Path samples = Files.createDirectory(SAMPLES.resolve(arguments[0]));
         for (String protocol : Sums.STORING) {
             Job job = Sums.job(protocol);
-            new Depots(samples.resolve(protocol)).succeed(job, party -> {
+            new Stores(samples.resolve(protocol)).succeed(job, party -> {
                 party.preprocess(1);
                 if (protocol.equals("lego")) {
                     party.partnership().addStock(new Stock(16, 32, 16));
@@ -65,14 +65,14 @@ class StoredFormatsTest {
     @MethodSource("stores")
     void whatWasPreparedStillComputes(Path format, String protocol) throws IOException {
         Job job = Sums.job(protocol);
-        Depots depots = new Depots(folder);
+        Stores stores = new Stores(folder);
         for (String party : job.parties()) {
-            Fixtures.copyFolder(format.resolve(protocol).resolve(party), depots.folderOf(party));
+            Fixtures.copyFolder(format.resolve(protocol).resolve(party), stores.folderOf(party));
         }
-        assertThat(depots.succeed(job, party -> {})).isOne();
-        assertThat(depots.succeed(job, party -> Sums.add(job, party, 7))).isZero();
+        assertThat(stores.succeed(job, party -> {})).isOne();
+        assertThat(stores.succeed(job, party -> Sums.add(job, party, 7))).isZero();
         if (protocol.equals("lego")) {
-            depots.succeed(job, party -> Sums.add(job, party, 8));
+            stores.succeed(job, party -> Sums.add(job, party, 8));
         }
     }
 
@@ -80,11 +80,11 @@ class StoredFormatsTest {
     @Test
     void aBatchWithABoundForEachExecutionStillComputes() throws IOException {
         Job job = Sums.job(Protocols.dualEx().withLeakSecurity(60).withBound(Bound.EXECUTION));
-        Depots depots = new Depots(folder);
+        Stores stores = new Stores(folder);
         for (String party : job.parties()) {
-            Fixtures.copyFolder(SAMPLES.resolve("format-1/bound-execution").resolve(party), depots.folderOf(party));
+            Fixtures.copyFolder(SAMPLES.resolve("format-1/bound-execution").resolve(party), stores.folderOf(party));
         }
-        assertThat(depots.succeed(job, party -> Sums.add(job, party, 7))).isZero();
+        assertThat(stores.succeed(job, party -> Sums.add(job, party, 7))).isZero();
     }
 
     @ParameterizedTest

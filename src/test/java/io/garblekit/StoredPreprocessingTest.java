@@ -9,9 +9,9 @@ import io.garblekit.circuit.library.Circuits;
 import io.garblekit.protocol.Stock;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.StoreOptions;
-import io.garblekit.testing.Depots;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Stores;
 import io.garblekit.testing.Sums;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,11 +29,11 @@ class StoredPreprocessingTest {
     @TempDir
     Path root;
 
-    private Depots depots;
+    private Stores stores;
 
     @BeforeEach
     void makeDepots() {
-        depots = new Depots(root);
+        stores = new Stores(root);
     }
 
     static List<String> protocols() {
@@ -44,11 +44,11 @@ class StoredPreprocessingTest {
     @MethodSource("protocols")
     void whatIsPreparedIsUsedAfterRestartsAndThenNothingIsMadeAfresh(String protocol) {
         Job job = Sums.job(protocol);
-        assertThat(depots.succeed(job, party -> party.preprocess(2))).isEqualTo(2);
-        assertThat(depots.succeed(job, party -> party.preprocess(3))).isEqualTo(5);
-        assertThat(job.preparedIn(depots.statusOf("alice"), "alice")).isEqualTo(5);
-        assertThat(depots.succeed(job, party -> Sums.add(job, party, 7))).isEqualTo(4);
-        assertThat(depots.succeed(job, party -> {
+        assertThat(stores.succeed(job, party -> party.preprocess(2))).isEqualTo(2);
+        assertThat(stores.succeed(job, party -> party.preprocess(3))).isEqualTo(5);
+        assertThat(job.preparedIn(stores.statusOf("alice"), "alice")).isEqualTo(5);
+        assertThat(stores.succeed(job, party -> Sums.add(job, party, 7))).isEqualTo(4);
+        assertThat(stores.succeed(job, party -> {
                     int role = job.parties().indexOf(party.name());
                     Values inputs = role == Sums.lastRole(job) ? Sums.number(job, 9) : Sums.fixed(role);
                     assertThatThrownBy(() -> party.computeAll(Collections.nCopies(500, inputs)))
@@ -67,15 +67,15 @@ class StoredPreprocessingTest {
     @MethodSource("protocols")
     void aBatchIsMadeAndUsedWithNoRecordInMemory(String protocol) {
         Job job = Sums.job(protocol);
-        depots.options = StoreOptions.defaults().withMemory(0).withReadAhead(0);
-        depots.succeed(job, party -> party.preprocess(3));
-        assertThat(depots.succeed(job, party -> Sums.add(job, party, 65_000))).isEqualTo(2);
+        stores.options = StoreOptions.defaults().withMemory(0).withReadAhead(0);
+        stores.succeed(job, party -> party.preprocess(3));
+        assertThat(stores.succeed(job, party -> Sums.add(job, party, 65_000))).isEqualTo(2);
     }
 
     @Test
     void legosStockIsBuiltIntoACircuitThatIsChosenAfterARestart() {
         Job sums = Sums.job("lego");
-        depots.succeed(sums, party -> party.partnership().addStock(new Stock(4096, 256, 128)));
+        stores.succeed(sums, party -> party.partnership().addStock(new Stock(4096, 256, 128)));
         Job other = Job.builder()
                 .protocol(Protocols.lego())
                 .circuit(Circuits.compare(8))
@@ -84,21 +84,21 @@ class StoredPreprocessingTest {
                 .input("b", "bob")
                 .output("greater", "bob")
                 .build();
-        List<Outcome<Outputs>> outcomes = depots.meet(other, party -> {
+        List<Outcome<Outputs>> outcomes = stores.meet(other, party -> {
             Outputs outputs = party.compute(party.name().equals("alice") ? Values.of("a", 9) : Values.of("b", 8));
             assertThat(party.report().phases().get("independent").bytesSent()).isZero();
             return outputs;
         });
         assertThat(outcomes.get(1).get().number("greater")).isOne();
-        depots.succeed(sums, party -> Sums.add(sums, party, 1));
+        stores.succeed(sums, party -> Sums.add(sums, party, 1));
     }
 
     @Test
     void aStockWithoutItsFoundationIsNotUsedUnderANewOne() throws IOException {
         Job job = Sums.job("lego");
-        depots.succeed(job, party -> party.preprocess(2));
-        Files.delete(filesIn(depots.folderOf("bob"), ".batch").get(0));
-        assertThat(depots.succeed(
+        stores.succeed(job, party -> party.preprocess(2));
+        Files.delete(filesIn(stores.folderOf("bob"), ".batch").get(0));
+        assertThat(stores.succeed(
                         job, party -> assertThat(party.partnership().stock()).isEqualTo(Stock.NONE)))
                 .isZero();
     }
@@ -107,83 +107,83 @@ class StoredPreprocessingTest {
     @MethodSource("protocols")
     void aFolderThatIsRolledBackOnAnySideIsSkippedPast(String protocol) throws IOException {
         Job job = Sums.job(protocol);
-        int left = depots.succeed(job, party -> party.preprocess(10));
+        int left = stores.succeed(job, party -> party.preprocess(10));
         for (String party : job.parties()) {
-            Path backup = copyFolder(depots.folderOf(party), root.resolve("backup"));
-            depots.succeed(job, each -> Sums.add(job, each, 1));
-            depots.forceBack(party, backup);
-            assertThat(job.preparedIn(depots.statusOf(party), party)).isEqualTo(left);
+            Path backup = copyFolder(stores.folderOf(party), root.resolve("backup"));
+            stores.succeed(job, each -> Sums.add(job, each, 1));
+            stores.forceBack(party, backup);
+            assertThat(job.preparedIn(stores.statusOf(party), party)).isEqualTo(left);
             left -= 2;
-            assertThat(depots.succeed(job, each -> Sums.add(job, each, 2))).isEqualTo(left);
+            assertThat(stores.succeed(job, each -> Sums.add(job, each, 2))).isEqualTo(left);
         }
-        depots.assertNobodyIsBanned(job);
+        stores.assertNobodyIsBanned(job);
     }
 
     @ParameterizedTest
     @MethodSource("protocols")
     void storesThatAreAllRestoredGiveOnlyWhatWasLeft(String protocol) throws IOException {
         Job job = Sums.job(protocol);
-        depots.succeed(job, party -> party.preprocess(3));
+        stores.succeed(job, party -> party.preprocess(3));
         for (String party : job.parties()) {
-            copyFolder(depots.folderOf(party), root.resolve("backup of " + party));
+            copyFolder(stores.folderOf(party), root.resolve("backup of " + party));
         }
         for (int left = 2; left >= 0; left--) {
-            assertThat(depots.succeed(job, party -> Sums.add(job, party, 1))).isEqualTo(left);
+            assertThat(stores.succeed(job, party -> Sums.add(job, party, 1))).isEqualTo(left);
             for (String party : job.parties()) {
-                copyFolder(root.resolve("backup of " + party), depots.folderOf(party));
+                copyFolder(root.resolve("backup of " + party), stores.folderOf(party));
             }
-            assertThat(depots.succeed(job, party -> {})).isEqualTo(left);
+            assertThat(stores.succeed(job, party -> {})).isEqualTo(left);
         }
-        depots.assertNobodyIsBanned(job);
+        stores.assertNobodyIsBanned(job);
     }
 
     @ParameterizedTest
     @MethodSource("protocols")
     void aDamagedBatchCostsOneRunAndBansNobody(String protocol) throws IOException {
         Job job = Sums.job(protocol);
-        depots.succeed(job, party -> party.preprocess(2));
-        List<Path> first = filesIn(depots.folderOf("alice"), ".batch");
-        depots.succeed(job, party -> party.preprocess(3));
+        stores.succeed(job, party -> party.preprocess(2));
+        List<Path> first = filesIn(stores.folderOf("alice"), ".batch");
+        stores.succeed(job, party -> party.preprocess(3));
         Path file = first.get(first.size() - 1);
         Fixtures.flipBit(file, -1);
 
-        assertThat(depots.meet(job, party -> Sums.add(job, party, 1)).get(0).failure())
+        assertThat(stores.meet(job, party -> Sums.add(job, party, 1)).get(0).failure())
                 .isInstanceOf(StoreException.class)
                 .hasMessageContaining("is damaged");
-        assertThat(depots.succeed(job, party -> Sums.add(job, party, 2))).isEqualTo(2);
-        depots.assertNobodyIsBanned(job);
+        assertThat(stores.succeed(job, party -> Sums.add(job, party, 2))).isEqualTo(2);
+        stores.assertNobodyIsBanned(job);
     }
 
     @Test
     void anotherJobOrAPeerWithTheWrongFolderCostsNothing() throws IOException {
         Job job = Sums.job("lindell-riva");
-        depots.succeed(job, party -> party.preprocess(2));
-        assertThat(depots.succeed(Sums.job("dualex"), party -> {})).isZero();
-        Path right = Files.move(depots.folderOf("bob"), root.resolve("right"));
-        assertThat(depots.succeed(job, party -> {})).isZero();
-        copyFolder(right, depots.folderOf("bob"));
-        assertThat(depots.succeed(job, party -> Sums.add(job, party, 1))).isOne();
+        stores.succeed(job, party -> party.preprocess(2));
+        assertThat(stores.succeed(Sums.job("dualex"), party -> {})).isZero();
+        Path right = Files.move(stores.folderOf("bob"), root.resolve("right"));
+        assertThat(stores.succeed(job, party -> {})).isZero();
+        copyFolder(right, stores.folderOf("bob"));
+        assertThat(stores.succeed(job, party -> Sums.add(job, party, 1))).isOne();
     }
 
     @Test
     void allPartiesNeedAStoreAndOneEpochAndANewEpochWipes() {
         Job job = Sums.job("three-party");
-        depots.adjust = (role, usual) -> role == 2 ? usual : usual.withEpoch("1");
-        depots.succeed(job, party -> party.preprocess(2));
+        stores.adjust = (role, usual) -> role == 2 ? usual : usual.withEpoch("1");
+        stores.succeed(job, party -> party.preprocess(2));
 
-        depots.adjust = (role, usual) -> role == 2 ? PartyOptions.defaults() : usual;
-        assertThat(depots.meet(job, Party::available))
+        stores.adjust = (role, usual) -> role == 2 ? PartyOptions.defaults() : usual;
+        assertThat(stores.meet(job, Party::available))
                 .allSatisfy(outcome -> assertThat(outcome.failure()).hasMessageContaining("carol has no store"));
-        depots.adjust = (role, usual) -> role == 2 ? usual : usual.withEpoch(Integer.toString(role + 1));
-        assertThat(depots.meet(job, Party::available))
+        stores.adjust = (role, usual) -> role == 2 ? usual : usual.withEpoch(Integer.toString(role + 1));
+        assertThat(stores.meet(job, Party::available))
                 .allSatisfy(
                         outcome -> assertThat(outcome.failure()).hasMessageContaining("alice has 1, and bob has 2"));
-        assertThat(depots.statusOf("carol").supplies()).hasSize(1);
+        assertThat(stores.statusOf("carol").supplies()).hasSize(1);
 
-        depots.adjust = (role, usual) -> role == 2 ? usual : usual.withEpoch("2");
-        assertThat(depots.succeed(job, party -> {})).isZero();
+        stores.adjust = (role, usual) -> role == 2 ? usual : usual.withEpoch("2");
+        assertThat(stores.succeed(job, party -> {})).isZero();
         job.parties()
                 .forEach(party ->
-                        assertThat(filesIn(depots.folderOf(party), ".batch")).isEmpty());
+                        assertThat(filesIn(stores.folderOf(party), ".batch")).isEmpty());
     }
 }

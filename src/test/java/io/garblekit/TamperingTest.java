@@ -1,16 +1,18 @@
 package io.garblekit;
 
-import static io.garblekit.testing.Parties.EVALUATOR;
-import static io.garblekit.testing.Parties.GARBLER;
+import static io.garblekit.testing.Jobs.EVALUATOR;
+import static io.garblekit.testing.Jobs.GARBLER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.channel.Step;
 import io.garblekit.circuit.Circuit;
+import io.garblekit.engine.handshake.Handshake;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.testing.DeclaredSteps.ById;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
-import io.garblekit.testing.Parties;
 import io.garblekit.testing.RandomCircuit;
 import io.garblekit.testing.Wiretap;
 import io.garblekit.testing.Wiretap.Message;
@@ -24,17 +26,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Replays and swaps that must meet a certain check. {@code SweepTest} tampers with all the other messages. */
 class TamperingTest {
     private static final Circuit CIRCUIT = RandomCircuit.of(4, 8, 8, 80, 8).circuit();
-    private static final Job MALICIOUS = Parties.job(Protocols.lindellRiva(), CIRCUIT, GARBLER, EVALUATOR);
+    private static final Job MALICIOUS = Jobs.job(Protocols.lindellRiva(), CIRCUIT, GARBLER, EVALUATOR);
 
     @Test
     void twoMessagesInTheWrongOrderAreCaught() {
-        Parties parties = oneThreadEach();
+        Match parties = oneThreadEach();
         AtomicReference<Message> held = new AtomicReference<>();
-        parties.garblersTap.replace(BundleSteps.LABELS, 0, labels -> {
+        parties.side(0).tap.replace(BundleSteps.LABELS, 0, labels -> {
             held.set(labels);
             return List.of();
         });
-        parties.garblersTap.replace(BundleSteps.TABLE_KEY, 0, key -> List.of(key, held.get()));
+        parties.side(0).tap.replace(BundleSteps.TABLE_KEY, 0, key -> List.of(key, held.get()));
         assertVictimAborts(parties, MALICIOUS, GARBLER, "input labels");
     }
 
@@ -49,7 +51,7 @@ class TamperingTest {
         "shop, sealed-output, altered"
     })
     void aWellFormedMessageReplayedFromAnEarlierOneIsCaught(String cheater, @ById Step step, String check) {
-        Parties parties = oneThreadEach();
+        Match parties = oneThreadEach();
         AtomicReference<Message> first = new AtomicReference<>();
         tapOf(parties, cheater).replace(step, 1, second -> List.of(first.get())).replace(step, 0, message -> {
             first.set(message);
@@ -60,19 +62,19 @@ class TamperingTest {
 
     @Test
     void aCommitmentReplayedFromAnotherConnectionIsCaught() {
-        Parties earlier = oneThreadEach();
+        Match earlier = oneThreadEach();
         earlier.run(MALICIOUS, TamperingTest::twoExecutions, TamperingTest::twoExecutions)
                 .first()
                 .get();
-        Parties parties = oneThreadEach();
-        earlier.evaluatorsTap.transcript().stream()
+        Match parties = oneThreadEach();
+        earlier.side(1).tap.transcript().stream()
                 .filter(message -> message.sent()
                         && (message.step().description().endsWith("the cut") || message.is(Handshake.STEP)))
-                .forEach(old -> parties.evaluatorsTap.replace(old.step(), 0, fresh -> List.of(old)));
+                .forEach(old -> parties.side(1).tap.replace(old.step(), 0, fresh -> List.of(old)));
         assertVictimAborts(parties, MALICIOUS, EVALUATOR, "opening of the cut");
     }
 
-    private static void assertVictimAborts(Parties parties, Job job, String cheater, String check) {
+    private static void assertVictimAborts(Match parties, Job job, String cheater, String check) {
         Function<Party, Outputs> victim = party -> {
             try {
                 return twoExecutions(party);
@@ -95,14 +97,14 @@ class TamperingTest {
         return party.compute(input);
     }
 
-    private static Parties oneThreadEach() {
-        Parties parties = new Parties();
-        parties.garblersOptions = PartyOptions.defaults().withThreads(1);
-        parties.evaluatorsOptions = parties.garblersOptions;
+    private static Match oneThreadEach() {
+        Match parties = new Match(Jobs.PARTIES);
+        parties.side(0).options = PartyOptions.defaults().withThreads(1);
+        parties.side(1).options = parties.side(0).options;
         return parties;
     }
 
-    private static Wiretap tapOf(Parties parties, String party) {
-        return party.equals(GARBLER) ? parties.garblersTap : parties.evaluatorsTap;
+    private static Wiretap tapOf(Match parties, String party) {
+        return party.equals(GARBLER) ? parties.side(0).tap : parties.side(1).tap;
     }
 }

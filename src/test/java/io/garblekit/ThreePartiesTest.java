@@ -11,21 +11,22 @@ import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.UInt;
 import io.garblekit.circuit.library.Circuits;
+import io.garblekit.engine.handshake.Handshake;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.RandomCircuit;
-import io.garblekit.testing.Trio;
 import io.garblekit.testing.Wiretap;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ class ThreePartiesTest {
     private static final Circuit AES = Circuits.aes128Split();
 
     private final Coins coins = new Coins(1);
-    private final Trio trio = new Trio();
+    private final Match match = new Match();
     private final byte[] key1 = coins.bytes(16);
     private final byte[] key2 = coins.bytes(16);
     private final byte[] block = coins.bytes(16);
@@ -91,7 +92,7 @@ class ThreePartiesTest {
     void stockedAndStreamedExecutionsGiveTheJdksCiphertexts(Protocol protocol) {
         // More tasks than substreams, and a last one that does not fill its lanes.
         List<byte[]> blocks = Stream.generate(() -> coins.bytes(16)).limit(150).toList();
-        List<Outcome<List<Outputs>>> outcomes = trio.run(aes(protocol, "bob", "carol"), (role, party) -> {
+        List<Outcome<List<Outputs>>> outcomes = match.run(aes(protocol, "bob", "carol"), (role, party) -> {
             List<Values> own = blocks.stream()
                     .map(each -> role == 2 ? Values.of("block", each) : inputs.get(role))
                     .toList();
@@ -109,7 +110,7 @@ class ThreePartiesTest {
         }
         assertThatThrownBy(() -> outcomes.get(0).get().get(0).bytes("ciphertext"))
                 .hasMessageContaining("not owed");
-        assertThat(trio.tap(2, 0).stepsSent()).doesNotContain(step("mrz15/output-labels"));
+        assertThat(match.tap(2, 0).stepsSent()).doesNotContain(step("mrz15/output-labels"));
     }
 
     @ParameterizedTest
@@ -126,11 +127,11 @@ class ThreePartiesTest {
             Bits x = coins.bits(size[0]);
             Bits y = coins.bits(size[1]);
             Job job = job(protocol, random.circuit())
-                    .input("x", Trio.NAMES.get(first))
-                    .input("y", Trio.NAMES.get(second))
+                    .input("x", Match.NAMES.get(first))
+                    .input("y", Match.NAMES.get(second))
                     .output("z", "alice", "bob", "carol")
                     .build();
-            List<Outcome<Bits>> outcomes = new Trio()
+            List<Outcome<Bits>> outcomes = new Match()
                     .run(
                             job,
                             (role, party) -> party.compute(
@@ -147,7 +148,7 @@ class ThreePartiesTest {
     @ParameterizedTest
     @MethodSource("protocols")
     void privatePublicAndSharedValuesReachTheirParties(Protocol protocol) {
-        List<Outcome<Outputs>> outcomes = trio.run(
+        List<Outcome<Outputs>> outcomes = match.run(
                 mixed(protocol),
                 (role, party) -> party.compute(Values.of("a", 8 << role).and("b", 5)));
         Function<String, Stream<Long>> all = name -> outcomes.stream()
@@ -163,7 +164,7 @@ class ThreePartiesTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2})
     void anotherPublicInputIsNamedToAllThree(int odd) {
-        List<Outcome<Outputs>> outcomes = trio.run(
+        List<Outcome<Outputs>> outcomes = match.run(
                 mixed(PROTOCOL),
                 (role, party) -> party.compute(Values.of("a", 1).and("b", role == odd ? 4 : 5)));
         assertThat(outcomes).allMatch(outcome -> outcome.failure() instanceof PeerException);
@@ -176,8 +177,8 @@ class ThreePartiesTest {
     void aPublicInputOtherThanTheAnnouncedOneIsCaught(int cheater) {
         Stream.of(0, 1)
                 .filter(garbler -> cheater == 2 || cheater == garbler)
-                .forEach(garbler -> trio.tap(2, garbler).flip(Delivery.PUBLIC_INPUTS, 0, 0));
-        List<Outcome<Outputs>> outcomes = trio.run(
+                .forEach(garbler -> match.tap(2, garbler).flip(step("call/public-inputs"), 0, 0));
+        List<Outcome<Outputs>> outcomes = match.run(
                 mixed(PROTOCOL),
                 (role, party) -> party.compute(Values.of("a", 1).and("b", role == cheater ? 4 : 5)));
         outcomes.forEach(outcome -> outcome.assertCaughtCheating("another public input"));
@@ -191,31 +192,33 @@ class ThreePartiesTest {
         Job second = difference.equals("another job") ? aes(PROTOCOL, "bob") : usual;
         Consumer<Party> secondsCall = party -> {
             switch (difference) {
-                case "another call" -> party.compute(inputs.get(Trio.NAMES.indexOf(party.name())));
+                case "another call" -> party.compute(inputs.get(Match.NAMES.indexOf(party.name())));
                 case "another size" -> party.preprocess(2);
                 default -> party.preprocess(1);
             }
         };
-        Trio rehearsal = new Trio();
+        Match rehearsal = new Match();
         rehearsal
-                .run((Integer role, Network network) -> call(role, network, second, secondsCall))
+                .run(3, (role, network) -> call(role, network, second, secondsCall))
                 .forEach(Outcome::get);
         List<Wiretap.Message> expected = rehearsal.tap(2, 1).transcript().stream()
                 .filter(message -> message.sent()
                         && (message.is(step("connection/call"))
                                 || message.step().description().startsWith("shares")))
                 .toList();
-        trio.tap(2, 1)
+        match.tap(2, 1)
                 .replace(
                         step("connection/call"),
                         0,
                         unused -> expected.stream().map(this::renumbered).toList());
-        List<Outcome<String>> outcomes = trio.run((Integer role, Network network) -> role == 1
-                ? call(role, network, second, secondsCall)
-                : call(role, network, usual, party -> party.preprocess(1)));
+        List<Outcome<String>> outcomes = match.run(
+                3,
+                (role, network) -> role == 1
+                        ? call(role, network, second, secondsCall)
+                        : call(role, network, usual, party -> party.preprocess(1)));
         for (int garbler = 0; garbler < 2; garbler++) {
             assertThat(outcomes.get(garbler).failure()).hasMessageMatching(".*(different contexts|a check failed).*");
-            assertThat(trio.tap(garbler, 2).stepsSent())
+            assertThat(match.tap(garbler, 2).stepsSent())
                     .containsExactly(Handshake.STEP, step("mrz15/context"), step("connection/ready"));
         }
     }
@@ -227,7 +230,8 @@ class ThreePartiesTest {
         }
         ByteArrayOutputStream hellos = new ByteArrayOutputStream();
         for (int role = 0; role < 3; role++) {
-            hellos.writeBytes(trio.tap(role, (role + 1) % 3).transcript().get(0).bytes());
+            hellos.writeBytes(
+                    match.tap(role, (role + 1) % 3).transcript().get(0).bytes());
         }
         Domain domain = Domain.of("garblekit").child("handshakes", hellos.toByteArray());
         Buffer shares = Buffer.copyOf(message.bytes());
@@ -236,7 +240,7 @@ class ThreePartiesTest {
     }
 
     private static String call(int role, Network network, Job job, Consumer<Party> call) {
-        try (Partnership link = Partnership.open(PROTOCOL, Trio.NAMES, Trio.NAMES.get(role), network)) {
+        try (Partnership link = Partnership.open(PROTOCOL, Match.NAMES, Match.NAMES.get(role), network)) {
             call.accept(link.party(job));
             return link.name();
         }
@@ -257,19 +261,19 @@ class ThreePartiesTest {
         Job job = aes(PROTOCOL.withPrecomputation(precomputes), "alice");
         BiFunction<Integer, Party, List<Outputs>> batch =
                 (role, party) -> party.computeAll(Collections.nCopies(7, inputs.get(role)));
-        Trio honest = new Trio();
+        Match honest = new Match();
         honest.run(job, batch).forEach(Outcome::get);
         long count = honest.tap(cheater, victim).transcript().stream()
                 .filter(message -> message.is(step))
                 .count();
-        trio.tap(cheater, victim).flip(step, (int) count - 1, -1);
-        trio.run(job, batch).get(victim).assertCaughtCheating(check);
+        match.tap(cheater, victim).flip(step, (int) count - 1, -1);
+        match.run(job, batch).get(victim).assertCaughtCheating(check);
     }
 
     @Test
     void twoJobsShareAConnectionAndEachKeepsItsOwnStock() {
-        List<Outcome<List<Outputs>>> outcomes = trio.run((Integer role, Network network) -> {
-            try (Partnership link = Partnership.open(PROTOCOL, Trio.NAMES, Trio.NAMES.get(role), network)) {
+        List<Outcome<List<Outputs>>> outcomes = match.run(3, (role, network) -> {
+            try (Partnership link = Partnership.open(PROTOCOL, Match.NAMES, Match.NAMES.get(role), network)) {
                 Party stocked = link.party(aes(PROTOCOL, "carol"));
                 stocked.preprocess(1);
                 link.party(mixed(PROTOCOL)).compute(Values.of("a", 1).and("b", 2));
@@ -290,8 +294,9 @@ class ThreePartiesTest {
 
     @Test
     void aPartyThatCannotReachTheThirdTellsTheSecond() {
-        List<Outcome<Party>> outcomes = trio.run((Integer role, Network network) -> aes(PROTOCOL, "carol")
-                .join(Trio.NAMES.get(role), new Network() {
+        List<Outcome<Party>> outcomes = match.run(
+                3,
+                (role, network) -> aes(PROTOCOL, "carol").join(Match.NAMES.get(role), new Network() {
                     @Override
                     public Channel connect(String self, String peer) {
                         if (self.equals("carol") || (self.equals("alice") && peer.equals("carol"))) {
@@ -323,18 +328,19 @@ class ThreePartiesTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void anEvaluatorWithTwoHandshakesIsCaughtBeforeAnyCircuit(int misled) {
-        trio.tap(2, misled).flip(Handshake.STEP, 0, 0);
+        match.tap(2, misled).flip(Handshake.STEP, 0, 0);
         List<Outcome<Outputs>> outcomes =
-                trio.run(aes(PROTOCOL, "carol"), (role, party) -> party.compute(inputs.get(role)));
+                match.run(aes(PROTOCOL, "carol"), (role, party) -> party.compute(inputs.get(role)));
         outcomes.get(0).assertCaughtCheating("different contexts");
         outcomes.get(1).assertCaughtCheating("different contexts");
-        assertThat(trio.tap(misled, 2).stepsSent()).containsExactly(Handshake.STEP);
+        assertThat(match.tap(misled, 2).stepsSent()).containsExactly(Handshake.STEP);
     }
 
     @RepeatedTest(20)
     void anotherSettingOnOneSideIsNamedToAllThree() {
-        List<Outcome<Party>> outcomes = trio.run((Integer role, Network network) ->
-                aes(PROTOCOL.withHashing(role != 1), "carol").join(Trio.NAMES.get(role), network));
+        List<Outcome<Party>> outcomes = match.run(
+                3,
+                (role, network) -> aes(PROTOCOL.withHashing(role != 1), "carol").join(Match.NAMES.get(role), network));
         assertThat(outcomes)
                 .allSatisfy(outcome -> assertThat(outcome.failure())
                         .isInstanceOf(PeerException.class)
@@ -343,7 +349,7 @@ class ThreePartiesTest {
 
     @Test
     void withFixedKeysOnlyTheEvaluatorsInputTravelsOnlineAndOtherKeysAreRefused() {
-        List<Outcome<Outputs>> outcomes = trio.run(aes(PROTOCOL, "carol"), (role, party) -> {
+        List<Outcome<Outputs>> outcomes = match.run(aes(PROTOCOL, "carol"), (role, party) -> {
             party.preprocess(1, inputs.get(role));
             if (role == 0) {
                 assertThatThrownBy(() -> party.compute(Values.of("key1", key2)))
@@ -366,7 +372,7 @@ class ThreePartiesTest {
     @MethodSource("protocols")
     void thePlanForetellsRoundsAndTrafficWithinTheLimit(Protocol protocol) {
         Job job = aes(protocol, "alice", "bob", "carol");
-        List<Outcome<Report>> outcomes = trio.run(job, (role, party) -> {
+        List<Outcome<Report>> outcomes = match.run(job, (role, party) -> {
             party.computeAll(Collections.nCopies(16, inputs.get(role)));
             return party.report();
         });
@@ -392,12 +398,12 @@ class ThreePartiesTest {
             return party.computeAll(Collections.nCopies(2, Values.of("a", 1).and("b", 2)))
                     .get(1);
         };
-        trio.run(job, stockedThenStreamed).forEach(Outcome::get);
+        match.run(job, stockedThenStreamed).forEach(Outcome::get);
         int cases = 0;
         for (int[] link : new int[][] {{0, 1}, {1, 0}, {0, 2}, {1, 2}, {2, 0}, {2, 1}}) {
-            for (Step step : trio.tap(link[0], link[1]).stepsSent()) {
+            for (Step step : match.tap(link[0], link[1]).stepsSent()) {
                 int change = cases++ % 2 == 0 ? 1 : -1;
-                Trio hostile = new Trio();
+                Match hostile = new Match();
                 hostile.tap(link[0], link[1])
                         .replace(
                                 step,

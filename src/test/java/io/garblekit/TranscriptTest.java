@@ -6,20 +6,25 @@ import io.garblekit.channel.Channel;
 import io.garblekit.channel.Network;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.UInt;
+import io.garblekit.engine.ConnectionOptions;
+import io.garblekit.engine.PartyConnection;
+import io.garblekit.engine.handshake.Handshake;
+import io.garblekit.engine.handshake.PeerHello;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
 import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.OtSender;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.Progress;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.security.Malicious;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.DeclaredSteps;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
-import io.garblekit.testing.Trio;
 import io.garblekit.testing.Wiretap;
 import java.util.Collections;
 import java.util.Comparator;
@@ -62,11 +67,11 @@ class TranscriptTest {
     void seededPartiesSendThePinnedBytes(Protocol protocol, String pinned) {
         assertThat(Handshake.WIRE_VERSION).isEqualTo(WIRE_VERSION_OF_THE_DIGESTS);
         Job job = jobUnder(protocol);
-        Trio trio = new Trio();
-        trio.run((role, network) -> role < job.parties().size() ? play(job, role, network) : null)
+        Match match = new Match();
+        match.run(job.parties().size(), (role, network) -> play(job, role, network))
                 .forEach(Outcome::get);
 
-        assertThat(digestOf(trio)).isEqualTo(pinned);
+        assertThat(digestOf(match)).isEqualTo(pinned);
     }
 
     @Test
@@ -80,7 +85,7 @@ class TranscriptTest {
 
     /** It has private, public and shared values, so that it also pins how they are routed. */
     private static Job jobUnder(Protocol protocol) {
-        List<String> parties = Trio.NAMES.subList(0, protocol.roles().size());
+        List<String> parties = Match.NAMES.subList(0, protocol.roles().size());
         String first = parties.get(0);
         String last = parties.get(parties.size() - 1);
         CircuitBuilder circuit = new CircuitBuilder();
@@ -107,8 +112,11 @@ class TranscriptTest {
         if (role == 0 || role == job.parties().size() - 1) {
             inputs = inputs.and(role == 0 ? "a" : "b", 100 + role);
         }
-        PartyOptions options = PartyOptions.defaults().withThreads(1).withToolkit(usual -> new Coins(role).toolkit());
-        try (Party party = job.join(job.parties().get(role), network, options)) {
+        ConnectionOptions seeded = ConnectionOptions.inMemory(new Coins(role).toolkit(), 1, Progress.NONE);
+        try (Party party = new Party(
+                PartyConnection.connect(
+                        job.compiled(), job.parties().get(role), network, seeded, PeerHello.Purpose.CALLS),
+                job)) {
             if (job.protocol().preprocesses()) {
                 party.preprocess(2);
             }
@@ -119,10 +127,10 @@ class TranscriptTest {
     }
 
     /** Substreams overtake each other, so only the order within each counts. */
-    private static String digestOf(Trio trio) {
+    private static String digestOf(Match match) {
         Domain digest = Domain.of("transcript");
         for (int link = 0; link < 9; link++) {
-            List<Wiretap.Message> sent = trio.tap(link / 3, link % 3).transcript().stream()
+            List<Wiretap.Message> sent = match.tap(link / 3, link % 3).transcript().stream()
                     .filter(Wiretap.Message::sent)
                     .sorted(Comparator.comparingInt(Wiretap.Message::substream))
                     .toList();

@@ -4,7 +4,6 @@ import io.garblekit.annotation.Internal;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.kernel.jni.InstructionSet;
 import io.garblekit.kernel.jni.NativeKernel;
-import io.garblekit.kernel.jni.NativeLibrary;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.security.InvalidInputException;
 import java.util.Optional;
@@ -40,7 +39,7 @@ public enum Backend {
     public Kernel kernel() {
         return switch (this) {
             case AUTO -> Automatic.KERNEL;
-            case PORTABLE -> new PortableKernel();
+            case PORTABLE -> PortableKernel.create();
             case NATIVE ->
                 diagnose()
                         .nativeKernel()
@@ -57,20 +56,19 @@ public enum Backend {
         static final Diagnosis DIAGNOSIS = probe();
 
         private static Diagnosis probe() {
-            try {
-                Set<InstructionSet> features = NativeLibrary.load();
-                Kernel kernel = new NativeKernel(features);
-                Optional<String> fault = SelfTest.firstFault(kernel);
-                if (fault.isPresent()) {
-                    return new Diagnosis(Optional.empty(), "the native library failed its self-test of " + fault.get());
-                }
-                String found =
-                        features.stream().map(InstructionSet::description).collect(Collectors.joining("; "));
-                return new Diagnosis(
-                        Optional.of(kernel), "the native library passed its self-test; the processor has " + found);
-            } catch (NativeLibrary.UnavailableException e) {
-                return new Diagnosis(Optional.empty(), String.valueOf(e.getMessage()));
+            Optional<String> obstacle = NativeKernel.obstacle();
+            if (obstacle.isPresent()) {
+                return new Diagnosis(Optional.empty(), obstacle.get());
             }
+            Set<InstructionSet> features = NativeKernel.supported();
+            Kernel kernel = NativeKernel.create(features);
+            String found = features.stream().map(InstructionSet::description).collect(Collectors.joining("; "));
+            return SelfTest.firstFault(kernel)
+                    .map(fault ->
+                            new Diagnosis(Optional.empty(), "the native library failed its self-test of " + fault))
+                    .orElse(new Diagnosis(
+                            Optional.of(kernel),
+                            "the native library passed its self-test; the processor has " + found));
         }
     }
 
@@ -80,7 +78,7 @@ public enum Backend {
                     .warn(
                             "Using the portable kernels, which are much slower and not constant-time: {}",
                             diagnose().reason());
-            return new PortableKernel();
+            return PortableKernel.create();
         });
     }
 }

@@ -5,7 +5,10 @@ import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Segment;
 import io.garblekit.circuit.Wires;
+import io.garblekit.kernel.CipherKernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LegoKernel;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Buffer;
 import java.util.ArrayList;
@@ -22,7 +25,7 @@ final class SelfTest {
     private static final int BYTES = 128 * ROW_BYTES;
 
     private final Kernel candidate;
-    private final Kernel reference = new PortableKernel();
+    private final Kernel reference = PortableKernel.create();
     private final Buffer data = Buffer.allocate(BYTES);
     private final Buffer key = data.slice(0, Buffer.BLOCK);
     private final Buffer expected = Buffer.allocate(BYTES);
@@ -42,34 +45,45 @@ final class SelfTest {
         test.compareLoops();
         test.compareGates(1);
         test.compareBuckets();
-        test.compareGates(Kernel.LANES);
+        test.compareGates(GateKernel.LANES);
         return test.faults.stream().findFirst();
     }
 
     private void compareLoops() {
-        byte[] prefix = data.slice(0, Kernel.PREFIX_BYTES).toArray();
+        byte[] prefix = data.slice(0, CipherKernel.PREFIX_BYTES).toArray();
         Buffer row = data.slice(0, ROW_BYTES);
-        compare("AES-CTR", (kernel, out) -> kernel.aesCtr(data.slice(0, 2 * Buffer.BLOCK), 1, 2, out.slice(0, 1200)));
-        compare("SHA-256", (kernel, out) -> kernel.sha256(prefix, 1, 2, row, out.slice(0, 20 * Kernel.DIGEST_BYTES)));
+        compare(
+                "AES-CTR",
+                (kernel, out) -> kernel.ciphers().aesCtr(data.slice(0, 2 * Buffer.BLOCK), 1, 2, out.slice(0, 1200)));
+        compare(
+                "SHA-256",
+                (kernel, out) ->
+                        kernel.ciphers().sha256(prefix, 1, 2, row, out.slice(0, 20 * CipherKernel.DIGEST_BYTES)));
         for (int labels = 1; labels <= 2; labels++) {
             Buffer messages = data.slice(0, 16 * labels * Buffer.BLOCK);
             compare(
                     "SHA-256",
-                    (kernel, out) -> kernel.sha256(prefix, 1, 2, messages, out.item(0, 16 * Kernel.DIGEST_BYTES)));
+                    (kernel, out) -> kernel.ciphers()
+                            .sha256(prefix, 1, 2, messages, out.item(0, 16 * CipherKernel.DIGEST_BYTES)));
         }
-        compare("the OT hash", (kernel, out) -> kernel.hashRows(key, row, 1, key, out.slice(0, 2 * ROW_BYTES)));
-        compare("transposition", (kernel, out) -> kernel.transpose(data, 128, out));
-        compare("GF(2^128) sums", (kernel, out) -> kernel.gf128Sums(data.item(1, ROW_BYTES), row, out.item(0, 16)));
-        compare("XOR", (kernel, out) -> kernel.xor(out.item(1, ROW_BYTES), row));
-        compare("selection", (kernel, out) -> kernel.xorWhere(out, row, key, 128));
+        compare(
+                "the OT hash",
+                (kernel, out) -> kernel.ciphers().hashRows(key, row, 1, key, out.slice(0, 2 * ROW_BYTES)));
+        compare("transposition", (kernel, out) -> kernel.linear().transpose(data, 128, out));
+        compare(
+                "GF(2^128) sums",
+                (kernel, out) -> kernel.linear().gf128Sums(data.item(1, ROW_BYTES), row, out.item(0, 16)));
+        compare("XOR", (kernel, out) -> kernel.linear().xor(out.item(1, ROW_BYTES), row));
+        compare("selection", (kernel, out) -> kernel.linear().xorWhere(out, row, key, 128));
         compare(
                 "gathering",
-                (kernel, out) ->
-                        kernel.xorGathered(out.slice(0, 64), data, Buffer.copyOf(new byte[] {9, 0, 0, 0, 2, 0, 0, 0})));
+                (kernel, out) -> kernel.linear()
+                        .xorGathered(out.slice(0, 64), data, Buffer.copyOf(new byte[] {9, 0, 0, 0, 2, 0, 0, 0})));
         compare(
                 "row products",
-                (kernel, out) -> kernel.multiplyRows(data.slice(0, 32), data, 128, out.slice(0, 2 * ROW_BYTES)));
-        compare("keyed hashing", (kernel, out) -> kernel.hashUnderKeys(row, out.slice(0, 2 * ROW_BYTES)));
+                (kernel, out) ->
+                        kernel.linear().multiplyRows(data.slice(0, 32), data, 128, out.slice(0, 2 * ROW_BYTES)));
+        compare("keyed hashing", (kernel, out) -> kernel.lego().hashUnderKeys(row, out.slice(0, 2 * ROW_BYTES)));
     }
 
     /** With one gate in a bucket any label wins, so random bytes will do. */
@@ -83,10 +97,16 @@ final class SelfTest {
             slots.copyFrom(data.item(1, slots.size()));
             circuit.forEachSegment(segment -> {
                 int gates = (int) segment.ands();
-                Buffer fields = data.slice(0, gates * Kernel.GATE_BLOCKS * Buffer.BLOCK);
-                kernel.solder(segment, 2, slots, fields, out.item(1, gates * 4 * Buffer.BLOCK));
-                kernel.evaluateBuckets(
-                        segment, 1, slots, fields, data.item(1, gates * 2 * Buffer.BLOCK), out.item(0, Buffer.BLOCK));
+                Buffer fields = data.slice(0, gates * LegoKernel.GATE_BLOCKS * Buffer.BLOCK);
+                kernel.lego().solder(segment, 2, slots, fields, out.item(1, gates * 4 * Buffer.BLOCK));
+                kernel.lego()
+                        .evaluateBuckets(
+                                segment,
+                                1,
+                                slots,
+                                fields,
+                                data.item(1, gates * 2 * Buffer.BLOCK),
+                                out.item(0, Buffer.BLOCK));
             });
             out.put(BYTES - labelBytes, slots, outputsAt, circuit.outputBits() * Buffer.BLOCK);
         });
@@ -103,10 +123,10 @@ final class SelfTest {
         CompiledCircuit circuit = smallCircuit();
         Buffer keys = data.item(1, copies * Buffer.BLOCK);
         Buffer labels = Buffer.allocate(circuit.slots() * keys.size());
-        Map<String, Function<Kernel, Kernel.Gates>> operations = new LinkedHashMap<>();
-        operations.put("garbling", kernel -> kernel::garble);
-        operations.put("evaluation", kernel -> kernel::evaluate);
-        operations.put("auditing", kernel -> kernel::audit);
+        Map<String, Function<Kernel, GateKernel.Gates>> operations = new LinkedHashMap<>();
+        operations.put("garbling", kernel -> kernel.gates()::garble);
+        operations.put("evaluation", kernel -> kernel.gates()::evaluate);
+        operations.put("auditing", kernel -> kernel.gates()::audit);
         operations.forEach((name, gates) -> compare(name, (kernel, out) -> {
             labels.copyFrom(data.item(1, labels.size()));
             circuit.forEachSegment(segment -> gates.apply(kernel).run(segment, labels, keys, 7, out, 0));
@@ -117,7 +137,7 @@ final class SelfTest {
             labels.copyFrom(data.item(1, labels.size()))
                     .item(Segment.SCRATCH_SLOT, keys.size())
                     .wipe();
-            circuit.forEachSegment(segment -> kernel.audit(segment, labels, keys, 7, out, 0));
+            circuit.forEachSegment(segment -> kernel.gates().audit(segment, labels, keys, 7, out, 0));
             out.put(0, labels, Segment.SCRATCH_SLOT * keys.size(), keys.size());
         });
     }

@@ -55,6 +55,15 @@ public interface Channel extends AutoCloseable {
     }
 
     /**
+     * Receives and compares a message, now or at the start of the next {@code receive}. Putting it off lets this side
+     * send first, which saves a round.
+     */
+    @Internal
+    default void expect(ExpectedMessage message) {
+        message.requireEqualTo(receive(message.step(), Buffer.allocate(message.bytes().length)));
+    }
+
+    /**
      * Runs code whose small messages on this substream may travel together. They leave when the code ends or receives.
      * It must not wait for the peer on any other substream.
      */

@@ -21,6 +21,12 @@ public final class PartyNames {
         return name;
     }
 
+    /** Returns all parties but this one, which must be among them. */
+    public static List<String> othersAmong(List<String> parties, String self) {
+        requireAmong(parties, self);
+        return parties.stream().filter(party -> !party.equals(self)).toList();
+    }
+
     public static String require(String name) {
         if (!NAME.matcher(name).matches()) {
             throw new InvalidInputException(

@@ -1,10 +1,13 @@
 package io.garblekit.channel;
 
+import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.MemoryAccount;
 import io.garblekit.security.CheatingException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ final class Substream implements Channel {
     // The receiving thread's.
     private @Nullable Buffer header;
     private int creditOwed;
+    private final Queue<ExpectedMessage> expected = new ArrayDeque<>();
 
     // The sending thread's.
     private Pages.@Nullable Page frame;
@@ -71,6 +75,20 @@ final class Substream implements Channel {
 
     @Override
     public Buffer receive(Step step, Buffer message) {
+        for (ExpectedMessage first; (first = expected.poll()) != null; ) {
+            try (Arena arena = connection.pool.arena()) {
+                first.requireEqualTo(receiveNext(first.step(), arena.take(first.bytes().length)));
+            }
+        }
+        return receiveNext(step, message);
+    }
+
+    @Override
+    public void expect(ExpectedMessage message) {
+        expected.add(message);
+    }
+
+    private Buffer receiveNext(Step step, Buffer message) {
         if (isCoalescing()) {
             flush(step);
         }

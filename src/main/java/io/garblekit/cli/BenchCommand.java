@@ -1,13 +1,18 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
+import io.garblekit.bench.Benchmark;
+import io.garblekit.bench.Link;
+import io.garblekit.bench.Medians;
+import io.garblekit.bench.PartyProcesses;
+import io.garblekit.bench.Suite;
+import io.garblekit.bench.Testbed;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
-import io.garblekit.config.OtConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.program.Terminal;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.service.credentials.CredentialJob;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,23 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bench",
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
-final class BenchCommand implements Runnable {
-    private static final List<String> PROTOCOLS =
-            List.of("yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party");
-
-    private static final List<String> ALL = Stream.concat(Stream.of("floors", "garbling", "ot"), PROTOCOLS.stream())
-            .toList();
-
-    /** Those that can run over a link of the user's choice. */
-    private static final List<String> OVER_A_LINK = Stream.concat(
-                    PROTOCOLS.stream(), Stream.of("setup", "latency", "scaling"))
-            .toList();
-
-    private static final List<String> ON_REQUEST =
-            List.of("setup", "latency", "scaling", "store", "credentials", "soak", "rows");
-
-    private final Terminal terminal;
-
+final class BenchCommand extends Subcommand {
     @Parameters(
             paramLabel = "NAME",
             description =
@@ -95,15 +83,8 @@ final class BenchCommand implements Runnable {
     @Mixin
     private final JobOptions jobOptions = new JobOptions();
 
-    BenchCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
-        List<String> known = Stream.of(ALL, ON_REQUEST, PaperFigures.NAMES, LegoTables.NAMES, ThreePartyTables.NAMES)
-                .flatMap(List::stream)
-                .toList();
         if (runs < 1
                 || executions < 1
                 || batches < 1
@@ -111,8 +92,8 @@ final class BenchCommand implements Runnable {
                 || clients < 1
                 || rows < 1
                 || (long) executions * batches > Integer.MAX_VALUE
-                || !known.containsAll(names)) {
-            throw new InvalidInputException("bench takes any of " + String.join(", ", known)
+                || !Suite.NAMES.containsAll(names)) {
+            throw new InvalidInputException("bench takes any of " + String.join(", ", Suite.NAMES)
                     + ", and at least one run, batch, execution, request, client and row");
         }
         // The servers' comings and goings would bury the figures.
@@ -137,7 +118,18 @@ final class BenchCommand implements Runnable {
                                         executions, job.circuit().compiled().ands())));
 
         try (PartyProcesses processes = new PartyProcesses()) {
-            report(new Venue(link, separate ? processes : null), settings, job, toolkit);
+            Function<String, Settings> usual =
+                    circuit -> jobOptions.settingsFor(List.of(), circuit).withDefault("transport", "plaintext");
+            Suite.Sizes sizes = new Suite.Sizes(executions, batches, requests, clients, rows);
+            report(
+                    new Suite(
+                            new Testbed(link, separate ? processes : null),
+                            usual,
+                            jobOptions.namesProtocol(),
+                            sizes,
+                            toolkit,
+                            terminal),
+                    selection(job));
         }
     }
 
@@ -146,21 +138,21 @@ final class BenchCommand implements Runnable {
             throw new InvalidInputException("--round-trip cannot be negative, and --bandwidth is at least 1 Mbit/s");
         }
         Link link = new Link(Duration.ofMillis(roundTripMillis), megabits * 1e6 / Byte.SIZE);
-        if (!link.equals(Link.LOOPBACK) && !OVER_A_LINK.containsAll(selected)) {
+        if (!link.equals(Link.LOOPBACK) && !Suite.OVER_A_LINK.containsAll(selected)) {
             throw new InvalidInputException(
-                    "--round-trip and --bandwidth apply only to " + String.join(", ", OVER_A_LINK));
+                    "--round-trip and --bandwidth apply only to " + String.join(", ", Suite.OVER_A_LINK));
         }
         return link;
     }
 
-    private void report(Venue venue, Settings settings, Job job, Toolkit toolkit) {
+    private void report(Suite suite, List<String> selected) {
         Map<String, Object> results = new LinkedHashMap<>();
-        for (String name : selection(job)) {
-            for (Benchmark benchmark : benchmarks(name, venue, settings, job, toolkit)) {
+        for (String name : selected) {
+            for (Benchmark benchmark : suite.benchmarks(name)) {
                 new Medians(terminal, Duration.ofSeconds(warmUpSeconds), runs)
                         .of(name, benchmark)
                         .forEach((figure, value) -> {
-                            String key = ALL.contains(name) ? figure.name() : name + ", " + figure.name();
+                            String key = Suite.ALL.contains(name) ? figure.name() : name + ", " + figure.name();
                             results.put(key, new TreeMap<>(Map.of("value", value, "unit", figure.unit())));
                             if (!json) {
                                 terminal.out()
@@ -172,79 +164,19 @@ final class BenchCommand implements Runnable {
         }
         if (json) {
             terminal.printJson(new TreeMap<>(Map.of(
-                    "backend", toolkit.kernel().name(), "link", venue.link().describe(), "results", results)));
+                    "backend",
+                    suite.toolkit().kernel().name(),
+                    "link",
+                    suite.testbed().link().describe(),
+                    "results",
+                    results)));
         }
-    }
-
-    private List<Benchmark> benchmarks(String name, Venue venue, Settings settings, Job job, Toolkit toolkit) {
-        if (name.equals("store")) {
-            return forEach(StoreBenchmark.PROTOCOLS, job, own -> new StoreBenchmark(own, executions));
-        }
-        if (name.equals("setup")) {
-            return forEach(List.of("yao"), job, own -> new SetUpBenchmark(venue, own));
-        }
-        if (name.equals("scaling")) {
-            String protocol = job.protocol().name();
-            // It has no batches, and one execution of its circuit takes seconds.
-            return ScalingBenchmark.rows(venue, settingsOf(protocol), protocol.equals("shelat-shen") ? 1 : executions);
-        }
-        if (name.equals("latency")) {
-            return forEach(LatencyBenchmark.PROTOCOLS, job, own -> new LatencyBenchmark(venue, own, executions));
-        }
-        if (name.equals("ot")) {
-            return OtConfig.chosenOrUsable(settings).entrySet().stream()
-                    .<Benchmark>map(provider -> new OtBenchmark(provider.getKey(), provider.getValue(), toolkit))
-                    .toList();
-        }
-        if (LegoTables.NAMES.contains(name)) {
-            return LegoTables.rows(name, venue, settings, executions);
-        }
-        if (ThreePartyTables.NAMES.contains(name)) {
-            return ThreePartyTables.rows(name, settings, executions);
-        }
-        if (PaperFigures.NAMES.contains(name)) {
-            return new PaperFigures(venue, settings, executions, terminal.err()::println).rows(name);
-        }
-        return List.of(
-                switch (name) {
-                    case "floors" -> () -> Floors.measure(toolkit, settings).figures();
-                    case "garbling" ->
-                        new GarblingBenchmark(toolkit, job.circuit().compiled());
-                    case "credentials" -> new LoneClientBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT));
-                    case "soak" ->
-                        new SoakBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT), requests, clients);
-                    case "rows" -> new RowsBenchmark(rows);
-                    default -> new ProtocolBenchmark(venue, settingsOf(name), toolkit, executions, batches);
-                });
-    }
-
-    /** For each of these protocols, unless the user names one. */
-    private List<Benchmark> forEach(List<String> protocols, Job job, Function<Settings, Benchmark> benchmark) {
-        return (jobOptions.namesProtocol() ? List.of(job.protocol().name()) : protocols)
-                .stream().map(this::settingsOf).map(benchmark).toList();
-    }
-
-    private Settings settingsOf(String protocol) {
-        return settingsOf(
-                protocol,
-                switch (protocol) {
-                    case "shelat-shen" -> ProtocolBenchmark.STREAMED_CIRCUIT;
-                    case "three-party" -> "aes128-split";
-                    default -> "aes128";
-                });
-    }
-
-    private Settings settingsOf(String protocol, String usualCircuit) {
-        return jobOptions
-                .settingsFor(List.of(), usualCircuit)
-                .withDefault("transport", "plaintext")
-                .with("protocol", protocol, "bench");
     }
 
     private List<String> selection(Job job) {
         if (!names.isEmpty()) {
             return names;
         }
-        return jobOptions.namesProtocol() ? List.of(job.protocol().name()) : ALL;
+        return jobOptions.namesProtocol() ? List.of(job.protocol().name()) : Suite.ALL;
     }
 }

@@ -11,6 +11,7 @@ import io.garblekit.circuit.library.Catalogue;
 import io.garblekit.config.CircuitConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Bits;
+import io.garblekit.program.Terminal;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
 import java.io.Writer;
@@ -23,23 +24,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "circuit", description = "Lists, describes, evaluates and converts circuits, in the clear.")
+@Command(
+        name = "circuit",
+        description = "Lists, describes, evaluates and converts circuits, in the clear.",
+        subcommands = {
+            CircuitCommands.ListAll.class,
+            CircuitCommands.Info.class,
+            CircuitCommands.Eval.class,
+            CircuitCommands.Convert.class
+        })
 final class CircuitCommands {
-    private CircuitCommands() {}
-
-    static CommandLine create(Terminal terminal) {
-        return new CommandLine(new CircuitCommands())
-                .addSubcommand(new ListAll(terminal))
-                .addSubcommand(new Info(terminal))
-                .addSubcommand(new Eval(terminal))
-                .addSubcommand(new Convert(terminal));
-    }
 
     static final class Source {
         @Parameters(index = "0", paramLabel = "C", description = "A built-in circuit, or a circuit file.")
@@ -59,20 +58,14 @@ final class CircuitCommands {
             Settings settings = Settings.forParties(List.of())
                     .with("circuit", circuit, "circuit")
                     .with("bit-order", bitOrder, "--bit-order");
-            return CircuitConfig.circuit(JobOptions.override(settings, overrides));
+            return CircuitConfig.circuit(settings.withOverrides(overrides));
         }
     }
 
     @Command(name = "list", description = "Lists the built-in circuits.")
-    static final class ListAll implements Runnable {
-        private final Terminal terminal;
-
+    static final class ListAll extends Subcommand {
         @Option(names = "--json", description = "Prints one JSON object.")
         private boolean json;
-
-        ListAll(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         @Override
         public void run() {
@@ -86,18 +79,12 @@ final class CircuitCommands {
     }
 
     @Command(name = "info", description = "Shows a circuit's values and its gates, as compiled.")
-    static final class Info implements Runnable {
-        private final Terminal terminal;
-
+    static final class Info extends Subcommand {
         @Mixin
         private final Source source = new Source();
 
         @Option(names = "--json", description = "Prints one JSON object.")
         private boolean json;
-
-        Info(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         @Override
         public void run() {
@@ -136,18 +123,12 @@ final class CircuitCommands {
     }
 
     @Command(name = "eval", description = "Computes a circuit's outputs in the clear.")
-    static final class Eval implements Runnable {
-        private final Terminal terminal;
-
+    static final class Eval extends Subcommand {
         @Mixin
         private final Source source = new Source();
 
         @Mixin
         private final ValueOptions valueOptions = new ValueOptions();
-
-        Eval(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         @Override
         public void run() {
@@ -164,18 +145,12 @@ final class CircuitCommands {
     }
 
     @Command(name = "convert", description = "Writes a circuit as Bristol Fashion, with its wires in the same order.")
-    static final class Convert implements Runnable {
-        private final Terminal terminal;
-
+    static final class Convert extends Subcommand {
         @Mixin
         private final Source source = new Source();
 
         @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "A new file (standard output).")
         private @Nullable Path target;
-
-        Convert(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         @Override
         public void run() {

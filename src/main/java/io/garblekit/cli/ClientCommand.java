@@ -7,10 +7,12 @@ import io.garblekit.Outputs;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Bits;
+import io.garblekit.program.GivenInputs;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
@@ -55,10 +57,6 @@ final class ClientCommand extends LongLivedCommand {
 
     private record Line(int number, CompletableFuture<Outputs> result) {
         static final Line END = new Line(0, new CompletableFuture<>());
-    }
-
-    ClientCommand(Terminal terminal) {
-        super(terminal);
     }
 
     @Override

@@ -3,9 +3,11 @@ package io.garblekit.cli;
 import io.garblekit.Job;
 import io.garblekit.PartyOptions;
 import io.garblekit.channel.Network;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.program.CredentialTrial;
 import io.garblekit.service.Server;
 import io.garblekit.service.credentials.Callers;
 import io.garblekit.service.credentials.CredentialJob;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,36 +28,24 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "credentials",
-        description = "The three servers that encrypt password hashes under a key that none of them has.")
+        description = "The three servers that encrypt password hashes under a key that none of them has.",
+        subcommands = {
+            CredentialCommands.Trial.class,
+            CredentialCommands.NewShare.class,
+            CredentialCommands.NewToken.class,
+            CredentialCommands.KeyServer.class,
+            FrontCommand.class,
+            CredentialCommands.RefreshShare.class
+        })
 final class CredentialCommands {
-    /** A login service makes many executions, and the rate is what holds an intruder back. */
-    static final long USUAL_BUDGET = 1_000_000_000;
-
-    private CredentialCommands() {}
-
-    static CommandLine create(Terminal terminal) {
-        return new CommandLine(new CredentialCommands())
-                .addSubcommand(new Trial(terminal))
-                .addSubcommand(new NewShare(terminal))
-                .addSubcommand(new NewToken(terminal))
-                .addSubcommand(new KeyServer(terminal))
-                .addSubcommand(new FrontCommand(terminal))
-                .addSubcommand(new RefreshShare(terminal));
-    }
 
     @Command(name = "trial", description = "Runs all three servers in one process, until SIGTERM. It protects nothing.")
-    private static final class Trial implements Runnable {
-        private final Terminal terminal;
-
+    static final class Trial extends Subcommand {
         @Parameters(paramLabel = "DIR", description = "Where it keeps its files; written at the first start.")
         private Path folder;
 
         @Option(names = "--port", paramLabel = "PORT", description = "Of the HTTP API, on loopback (${DEFAULT-VALUE}).")
         private int port = Front.USUAL_PORT;
-
-        Trial(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         @Override
         public void run() {
@@ -76,15 +65,9 @@ final class CredentialCommands {
     }
 
     @Command(name = "share", description = "Makes one key server's share. Run it on that server, and back the file up.")
-    private static final class NewShare implements Runnable {
-        private final Terminal terminal;
-
+    static final class NewShare extends Subcommand {
         @Parameters(paramLabel = "FILE", description = "It must not exist.")
         private Path file;
-
-        NewShare(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         @Override
         public void run() {
@@ -96,18 +79,12 @@ final class CredentialCommands {
     @Command(
             name = "token",
             description = "Adds a caller, and prints its token. The front reads the file when it starts.")
-    private static final class NewToken implements Runnable {
-        private final Terminal terminal;
-
+    static final class NewToken extends Subcommand {
         @Parameters(paramLabel = "NAME", description = "The caller's name.")
         private String name;
 
         @Option(names = "--callers", required = true, paramLabel = "FILE", description = "The front's file of callers.")
         private Path file;
-
-        NewToken(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         @Override
         public void run() {
@@ -116,15 +93,15 @@ final class CredentialCommands {
     }
 
     @Command(name = "key-server", description = "Serves one share, until SIGTERM.")
-    private static final class KeyServer extends ServingCommand {
+    static final class KeyServer extends ServingCommand {
         @Parameters(paramLabel = "JOB", description = "The job file.")
         private Path jobFile;
 
         @Option(names = "--share", required = true, paramLabel = "FILE", description = "Its share.")
         private Path shareFile;
 
-        KeyServer(Terminal terminal) {
-            super(terminal, USUAL_BUDGET, Front.USUAL_RATE);
+        KeyServer() {
+            super(CredentialTrial.USUAL_BUDGET, Front.USUAL_RATE);
         }
 
         @Override
@@ -142,9 +119,7 @@ final class CredentialCommands {
     @Command(
             name = "refresh",
             description = "Replaces both shares, and keeps the key. Run it on both key servers, stopped.")
-    private static final class RefreshShare implements Runnable {
-        private final Terminal terminal;
-
+    static final class RefreshShare extends Subcommand {
         @Parameters(paramLabel = "JOB", description = "The job file.")
         private Path jobFile;
 
@@ -166,10 +141,6 @@ final class CredentialCommands {
 
         @Mixin
         private final JobOptions jobOptions = new JobOptions();
-
-        RefreshShare(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         @Override
         public void run() {

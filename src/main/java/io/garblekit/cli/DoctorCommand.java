@@ -5,6 +5,7 @@ import io.garblekit.channel.netty.BoringSsl;
 import io.garblekit.config.JobConfig;
 import io.garblekit.ot.OtExtensions;
 import io.garblekit.primitive.OpenSslP256;
+import io.garblekit.program.Terminal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -13,25 +14,19 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "doctor", description = "Says which back end is in use and why, and which optional libraries load.")
-final class DoctorCommand implements Runnable {
-    private final Terminal terminal;
-
+final class DoctorCommand extends Subcommand {
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
 
     @Mixin
     private final JobOptions jobOptions = new JobOptions();
 
-    DoctorCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
         Backend backend = JobConfig.options(jobOptions.settings(null)).backend();
         String reason = Backend.diagnose().reason();
         Map<String, Object> facts = new LinkedHashMap<>();
-        facts.put("version", Main.Version.number());
+        facts.put("version", Version.number());
         facts.put("backend", backend.kernel().name());
         facts.put("reason", backend == Backend.PORTABLE ? "it was asked for; " + reason : reason);
         facts.put("openssl", verdict(OpenSslP256.obstacle()));

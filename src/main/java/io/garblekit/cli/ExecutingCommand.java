@@ -7,6 +7,8 @@ import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.StateNames;
+import io.garblekit.program.ProgressBar;
+import io.garblekit.program.RunSummary;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
@@ -15,9 +17,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** What `local` and `run` share: the flags, reading job and inputs, and printing the results. */
-abstract class ExecutingCommand implements Runnable {
-    final Terminal terminal;
-
+abstract class ExecutingCommand extends Subcommand {
     @Mixin
     private final RowFlags rowFlags = new RowFlags();
 
@@ -27,16 +27,12 @@ abstract class ExecutingCommand implements Runnable {
     @Mixin
     private final ValueOptions valueOptions = new ValueOptions();
 
-    ExecutingCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     abstract @Nullable Path jobFile();
 
     /** Those that this process plays. */
     abstract List<String> parties(Job job);
 
-    abstract List<Executions.Result> execute(
+    abstract List<RunSummary.Result> execute(
             Executions work, RowFiles files, NetworkConfig network, ProgressBar progress);
 
     boolean usesStore() {
@@ -52,9 +48,10 @@ abstract class ExecutingCommand implements Runnable {
         Job job = JobConfig.job(settings);
         PartyOptions options = JobConfig.options(settings);
         NetworkConfig network = new NetworkConfig(settings);
-        Seats seats = new Seats(job, parties(job), valueOptions.read(job.circuit(), terminal), valueOptions);
-        List<Executions.Result> results;
-        try (RowFiles files = new RowFiles(rowFlags, seats, jobFile(), terminal);
+        LocalParties local =
+                new LocalParties(job, parties(job), valueOptions.read(job.circuit(), terminal), valueOptions);
+        List<RunSummary.Result> results;
+        try (RowFiles files = new RowFiles(rowFlags, local, jobFile(), terminal);
                 ProgressBar progress = new ProgressBar(terminal)) {
             files.idFault.ifPresent(fault -> {
                 tellPeersOfIdFault(job, network);
@@ -64,8 +61,7 @@ abstract class ExecutingCommand implements Runnable {
             int part = usesStore()
                     ? Batches.LARGEST
                     : rowsAtOnce(new BatchMemory(job, options, parties(job)), files, states);
-            Executions work = new Executions(
-                    job, options.withRows(files.claim(part)), files.total, files.total, Executions.PER_CALL, states);
+            Executions work = new Executions(job, options.withRows(files.claim(part)), files.total, states);
             try {
                 results = execute(work, files, network, progress);
             } catch (CheatingException e) {
@@ -73,7 +69,7 @@ abstract class ExecutingCommand implements Runnable {
                 throw e;
             }
         }
-        new RunSummary(results).print(terminal, valueOptions);
+        new RunSummary(results).print(terminal, valueOptions.json(), valueOptions::format);
     }
 
     /** Refuses what cannot fit. A party would check too, but only for itself, and after waiting for its peers. */

@@ -3,6 +3,7 @@ package io.garblekit.cli;
 import io.garblekit.Job;
 import io.garblekit.PartyOptions;
 import io.garblekit.channel.Network;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
@@ -68,10 +69,6 @@ final class FrontCommand extends LongLivedCommand {
 
     @Mixin
     private final PoolFlags poolFlags = new PoolFlags(Front.USUAL_SIZES);
-
-    FrontCommand(Terminal terminal) {
-        super(terminal);
-    }
 
     @Override
     void work(Resources resources, CompletableFuture<Void> stop) {

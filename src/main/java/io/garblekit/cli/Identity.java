@@ -2,6 +2,7 @@ package io.garblekit.cli;
 
 import io.garblekit.channel.Network;
 import io.garblekit.config.NetworkConfig;
+import io.garblekit.program.Terminal;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

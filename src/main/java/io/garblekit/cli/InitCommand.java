@@ -14,9 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "init", description = "Writes a job file, and each party's key and certificate, for a trial.")
-final class InitCommand implements Runnable {
-    private final Terminal terminal;
-
+final class InitCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "The folder to write in.")
     private Path folder;
 
@@ -32,10 +30,6 @@ final class InitCommand implements Runnable {
 
     @Mixin
     private final JobOptions jobOptions = new JobOptions();
-
-    InitCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     @Override
     public void run() {

@@ -1,9 +1,11 @@
 package io.garblekit.cli;
 
+import io.garblekit.Protocols;
 import io.garblekit.config.Settings;
-import io.garblekit.security.InvalidInputException;
+import io.garblekit.protocol.Protocol;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -13,7 +15,8 @@ final class JobOptions {
     @Option(
             names = "--protocol",
             paramLabel = "P",
-            description = "lindell-riva (the default), shelat-shen, dualex, lego, three-party or yao.")
+            completionCandidates = ProtocolNames.class,
+            description = "One of ${COMPLETION-CANDIDATES}; the first is the default.")
     private @Nullable String protocol;
 
     @Option(
@@ -30,6 +33,13 @@ final class JobOptions {
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides a job file's key. Repeatable.")
     private List<String> overrides = new ArrayList<>();
+
+    static final class ProtocolNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Protocols.all().stream().map(Protocol::name).iterator();
+        }
+    }
 
     boolean namesProtocol() {
         return protocol != null;
@@ -56,18 +66,6 @@ final class JobOptions {
         Settings settings = protocol == null ? base : base.with("protocol", protocol, "--protocol");
         settings = circuit == null ? settings : settings.with("circuit", circuit, "--circuit");
         settings = bitOrder == null ? settings : settings.with("bit-order", bitOrder, "--bit-order");
-        return override(settings, overrides);
-    }
-
-    static Settings override(Settings base, List<String> overrides) {
-        Settings settings = base;
-        for (String override : overrides) {
-            String[] parts = override.split("=", 2);
-            if (parts.length < 2) {
-                throw new InvalidInputException("--set takes KEY=VALUE, such as --set timeout=30s");
-            }
-            settings = settings.with(parts[0], parts[1], "--set");
-        }
-        return settings;
+        return settings.withOverrides(overrides);
     }
 }

@@ -13,10 +13,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "keygen", description = "Makes one party's private key, NAME.key, and its certificate, NAME.crt.")
-final class KeygenCommand implements Runnable {
+final class KeygenCommand extends Subcommand {
     private static final int MAX_DAYS = 36_500;
-
-    private final Terminal terminal;
 
     @Parameters(arity = "0..1", paramLabel = "DIR", description = "The folder to write in (the current one).")
     private Path folder = Path.of("");
@@ -26,10 +24,6 @@ final class KeygenCommand implements Runnable {
 
     @Option(names = "--days", paramLabel = "N", description = "How long the certificate is valid (730).")
     private int days = 730;
-
-    KeygenCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     @Override
     public void run() {

@@ -3,7 +3,11 @@ package io.garblekit.cli;
 import io.garblekit.Job;
 import io.garblekit.Party;
 import io.garblekit.channel.netty.NettyNetwork;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.NetworkConfig;
+import io.garblekit.program.AllParties;
+import io.garblekit.program.ProgressBar;
+import io.garblekit.program.RunSummary;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +22,6 @@ final class LocalCommand extends ExecutingCommand {
             description = "A job file; its addresses and certificates are not used.")
     private @Nullable Path jobFile;
 
-    LocalCommand(Terminal terminal) {
-        super(terminal);
-    }
-
     @Override
     @Nullable
     Path jobFile() {
@@ -34,10 +34,10 @@ final class LocalCommand extends ExecutingCommand {
     }
 
     @Override
-    List<Executions.Result> execute(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
+    List<RunSummary.Result> execute(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
 
         if (!files.streams()) {
-            return work.runAll(network::startOnLoopback, files.seats.fixed(), progress);
+            return work.runAll(network, files.local.fixed(), progress);
         }
         List<String> names = work.job().parties();
         try (Resources resources = new Resources()) {

@@ -2,6 +2,7 @@ package io.garblekit.cli;
 
 import io.garblekit.Job;
 import io.garblekit.PartyOptions;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
@@ -20,9 +21,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What the servers and the client share: a party with a store and a monitor, which drains when it is told to stop. */
-abstract class LongLivedCommand implements Runnable {
-    final Terminal terminal;
-
+abstract class LongLivedCommand extends Subcommand {
     @Mixin
     final Identity identity = new Identity();
 
@@ -37,10 +36,6 @@ abstract class LongLivedCommand implements Runnable {
             paramLabel = "[HOST:]PORT",
             description = "Offers /healthz, /readyz and /metrics there; on loopback unless a host is given.")
     private @Nullable String monitor;
-
-    LongLivedCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     /** Returns when the command should end. */
     abstract void work(Resources resources, CompletableFuture<Void> stop);

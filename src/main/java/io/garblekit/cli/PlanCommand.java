@@ -4,6 +4,7 @@ import io.garblekit.Job;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.program.Terminal;
 import io.garblekit.protocol.Plan;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -21,9 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "plan",
         description = "Shows a job's parameters, bound, traffic, rounds, memory and storage. No network.")
-final class PlanCommand implements Runnable {
-    private final Terminal terminal;
-
+final class PlanCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "JOB", description = "A job file.")
     private @Nullable Path jobFile;
 
@@ -35,10 +34,6 @@ final class PlanCommand implements Runnable {
 
     @Mixin
     private final JobOptions jobOptions = new JobOptions();
-
-    PlanCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     @Override
     public void run() {

@@ -1,7 +1,6 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
-import io.garblekit.Outputs;
 import io.garblekit.Party;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
@@ -9,8 +8,11 @@ import io.garblekit.channel.Network;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
-import io.garblekit.memory.Bits;
+import io.garblekit.program.ProgressBar;
+import io.garblekit.program.RunSummary;
 import io.garblekit.protocol.Stock;
+import io.garblekit.protocol.spi.Phase;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
 import java.nio.file.Path;
@@ -24,9 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "preprocess",
         description = "Runs one party's offline phase, and keeps it in a store for `run --store`.")
-final class PreprocessCommand implements Runnable {
-    private final Terminal terminal;
-
+final class PreprocessCommand extends Subcommand {
     @Parameters(paramLabel = "JOB", description = "The job file.")
     private Path jobFile;
 
@@ -53,10 +53,6 @@ final class PreprocessCommand implements Runnable {
     @Mixin
     private final ValueOptions valueOptions = new ValueOptions();
 
-    PreprocessCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     static void requirePreprocesses(Job job) {
         if (!job.protocol().preprocesses()) {
             throw new InvalidInputException(
@@ -73,7 +69,7 @@ final class PreprocessCommand implements Runnable {
         requirePreprocesses(job);
         Stock amount = amountFor(job);
         Values fixed = valueOptions.read(job.circuit(), terminal).someOf(job, identity.party());
-        Executions.Result result;
+        RunSummary.Result result;
         int prepared;
         try (Store store = storeFlags.openOrCreate(terminal);
                 Network started = identity.startWaiting(network, terminal);
@@ -87,20 +83,21 @@ final class PreprocessCommand implements Runnable {
                 party.preprocess(executions, fixed);
             }
             prepared = party.available();
-            result = new Executions.Result(party.name(), party.report(), new Outputs(List.of(), Bits.zeros(0)));
+            result = RunSummary.Result.withoutOutputs(party.name(), party.report());
         }
-        new RunSummary(List.of(result)).printPrepared(terminal, valueOptions, prepared);
+        new RunSummary(List.of(result)).printPrepared(terminal, valueOptions.json(), prepared);
     }
 
     private Stock amountFor(Job job) {
-        if (!stock.isEmpty() && (stock.size() != 3 || !job.protocol().keepsStock())) {
+        ProtocolDescriptor protocol = job.compiled().definition().protocol();
+        if (!stock.isEmpty() && (stock.size() != 3 || !protocol.phases().contains(Phase.INDEPENDENT))) {
             throw new InvalidInputException("--stock is for lego, and takes GATES,INPUTS,OUTPUTS");
         }
         Stock amount = stock.isEmpty() ? Stock.NONE : new Stock(stock.get(0), stock.get(1), stock.get(2));
         if (executions < 0 || (executions == 0 && amount.equals(Stock.NONE))) {
             throw new InvalidInputException("--executions must be at least 1");
         } else if (executions > 0) {
-            job.protocol().requireStorable();
+            protocol.requireStorable();
             job.plan(executions);
         }
         return amount;

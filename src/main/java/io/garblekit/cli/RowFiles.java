@@ -1,7 +1,5 @@
 package io.garblekit.cli;
 
-import io.garblekit.RowClaim;
-import io.garblekit.RowOrder;
 import io.garblekit.config.Batches;
 import io.garblekit.csv.Fingerprint;
 import io.garblekit.csv.InputFile;
@@ -10,9 +8,13 @@ import io.garblekit.csv.PairBy;
 import io.garblekit.csv.PrintedResults;
 import io.garblekit.csv.ResultFile;
 import io.garblekit.csv.Results;
+import io.garblekit.csv.RowOrder;
 import io.garblekit.csv.RunRecord;
+import io.garblekit.engine.handshake.JobTerms;
+import io.garblekit.engine.handshake.RowClaim;
+import io.garblekit.io.StateDirectory;
+import io.garblekit.program.Terminal;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.store.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of a run, checked before any peer is contacted. Without any, it has so many rows of the fixed inputs. */
 final class RowFiles implements AutoCloseable {
-    final Seats seats;
+    final LocalParties local;
     final Optional<InputFile> input;
     final Optional<Results> results;
     final int total;
@@ -36,15 +38,15 @@ final class RowFiles implements AutoCloseable {
     private final RowFlags flags;
     private final int batch;
 
-    RowFiles(RowFlags flags, Seats seats, @Nullable Path jobFile, Terminal terminal) {
+    RowFiles(RowFlags flags, LocalParties local, @Nullable Path jobFile, Terminal terminal) {
         this.flags = flags;
-        this.seats = seats;
+        this.local = local;
         requireSensible();
         this.batch = flags.streams()
-                ? Batches.require(seats.job(), flags.batch != null ? flags.batch : Batches.usualFor(seats.job()))
+                ? Batches.require(local.job(), flags.batch != null ? flags.batch : Batches.usualFor(local.job()))
                 : 0;
         this.input =
-                Optional.ofNullable(flags.inputs).map(file -> InputFile.open(file, seats.needs(), seats.takenNames()));
+                Optional.ofNullable(flags.inputs).map(file -> InputFile.open(file, local.needs(), local.takenNames()));
         Optional<Results> opened = Optional.empty();
         try {
             if (!flags.totalsAreData()) {
@@ -55,12 +57,13 @@ final class RowFiles implements AutoCloseable {
                 throw new InvalidInputException(
                         "--executions is " + flags.executions + ", but " + flags.inputs + " has " + total + " rows");
             }
-            seats.requireComplete(input.map(InputFile::blankRow).orElse(Map.of()));
+            local.requireComplete(input.map(InputFile::blankRow).orElse(Map.of()));
             this.idFault = input.flatMap(file -> flags.idColumn().flatMap(file::sortByIds));
             requireComparable();
             opened = openResults(jobFile, terminal);
             Optional<Journal> journal = opened.flatMap(Results::journal);
-            journal.ifPresent(record -> record.requireAccess(RowClaim.digestOfAccess(seats.job())));
+            journal.ifPresent(record -> record.requireAccess(
+                    JobTerms.digestOfAccess(local.job().compiled().definition())));
             this.history = new RowHistory(flags, journal, total);
         } catch (RuntimeException e) {
             opened.ifPresent(Results::close);
@@ -114,7 +117,7 @@ final class RowFiles implements AutoCloseable {
     private boolean prints() {
         return flags.outputFile().isEmpty()
                 && (flags.inputs != null || flags.outputs != null)
-                && !seats.outputs().isEmpty();
+                && !local.outputs().isEmpty();
     }
 
     private void requireSensible() {
@@ -122,25 +125,25 @@ final class RowFiles implements AutoCloseable {
             Executions.requireCount(flags.executions);
         }
         if (flags.streams()
-                && !(seats.job().hiddenInputs().isEmpty()
-                        && seats.job().hiddenOutputs().isEmpty())) {
+                && !(local.job().hiddenInputs().isEmpty()
+                        && local.job().hiddenOutputs().isEmpty())) {
             throw new InvalidInputException(
                     "a job with hidden values cannot run from files or in batches; use `garblekit script`");
         }
-        if (flags.inputs != null && seats.needs().isEmpty()) {
+        if (flags.inputs != null && local.needs().isEmpty()) {
             throw new InvalidInputException(
                     "no input is left for " + flags.inputs + " to give; give the number of rows with --executions");
         }
-        if (prints() && seats.format().json()) {
+        if (prints() && local.format().json()) {
             throw new InvalidInputException("--json takes standard output, so name a file for the rows with --outputs");
         }
-        if (flags.resumes() && flags.outputFile().isEmpty() && !seats.outputs().isEmpty()) {
+        if (flags.resumes() && flags.outputFile().isEmpty() && !local.outputs().isEmpty()) {
             throw new InvalidInputException("--resume needs the unfinished file, as --outputs");
         }
     }
 
     private void requireComparable() {
-        if (seats.parties().size() == 1
+        if (local.parties().size() == 1
                 && flags.pairing() == RowClaim.Pairing.BY_TESTED_ORDER
                 && comparedColumns().size() > RowOrder.MAX_COLUMNS) {
             throw new InvalidInputException(flags.inputs + " has more than " + RowOrder.MAX_COLUMNS
@@ -150,13 +153,13 @@ final class RowFiles implements AutoCloseable {
 
     private Optional<Results> openResults(@Nullable Path jobFile, Terminal terminal) {
         List<String> header = new ArrayList<>(input.map(InputFile::carriedNames).orElse(List.of()));
-        seats.outputs().forEach(output -> header.add(output.name()));
+        local.outputs().forEach(output -> header.add(output.name()));
         if (prints()) {
             return Optional.of(new PrintedResults(header, terminal.out()));
         } else if (flags.outputFile().isPresent()) {
             boolean marked = input.filter(InputFile::wantsByteOrderMark).isPresent();
             return Optional.of(ResultFile.open(flags.outputFile().get(), header, marked, subject(), flags.resumes()));
-        } else if (seats.outputs().isEmpty() && jobFile != null) {
+        } else if (local.outputs().isEmpty() && jobFile != null) {
             Path folder = StateDirectory.path().resolve("runs").resolve(nameFor(jobFile));
             String source = flags.inputs == null ? "fixed" : nameFor(flags.inputs);
             return Optional.of(RunRecord.open(folder, source, subject(), flags.resumes(), terminal.err()::println));
@@ -167,7 +170,7 @@ final class RowFiles implements AutoCloseable {
     /** Stands for everything that the results depend on. Unfinished results keep a hash of it, so it must not change its form. */
     private String subject() {
         Fingerprint subject =
-                seats.fingerprint().add(input.map(InputFile::digest).orElse("")).add(total + " " + batch);
+                local.fingerprint().add(input.map(InputFile::digest).orElse("")).add(total + " " + batch);
         flags.idColumn()
                 .ifPresent(column -> subject.add(comparedColumns().get(0).key()));
         return subject.hex();
@@ -178,7 +181,7 @@ final class RowFiles implements AutoCloseable {
         try {
             return new Fingerprint()
                     .add(file.toRealPath().toString())
-                    .add(String.join(" ", seats.parties()))
+                    .add(String.join(" ", local.parties()))
                     .hex();
         } catch (IOException e) {
             throw InvalidInputException.cannot("read", file, e);

@@ -1,7 +1,7 @@
 package io.garblekit.cli;
 
-import io.garblekit.RowClaim;
 import io.garblekit.csv.PairBy;
+import io.garblekit.engine.handshake.RowClaim;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
 import java.util.Optional;

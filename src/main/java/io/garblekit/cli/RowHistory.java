@@ -2,7 +2,8 @@ package io.garblekit.cli;
 
 import io.garblekit.PartyOptions;
 import io.garblekit.csv.Journal;
-import io.garblekit.protocol.HangUps;
+import io.garblekit.program.Terminal;
+import io.garblekit.protocol.spi.HangUps;
 import io.garblekit.security.InvalidInputException;
 import java.util.Optional;
 

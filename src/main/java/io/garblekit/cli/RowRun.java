@@ -2,12 +2,16 @@ package io.garblekit.cli;
 
 import io.garblekit.Outputs;
 import io.garblekit.Party;
-import io.garblekit.RowClaim;
 import io.garblekit.Values;
 import io.garblekit.config.Batches;
 import io.garblekit.csv.InputFile;
 import io.garblekit.csv.Results;
+import io.garblekit.engine.PartyConnection;
+import io.garblekit.engine.handshake.RowClaim;
 import io.garblekit.memory.Bits;
+import io.garblekit.program.AllParties;
+import io.garblekit.program.ProgressBar;
+import io.garblekit.program.RunSummary;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,12 +37,12 @@ final class RowRun {
         this.files = files;
         this.parties = parties;
         this.progress = progress;
-        this.agreed = parties.get(0).partnership().rows();
+        this.agreed = parties.get(0).connection().agreement().rows();
         this.read = agreed.start();
         this.written = agreed.start();
     }
 
-    List<Executions.Result> run() {
+    List<RunSummary.Result> run() {
         if (sorts()) {
             useIdOrder();
         }
@@ -51,9 +55,9 @@ final class RowRun {
         try {
             files.input.ifPresent(input -> input.skip(agreed.start()));
             last = computeAll();
-            AllParties.run(parties.size(), seat -> {
-                parties.get(seat).partnership().finishRows();
-                return seat;
+            AllParties.run(parties.size(), index -> {
+                finishRows(parties.get(index).connection());
+                return index;
             });
         } catch (RuntimeException | Error e) {
             files.outputFile()
@@ -64,8 +68,15 @@ final class RowRun {
         }
         files.results.ifPresent(Results::complete);
         return IntStream.range(0, parties.size())
-                .mapToObj(seat -> resultOf(parties.get(seat), last.get(seat)))
+                .mapToObj(index -> resultOf(parties.get(index), last.get(index)))
                 .toList();
+    }
+
+    /** Returns when the other runners have their last rows too, so that none will need to resume. */
+    private static void finishRows(PartyConnection connection) {
+        if (connection.agreement().allClaimRows()) {
+            connection.awaitPeers();
+        }
     }
 
     /** One process that plays all parties has each row whole, and so nothing to pair. */
@@ -77,14 +88,14 @@ final class RowRun {
         if (files.input.isPresent()) {
             LongSupplier places = files.input.get().readInIdOrder();
             files.results.ifPresent(results -> results.sortBy(places));
-        } else if (!files.seats.outputs().isEmpty()) {
+        } else if (!files.local.outputs().isEmpty()) {
             progress.say("this party has no file, so its results come in the order of its peers' ids, sorted as text");
         }
     }
 
     /** Two garblers do not wait for each other, so one could else get further ahead than a resume goes back. */
     private boolean writesBeforeNextBatch() {
-        List<String> all = files.seats.job().parties();
+        List<String> all = files.local.job().parties();
         return parties.size() == 1
                 && all.size() > 2
                 && all.indexOf(parties.get(0).name()) < all.size() - 1;
@@ -112,7 +123,8 @@ final class RowRun {
 
     private List<CompletableFuture<List<Outputs>>> start(Batch batch) {
         return IntStream.range(0, parties.size())
-                .mapToObj(seat -> startInParts(parties.get(seat), batch.inputs().get(seat)))
+                .mapToObj(
+                        index -> startInParts(parties.get(index), batch.inputs().get(index)))
                 .toList();
     }
 
@@ -135,12 +147,12 @@ final class RowRun {
                 .map(input -> input.read(count))
                 .orElse(Collections.nCopies(count, new InputFile.Row(Map.of(), List.of())));
         List<List<Values>> byRow =
-                rows.stream().map(row -> files.seats.deal(row.values())).toList();
+                rows.stream().map(row -> files.local.deal(row.values())).toList();
         return new Batch(
                 rows.stream().map(InputFile.Row::carried).toList(),
                 IntStream.range(0, parties.size())
-                        .mapToObj(
-                                seat -> byRow.stream().map(row -> row.get(seat)).toList())
+                        .mapToObj(index ->
+                                byRow.stream().map(row -> row.get(index)).toList())
                         .toList());
     }
 
@@ -153,14 +165,14 @@ final class RowRun {
     }
 
     private List<List<String>> cellsOf(List<List<String>> carried, List<List<Outputs>> outputs) {
-        List<Seats.Output> columns = files.seats.outputs();
+        List<LocalParties.Output> columns = files.local.outputs();
         List<List<String>> rows = new ArrayList<>();
         for (int row = 0; row < carried.size(); row++) {
             List<String> cells = new ArrayList<>(carried.get(row));
-            for (Seats.Output column : columns) {
-                cells.add(files.seats
+            for (LocalParties.Output column : columns) {
+                cells.add(files.local
                         .format()
-                        .format(column.port(), outputs.get(column.seat()).get(row)));
+                        .format(column.port(), outputs.get(column.index()).get(row)));
             }
             rows.add(cells);
         }
@@ -168,9 +180,9 @@ final class RowRun {
     }
 
     /** Outputs that have gone into rows are not printed again. */
-    private Executions.Result resultOf(Party party, List<Outputs> last) {
+    private RunSummary.Result resultOf(Party party, List<Outputs> last) {
         boolean unseen = files.results.isEmpty() && !last.isEmpty();
-        return new Executions.Result(
+        return new RunSummary.Result(
                 party.name(),
                 party.report(),
                 unseen ? last.get(last.size() - 1) : new Outputs(List.of(), Bits.zeros(0)));

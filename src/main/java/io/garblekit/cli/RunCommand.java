@@ -3,12 +3,15 @@ package io.garblekit.cli;
 import io.garblekit.Job;
 import io.garblekit.Party;
 import io.garblekit.PartyOptions;
-import io.garblekit.RowOrder;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.PartyNames;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.StateNames;
+import io.garblekit.csv.RowOrder;
+import io.garblekit.program.ProgressBar;
+import io.garblekit.program.RunSummary;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.StoreException;
-import io.garblekit.store.Dealings;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreStatus;
 import java.nio.file.Path;
@@ -29,10 +32,6 @@ final class RunCommand extends ExecutingCommand {
     @Mixin
     private final StoreFlags storeFlags = new StoreFlags();
 
-    RunCommand(Terminal terminal) {
-        super(terminal);
-    }
-
     @Override
     Path jobFile() {
         return jobFile;
@@ -44,7 +43,7 @@ final class RunCommand extends ExecutingCommand {
     }
 
     @Override
-    List<Executions.Result> execute(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
+    List<RunSummary.Result> execute(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
         if (!usesStore()) {
             return run(work, files, network, progress);
         }
@@ -62,17 +61,14 @@ final class RunCommand extends ExecutingCommand {
 
     @Override
     void tellPeersOfIdFault(Job job, NetworkConfig network) {
-        RowRefusal.tell(identity.party(), peersIn(job), () -> identity.start(network));
+        RowRefusal.tell(
+                identity.party(),
+                PartyNames.othersAmong(job.parties(), identity.party()),
+                () -> identity.start(network));
     }
 
-    private List<String> peersIn(Job job) {
-        return job.parties().stream()
-                .filter(party -> !party.equals(identity.party()))
-                .toList();
-    }
-
-    private List<Executions.Result> run(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
-        List<String> peers = peersIn(work.job());
+    private List<RunSummary.Result> run(Executions work, RowFiles files, NetworkConfig network, ProgressBar progress) {
+        List<String> peers = PartyNames.othersAmong(work.job().parties(), identity.party());
         PartyOptions options = files.history
                 .countingHangUps(peers.get(peers.size() - 1), work.options())
                 .withProgress(progress);
@@ -80,18 +76,20 @@ final class RunCommand extends ExecutingCommand {
                 Party party = work.job().join(identity.party(), started, options)) {
             RowOrder.confirm(party, files.comparedColumns());
             // A peer's file sets the pace for a party that has none.
-            return party.partnership().rows().batch() > 0 && work.states().equals(StateNames.NONE)
+            return party.connection().agreement().rows().batch() > 0
+                            && work.states().equals(StateNames.NONE)
                     ? new RowRun(files, List.of(party), progress).run()
-                    : List.of(work.runOn(party, files.seats.deal(Map.of()).get(0), progress));
+                    : List.of(work.runOn(party, files.local.deal(Map.of()).get(0), progress));
         }
     }
 
     /** Whether a stock suffices shows only when it is built from. A ban comes first, since it has emptied the store. */
     private void requirePrepared(Job job, long needed, Store store) {
-        new Dealings(store, peersIn(job)).requireGoodStanding();
+        store.requireNotBanned(PartyNames.othersAmong(job.parties(), identity.party()));
         StoreStatus status = store.status();
-        boolean hasStock =
-                job.protocol().keepsStock() && status.supplies().stream().anyMatch(StoreStatus.Supply::isOfStock);
+        ProtocolDescriptor protocol = job.compiled().definition().protocol();
+        boolean hasStock = status.supplies().stream()
+                .anyMatch(supply -> protocol.contentsOf(supply.kind()) == ProtocolDescriptor.QueueContents.STOCK);
         int prepared = job.preparedIn(status, identity.party());
         if (!hasStock && prepared < needed) {
             throw new StoreException(storeFlags.folder() + " has " + prepared + " executions of this job, and "

@@ -6,15 +6,14 @@ import io.garblekit.Job;
 import io.garblekit.Outputs;
 import io.garblekit.Partnership;
 import io.garblekit.Values;
-import io.garblekit.circuit.TextFiles;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.StateNames;
+import io.garblekit.io.TextFiles;
+import io.garblekit.program.GivenInputs;
+import io.garblekit.program.Terminal;
 import io.garblekit.protocol.Stock;
 import io.garblekit.security.InvalidInputException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,7 +53,8 @@ final class Script {
         this.party = party;
         this.jobs = jobs;
         this.terminal = terminal;
-        List<String> lines = read(file).lines().toList();
+        List<String> lines =
+                TextFiles.read(file, "the script", MAX_BYTES).lines().toList();
         for (int line = 0; line < lines.size(); line++) {
             String text = lines.get(line)
                     .replaceAll("\\h", " ")
@@ -120,7 +120,7 @@ final class Script {
         return jobFiles.computeIfAbsent(file.resolveSibling(name), path -> {
             Settings settings = jobs.apply(path);
             Job job = JobConfig.job(settings);
-            job.requireRunsOver(connection.protocol(), connection.parties());
+            job.compiled().definition().requireRunsOver(connection.protocol(), connection.parties());
             return new JobFile(job, StateNames.of(settings));
         });
     }
@@ -130,13 +130,5 @@ final class Script {
             throw new InvalidInputException("expected a whole number below a billion; " + USAGE);
         }
         return Integer.parseInt(text);
-    }
-
-    private static String read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            return TextFiles.read(in, MAX_BYTES);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read the script", file, e);
-        }
     }
 }

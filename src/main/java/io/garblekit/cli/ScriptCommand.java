@@ -9,7 +9,8 @@ import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.ValueText;
-import io.garblekit.memory.Bits;
+import io.garblekit.program.AllParties;
+import io.garblekit.program.RunSummary;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "script",
         description = "Runs several jobs over one connection: under lego, from one stock and with hidden state.")
-final class ScriptCommand implements Runnable {
-    private final Terminal terminal;
-
+final class ScriptCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "JOB",
@@ -49,10 +48,6 @@ final class ScriptCommand implements Runnable {
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides a key in every job file. Repeatable.")
     private List<String> overrides = new ArrayList<>();
 
-    ScriptCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
         Settings settings = settingsOf(jobFile);
@@ -60,10 +55,10 @@ final class ScriptCommand implements Runnable {
         PartyOptions options = JobConfig.options(settings);
         NetworkConfig config = new NetworkConfig(settings);
         Script script = new Script(scriptFile, job, party, this::settingsOf, terminal);
-        BiFunction<String, Network, Executions.Result> play = (name, network) -> {
+        BiFunction<String, Network, RunSummary.Result> play = (name, network) -> {
             try (Partnership link = Partnership.open(job.protocol(), job.parties(), name, network, options)) {
                 script.run(link, outputs -> print(name, outputs));
-                return new Executions.Result(name, link.report(), new Outputs(List.of(), Bits.zeros(0)));
+                return RunSummary.Result.withoutOutputs(name, link.report());
             }
         };
         if (party == null) {
@@ -79,7 +74,7 @@ final class ScriptCommand implements Runnable {
     }
 
     private Settings settingsOf(Path file) {
-        return JobOptions.override(Settings.read(file), overrides);
+        return Settings.read(file).withOverrides(overrides);
     }
 
     private void print(String name, Outputs outputs) {

@@ -5,6 +5,7 @@ import io.garblekit.Outputs;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.service.Server;
@@ -29,8 +30,8 @@ final class ServeCommand extends ServingCommand {
     @Mixin
     private final ValueOptions valueOptions = new ValueOptions();
 
-    ServeCommand(Terminal terminal) {
-        super(terminal, ServerLimits.USUAL_BUDGET, ServerLimits.USUAL_RATE);
+    ServeCommand() {
+        super(ServerLimits.USUAL_BUDGET, ServerLimits.USUAL_RATE);
     }
 
     @Override

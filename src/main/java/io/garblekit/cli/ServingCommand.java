@@ -2,10 +2,11 @@ package io.garblekit.cli;
 
 import io.garblekit.Job;
 import io.garblekit.PartyOptions;
-import io.garblekit.Visit;
 import io.garblekit.channel.Network;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.engine.serving.ServerSession;
 import io.garblekit.service.Server;
 import io.garblekit.service.ServerLimits;
 import io.garblekit.service.monitor.Meters;
@@ -35,8 +36,7 @@ abstract class ServingCommand extends LongLivedCommand {
             description = "The most that are kept prepared for a client (${DEFAULT-VALUE}).")
     private int pool = ServerLimits.USUAL_POOL;
 
-    ServingCommand(Terminal terminal, long usualBudget, int usualRate) {
-        super(terminal);
+    ServingCommand(long usualBudget, int usualRate) {
         this.budget = usualBudget;
         this.rate = usualRate;
     }
@@ -49,8 +49,9 @@ abstract class ServingCommand extends LongLivedCommand {
             CompletableFuture<Void> stop) {
         String self = identity.party();
         List<NetworkConfig> configs = settings.stream().map(NetworkConfig::new).toList();
-        List<String> clients =
-                jobs.stream().map(job -> Visit.clientOf(job, self)).toList();
+        List<String> clients = jobs.stream()
+                .map(job -> ServerSession.clientOf(job.compiled(), self))
+                .toList();
         IntStream.range(0, jobs.size()).forEach(i -> configs.get(i).requireDials(clients.get(i), self));
         ServerLimits limits = ServerLimits.defaults()
                 .withBudget(budget)

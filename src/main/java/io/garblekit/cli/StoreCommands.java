@@ -1,5 +1,8 @@
 package io.garblekit.cli;
 
+import io.garblekit.Protocols;
+import io.garblekit.program.Terminal;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Binding;
 import io.garblekit.store.Store;
@@ -11,37 +14,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "store", description = "Shows and looks after a party's store.")
+@Command(
+        name = "store",
+        description = "Shows and looks after a party's store.",
+        subcommands = {
+            StoreCommands.Status.class,
+            StoreCommands.Create.class,
+            StoreCommands.Lift.class,
+            StoreCommands.Clear.class,
+            StoreCommands.Adopt.class
+        })
 final class StoreCommands {
-    private StoreCommands() {}
 
-    static CommandLine create(Terminal terminal) {
-        return new CommandLine(new StoreCommands())
-                .addSubcommand(new Status(terminal))
-                .addSubcommand(new Create(terminal))
-                .addSubcommand(new Lift(terminal))
-                .addSubcommand(new Clear(terminal))
-                .addSubcommand(new Adopt(terminal));
-    }
-
-    private abstract static class OnAStore implements Runnable {
-        final Terminal terminal;
-
+    abstract static class OnAStore extends Subcommand {
         @Parameters(arity = "0..1", paramLabel = "DIR", description = "The same as --store.")
         private @Nullable Path folder;
 
         @Mixin
         private final StoreFlags flags = new StoreFlags();
-
-        OnAStore(Terminal terminal) {
-            this.terminal = terminal;
-        }
 
         StoreFlags flags() {
             return flags.orAt(folder);
@@ -51,13 +46,9 @@ final class StoreCommands {
     @Command(
             name = "status",
             description = "Lists what is prepared, and each peer's standing. The store may be in use.")
-    private static final class Status extends OnAStore {
+    static final class Status extends OnAStore {
         @Option(names = "--json", description = "Prints one JSON object.")
         private boolean json;
-
-        Status(Terminal terminal) {
-            super(terminal);
-        }
 
         @Override
         public void run() {
@@ -83,8 +74,8 @@ final class StoreCommands {
                     "protocol", supply.binding().protocol(),
                     "peers", supply.binding().peers(),
                     "epoch", supply.binding().epoch(),
-                    "kind", supply.isOfExecutions() ? "executions" : supply.kind(),
-                    "job", supply.isOfExecutions() ? supply.kind() : "",
+                    "kind", isOfExecutions(supply) ? "executions" : supply.kind(),
+                    "job", isOfExecutions(supply) ? supply.kind() : "",
                     "records", supply.records(),
                     "batches", supply.batches(),
                     "bytes", supply.bytes()));
@@ -98,11 +89,18 @@ final class StoreCommands {
                     String.join(" and ", binding.peers()),
                     binding.epoch().isEmpty() ? "" : ", epoch " + binding.epoch(),
                     supply.records(),
-                    supply.isOfExecutions()
+                    isOfExecutions(supply)
                             ? "executions of job " + supply.kind().substring(0, 12)
                             : supply.kind(),
                     supply.batches(),
                     Terminal.bytes((double) supply.bytes()));
+        }
+
+        private static boolean isOfExecutions(StoreStatus.Supply supply) {
+            return Protocols.named(supply.binding().protocol())
+                    .filter(protocol ->
+                            protocol.contentsOf(supply.kind()) == ProtocolDescriptor.QueueContents.EXECUTIONS)
+                    .isPresent();
         }
 
         private static String describe(StoreStatus.Peer peer) {
@@ -116,11 +114,7 @@ final class StoreCommands {
     }
 
     @Command(name = "create", description = "Makes an empty store and, unless there is one, its key.")
-    private static final class Create extends OnAStore {
-        Create(Terminal terminal) {
-            super(terminal);
-        }
-
+    static final class Create extends OnAStore {
         @Override
         public void run() {
             if (Store.exists(flags().folder())) {
@@ -131,13 +125,9 @@ final class StoreCommands {
     }
 
     @Command(name = "lift", description = "Lifts a peer's ban, and forgets its hang-ups. The store may be in use.")
-    private static final class Lift extends OnAStore {
+    static final class Lift extends OnAStore {
         @Option(names = "--peer", required = true, paramLabel = "NAME", description = "Repeatable.")
         private List<String> peers = new ArrayList<>();
-
-        Lift(Terminal terminal) {
-            super(terminal);
-        }
 
         @Override
         public void run() {
@@ -152,13 +142,9 @@ final class StoreCommands {
     @Command(
             name = "clear",
             description = "Destroys preprocessing and damaged files. Bans and budgets stay. The store may be in use.")
-    private static final class Clear extends OnAStore {
+    static final class Clear extends OnAStore {
         @Option(names = "--peer", paramLabel = "NAME", description = "Only what is shared with this peer.")
         private @Nullable String peer;
-
-        Clear(Terminal terminal) {
-            super(terminal);
-        }
 
         @Override
         public void run() {
@@ -174,11 +160,7 @@ final class StoreCommands {
             name = "adopt",
             description = "Accepts a store that was refused as a copy. Only for one that was moved here as it last"
                     + " stood, and of which no other copy will be used.")
-    private static final class Adopt extends OnAStore {
-        Adopt(Terminal terminal) {
-            super(terminal);
-        }
-
+    static final class Adopt extends OnAStore {
         @Override
         public void run() {
             flags().maintenance().adopt();

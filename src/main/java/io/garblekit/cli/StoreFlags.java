@@ -1,5 +1,7 @@
 package io.garblekit.cli;
 
+import io.garblekit.program.StoreKeyFile;
+import io.garblekit.program.Terminal;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.Store;
@@ -35,10 +37,6 @@ final class StoreFlags {
             description = "How much of a new batch may wait in memory (a third of what is free).")
     private @Nullable Integer megabytes;
 
-    static StoreFlags of(Path folder) {
-        return new StoreFlags().orAt(folder);
-    }
-
     StoreFlags orAt(@Nullable Path usual) {
         folder = folder == null ? usual : folder;
         return this;
@@ -68,17 +66,7 @@ final class StoreFlags {
     }
 
     Store openOrCreate(Terminal terminal) {
-        if (Store.exists(folder())) {
-            return open();
-        }
-        StoreOptions options = options();
-        Store.prepareFolder(folder());
-        StoreKey key = keyFile().readOrGenerate();
-        Store store = Store.openOrCreate(folder(), key, options);
-        terminal.err()
-                .println("Created the store " + folder() + " under the key "
-                        + keyFile().path());
-        return store;
+        return Store.exists(folder()) ? open() : keyFile().createStore(folder(), options(), terminal);
     }
 
     /** A key without its store may mean a disk that is not mounted, and a new store would forget all bans and budgets. */

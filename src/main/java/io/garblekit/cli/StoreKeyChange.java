@@ -1,5 +1,7 @@
 package io.garblekit.cli;
 
+import io.garblekit.program.StoreKeyFile;
+import io.garblekit.program.Terminal;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreKey;

@@ -32,7 +32,9 @@ final class Combinations {
     void add(XorCode.Rows rows, int stream, long firstBlock) {
         try (Arena arena = toolkit.arena()) {
             Buffer part = arena.take(sums.used().size());
-            toolkit.kernel().gf128Sums(rows.used(), coefficients(stream, firstBlock, rows.blocks(), arena), part);
+            toolkit.kernel()
+                    .linear()
+                    .gf128Sums(rows.used(), coefficients(stream, firstBlock, rows.blocks(), arena), part);
             addOnce(part);
         }
     }

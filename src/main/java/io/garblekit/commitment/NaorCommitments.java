@@ -44,7 +44,7 @@ public final class NaorCommitments implements CommitmentScheme {
             Bits.of(FIELD_BITS, bit -> row.testBit(bit) ? 1 : 0).writeTo(multiples.item(power, COMMON_STRING_BYTES));
             multiple = row.testBit(FIELD_BITS - 1) ? row.shiftLeft(1).xor(MODULUS) : row.shiftLeft(1);
         }
-        toolkit.kernel().transpose(multiples, VALUE_BITS, product);
+        toolkit.kernel().linear().transpose(multiples, VALUE_BITS, product);
     }
 
     @Override
@@ -82,7 +82,7 @@ public final class NaorCommitments implements CommitmentScheme {
     private Buffer expand(Domain domain, Buffer salts, Arena arena) {
         int planes = COMMON_STRING_BYTES / Buffer.BLOCK;
         Buffer blocks = toolkit.prg(domain, arena.copyOf(domain.tag()), arena).take(0, planes * salts.size(), arena);
-        toolkit.kernel().hashUnderKeys(salts, blocks);
+        toolkit.kernel().lego().hashUnderKeys(salts, blocks);
         Buffer streams = arena.take(blocks.size());
         for (int plane = 0; plane < planes; plane++) {
             streams.putColumn(plane, planes, blocks.part(plane, planes));
@@ -97,11 +97,11 @@ public final class NaorCommitments implements CommitmentScheme {
         Buffer rows = arena.blocks(padded);
         rows.put(0, values, 0, values.size());
         Buffer sliced = arena.blocks(padded);
-        kernel.transpose(rows, padded, sliced);
+        kernel.linear().transpose(rows, padded, sliced);
         Buffer slicedProducts = arena.take(padded, COMMON_STRING_BYTES);
-        kernel.multiplyRows(product, sliced, VALUE_BITS, slicedProducts);
+        kernel.linear().multiplyRows(product, sliced, VALUE_BITS, slicedProducts);
         Buffer products = arena.take(padded, COMMON_STRING_BYTES);
-        kernel.transpose(slicedProducts, FIELD_BITS, products);
+        kernel.linear().transpose(slicedProducts, FIELD_BITS, products);
         return products;
     }
 }

@@ -106,7 +106,7 @@ public final class XorCode {
             padded.put(0, items, 0, items.size());
         }
         if (items.size() > 0) {
-            kernel.transpose(padded, 128 * rows.blocks(), rows.all());
+            kernel.linear().transpose(padded, 128 * rows.blocks(), rows.all());
         }
         return rows;
     }
@@ -116,14 +116,14 @@ public final class XorCode {
         Buffer padded = items.size() == rows.all().size()
                 ? items
                 : arena.take(rows.all().size());
-        kernel.transpose(rows.all(), 8 * itemBytes(), padded);
+        kernel.linear().transpose(rows.all(), 8 * itemBytes(), padded);
         if (padded.size() > items.size()) {
             items.put(0, padded, 0, items.size());
         }
     }
 
     void addParity(Buffer valueRows, Buffer parityRows, Kernel kernel) {
-        kernel.multiplyRows(parityMatrix, valueRows, VALUE_BITS, parityRows);
+        kernel.linear().multiplyRows(parityMatrix, valueRows, VALUE_BITS, parityRows);
     }
 
     Buffer encode(Buffer valueRows, Kernel kernel, Arena arena) {

@@ -201,7 +201,7 @@ public abstract sealed class XorCommitments implements AutoCloseable permits Xor
 
     /** The seeds are those of the positions from {@code firstPosition} on. Each position has a nonce of its own. */
     final void addStreams(Buffer seeds, int firstPosition, Piece piece, Buffer rows) {
-        toolkit.kernel().aesCtr(seeds, nonce + firstPosition, piece.firstBlock(), rows);
+        toolkit.kernel().ciphers().aesCtr(seeds, nonce + firstPosition, piece.firstBlock(), rows);
     }
 
     final Combinations combinations(Buffer challenge, int number, Arena arena) {

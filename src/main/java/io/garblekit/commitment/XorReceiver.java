@@ -120,6 +120,7 @@ public final class XorReceiver extends XorCommitments {
 
             Buffer claimed = arena.copyOf(bits.item(blocks, Buffer.BLOCK));
             toolkit.kernel()
+                    .linear()
                     .gf128Sums(bits.slice(0, blocks * Buffer.BLOCK), proof.coefficients(0, 0, blocks, arena), claimed);
             CheatingException.unless(
                     claimed.contentEquals(opened.values().item(0, Buffer.BLOCK)),
@@ -134,7 +135,7 @@ public final class XorReceiver extends XorCommitments {
             Buffer corrections =
                     stream.receive(CORRECTIONS, arena.take(rows.parity().size()));
             Buffer parityChoices = choices.slice(Buffer.BLOCK, choices.size() - Buffer.BLOCK);
-            toolkit.kernel().xorWhere(rows.parity(), corrections, parityChoices, code.parityBits());
+            toolkit.kernel().linear().xorWhere(rows.parity(), corrections, parityChoices, code.parityBits());
             piece.addTo(checks, rows);
             code.toItems(rows, piece.items(), toolkit.kernel(), arena);
         }
@@ -149,6 +150,8 @@ public final class XorReceiver extends XorCommitments {
     }
 
     private void addWatched(Buffer valueRows, Buffer positions, Arena arena) {
-        toolkit.kernel().xorWhere(positions, code.encode(valueRows, toolkit.kernel(), arena), choices, code.length());
+        toolkit.kernel()
+                .linear()
+                .xorWhere(positions, code.encode(valueRows, toolkit.kernel(), arena), choices, code.length());
     }
 }

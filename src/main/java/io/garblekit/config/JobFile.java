@@ -2,11 +2,8 @@ package io.garblekit.config;
 
 import static java.util.Objects.requireNonNull;
 
-import io.garblekit.circuit.TextFiles;
+import io.garblekit.io.TextFiles;
 import io.garblekit.security.InvalidInputException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,12 +24,7 @@ record JobFile(List<Setting> settings, List<String> parties, Set<String> section
     private static final int DEEPEST_KEY = 3;
 
     static JobFile read(Path file) {
-        TomlParseResult toml;
-        try (InputStream in = Files.newInputStream(file)) {
-            toml = Toml.parse(TextFiles.read(in, MAX_BYTES));
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read the job file", file, e);
-        }
+        TomlParseResult toml = Toml.parse(TextFiles.read(file, "the job file", MAX_BYTES));
         if (toml.hasErrors()) {
             TomlParseError error = toml.errors().get(0);
             throw new InvalidInputException(file + ", line " + error.position().line() + ": " + error.getMessage());

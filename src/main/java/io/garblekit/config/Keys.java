@@ -1,50 +1,29 @@
 package io.garblekit.config;
 
+import io.garblekit.Protocols;
+import io.garblekit.protocol.spi.Key;
 import io.garblekit.security.InvalidInputException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.commons.text.similarity.JaroWinklerSimilarity;
 
 /** The keys that a job may have. */
 final class Keys {
     private static final String ANY = "NAME";
-    private static final List<String> KNOWN = List.of(
-            "protocol",
-            "circuit",
-            "bit-order",
-            "scapi-01",
-            "scapi-outputs",
-            "garbler",
-            "security",
-            "bound",
-            "bucket",
-            "search",
-            "leak-security",
-            "psi",
-            "ot",
-            "opening",
-            "slab",
-            "circuits",
-            "encoding",
-            "save-bandwidth",
-            "commitments",
-            "hashing",
-            "precompute",
-            "transport",
-            "timeout",
-            "threads",
-            "backend",
-            "values.NAME.from",
-            "values.NAME.type",
-            "values.NAME.bit-order",
-            "inputs.NAME",
-            "outputs.NAME",
-            "parties.NAME.address",
-            "parties.NAME.certificate",
-            "parties.NAME.bind",
-            "parties.NAME.listen");
+    private static final List<String> KNOWN = Stream.of(
+                    Stream.of("protocol", "circuit", "bit-order", "scapi-01", "scapi-outputs", "garbler"),
+                    Protocols.all().stream()
+                            .flatMap(protocol -> protocol.keys().stream())
+                            .map(Key::name)
+                            .distinct(),
+                    Stream.of("ot", "transport", "timeout", "threads", "backend", "inputs.NAME", "outputs.NAME"),
+                    Stream.of("from", "type", "bit-order").map(key -> "values.NAME." + key),
+                    Stream.of("address", "certificate", "bind", "listen").map(key -> "parties.NAME." + key))
+            .flatMap(keys -> keys)
+            .toList();
 
     private Keys() {}
 
@@ -68,25 +47,11 @@ final class Keys {
                 .map(each -> each.replace(ANY, parts.length > 1 ? parts[1] : ANY))
                 .toList();
         if (!candidates.contains(key)) {
-            String nearest = Collections.min(candidates, Comparator.comparingInt(each -> distance(each, key)));
+            String nearest = Collections.max(
+                    candidates,
+                    Comparator.comparing(
+                            each -> new JaroWinklerSimilarity().apply(each, key.toLowerCase(Locale.ROOT))));
             throw new InvalidInputException(origin + ": unknown key '" + key + "'; did you mean '" + nearest + "'?");
         }
-    }
-
-    /** Edit distance, except that what either text has beyond its match costs half, to favour a shared start. */
-    private static int distance(String a, String b) {
-        int[] row = IntStream.rangeClosed(0, b.length()).map(j -> 2 * j).toArray();
-        for (int i = 1; i <= a.length(); i++) {
-            int diagonal = row[0];
-            row[0] = 2 * i;
-            for (int j = 1; j <= b.length(); j++) {
-                int replaced = diagonal + (a.charAt(i - 1) == Character.toLowerCase(b.charAt(j - 1)) ? 0 : 2);
-                diagonal = row[j];
-                int skipA = row[j] + (j == b.length() ? 1 : 2);
-                int skipB = row[j - 1] + (i == a.length() ? 1 : 2);
-                row[j] = Math.min(replaced, Math.min(skipA, skipB));
-            }
-        }
-        return row[b.length()];
     }
 }

@@ -5,6 +5,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.channel.tls.Credentials;
 import io.garblekit.channel.tls.PemFiles;
+import io.garblekit.io.Keywords;
 import io.garblekit.security.InvalidInputException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -191,7 +192,9 @@ public final class NetworkConfig {
     }
 
     private boolean listens(String party) {
-        return of(party, "listen").map(value -> value.asOneOf(Setting.BOOLEANS)).orElse(true);
+        return of(party, "listen")
+                .map(value -> value.asOneOf(Keywords.BOOLEANS))
+                .orElse(true);
     }
 
     private Optional<Setting> of(String party, String key) {

@@ -2,12 +2,7 @@ package io.garblekit.config;
 
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
-import io.garblekit.protocol.BucketedProtocol;
-import io.garblekit.protocol.Protocol;
-import io.garblekit.protocol.lego.Lego;
-import io.garblekit.protocol.shelatshen.ShelatShen;
-import io.garblekit.protocol.yao.Yao;
-import io.garblekit.security.InvalidInputException;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.Malicious;
 import java.util.Map;
 import java.util.SortedMap;
@@ -45,25 +40,13 @@ public final class OtConfig {
     }
 
     /** Each protocol has its built-in extension already. */
-    static Protocol apply(Settings settings, Protocol protocol) {
+    static ProtocolDescriptor apply(Settings settings, ProtocolDescriptor protocol) {
         return settings.get(KEY)
                 .filter(setting -> !setting.value().equals(BUILTIN))
                 .map(setting -> {
                     Supplier<OtExtension<Malicious>> provider = setting.asOneOf(PROVIDERS);
-                    return setting.as(unused -> withOt(protocol, provider));
+                    return setting.as(unused -> protocol.withOtProvider(provider));
                 })
                 .orElse(protocol);
-    }
-
-    private static Protocol withOt(Protocol protocol, Supplier<OtExtension<Malicious>> provider) {
-        if (protocol instanceof Lego) {
-            throw new InvalidInputException(
-                    "lego's OTs need a Δ of which a cheater learns nothing, and libOTe's check can leak bits of its Δ; use builtin");
-        } else if (protocol instanceof BucketedProtocol<?> bucketed) {
-            return bucketed.withOt(provider.get());
-        } else if (protocol instanceof ShelatShen streaming) {
-            return streaming.withOt(provider.get());
-        }
-        return protocol instanceof Yao yao ? yao.withOt(provider.get()) : protocol;
     }
 }

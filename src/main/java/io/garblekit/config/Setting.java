@@ -1,5 +1,6 @@
 package io.garblekit.config;
 
+import io.garblekit.io.Keywords;
 import io.garblekit.security.InvalidInputException;
 import java.net.InetSocketAddress;
 import java.nio.file.InvalidPathException;
@@ -7,9 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,8 +19,6 @@ import java.util.regex.Pattern;
  * @param folder what a relative path in it starts from
  */
 record Setting(String key, String value, String origin, Path folder) {
-    static final Map<String, Boolean> BOOLEANS = Map.of("true", true, "false", false);
-
     /** Adds the key and its origin to any complaint about the value. */
     <T> T as(Function<String, T> reader) {
         try {
@@ -37,24 +34,8 @@ record Setting(String key, String value, String origin, Path folder) {
         return as(folder::resolve);
     }
 
-    <T> T asInteger(IntFunction<T> reader) {
-        return as(text -> {
-            if (!text.matches("-?\\d{1,9}")) {
-                throw new InvalidInputException("expected a whole number, but found '" + text + "'");
-            }
-            return reader.apply(Integer.parseInt(text));
-        });
-    }
-
     <T> T asOneOf(Map<String, T> choices) {
-        return as(text -> {
-            T choice = choices.get(text);
-            if (choice == null) {
-                throw new InvalidInputException(
-                        "'" + text + "' is not one of " + String.join(", ", new TreeSet<>(choices.keySet())));
-            }
-            return choice;
-        });
+        return as(text -> Keywords.parseChoice(text, choices));
     }
 
     List<String> asList() {

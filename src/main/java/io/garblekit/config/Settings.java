@@ -1,7 +1,7 @@
 package io.garblekit.config;
 
+import io.garblekit.Protocols;
 import io.garblekit.channel.PartyNames;
-import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -46,6 +46,19 @@ public final class Settings {
         return with(new Setting(key.strip(), value.strip(), origin, Path.of("")));
     }
 
+    /** Applies overrides of the form KEY=VALUE. */
+    public Settings withOverrides(List<String> overrides) {
+        Settings settings = this;
+        for (String override : overrides) {
+            String[] parts = override.split("=", 2);
+            if (parts.length < 2) {
+                throw new InvalidInputException("--set takes KEY=VALUE, such as --set timeout=30s");
+            }
+            settings = settings.with(parts[0], parts[1], "--set");
+        }
+        return settings;
+    }
+
     public Settings withDefault(String key, String value) {
         return byKey.containsKey(key) ? this : with(key, value, "the default");
     }
@@ -62,10 +75,12 @@ public final class Settings {
         if (!parties.isEmpty()) {
             return parties;
         }
-        boolean three = get("protocol")
-                .filter(name -> name.value().equals(ThreeParty.NAME))
-                .isPresent();
-        return DEFAULT_PARTIES.subList(0, three ? 3 : 2);
+        int count = get("protocol")
+                .flatMap(name -> Protocols.named(name.value()))
+                .orElse(Protocols.all().get(0))
+                .roles()
+                .size();
+        return DEFAULT_PARTIES.subList(0, count);
     }
 
     Optional<Setting> get(String key) {

@@ -56,7 +56,7 @@ record Columns(Header header, List<Input> inputs) {
             try {
                 values.put(input.name(), Cells.parse(input.port(), cell(cells, input.index())));
             } catch (InvalidInputException e) {
-                boolean totals = cells.stream().anyMatch(Totals::isLabel);
+                boolean totals = cells.stream().anyMatch(TotalsWords::isLabel);
                 throw complaint(
                         row, input.index(), e.getMessage() + (totals ? ". If this is a row of totals, delete it" : ""));
             }

@@ -2,21 +2,11 @@ package io.garblekit.csv;
 
 /** Notices blank rows that may be records whose values are missing. To skip one of those would shift all rows below it. */
 final class Gaps {
-    /** The ways in which a row can be blank. */
-    enum Kind {
-        /** Nothing but white space. */
-        EMPTY_LINE,
-        /** Two quotes, which is how programs write the empty cell of a single column. */
-        ONE_EMPTY_CELL,
-        /** Delimiters. */
-        EMPTY_CELLS
-    }
-
     private long firstEmptyLine = Long.MAX_VALUE;
     private long firstOneEmptyCell = Long.MAX_VALUE;
     private long firstEmptyCells = Long.MAX_VALUE;
 
-    void see(long row, Kind kind) {
+    void see(long row, Records.Blank kind) {
         switch (kind) {
             case EMPTY_LINE -> firstEmptyLine = Math.min(firstEmptyLine, row);
             case ONE_EMPTY_CELL -> firstOneEmptyCell = Math.min(firstOneEmptyCell, row);

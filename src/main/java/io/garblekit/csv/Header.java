@@ -72,6 +72,10 @@ record Header(Records.Source source, long row, List<String> names) {
         return best;
     }
 
+    private static boolean meets(String heading, Need need) {
+        return need.names().stream().anyMatch(name -> means(heading, name));
+    }
+
     private boolean isOneCell() {
         return names.stream().filter(name -> !name.isEmpty()).count() == 1;
     }
@@ -83,7 +87,7 @@ record Header(Records.Source source, long row, List<String> names) {
 
     private List<String> unmet(List<Need> needs) {
         return needs.stream()
-                .filter(need -> names.stream().noneMatch(need::isMetBy))
+                .filter(need -> names.stream().noneMatch(name -> meets(name, need)))
                 .map(need -> need.names().get(0))
                 .distinct()
                 .toList();

@@ -2,7 +2,6 @@ package io.garblekit.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.garblekit.RowOrder;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;

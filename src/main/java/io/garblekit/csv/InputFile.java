@@ -1,9 +1,7 @@
 package io.garblekit.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.garblekit.RowOrder;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
@@ -21,7 +19,9 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.UniversalDetector;
 
 /** A file with a column for each input and a row for each execution. It is checked whole, and then read again in batches. */
 public final class InputFile implements AutoCloseable {
@@ -34,24 +34,22 @@ public final class InputFile implements AutoCloseable {
     private static final String LEGACY = "windows-1252";
 
     private static final Pattern WORKBOOK = Pattern.compile("504b0304|d0cf11e0");
-    private static final Pattern MARKED = Pattern.compile("efbbbf|fffe|feff");
-
     /** {@code values} are by the names that the needs gave. */
     public record Row(Map<String, Bits> values, List<String> carried) {}
 
     private final Path file;
     private final String stamp;
-    private final boolean marked;
+
     private final Columns columns;
     private final Survey survey;
     private final Records records;
     private Supplier<Line> lines = this::nextInFile;
     private @Nullable IdOrder idOrder;
 
-    private InputFile(Records.Source source, boolean marked, List<Need> needs, Map<String, String> taken) {
+    private InputFile(Records.Source source, List<Need> needs, Map<String, String> taken) {
         this.file = source.file();
         this.stamp = stampOf(file);
-        this.marked = marked;
+
         this.columns = Columns.of(Header.find(source, needs), needs, taken);
         try (Records firstPass = belowHeader()) {
             this.survey = new Survey(columns, firstPass);
@@ -61,25 +59,12 @@ public final class InputFile implements AutoCloseable {
 
     /** {@code taken} says of each name that no column may have why not. */
     public static InputFile open(Path file, List<Need> needs, Map<String, String> taken) {
-        String start = startOf(file);
-        if (WORKBOOK.matcher(start).matches()) {
+        if (WORKBOOK.matcher(startOf(file)).matches()) {
             throw new InvalidInputException(file + " is a workbook or an archive; save the sheet as CSV");
         }
         int rowLimit = MAX_TEXT_IN_ROW
                 + needs.stream().mapToInt(need -> need.port().width()).sum();
-        for (Charset charset : List.of(UTF_8, Charset.forName(LEGACY))) {
-            try {
-                return new InputFile(
-                        new Records.Source(file, charset, ',', rowLimit),
-                        MARKED.matcher(start).lookingAt(),
-                        needs,
-                        taken);
-            } catch (Records.EncodingException e) {
-                // The next may fit.
-            }
-        }
-        throw new InvalidInputException(
-                file + " is not text in UTF-8, UTF-16 or " + LEGACY + "; save it as CSV in UTF-8");
+        return new InputFile(new Records.Source(file, charsetOf(file), ',', rowLimit), needs, taken);
     }
 
     public int rows() {
@@ -104,7 +89,11 @@ public final class InputFile implements AutoCloseable {
 
     /** Excel garbles UTF-8 that has no mark, and other programs trip over one, so it goes only where Excel has been. */
     public boolean wantsByteOrderMark() {
-        return (marked || isLegacy()) && !survey.carriesOnlyAscii();
+        try (BOMInputStream bytes = columns.header().source().open()) {
+            return isLegacy() || (bytes.hasBOM() && !survey.carriesOnlyAscii());
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("read", file, e);
+        }
     }
 
     /** Zeros for every input that it gives. */
@@ -130,8 +119,6 @@ public final class InputFile implements AutoCloseable {
             Optional<String> fault = order.sort(pass);
             requireUnchanged();
             return fault;
-        } catch (Records.EncodingException e) {
-            throw changed();
         }
     }
 
@@ -179,18 +166,25 @@ public final class InputFile implements AutoCloseable {
     }
 
     private boolean isLegacy() {
-        return !columns.header().source().charset().equals(UTF_8);
+        return columns.header().source().charset().name().equals(LEGACY) && !survey.carriesOnlyAscii();
     }
 
     private Line nextInFile() {
-        try {
-            List<String> cells = records.next();
-            if (cells.isEmpty()) {
-                throw changed();
-            }
-            return new Line(records.row(), cells);
-        } catch (Records.EncodingException e) {
+        List<String> cells = records.next();
+        if (cells.isEmpty()) {
             throw changed();
+        }
+        return new Line(records.row(), cells);
+    }
+
+    /** The detector tells Unicode reliably, but not one old code page from another in the little text that rows have. */
+    private static Charset charsetOf(Path file) {
+        try {
+            return Charset.forName(Optional.ofNullable(UniversalDetector.detectCharset(file))
+                    .filter(name -> name.startsWith("UTF"))
+                    .orElse(LEGACY));
+        } catch (IOException e) {
+            throw InvalidInputException.cannot("read", file, e);
         }
     }
 

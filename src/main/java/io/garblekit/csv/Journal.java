@@ -3,9 +3,9 @@ package io.garblekit.csv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.store.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;

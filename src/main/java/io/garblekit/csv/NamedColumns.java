@@ -2,7 +2,6 @@ package io.garblekit.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.garblekit.RowOrder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

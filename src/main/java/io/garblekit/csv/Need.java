@@ -4,8 +4,4 @@ import io.garblekit.circuit.Port;
 import java.util.List;
 
 /** An input that the file must give, under one of these names. */
-public record Need(Port port, List<String> names) {
-    boolean isMetBy(String heading) {
-        return names.stream().anyMatch(name -> Header.means(heading, name));
-    }
-}
+public record Need(Port port, List<String> names) {}

@@ -2,16 +2,14 @@ package io.garblekit.csv;
 
 import static java.util.Objects.requireNonNull;
 
-import io.garblekit.circuit.TextFiles;
 import io.garblekit.security.InvalidInputException;
 import java.io.FilterReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -22,11 +20,21 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.csv.QuoteMode;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** One pass over a file's rows that are not blank. No error quotes a cell. */
 final class Records implements AutoCloseable {
     /** How a file is read. {@code rowLimit} is in characters, and keeps a quote that is never closed from filling the memory. */
     record Source(Path file, Charset charset, char delimiter, int rowLimit) {
+        /** Returns the file's bytes after its byte-order mark, if it has one. */
+        BOMInputStream open() throws IOException {
+            return BOMInputStream.builder()
+                    .setPath(file)
+                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                    .get();
+        }
+
         Source with(char other) {
             return new Source(file, charset, other, rowLimit);
         }
@@ -36,8 +44,15 @@ final class Records implements AutoCloseable {
         }
     }
 
-    /** The bytes are not of this character set. */
-    static final class EncodingException extends RuntimeException {}
+    /** The ways in which a row can be blank. */
+    enum Blank {
+        /** Nothing but white space. */
+        EMPTY_LINE,
+        /** Two quotes, which is how programs write the empty cell of a single column. */
+        ONE_EMPTY_CELL,
+        /** Delimiters. */
+        EMPTY_CELLS
+    }
 
     /** What the parser may have read beyond a row. */
     private static final int READ_AHEAD = 2 * 8192;
@@ -59,7 +74,7 @@ final class Records implements AutoCloseable {
                 .get();
         try {
             this.parser = format.parse(new Limited(
-                    TextFiles.open(Files.newInputStream(source.file()), source.charset(), CodingErrorAction.REPORT)));
+                    new InputStreamReader(source.open(), source.charset().newDecoder())));
         } catch (IOException e) {
             throw InvalidInputException.cannot("read", source.file(), e);
         }
@@ -77,7 +92,7 @@ final class Records implements AutoCloseable {
     }
 
     /** The same, and reports the blank rows that it skips. */
-    List<String> next(BiConsumer<Long, Gaps.Kind> skipped) {
+    List<String> next(BiConsumer<Long, Blank> skipped) {
         try {
             while (records.hasNext()) {
                 row++;
@@ -93,7 +108,8 @@ final class Records implements AutoCloseable {
             return List.of();
         } catch (UncheckedIOException e) {
             if (e.getCause() instanceof CharacterCodingException) {
-                throw new EncodingException();
+                throw new InvalidInputException(
+                        source.file() + " is not text in UTF-8, UTF-16 or windows-1252; save it as CSV in UTF-8");
             } else if (e.getCause() instanceof CSVException) {
                 throw source.complaint(row + 1, "a quote is never closed, or text follows it in the same cell");
             }
@@ -110,11 +126,11 @@ final class Records implements AutoCloseable {
         }
     }
 
-    private static Gaps.Kind kindOfBlank(CSVRecord record) {
+    private static Blank kindOfBlank(CSVRecord record) {
         if (record.size() > 1) {
-            return Gaps.Kind.EMPTY_CELLS;
+            return Blank.EMPTY_CELLS;
         }
-        return record.get(0) == null ? Gaps.Kind.EMPTY_LINE : Gaps.Kind.ONE_EMPTY_CELL;
+        return record.get(0) == null ? Blank.EMPTY_LINE : Blank.ONE_EMPTY_CELL;
     }
 
     private final class Limited extends FilterReader {

@@ -3,9 +3,9 @@ package io.garblekit.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
-import io.garblekit.store.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -2,8 +2,8 @@ package io.garblekit.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.store.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -9,25 +9,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Notices the first row that is labelled as one of totals, or has no label of its own and the sums of the rows above it. */
 final class Totals {
-    private static final String WORDS = "(?:grand |running |sub[ -]?)?totals?|sums?|(?:gesamt|zwischen|end)?summe"
-            + "|gesamt(?:ergebnis|betrag)?|insgesamt|(?:sous-)?total(?: général| general| geral)?|somme"
-            + "|totale(?: complessivo)?|(?:eind|sub)?totaal|totalt|summa|suma|razem|celkem|итого|всего|合计|总计|合計|総計|합계";
-    private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE;
-
-    /** The word alone, or with a year, a remark in brackets or a currency. */
-    private static final Pattern LABEL =
-            Pattern.compile("[*= ]*+(?:" + WORDS + ")(?: \\d{4}| ?\\([^)]*+\\)| (?-i:[A-Z]{3}))?[*=:. ]*+", FLAGS);
-
-    /** A firm's name may have the word too, so this counts only beside the sums. */
-    private static final Pattern MENTION = Pattern.compile("(?<!\\p{L})(?:" + WORDS + ")(?!\\p{L})", FLAGS);
-
-    private static final int SHORTEST_LABEL = 2;
-    private static final int LONGEST_LABEL = 48;
-
     /** A last row that is the sum of so many is taken for no coincidence, whatever its label. */
     private static final int TELLING_ADDENDS = 5;
 
@@ -60,14 +44,6 @@ final class Totals {
                 .toList();
     }
 
-    static boolean isLabel(String cell) {
-        String text = Cells.strip(cell);
-        return text.length() >= SHORTEST_LABEL
-                && text.length() <= LONGEST_LABEL
-                && !Character.isDigit(text.charAt(0))
-                && LABEL.matcher(text).matches();
-    }
-
     /** {@code labels} are the other columns that have text in every row above this one. */
     void see(Line line, Map<String, Bits> values, BitSet labels) {
         if (certain.isPresent()) {
@@ -86,7 +62,7 @@ final class Totals {
         }
         ifLast = Optional.empty();
         List<String> cells = line.cells();
-        if (others.stream().anyMatch(index -> isLabel(Columns.cell(cells, index)))) {
+        if (others.stream().anyMatch(index -> TotalsWords.isLabel(Columns.cell(cells, index)))) {
             certain = Optional.of(new Finding(line.row(), LABELLED));
         } else if (addends > 0 && (lacksLabel(cells, labels) || mentionsTotal(cells))) {
             certain = Optional.of(new Finding(line.row(), SUMMED));
@@ -105,8 +81,7 @@ final class Totals {
     }
 
     private boolean mentionsTotal(List<String> cells) {
-        return others.stream()
-                .anyMatch(index -> MENTION.matcher(Columns.cell(cells, index)).find());
+        return others.stream().anyMatch(index -> TotalsWords.isMentionedIn(Columns.cell(cells, index)));
     }
 
     private boolean hasNoText(List<String> cells) {

@@ -3,7 +3,7 @@ package io.garblekit.garbling;
 import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Segment;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -37,11 +37,11 @@ public record Chunk(List<Segment> segments, long firstGroup, long offset, int by
 
     /** No chunk of the circuit has more bytes. */
     public static int largest(CompiledCircuit circuit) {
-        return (int) Math.min(circuit.ands() * Kernel.TABLE_BYTES, TableStream.CHUNK);
+        return (int) Math.min(circuit.ands() * GateKernel.TABLE_BYTES, TableStream.CHUNK);
     }
 
     static int bytesOf(Segment segment) {
-        return (int) segment.ands() * Kernel.TABLE_BYTES;
+        return (int) segment.ands() * GateKernel.TABLE_BYTES;
     }
 
     private static final class Grouping {

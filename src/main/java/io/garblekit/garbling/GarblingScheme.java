@@ -8,10 +8,11 @@ import io.garblekit.primitive.Prg;
 import java.util.List;
 
 /**
- * A garbling scheme with free XOR. The same seed gives the same bytes on every kernel, and whether a copy is garbled
- * alone or among others. Results live in the given arena.
+ * The operations of garbling with free XOR. The protocols rest on the details of {@link HalfGates}, so that is the only
+ * scheme. The same seed gives the same bytes on every kernel, and whether a copy is garbled alone or among others.
+ * Results live in the given arena.
  */
-public interface GarblingScheme {
+public sealed interface GarblingScheme permits HalfGates {
     /** The stream of the generator that {@link #keys} uses up. */
     int KEY_STREAM = 0;
 

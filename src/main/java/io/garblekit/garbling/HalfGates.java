@@ -1,7 +1,7 @@
 package io.garblekit.garbling;
 
 import io.garblekit.circuit.CompiledCircuit;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -13,11 +13,16 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
 /** Half-gates (Zahur, Rosulek and Evans, 2015) with the MITCCRH hash (Guo, Katz, Wang, Weng and Yu, 2020). */
-public final class HalfGates implements GarblingScheme {
+public non-sealed class HalfGates implements GarblingScheme {
     private final Toolkit toolkit;
 
     public HalfGates(Toolkit toolkit) {
         this.toolkit = toolkit;
+    }
+
+    /** Returns the size of one copy's garbled tables. */
+    public static long tableBytes(CompiledCircuit circuit) {
+        return circuit.ands() * GateKernel.TABLE_BYTES;
     }
 
     @Override
@@ -33,16 +38,16 @@ public final class HalfGates implements GarblingScheme {
 
     @Override
     public Pass startGarbling(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        return start(toolkit.kernel()::garble, circuit, copies, arena);
+        return start(toolkit.kernel().gates()::garble, circuit, copies, arena);
     }
 
     @Override
     public Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        return start(toolkit.kernel()::audit, circuit, copies, arena);
+        return start(toolkit.kernel().gates()::audit, circuit, copies, arena);
     }
 
     private static KernelPass start(
-            Kernel.Gates gates, CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
+            GateKernel.Gates gates, CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
         KernelPass pass = new KernelPass(gates, circuit, copies.size(), arena);
         for (int copy = 0; copy < copies.size(); copy++) {
             GarblingKeys keys = copies.get(copy);
@@ -74,13 +79,13 @@ public final class HalfGates implements GarblingScheme {
             throw new IllegalArgumentException(values.length() + " values for " + wires.count() + " wires");
         }
         Buffer labels = arena.copyOf(wires.zeros());
-        toolkit.kernel().xorWhere(labels, wires.delta(), arena.copyOf(values), values.length());
+        toolkit.kernel().linear().xorWhere(labels, wires.delta(), arena.copyOf(values), values.length());
         return labels;
     }
 
     @Override
     public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
-        KernelPass pass = new KernelPass(toolkit.kernel()::evaluate, circuit, copies.size(), arena);
+        KernelPass pass = new KernelPass(toolkit.kernel().gates()::evaluate, circuit, copies.size(), arena);
         for (int copy = 0; copy < copies.size(); copy++) {
             pass.load(copy, copies.get(copy).hashKey(), copies.get(copy).labels());
         }

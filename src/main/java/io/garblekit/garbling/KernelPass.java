@@ -2,7 +2,7 @@ package io.garblekit.garbling;
 
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Segment;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
@@ -15,22 +15,22 @@ final class KernelPass implements Audit {
     private record Lanes(int width, Buffer labels, Buffer hashKeys) {}
 
     /** Where one copy lives. */
-    private record Seat(Lanes lanes, int lane) {}
+    private record Place(Lanes lanes, int lane) {}
 
-    private final Kernel.Gates gates;
+    private final GateKernel.Gates gates;
     private final CompiledCircuit circuit;
     private final List<Lanes> allLanes = new ArrayList<>();
-    private final List<Seat> seats = new ArrayList<>();
+    private final List<Place> places = new ArrayList<>();
 
-    KernelPass(Kernel.Gates gates, CompiledCircuit circuit, int copies, Arena arena) {
+    KernelPass(GateKernel.Gates gates, CompiledCircuit circuit, int copies, Arena arena) {
         this.gates = gates;
         this.circuit = circuit;
-        while (seats.size() < copies) {
-            int width = copies - seats.size() >= Kernel.LANES ? Kernel.LANES : 1;
+        while (places.size() < copies) {
+            int width = copies - places.size() >= GateKernel.LANES ? GateKernel.LANES : 1;
             Lanes lanes = new Lanes(width, arena.blocks(circuit.slots() * width), arena.blocks(width));
             allLanes.add(lanes);
             for (int lane = 0; lane < width; lane++) {
-                seats.add(new Seat(lanes, lane));
+                places.add(new Place(lanes, lane));
             }
         }
     }
@@ -39,23 +39,23 @@ final class KernelPass implements Audit {
         if (inputLabels.size() != circuit.inputBits() * Buffer.BLOCK) {
             throw new IllegalArgumentException("the circuit takes " + circuit.inputBits() + " labels");
         }
-        Seat seat = seats.get(copy);
-        seat.lanes().hashKeys().item(seat.lane(), Buffer.BLOCK).copyFrom(hashKey);
-        slotsFrom(circuit.firstInputSlot(), seat)
-                .putColumn(seat.lane(), seat.lanes().width(), inputLabels);
+        Place place = places.get(copy);
+        place.lanes().hashKeys().item(place.lane(), Buffer.BLOCK).copyFrom(hashKey);
+        slotsFrom(circuit.firstInputSlot(), place)
+                .putColumn(place.lane(), place.lanes().width(), inputLabels);
     }
 
     void loadDelta(int copy, Buffer delta) {
-        Seat seat = seats.get(copy);
-        slotsFrom(Segment.TRUE_SLOT, seat).item(seat.lane(), Buffer.BLOCK).copyFrom(delta);
+        Place place = places.get(copy);
+        slotsFrom(Segment.TRUE_SLOT, place).item(place.lane(), Buffer.BLOCK).copyFrom(delta);
     }
 
     @Override
     public Buffer outputs(int copy, Arena arena) {
-        Seat seat = seats.get(copy);
+        Place place = places.get(copy);
         Buffer labels = arena.blocks(circuit.outputBits());
-        slotsFrom(circuit.firstOutputSlot(), seat)
-                .getColumn(seat.lane(), seat.lanes().width(), labels);
+        slotsFrom(circuit.firstOutputSlot(), place)
+                .getColumn(place.lane(), place.lanes().width(), labels);
         return labels;
     }
 
@@ -76,14 +76,14 @@ final class KernelPass implements Audit {
 
     @Override
     public long differences(int copy) {
-        Seat seat = seats.get(copy);
-        Buffer found = slotsFrom(Segment.SCRATCH_SLOT, seat).item(seat.lane(), Buffer.BLOCK);
+        Place place = places.get(copy);
+        Buffer found = slotsFrom(Segment.SCRATCH_SLOT, place).item(place.lane(), Buffer.BLOCK);
         return found.getLong(0) | found.getLong(Long.BYTES);
     }
 
-    private static Buffer slotsFrom(int slot, Seat seat) {
-        Buffer labels = seat.lanes().labels();
-        int offset = slot * seat.lanes().width() * Buffer.BLOCK;
+    private static Buffer slotsFrom(int slot, Place place) {
+        Buffer labels = place.lanes().labels();
+        int offset = slot * place.lanes().width() * Buffer.BLOCK;
         return labels.slice(offset, labels.size() - offset);
     }
 }

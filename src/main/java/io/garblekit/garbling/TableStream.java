@@ -2,7 +2,7 @@ package io.garblekit.garbling;
 
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Segment;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 
@@ -12,7 +12,7 @@ import io.garblekit.memory.Buffer;
  */
 @FunctionalInterface
 public interface TableStream {
-    int CHUNK = Segment.MAX_ANDS * Kernel.TABLE_BYTES;
+    int CHUNK = Segment.MAX_ANDS * GateKernel.TABLE_BYTES;
 
     /** When garbling, the chunk holds the tables at this offset and may be overwritten. When evaluating, fill it. */
     void transfer(int copy, long offset, Buffer chunk);

@@ -1,4 +1,4 @@
-/** The batched loops, behind one interface with a portable and a native implementation. */
+/** The batched loops, with a portable and a native implementation of each. */
 @Internal
 @NullMarked
 package io.garblekit.kernel;

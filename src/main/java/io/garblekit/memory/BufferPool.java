@@ -14,18 +14,12 @@ import java.util.concurrent.atomic.LongAdder;
 public final class BufferPool implements MemoryHolder {
     private static final int SIZES_PER_DOUBLING = 4;
 
-    private static final LongAdder LENT = new LongAdder();
-
     private final Map<Integer, Deque<Buffer>> zeroed = new HashMap<>();
     private final Map<Integer, Deque<Buffer>> unwiped = new HashMap<>();
     private final AtomicLong inUse = new AtomicLong();
     private final AtomicLong unused = new AtomicLong();
+    private final LongAdder lent = new LongAdder();
     private volatile boolean retired;
-
-    /** The chunks that all pools of this JVM have handed out and not had back. If it keeps growing, there is a leak. */
-    public static long lent() {
-        return LENT.sum();
-    }
 
     public Arena arena() {
         return new Arena(this);
@@ -56,6 +50,11 @@ public final class BufferPool implements MemoryHolder {
     @Override
     public long bytesInUse() {
         return inUse.get();
+    }
+
+    @Override
+    public long buffersLent() {
+        return lent.sum();
     }
 
     @Override
@@ -90,7 +89,7 @@ public final class BufferPool implements MemoryHolder {
             unused.addAndGet(-rounded);
         }
         inUse.addAndGet(rounded);
-        LENT.increment();
+        lent.increment();
         return chunk;
     }
 
@@ -105,7 +104,7 @@ public final class BufferPool implements MemoryHolder {
     }
 
     private void releaseTo(Map<Integer, Deque<Buffer>> free, Buffer chunk) {
-        LENT.decrement();
+        lent.decrement();
         inUse.addAndGet(-chunk.size());
         synchronized (free) {
             if (!retired) {

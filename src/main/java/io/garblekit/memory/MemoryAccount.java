@@ -53,6 +53,11 @@ public final class MemoryAccount implements AutoCloseable {
         shares().forEach(MemoryBudget.Share::release);
     }
 
+    /** Returns the buffers that the connection is using. Any that are left after its end were never wiped. */
+    public long buffersLent() {
+        return offHeap.sum(MemoryHolder::buffersLent);
+    }
+
     @Override
     public void close() {
         shares().forEach(MemoryBudget.Share::close);

@@ -2,14 +2,12 @@ package io.garblekit.memory;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.security.InvalidInputException;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
@@ -18,18 +16,11 @@ import java.util.stream.Stream;
 /** One kind of the JVM's memory, and what each connection has reserved of it. Thread-safe. */
 @Internal
 public final class MemoryBudget {
-    public static final MemoryBudget OFF_HEAP =
-            new MemoryBudget("memory", "-XX:MaxDirectMemorySize", 64 << 20, DirectMemory::limit, DirectMemory::used);
+    public static final MemoryBudget OFF_HEAP = new MemoryBudget(
+            "memory", "-XX:MaxDirectMemorySize", 64 << 20, JvmMemory::offHeapLimit, JvmMemory::offHeapUsed);
 
-    public static final MemoryBudget HEAP = new MemoryBudget(
-            "heap",
-            "-Xmx",
-            8 << 20,
-            Runtime.getRuntime()::maxMemory,
-            () -> Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
-
-    private static final int PAUSES_FOR_THE_CLEANER = 10;
-    private static final Duration CLEANER_PAUSE = Duration.ofMillis(20);
+    public static final MemoryBudget HEAP =
+            new MemoryBudget("heap", "-Xmx", 8 << 20, Runtime.getRuntime()::maxMemory, JvmMemory::heapUsed);
 
     private final String kind;
     private final String flag;
@@ -69,6 +60,13 @@ public final class MemoryBudget {
         return limit.getAsLong() - used.getAsLong();
     }
 
+    /** Returns the buffers that the open connections are using. If that keeps growing, there is a leak. */
+    public synchronized long buffersLent() {
+        return shares.stream()
+                .mapToLong(share -> share.sum(MemoryHolder::buffersLent))
+                .sum();
+    }
+
     synchronized Share newShare() {
         Share share = new Share();
         shares.add(share);
@@ -78,10 +76,7 @@ public final class MemoryBudget {
     /** What closed connections had counts as used until it is collected. */
     private void collectGarbageFor(long bytes) {
         if (bytes > room() && bytes <= limit.getAsLong()) {
-            System.gc();
-            for (int pause = 0; pause < PAUSES_FOR_THE_CLEANER && bytes > room(); pause++) {
-                LockSupport.parkNanos(CLEANER_PAUSE.toNanos());
-            }
+            JvmMemory.collectGarbageUntil(() -> bytes <= room());
         }
     }
 
@@ -211,7 +206,7 @@ public final class MemoryBudget {
             return sum(MemoryHolder::bytesHeld);
         }
 
-        private long sum(ToLongFunction<MemoryHolder> bytes) {
+        long sum(ToLongFunction<MemoryHolder> bytes) {
             return holders.stream().mapToLong(bytes).sum();
         }
     }

@@ -10,6 +10,11 @@ public interface MemoryHolder {
 
     long bytesInUse();
 
+    /** Returns how many buffers it has handed out and not had back. */
+    default long buffersLent() {
+        return 0;
+    }
+
     /** Leaves what waits for reuse to the garbage collector. */
     void dropUnused();
 }

@@ -54,6 +54,7 @@ public record DeltaOt(Channel channel, Toolkit toolkit, int security) {
             channel.send(CHALLENGE, challenge);
             Buffer sums = scratch.blocks(columns);
             toolkit.kernel()
+                    .linear()
                     .gf128Sums(q, Matrix.coefficients(toolkit.prg(domain, challenge, scratch), blocks, scratch), sums);
             Cursor answer = channel.receive(SUMS, scratch.blocks(1 + columns)).cursor();
             toolkit.xorWhere(sums, answer.next(Buffer.BLOCK), secret);
@@ -85,8 +86,8 @@ public record DeltaOt(Channel channel, Toolkit toolkit, int security) {
             Buffer coefficients = Matrix.coefficients(challenge, blocks, scratch);
             Buffer answer = scratch.blocks(1 + columns);
             Cursor sums = answer.cursor();
-            toolkit.kernel().gf128Sums(x, coefficients, sums.next(Buffer.BLOCK));
-            toolkit.kernel().gf128Sums(t, coefficients, sums.rest());
+            toolkit.kernel().linear().gf128Sums(x, coefficients, sums.next(Buffer.BLOCK));
+            toolkit.kernel().linear().gf128Sums(t, coefficients, sums.rest());
             channel.send(SUMS, answer);
 
             Cursor extractor =
@@ -97,16 +98,16 @@ public record DeltaOt(Channel channel, Toolkit toolkit, int security) {
     }
 
     private Buffer expand(Buffer seeds, Domain domain, Buffer columns) {
-        toolkit.kernel().aesCtr(seeds, ByteBuffer.wrap(domain.tag()).getLong(), 0, columns);
+        toolkit.kernel().ciphers().aesCtr(seeds, ByteBuffer.wrap(domain.tag()).getLong(), 0, columns);
         return columns;
     }
 
     /** The first rows of the columns times the matrix. */
     private Buffer extract(Buffer matrix, Buffer columns, int count, Arena arena) {
         Buffer compressed = arena.take(128, columns.size() / columns(security));
-        toolkit.kernel().multiplyRows(matrix, columns, columns(security), compressed);
+        toolkit.kernel().linear().multiplyRows(matrix, columns, columns(security), compressed);
         Buffer strings = arena.take(compressed.size());
-        toolkit.kernel().transpose(compressed, 128, strings);
+        toolkit.kernel().linear().transpose(compressed, 128, strings);
         return strings.slice(0, count * Buffer.BLOCK);
     }
 

@@ -42,7 +42,7 @@ final class ExtensionReceiver implements OtReceiver {
         }
         for (Matrix.Chunk chunk : matrix.chunks()) {
             Buffer columns = scratch.slice(0, chunk.cells().size()).copyFrom(chunk.cells());
-            toolkit.kernel().transpose(columns, Seeds.COLUMNS, chunk.cells());
+            toolkit.kernel().linear().transpose(columns, Seeds.COLUMNS, chunk.cells());
         }
     }
 
@@ -51,10 +51,10 @@ final class ExtensionReceiver implements OtReceiver {
         Buffer coefficients = matrix.coefficients(channel.receive(Matrix.CHALLENGE_STEP, arena.blocks(1)), arena);
         Buffer answer = arena.blocks(1 + Seeds.COLUMNS);
         Cursor fields = answer.cursor();
-        toolkit.kernel().gf128Sums(x, coefficients, fields.next(Buffer.BLOCK));
+        toolkit.kernel().linear().gf128Sums(x, coefficients, fields.next(Buffer.BLOCK));
         Buffer sums = fields.rest();
         for (Matrix.Chunk chunk : matrix.chunks()) {
-            toolkit.kernel().gf128Sums(chunk.cells(), chunk.of(coefficients), sums);
+            toolkit.kernel().linear().gf128Sums(chunk.cells(), chunk.of(coefficients), sums);
         }
         channel.send(Matrix.SUMS_STEP, answer);
     }

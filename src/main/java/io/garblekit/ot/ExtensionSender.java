@@ -43,12 +43,12 @@ final class ExtensionSender implements OtSender {
             Buffer q = channel.receive(
                     Matrix.COLUMNS_STEP, scratch.slice(0, chunk.cells().size()));
             // Only the corrections of the columns with s_i = 1 remain.
-            kernel.xorWhere(q, q, notSecret, Seeds.COLUMNS);
+            kernel.linear().xorWhere(q, q, notSecret, Seeds.COLUMNS);
             matrix.addStreams(seeds.keys(), chunk, q);
             if (coefficients != null) {
-                kernel.gf128Sums(q, chunk.of(coefficients), sums);
+                kernel.linear().gf128Sums(q, chunk.of(coefficients), sums);
             }
-            kernel.transpose(q, Seeds.COLUMNS, chunk.cells());
+            kernel.linear().transpose(q, Seeds.COLUMNS, chunk.cells());
         }
         if (matrix.isChecked()) {
             checkColumns(challenge, sums, arena);
@@ -60,7 +60,7 @@ final class ExtensionSender implements OtSender {
         channel.send(Matrix.CHALLENGE_STEP, challenge);
         Cursor answer = channel.receive(Matrix.SUMS_STEP, arena.blocks(1 + Seeds.COLUMNS))
                 .cursor();
-        toolkit.kernel().xorWhere(sums, answer.next(Buffer.BLOCK), secret, Seeds.COLUMNS);
+        toolkit.kernel().linear().xorWhere(sums, answer.next(Buffer.BLOCK), secret, Seeds.COLUMNS);
         CheatingException.unless(
                 sums.contentEquals(answer.rest()), "the OT extension's columns hold inconsistent choices");
     }

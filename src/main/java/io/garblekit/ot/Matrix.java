@@ -95,7 +95,7 @@ final class Matrix implements AutoCloseable {
 
     /** XORs this chunk of each key's stream into its column. The kernel adds the column's number to the nonce. */
     void addStreams(Buffer keys, Chunk chunk, Buffer columns) {
-        toolkit.kernel().aesCtr(keys, constants.getLong(Buffer.BLOCK), firstBlock + chunk.first(), columns);
+        toolkit.kernel().ciphers().aesCtr(keys, constants.getLong(Buffer.BLOCK), firstBlock + chunk.first(), columns);
     }
 
     Buffer coefficients(Buffer challenge, Arena scratch) {
@@ -126,7 +126,7 @@ final class Matrix implements AutoCloseable {
     void addPads(Buffer rows, int first, Bits choices, Buffer messages) {
         try (Arena scratch = toolkit.arena()) {
             Buffer key = constants.slice(0, Buffer.BLOCK);
-            toolkit.kernel().hashRows(key, rows, firstBlock * 128 + first, scratch.copyOf(choices), messages);
+            toolkit.kernel().ciphers().hashRows(key, rows, firstBlock * 128 + first, scratch.copyOf(choices), messages);
         }
     }
 

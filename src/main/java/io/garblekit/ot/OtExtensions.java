@@ -1,7 +1,7 @@
 package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.kernel.jni.LibOteLibrary;
+import io.garblekit.kernel.jni.NativeLibrary;
 import io.garblekit.memory.Bits;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
@@ -40,7 +40,7 @@ public final class OtExtensions {
 
     /** Why libOTe cannot be used here; empty if it can. */
     public static Optional<String> libOteObstacle() {
-        return LibOteLibrary.obstacle();
+        return NativeLibrary.LIBOTE.obstacle();
     }
 
     private static OtExtension<Malicious> libOte(boolean silent) {

@@ -1,6 +1,6 @@
 package io.garblekit.primitive;
 
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.CipherKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 
@@ -9,12 +9,12 @@ import io.garblekit.memory.Buffer;
  * against the streams of many seeds.
  */
 final class AesCtrPrg implements Prg {
-    private final Kernel kernel;
+    private final CipherKernel kernel;
     private final Buffer key;
     private final long nonce;
 
     /** The key lives in the arena, so the generator must not outlive it. */
-    AesCtrPrg(Kernel kernel, Domain domain, Buffer seed, Arena arena) {
+    AesCtrPrg(CipherKernel kernel, Domain domain, Buffer seed, Arena arena) {
         if (seed.size() < Buffer.BLOCK) {
             throw new IllegalArgumentException("a seed needs at least " + Buffer.BLOCK + " bytes");
         }

@@ -2,7 +2,7 @@ package io.garblekit.primitive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.CipherKernel;
 import io.garblekit.memory.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -62,7 +62,7 @@ public final class Domain {
 
     /** One whole block of SHA-256 input. */
     byte[] prefix(Use use) {
-        byte[] prefix = Arrays.copyOf(tag, Kernel.PREFIX_BYTES);
+        byte[] prefix = Arrays.copyOf(tag, CipherKernel.PREFIX_BYTES);
         prefix[BYTES] = use.marker;
         return prefix;
     }

@@ -1,11 +1,11 @@
 package io.garblekit.primitive;
 
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.CipherKernel;
 import io.garblekit.memory.Buffer;
 
 /** A collision-resistant hash with 32-byte digests, which the protocols treat as a random oracle. */
 public interface Hash {
-    int BYTES = Kernel.DIGEST_BYTES;
+    int BYTES = CipherKernel.DIGEST_BYTES;
 
     /** Hashes the parts, with their boundaries. */
     byte[] digest(Domain domain, byte[]... parts);

@@ -3,7 +3,7 @@ package io.garblekit.primitive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.garblekit.annotation.Internal;
-import io.garblekit.kernel.jni.OpenSslLibrary;
+import io.garblekit.kernel.jni.NativeLibrary;
 import io.garblekit.kernel.jni.OpenSslNatives;
 import java.math.BigInteger;
 import java.security.SecureRandom;
@@ -124,7 +124,8 @@ public final class OpenSslP256 implements Group<byte[]> {
     }
 
     private static final class Probe {
-        static final Optional<String> OBSTACLE = OpenSslLibrary.obstacle().or(Probe::selfTest);
+        static final Optional<String> OBSTACLE =
+                NativeLibrary.OPENSSL.obstacle().or(Probe::selfTest);
 
         /** The first vector of RFC 9380, appendix J.1.1, and both multiplications against an addition. */
         private static Optional<String> selfTest() {

@@ -1,6 +1,6 @@
 package io.garblekit.primitive;
 
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.CipherKernel;
 import io.garblekit.memory.Buffer;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -11,9 +11,9 @@ final class Sha256 implements Hash {
     /** Only ever cloned: looking the algorithm up costs more than a short hash. */
     private static final MessageDigest BLANK = lookUp();
 
-    private final Kernel kernel;
+    private final CipherKernel kernel;
 
-    Sha256(Kernel kernel) {
+    Sha256(CipherKernel kernel) {
         this.kernel = kernel;
     }
 

@@ -3,6 +3,7 @@ package io.garblekit.primitive;
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LinearKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -56,7 +57,7 @@ public final class Toolkit {
     }
 
     public Hash hash() {
-        return new Sha256(kernel);
+        return new Sha256(kernel.ciphers());
     }
 
     /** P-256 for one thread: OpenSSL's beside a native kernel, if it loads, and else Bouncy Castle's. They agree byte for byte. */
@@ -65,20 +66,20 @@ public final class Toolkit {
     }
 
     public Prg prg(Domain domain, Buffer seed, Arena arena) {
-        return new AesCtrPrg(kernel, domain, seed, arena);
+        return new AesCtrPrg(kernel.ciphers(), domain, seed, arena);
     }
 
     /** Many random bytes at the price of few: a fresh key from the {@link SecureRandom}, expanded by AES-CTR. */
     public Buffer randomBytes(int length, Arena arena) {
         Buffer bytes = arena.take(length);
         Buffer keyAndNonce = arena.blocks(2).randomize(random);
-        kernel.aesCtr(keyAndNonce.part(0, 2), keyAndNonce.getLong(Buffer.BLOCK), 0, bytes);
+        kernel.ciphers().aesCtr(keyAndNonce.part(0, 2), keyAndNonce.getLong(Buffer.BLOCK), 0, bytes);
         return bytes;
     }
 
     /** Returns the target. */
     public Buffer xor(Buffer target, Buffer source) {
-        kernel.xor(target, source);
+        kernel.linear().xor(target, source);
         return target;
     }
 
@@ -88,18 +89,18 @@ public final class Toolkit {
      */
     public Buffer xorWhere(Buffer target, Buffer source, Bits bits) {
         try (Arena arena = arena()) {
-            kernel.xorWhere(target, source, arena.copyOf(bits), bits.length());
+            kernel.linear().xorWhere(target, source, arena.copyOf(bits), bits.length());
         }
         return target;
     }
 
-    /** {@link Kernel#xorGathered}. Returns the target. */
+    /** {@link LinearKernel#xorGathered}. Returns the target. */
     @Internal
     public Buffer xorGathered(Buffer target, Buffer source, int[] indexes) {
         try (Arena arena = arena()) {
             Buffer packed = arena.take(indexes.length, Integer.BYTES);
             packed.nio().order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(indexes);
-            kernel.xorGathered(target, source, packed);
+            kernel.linear().xorGathered(target, source, packed);
         }
         return target;
     }
@@ -120,7 +121,8 @@ public final class Toolkit {
     public Buffer addPads(Domain domain, Buffer keys, Buffer messages) {
         try (Arena arena = arena()) {
             Buffer hashKey = arena.copyOf(domain.tag()).slice(0, Buffer.BLOCK);
-            kernel.hashRows(hashKey, keys, 0, arena.take(Bits.bytesFor(keys.size() / Buffer.BLOCK)), messages);
+            kernel.ciphers()
+                    .hashRows(hashKey, keys, 0, arena.take(Bits.bytesFor(keys.size() / Buffer.BLOCK)), messages);
         }
         return messages;
     }
@@ -137,8 +139,8 @@ public final class Toolkit {
     public Buffer select(Buffer pair, Bits bits, Arena arena) {
         Buffer zeros = pair.part(0, 2);
         Buffer selected = arena.take(zeros.size());
-        kernel.xorWhere(selected, zeros, arena.copyOf(bits.xor(Bits.ones(bits.length()))), bits.length());
-        kernel.xorWhere(selected, pair.part(1, 2), arena.copyOf(bits), bits.length());
+        kernel.linear().xorWhere(selected, zeros, arena.copyOf(bits.xor(Bits.ones(bits.length()))), bits.length());
+        kernel.linear().xorWhere(selected, pair.part(1, 2), arena.copyOf(bits), bits.length());
         return selected;
     }
 }

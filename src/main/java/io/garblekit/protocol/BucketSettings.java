@@ -10,6 +10,7 @@ import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.Malicious;
+import io.garblekit.security.StatisticalSecurity;
 import java.util.OptionalInt;
 
 /** The settings of a {@link BucketedProtocol}. An empty {@code bucket} leaves the size to the search. */

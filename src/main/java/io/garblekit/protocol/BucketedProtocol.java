@@ -3,6 +3,7 @@ package io.garblekit.protocol;
 import io.garblekit.annotation.Internal;
 import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.Goal;
+import io.garblekit.io.Keywords;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.Malicious;
@@ -51,7 +52,7 @@ public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements
         return with(new BucketSettings(settings.security(), settings.bound(), settings.goal(), settings.bucket(), ot));
     }
 
-    @Override
+    /** Refuses a bound under which new batches may not go into a store. */
     @Internal
     public final void requireStorable() {
         if (settings.bound() == Bound.EXECUTION) {

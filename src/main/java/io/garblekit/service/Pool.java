@@ -5,10 +5,10 @@ import io.garblekit.Outputs;
 import io.garblekit.Party;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
-import io.garblekit.Visit;
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
+import io.garblekit.engine.serving.ClientSession;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
@@ -36,9 +36,6 @@ import org.slf4j.LoggerFactory;
  * }</pre>
  */
 public final class Pool implements AutoCloseable {
-    /** Idle connections are tried so often, which finds a dead server early and keeps a live one from timing out. */
-    static final Duration PING_INTERVAL = Duration.ofMillis(500);
-
     private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
@@ -58,7 +55,7 @@ public final class Pool implements AutoCloseable {
     private final Network network;
     private final PartyOptions options;
     private final Consumer<Outputs> check;
-    private final Backlog backlog;
+    private final RequestQueue requests;
     private final Refiller refiller;
     private final BackOff backOff = new BackOff(LONGEST_PAUSE);
     private final LongAdder executions = new LongAdder();
@@ -77,8 +74,8 @@ public final class Pool implements AutoCloseable {
         this.network = builder.network;
         this.options = builder.options;
         this.check = builder.check;
-        this.backlog = new Backlog(builder.sizes);
-        this.refiller = new Refiller(network, backlog, builder.sizes.batch(), this::stopForGood);
+        this.requests = new RequestQueue(builder.sizes);
+        this.refiller = new Refiller(job, network, requests, builder.sizes.batch(), this::stopForGood);
         this.online = Threads.start("pool", this::stayConnected);
     }
 
@@ -100,19 +97,19 @@ public final class Pool implements AutoCloseable {
     public CompletableFuture<Outputs> submit(Values inputs) {
         inputs.toWires(job.inputsOf(self), self);
         CompletableFuture<Outputs> result = new CompletableFuture<>();
-        backlog.add(new Backlog.Order(inputs, result, System.nanoTime(), 0));
+        requests.add(new RequestQueue.Entry(inputs, result, System.nanoTime(), 0));
         return result;
     }
 
     /** Whether it can answer: it is connected, takes requests, and has executions or is replacing those that it has used. */
     public boolean isReady() {
-        return connected && !backlog.isEnding() && (backlog.ready() > 0 || (hasAnswered && !refiller.isFailing()));
+        return connected && !requests.isEnding() && (requests.ready() > 0 || (hasAnswered && !refiller.isFailing()));
     }
 
     /** How long the oldest request has been waiting for its turn. A caller that is in a hurry can refuse work by it. */
     @Internal
     public Duration longestWait() {
-        return backlog.longestWait();
+        return requests.longestWait();
     }
 
     /** Why it has stopped for good, if it has. */
@@ -121,23 +118,23 @@ public final class Pool implements AutoCloseable {
     }
 
     public Status status() {
-        return new Status(connected, backlog.ready(), backlog.waiting(), executions.sum(), failures.sum());
+        return new Status(connected, requests.ready(), requests.waiting(), executions.sum(), failures.sum());
     }
 
     /** Drains: runs the waiting requests for which executions are prepared, and lets a running batch finish. An interruption cuts that short. */
     @Override
     public void close() {
-        backlog.refuseMore(new RejectedExecutionException("the pool is closed"));
+        requests.refuseMore(new RejectedExecutionException("the pool is closed"));
         boolean ended = false;
         while (connected && !ended && !Thread.currentThread().isInterrupted()) {
-            ended = Threads.awaitEnd(online, PING_INTERVAL);
+            ended = Threads.awaitEnd(online, RequestQueue.PING_INTERVAL);
         }
         Threads.stop(online);
     }
 
     private void stayConnected() {
         try {
-            while (!backlog.isEnding()) {
+            while (!requests.isEnding()) {
                 try (Party party = job.join(self, network, options)) {
                     work(party);
                 } catch (CheatingException | BannedException e) {
@@ -155,13 +152,13 @@ public final class Pool implements AutoCloseable {
         } catch (InterruptedException closed) {
             LOG.debug("The pool is closed");
         } finally {
-            backlog.failAll(new RejectedExecutionException("the pool is closed"));
+            requests.failAll(new RejectedExecutionException("the pool is closed"));
         }
     }
 
     private void work(Party party) throws InterruptedException {
         party.ping();
-        backlog.changeReady(none -> party.available());
+        requests.changeReady(none -> party.available());
         LOG.info(
                 "Connected{}",
                 job.protocol().preprocesses() ? ", with " + party.available() + " executions prepared" : "");
@@ -171,14 +168,14 @@ public final class Pool implements AutoCloseable {
         try {
             answerUntilTheEnd(party);
             // Leaving in the middle of a batch would count as a hang-up.
-            while (!Threads.awaitEnd(refilling, PING_INTERVAL)) {
+            while (!Threads.awaitEnd(refilling, RequestQueue.PING_INTERVAL)) {
                 party.ping();
             }
         } finally {
             connected = false;
             hasAnswered = false;
             Threads.stop(refilling);
-            backlog.changeReady(stale -> 0);
+            requests.changeReady(stale -> 0);
             if (System.nanoTime() - steadyFrom > 0) {
                 backOff.reset();
             }
@@ -187,11 +184,11 @@ public final class Pool implements AutoCloseable {
 
     private void answerUntilTheEnd(Party party) throws InterruptedException {
         while (true) {
-            List<Backlog.Order> orders = backlog.take(PING_INTERVAL);
-            if (!orders.isEmpty()) {
+            List<RequestQueue.Entry> entries = requests.take();
+            if (!entries.isEmpty()) {
                 hasAnswered = true;
-                compute(party, orders);
-            } else if (backlog.isEnding()) {
+                compute(party, entries);
+            } else if (requests.isEnding()) {
                 return;
             } else {
                 party.ping();
@@ -199,26 +196,27 @@ public final class Pool implements AutoCloseable {
         }
     }
 
-    private void compute(Party party, List<Backlog.Order> orders) {
-        party.takeHeard();
+    private void compute(Party party, List<RequestQueue.Entry> entries) {
+        ClientSession client = new ClientSession(party.connection());
+        client.takeHeard();
         try {
-            List<Outputs> results =
-                    party.computeAll(orders.stream().map(Backlog.Order::inputs).toList());
+            List<Outputs> results = party.computeAll(
+                    entries.stream().map(RequestQueue.Entry::inputs).toList());
             checkAll(party, results);
             executions.add(results.size());
             backOff.reset();
-            for (int i = 0; i < orders.size(); i++) {
-                orders.get(i).result().complete(results.get(i));
+            for (int i = 0; i < entries.size(); i++) {
+                entries.get(i).result().complete(results.get(i));
             }
         } catch (RuntimeException | Error e) {
             Throwable told = e instanceof IllegalStateException ? new PeerException("the connection has ended", e) : e;
             // A server learns nothing from a call before it has spoken in it, whatever it claims afterwards.
-            boolean notBegun = told instanceof PeerException && !Visit.isRefusal(told) && !party.takeHeard();
-            Predicate<Backlog.Order> repeats = order -> notBegun && order.repeats() < MOST_REPEATS;
-            backlog.putBack(orders.stream().filter(repeats).toList());
-            orders.stream()
+            boolean notBegun = told instanceof PeerException && !ClientSession.isRefusal(told) && !client.takeHeard();
+            Predicate<RequestQueue.Entry> repeats = entry -> notBegun && entry.repeats() < MOST_REPEATS;
+            requests.putBack(entries.stream().filter(repeats).toList());
+            entries.stream()
                     .filter(repeats.negate())
-                    .forEach(order -> order.result().completeExceptionally(told));
+                    .forEach(entry -> entry.result().completeExceptionally(told));
             throw e;
         }
     }
@@ -233,7 +231,7 @@ public final class Pool implements AutoCloseable {
     }
 
     private void pauseAfter(Throwable failure) throws InterruptedException {
-        if (!backlog.isEnding()) {
+        if (!requests.isEnding()) {
             failures.increment();
             Duration pause = backOff.afterFailure();
             LOG.warn("Connecting again in {} ms, after this: {}", pause.toMillis(), failure.getMessage());
@@ -245,7 +243,7 @@ public final class Pool implements AutoCloseable {
         if (fatal == null) {
             fatal = cause;
             LOG.error("The pool has stopped, and will not connect again: {}", cause.getMessage());
-            backlog.failAll(cause);
+            requests.failAll(cause);
         }
     }
 

@@ -1,7 +1,9 @@
 package io.garblekit.service;
 
+import io.garblekit.Job;
 import io.garblekit.Party;
 import io.garblekit.channel.Network;
+import io.garblekit.engine.serving.ClientSession;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;
 import java.time.Duration;
@@ -13,10 +15,11 @@ import org.slf4j.LoggerFactory;
 
 /** Adds batches to a pool over a connection of its own, so that requests never wait behind one. */
 final class Refiller {
-    private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+    private static final Logger LOG = LoggerFactory.getLogger("io.garblekit.service.Pool");
 
+    private final Job job;
     private final Network network;
-    private final Backlog backlog;
+    private final RequestQueue requests;
     private final int batch;
     private final Consumer<RuntimeException> onCheating;
     /** It outlasts connections: a server without room ends both, and must still get to answer from what it has. */
@@ -25,9 +28,10 @@ final class Refiller {
     private volatile long notBefore = System.nanoTime();
     private volatile boolean failing;
 
-    Refiller(Network network, Backlog backlog, int batch, Consumer<RuntimeException> onCheating) {
+    Refiller(Job job, Network network, RequestQueue requests, int batch, Consumer<RuntimeException> onCheating) {
+        this.job = job;
         this.network = network;
-        this.backlog = backlog;
+        this.requests = requests;
         this.batch = batch;
         this.onCheating = onCheating;
     }
@@ -36,15 +40,15 @@ final class Refiller {
     void refill(Party owner) {
         Party own = null;
         try {
-            while (!backlog.isEnding()) {
-                boolean wanted = backlog.awaitNeed(Pool.PING_INTERVAL);
+            while (!requests.isEnding()) {
+                boolean wanted = requests.awaitNeed();
                 long early = notBefore - System.nanoTime();
                 try {
                     if (wanted && early <= 0) {
-                        own = own == null ? owner.openRefill(network) : own;
+                        own = own == null ? openRefill(owner) : own;
                         addBatch(own);
                     } else {
-                        TimeUnit.NANOSECONDS.sleep(wanted ? Math.min(early, Pool.PING_INTERVAL.toNanos()) : 0);
+                        TimeUnit.NANOSECONDS.sleep(wanted ? Math.min(early, RequestQueue.PING_INTERVAL.toNanos()) : 0);
                         Optional.ofNullable(own).ifPresent(Party::ping);
                     }
                 } catch (CheatingException | BannedException e) {
@@ -65,10 +69,14 @@ final class Refiller {
         return failing;
     }
 
+    private Party openRefill(Party owner) {
+        return new Party(new ClientSession(owner.connection()).openRefill(job.compiled(), network), job);
+    }
+
     private void addBatch(Party own) {
         own.preprocess(batch);
         failing = false;
-        backlog.changeReady(ready -> ready + batch);
+        requests.changeReady(ready -> ready + batch);
         backOff.reset();
     }
 

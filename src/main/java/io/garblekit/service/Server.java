@@ -6,8 +6,9 @@ import io.garblekit.Job;
 import io.garblekit.Outputs;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
-import io.garblekit.Visit;
 import io.garblekit.channel.Network;
+import io.garblekit.engine.handshake.Handshake;
+import io.garblekit.engine.serving.ServerSession;
 import io.garblekit.security.InvalidInputException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,22 +47,24 @@ public final class Server implements AutoCloseable {
      */
     public record ClientStatus(String name, int connections, long executions, long refusals, long failures) {}
 
-    private final Gate gate = new Gate();
+    private final RunningRequests running = new RunningRequests();
     private final ServerLimits limits;
-    private final Map<String, Rendezvous> otherServers = new HashMap<>();
-    private final List<Desk> desks = new ArrayList<>();
+    private final Map<String, ServerLinks> otherServers = new HashMap<>();
+    private final List<ClientAcceptor> acceptors = new ArrayList<>();
 
     private Server(Builder builder) {
         this.limits = builder.limits;
         builder.otherServers()
                 .forEach(other -> otherServers.put(
-                        other, new Rendezvous(builder.network, builder.self, other, limits.timeout())));
-        Visit.Meeting meeting =
-                (other, token) -> requireNonNull(otherServers.get(other)).meet(token);
-        Desk.House house =
-                new Desk.House(builder.self, builder.network, builder.options, limits, meeting, gate, builder.listener);
+                        other, new ServerLinks(builder.network, builder.self, other, limits.timeout())));
+        Handshake.OtherServers links =
+                (other, token) -> requireNonNull(otherServers.get(other)).connect(token);
+        ServerContext context = new ServerContext(
+                builder.self, builder.network, builder.options, limits, links, running, builder.listener::onOutputs);
         try {
-            builder.offers.values().forEach(offer -> desks.add(new Desk(house, offer.job(), offer.inputs())));
+            builder.offers
+                    .values()
+                    .forEach(offer -> acceptors.add(new ClientAcceptor(context, offer.job(), offer.inputs())));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -78,11 +81,14 @@ public final class Server implements AutoCloseable {
 
     /** Whether it takes new connections and requests. */
     public boolean isReady() {
-        return gate.isOpen() && desks.stream().allMatch(Desk::isAccepting);
+        return running.isOpen() && acceptors.stream().allMatch(ClientAcceptor::isAccepting);
     }
 
     public List<ClientStatus> clients() {
-        return desks.stream().map(Desk::status).toList();
+        return acceptors.stream()
+                .map(one -> new ClientStatus(
+                        one.client(), one.connections(), one.executions.sum(), one.refusals.sum(), one.failures.sum()))
+                .toList();
     }
 
     public ServerLimits limits() {
@@ -93,16 +99,17 @@ public final class Server implements AutoCloseable {
     @Override
     public synchronized void close() {
         long deadline = System.nanoTime() + limits.timeout().toNanos();
-        if (!gate.shutAndAwait(limits.timeout())) {
+        if (!running.shutAndAwait(limits.timeout())) {
             LOG.warn("Ending requests that are still running");
         }
-        desks.forEach(Desk::stopAccepting);
-        List<Thread> deliveries =
-                desks.stream().flatMap(Desk::startAwaitingDeliveries).toList();
+        acceptors.forEach(ClientAcceptor::stopAccepting);
+        List<Thread> deliveries = acceptors.stream()
+                .flatMap(ClientAcceptor::startAwaitingDeliveries)
+                .toList();
         deliveries.forEach(thread -> Threads.awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime())));
-        desks.forEach(Desk::endVisits);
+        acceptors.forEach(ClientAcceptor::endSessions);
         deliveries.forEach(Threads::stop);
-        otherServers.values().forEach(Rendezvous::close);
+        otherServers.values().forEach(ServerLinks::close);
     }
 
     private record Offer(Job job, Values inputs) {}
@@ -124,7 +131,7 @@ public final class Server implements AutoCloseable {
 
         /** One job for each client, which is the job's other party or, of three, its evaluator. */
         public Builder serve(Job job, Values fixedInputs) {
-            String client = Visit.clientOf(job, self);
+            String client = ServerSession.clientOf(job.compiled(), self);
             fixedInputs.toWires(job.inputsOf(self), self);
             if (offers.putIfAbsent(client, new Offer(job, fixedInputs)) != null) {
                 throw new InvalidInputException("two jobs have the client " + client + "; give each its own name");

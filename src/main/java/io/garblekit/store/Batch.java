@@ -1,12 +1,10 @@
 package io.garblekit.store;
 
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +13,6 @@ import org.slf4j.LoggerFactory;
 
 /** How far a batch on the disk is spent. Its records go out in order, and only once the marks of its file and the ledger cover them. */
 final class Batch {
-    static final String DAMAGED = ".damaged";
 
     private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
     private static final long LEAST_RECLAIMED = 1L << 20;
@@ -24,7 +21,7 @@ final class Batch {
 
     private final BatchFile file;
     private final LedgerWriter ledger;
-    private final Chores chores;
+    private final BackgroundTasks background;
     /** Held while the file changes, so that spending need not wait for the disk. It is taken before this. */
     private final Object writing = new Object();
 
@@ -37,17 +34,13 @@ final class Batch {
     private int reclaimed;
     private boolean awaitingLull;
 
-    Batch(BatchFile file, int marked, LedgerWriter ledger, Chores chores) {
+    Batch(BatchFile file, int marked, LedgerWriter ledger, BackgroundTasks background) {
         this.file = file;
         this.ledger = ledger;
-        this.chores = chores;
+        this.background = background;
         this.marked = marked;
         this.next = marked;
         this.reclaimed = marked;
-    }
-
-    static void setAside(Path path) throws IOException {
-        Files.move(path, path.resolveSibling(path.getFileName() + DAMAGED), StandardCopyOption.REPLACE_EXISTING);
     }
 
     BatchFile file() {
@@ -162,10 +155,10 @@ final class Batch {
         long spare = file.bytesFrom(reclaimed) - file.bytesFrom(from);
         if ((from == file.count() && reclaimed < from) || spare >= MOST_UNRECLAIMED) {
             reclaimed = from;
-            chores.execute(() -> reclaimBefore(from));
+            background.execute(() -> reclaimBefore(from));
         } else if (spare >= LEAST_RECLAIMED && !awaitingLull) {
             awaitingLull = true;
-            chores.executeAfter(LULL, () -> reclaimUnlessBusy(from));
+            background.executeAfter(LULL, () -> reclaimUnlessBusy(from));
         }
     }
 
@@ -207,7 +200,7 @@ final class Batch {
         synchronized (writing) {
             giveUp();
             try {
-                setAside(file.path());
+                StoreFolder.setAside(file.path());
             } catch (IOException e) {
                 cause.addSuppressed(e);
             }

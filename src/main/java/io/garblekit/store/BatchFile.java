@@ -1,7 +1,8 @@
 package io.garblekit.store;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -29,7 +30,7 @@ final class BatchFile {
     private static final int SEALED_CHUNK = CHUNK + Sealer.TAG_BYTES;
     private static final int SALT_BYTES = 32;
     private static final int MARK_AT = SALT_BYTES + 2 * Integer.BYTES;
-    private static final int LABEL_AT = MARK_AT + Slot.sealedBytes(Integer.BYTES);
+    private static final int LABEL_AT = MARK_AT + SealedSlot.sealedBytes(Integer.BYTES);
     /** Of a label or a note: room for the lengths of eight million records. */
     private static final int MAX_FRONT_BYTES = 1 << 26;
 
@@ -75,7 +76,7 @@ final class BatchFile {
 
     private final Path path;
     private final Sealer sealer;
-    private final Slot mark;
+    private final SealedSlot mark;
     private final Label label;
     private final Buffer note;
     /** Record i lies between entries i + 1 and i. */
@@ -84,7 +85,7 @@ final class BatchFile {
     private BatchFile(Path path, StoreKey key, byte[] salt, Label label, int labelBytes, Buffer note) {
         this.path = path;
         this.sealer = contentsSealer(key, salt);
-        this.mark = new Slot(path, MARK_AT, Integer.BYTES, new Sealer(key, "mark", salt));
+        this.mark = new SealedSlot(path, MARK_AT, Integer.BYTES, new Sealer(key, "mark", salt));
         this.label = label;
         this.note = note;
         this.ends = new long[count() + 1];

@@ -1,6 +1,6 @@
 package io.garblekit.store;
 
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -25,7 +25,7 @@ final class BatchQueue {
 
     private static final int RUN_CALLS = 64;
 
-    private final Executor chores;
+    private final Executor background;
     private final AtomicBoolean reserving = new AtomicBoolean();
 
     // Guarded by this.
@@ -33,8 +33,8 @@ final class BatchQueue {
     private @Nullable ReadAhead readAhead;
     private @Nullable Path lost;
 
-    BatchQueue(Executor chores) {
-        this.chores = chores;
+    BatchQueue(Executor background) {
+        this.background = background;
     }
 
     synchronized void add(Batch batch) {
@@ -64,7 +64,7 @@ final class BatchQueue {
 
     synchronized void startReadingAhead(long bytes) {
         if (readAhead == null && bytes > 0) {
-            readAhead = new ReadAhead(this::batches, bytes, chores);
+            readAhead = new ReadAhead(this::batches, bytes, background);
             readAhead.topUp();
         }
     }
@@ -95,7 +95,7 @@ final class BatchQueue {
         StoreException.requirePrepared(count, spent.size());
         if (2 * reservedOf(open) < run && reservedOf(open) < available - count && !reserving.getAndSet(true)) {
             Runnable reservation = reservation(open, run);
-            chores.execute(() -> reserveAhead(reservation));
+            background.execute(() -> reserveAhead(reservation));
         }
         if (readAhead != null) {
             readAhead.topUp();

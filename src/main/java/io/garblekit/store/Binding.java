@@ -26,7 +26,7 @@ public record Binding(String protocol, String terms, List<String> peers, List<St
     }
 
     /** The same in every epoch. */
-    String pairing() {
+    String sharingKey() {
         return terms + stores;
     }
 

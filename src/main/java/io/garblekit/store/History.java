@@ -1,6 +1,7 @@
 package io.garblekit.store;
 
 import io.garblekit.store.LedgerFile.Reading;
+import io.garblekit.store.peers.PeerRecord;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -65,8 +66,8 @@ record History(String path, Optional<Reading> own, Optional<Reading> anchored, b
     }
 
     /** A peer's file is written before the ledgers and may be ahead of them, unless it comes from a backup. */
-    Optional<Conduct> conductOf(String peer, Optional<Conduct> inItsFile) {
-        Conduct listed = latest().peers().get(peer);
+    Optional<PeerRecord> recordOf(String peer, Optional<PeerRecord> inItsFile) {
+        PeerRecord listed = latest().peers().get(peer);
         if (listed == null) {
             return inItsFile;
         }

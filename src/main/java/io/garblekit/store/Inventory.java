@@ -1,5 +1,7 @@
 package io.garblekit.store;
 
+import io.garblekit.io.PrivateFiles;
+import io.garblekit.store.peers.PeerRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,9 +20,9 @@ import org.slf4j.LoggerFactory;
  * @param live oldest first
  * @param useless batches that are spent, unlisted, or shared with a peer that has failed a check
  */
-record Inventory(Map<String, Conduct> peers, List<Entry> live, List<Path> useless, List<Path> damaged) {
+record Inventory(Map<String, PeerRecord> peers, List<Entry> live, List<Path> useless, List<Path> damaged) {
     private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
-    private static final Conduct UNREADABLE = new Conduct(0, 0, "its file is damaged, and may have held a ban");
+    private static final PeerRecord UNREADABLE = new PeerRecord(0, 0, "its file is damaged, and may have held a ban");
 
     /** A batch, and how many of its records are spent. */
     record Entry(BatchFile file, int spent) {}
@@ -61,17 +63,17 @@ record Inventory(Map<String, Conduct> peers, List<Entry> live, List<Path> useles
         useless.forEach(StoreFolder::remove);
         for (Path path : damaged) {
             LOG.warn("{} is damaged, and will not be used; the other batches are", path);
-            Batch.setAside(path);
+            StoreFolder.setAside(path);
         }
         for (Entry batch : live) {
             if (batch.file().readMark() < batch.spent()) {
                 batch.file().writeMark(batch.spent());
             }
         }
-        peers.forEach((name, conduct) -> {
+        peers.forEach((name, record) -> {
             PeerFile file = new PeerFile(folder, name);
-            if (file.read().filter(conduct::equals).isEmpty()) {
-                file.create(conduct);
+            if (file.read().filter(record::equals).isEmpty()) {
+                file.create(record);
             }
         });
     }
@@ -83,7 +85,8 @@ record Inventory(Map<String, Conduct> peers, List<Entry> live, List<Path> useles
 
     private void add(Entry batch) {
         boolean isWithACheater = batch.file().label().binding().peers().stream()
-                .anyMatch(peer -> !peers.getOrDefault(peer, Conduct.CLEAN).ban().isEmpty());
+                .anyMatch(peer ->
+                        !peers.getOrDefault(peer, PeerRecord.CLEAN).ban().isEmpty());
         if (batch.spent() >= batch.file().count() || isWithACheater) {
             batch.file().note().wipe();
             useless.add(batch.file().path());
@@ -102,13 +105,13 @@ record Inventory(Map<String, Conduct> peers, List<Entry> live, List<Path> useles
         return new Entry(file, Math.max(file.readMark(), history.spentOf(file.label())));
     }
 
-    private static Map<String, Conduct> readPeers(StoreFolder folder, History history) {
-        Map<String, Conduct> peers = new TreeMap<>();
+    private static Map<String, PeerRecord> readPeers(StoreFolder folder, History history) {
+        Map<String, PeerRecord> peers = new TreeMap<>();
         Stream.concat(PeerFile.namesIn(folder).stream(), history.peers().stream())
                 .distinct()
                 .forEach(name -> peers.put(
                         name,
-                        history.conductOf(name, new PeerFile(folder, name).read())
+                        history.recordOf(name, new PeerFile(folder, name).read())
                                 .orElse(UNREADABLE)));
         return peers;
     }

@@ -1,7 +1,7 @@
 package io.garblekit.store;
 
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

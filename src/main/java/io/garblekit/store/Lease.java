@@ -3,9 +3,9 @@ package io.garblekit.store;
 import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.MemoryAccount;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -24,16 +24,6 @@ public final class Lease implements RecordStore {
 
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
-    /** What to do about a connection that has the same records already. */
-    public enum Kind {
-        /** Fail. */
-        ALONE,
-        /** End it: its peer has come back, so it is dead. */
-        EVICTING,
-        /** Add batches for it. */
-        REFILLING
-    }
-
     /**
      * The connection's side of a lease.
      *
@@ -42,10 +32,11 @@ public final class Lease implements RecordStore {
      */
     public record Holder(Domain domain, MemoryAccount memory, Runnable onPieceWritten, Runnable end) {}
 
-    private final Store store;
-    private final Pairing pairing;
+    private final StoredBatches batches;
+    private final StoreOptions options;
+    private final SharedBatches shared;
     private final Binding binding;
-    private final Kind kind;
+    private final LeaseKind kind;
     private final Holder holder;
     private final Domain owner;
     private final MemoryStore memory;
@@ -55,14 +46,21 @@ public final class Lease implements RecordStore {
     private long published;
     private boolean closed;
 
-    Lease(Store store, Pairing pairing, Binding binding, Kind kind, Holder holder) {
-        this.store = store;
-        this.pairing = pairing;
+    Lease(
+            StoredBatches batches,
+            StoreOptions options,
+            SharedBatches shared,
+            Binding binding,
+            LeaseKind kind,
+            Holder holder) {
+        this.batches = batches;
+        this.options = options;
+        this.shared = shared;
         this.binding = binding;
         this.kind = kind;
         this.holder = holder;
         this.memory = new MemoryStore(holder.memory());
-        this.owner = pairing.enter(kind, holder.domain(), holder.end());
+        this.owner = shared.enter(kind, holder.domain(), holder.end());
     }
 
     /** The domain of the connection that this one refills, or else its own. */
@@ -73,7 +71,7 @@ public final class Lease implements RecordStore {
     /** The first untouched record of each batch of this epoch, oldest batch first. */
     public Map<UUID, Integer> positions() {
         Map<UUID, Integer> positions = new LinkedHashMap<>();
-        pairing.batches().stream()
+        shared.batches().stream()
                 .filter(batch -> batch.isOf(binding.epoch()))
                 .forEach(batch -> positions.put(batch.file().label().id(), batch.next()));
         return positions;
@@ -82,10 +80,10 @@ public final class Lease implements RecordStore {
     /** Skips what a peer has touched, and destroys the batches that it lacks or that are of another epoch. */
     public void catchUpWith(Map<UUID, Integer> peers) {
         if (!binding.epoch().isEmpty()) {
-            store.destroyOtherEpochs(binding);
+            batches.destroyOtherEpochs(binding);
         }
         long lost = 0;
-        for (Batch batch : pairing.batches()) {
+        for (Batch batch : shared.batches()) {
             int left = batch.left();
             Integer position = peers.get(batch.file().label().id());
             if (position == null || position >= batch.file().count() || !batch.isOf(binding.epoch())) {
@@ -95,7 +93,7 @@ public final class Lease implements RecordStore {
             }
             lost += left - batch.left();
         }
-        pairing.takeAsInStep();
+        shared.takeAsInStep();
         if (lost > 0) {
             LOG.info(
                     "Dropped {} records that {} had touched or did not have",
@@ -108,28 +106,28 @@ public final class Lease implements RecordStore {
     public void finishSetUp() {
         // A batch that was destroyed meanwhile has had its note wiped, and the protocol may have read zeros for its
         // secrets.
-        pairing.requireInStep();
+        shared.requireInStep();
         if (!isRefill()) {
-            pairing.finishSetUp();
+            shared.finishSetUp();
         }
     }
 
     public boolean isRefill() {
-        return kind == Kind.REFILLING;
+        return kind == LeaseKind.REFILLING;
     }
 
     /** Runs work that publishes batches, once no other connection does. */
     public void prepare(Runnable work) {
-        pairing.prepare(work);
+        shared.prepare(work);
     }
 
     @Override
     public void requireRoom(long recordBytes, long bufferBytes) {
-        long inMemory = Math.min(recordBytes, store.options().memory());
+        long inMemory = Math.min(recordBytes, options.memory());
         memory.requireRoom(inMemory, bufferBytes);
         if (recordBytes > 0) {
             requireRoomForABatch();
-            store.requireDisk(recordBytes + (recordBytes - inMemory));
+            batches.requireDisk(recordBytes + (recordBytes - inMemory));
         }
     }
 
@@ -153,26 +151,26 @@ public final class Lease implements RecordStore {
         if (!batch.isEmpty()) {
             requireRoomForABatch();
             long[] lengths = batch.stream().mapToLong(StoredRecord::length).toArray();
-            BatchFile.Label label = new BatchFile.Label(nextId(), store.nextSequence(), binding, queue, lengths);
-            store.publish(pairing, label, note, batch, holder.onPieceWritten());
+            BatchFile.Label label = new BatchFile.Label(nextId(), batches.nextSequence(), binding, queue, lengths);
+            batches.publish(shared, label, note, batch, holder.onPieceWritten());
         }
     }
 
     @Override
     public List<Remainder> batches(String queue) {
-        return pairing.queue(queue).batches().stream()
+        return shared.queue(queue).batches().stream()
                 .map(batch -> new Remainder(batch.left(), batch.file().note()))
                 .toList();
     }
 
     @Override
     public void keepReady(String queue) {
-        pairing.queue(queue).startReadingAhead(store.options().readAhead());
+        shared.queue(queue).startReadingAhead(options.readAhead());
     }
 
     @Override
     public List<StoredRecord> spend(String queue, int count) {
-        return pairing.queue(queue).spend(count);
+        return shared.queue(queue).spend(count);
     }
 
     @Override
@@ -180,9 +178,9 @@ public final class Lease implements RecordStore {
         if (isRefill()) {
             throw new StoreException("what the connection that this one refills was using is gone");
         }
-        pairing.destroyBatches();
-        pairing.takeAsInStep();
-        store.commitRemovals();
+        shared.destroyBatches();
+        shared.takeAsInStep();
+        batches.commitRemovals();
     }
 
     @Override
@@ -196,25 +194,25 @@ public final class Lease implements RecordStore {
             spilled = spill;
         }
         memory.close();
-        pairing.leave(holder.end());
+        shared.leave(holder.end());
         if (spilled != null) {
             spilled.close();
         }
     }
 
     private void requireRoomForABatch() {
-        if (pairing.batches().size() >= MAX_BATCHES) {
+        if (shared.batches().size() >= MAX_BATCHES) {
             throw new StoreException("a store holds at most " + MAX_BATCHES + " batches with a peer; make larger ones");
         }
     }
 
     private boolean fitsInMemory(long length) {
-        return memory.bytesInUse() + length <= store.options().memory();
+        return memory.bytesInUse() + length <= options.memory();
     }
 
     private synchronized SpillFile spill() {
         if (spill == null) {
-            spill = new SpillFile(store.folder().path().resolve(UUID.randomUUID() + PrivateFiles.PARTIAL));
+            spill = batches.newSpillFile();
         }
         return spill;
     }

@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.store.peers.PeerRecord;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.UUID;
  * @param lastSequence of the newest batch that was ever listed
  * @param batches by their sequence numbers
  */
-record Ledger(long generation, String path, long lastSequence, Map<Long, Mark> batches, Map<String, Conduct> peers) {
+record Ledger(long generation, String path, long lastSequence, Map<Long, Mark> batches, Map<String, PeerRecord> peers) {
     static final Ledger EMPTY = new Ledger(0, "", 0, Map.of(), Map.of());
 
     /** So many records of this batch are spent. */
@@ -30,9 +31,9 @@ record Ledger(long generation, String path, long lastSequence, Map<Long, Mark> b
         for (int left = in.readInt(); left > 0; left--) {
             batches.put(in.readLong(), new Mark(new UUID(in.readLong(), in.readLong()), in.readInt()));
         }
-        Map<String, Conduct> peers = new TreeMap<>();
+        Map<String, PeerRecord> peers = new TreeMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            peers.put(in.readUTF(), Conduct.read(ByteBuffer.wrap(in.readNBytes(Conduct.BYTES))));
+            peers.put(in.readUTF(), PeerRecord.read(ByteBuffer.wrap(in.readNBytes(PeerRecord.BYTES))));
         }
         return new Ledger(generation, path, lastSequence, batches, peers);
     }
@@ -49,7 +50,7 @@ record Ledger(long generation, String path, long lastSequence, Map<Long, Mark> b
             out.writeInt(batch.getValue().spent());
         }
         out.writeInt(peers.size());
-        for (Map.Entry<String, Conduct> peer : peers.entrySet()) {
+        for (Map.Entry<String, PeerRecord> peer : peers.entrySet()) {
             out.writeUTF(peer.getKey());
             out.write(peer.getValue().toBytes());
         }

@@ -1,6 +1,7 @@
 package io.garblekit.store;
 
 import io.garblekit.security.StoreException;
+import io.garblekit.store.peers.PeerRecord;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ final class LedgerWriter {
 
     // Guarded by this.
     private final Map<Long, Ledger.Mark> batches = new TreeMap<>();
-    private final Map<String, Conduct> peers;
+    private final Map<String, PeerRecord> peers;
     private long lastSequence;
     private long changes;
 
@@ -51,8 +52,8 @@ final class LedgerWriter {
         }
     }
 
-    synchronized void put(String peer, Conduct conduct) {
-        if (!conduct.equals(peers.put(peer, conduct))) {
+    synchronized void put(String peer, PeerRecord record) {
+        if (!record.equals(peers.put(peer, record))) {
             changes++;
         }
     }

@@ -31,20 +31,9 @@ final class OperatorRequests {
 
     /** What an operator can ask of an open store. */
     enum Command {
-        LIFT(Store::lift),
-        CLEAR_PEER(Store::clear),
-        CLEAR((store, unused) -> store.clear());
-
-        @SuppressWarnings("ImmutableEnumChecker") // These functions hold no state.
-        private final BiConsumer<Store, String> action;
-
-        Command(BiConsumer<Store, String> action) {
-            this.action = action;
-        }
-
-        void run(Store store, String peer) {
-            action.accept(store, peer);
-        }
+        LIFT,
+        CLEAR_PEER,
+        CLEAR
     }
 
     private enum Outcome {
@@ -82,8 +71,7 @@ final class OperatorRequests {
         }
     }
 
-    static void answerAll(Store store) {
-        StoreFolder folder = store.folder();
+    static void answerAll(StoreFolder folder, BiConsumer<Command, String> store) {
         for (Path request : folder.filesEndingIn(REQUEST)) {
             try {
                 Message message = take(folder, request);
@@ -100,9 +88,9 @@ final class OperatorRequests {
         folder.removeFilesEndingIn(ANSWER);
     }
 
-    private static Message carryOut(Store store, Command command, String peer) {
+    private static Message carryOut(BiConsumer<Command, String> store, Command command, String peer) {
         try {
-            command.run(store, peer);
+            store.accept(command, peer);
             LOG.info("Carried out the operator's request {} {}", command, peer);
             return new Message(Outcome.DONE.name(), "");
         } catch (InvalidInputException e) {

@@ -2,7 +2,9 @@ package io.garblekit.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.StoreException;
+import io.garblekit.store.peers.PeerRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,9 +23,9 @@ record PeerFile(StoreFolder folder, String name) {
     }
 
     /** Empty if the file is missing or damaged. */
-    Optional<Conduct> read() {
+    Optional<PeerRecord> read() {
         try {
-            return Files.notExists(path()) ? Optional.empty() : Optional.of(Conduct.read(slot().read()));
+            return Files.notExists(path()) ? Optional.empty() : Optional.of(PeerRecord.read(slot().read()));
         } catch (DamageException e) {
             return Optional.empty();
         } catch (IOException e) {
@@ -31,17 +33,17 @@ record PeerFile(StoreFolder folder, String name) {
         }
     }
 
-    void create(Conduct conduct) {
+    void create(PeerRecord record) {
         try {
-            PrivateFiles.replaceForFolderOwner(path(), slot().seal(conduct.toBytes()));
+            PrivateFiles.replaceForFolderOwner(path(), slot().seal(record.toBytes()));
         } catch (IOException e) {
             throw StoreException.cannot("create", path(), e);
         }
     }
 
-    void overwrite(Conduct conduct) {
+    void overwrite(PeerRecord record) {
         try {
-            slot().write(conduct.toBytes());
+            slot().write(record.toBytes());
         } catch (IOException e) {
             throw StoreException.cannot("write", path(), e);
         }
@@ -51,7 +53,7 @@ record PeerFile(StoreFolder folder, String name) {
         return folder.path().resolve(name + SUFFIX);
     }
 
-    private Slot slot() {
-        return new Slot(path(), 0, Conduct.BYTES, new Sealer(folder.key(), "peer", name.getBytes(UTF_8)));
+    private SealedSlot slot() {
+        return new SealedSlot(path(), 0, PeerRecord.BYTES, new Sealer(folder.key(), "peer", name.getBytes(UTF_8)));
     }
 }

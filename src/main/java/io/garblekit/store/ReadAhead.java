@@ -3,8 +3,8 @@ package io.garblekit.store;
 import static java.util.Objects.requireNonNull;
 
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ final class ReadAhead {
 
     private final Supplier<List<Batch>> queue;
     private final long limit;
-    private final Executor chores;
+    private final Executor background;
     private final MemoryStore memory = new MemoryStore();
     private final Buffer piece = Buffer.allocate(PIECE);
 
@@ -36,10 +36,10 @@ final class ReadAhead {
     private boolean reading;
     private boolean closed;
 
-    ReadAhead(Supplier<List<Batch>> queue, long limit, Executor chores) {
+    ReadAhead(Supplier<List<Batch>> queue, long limit, Executor background) {
         this.queue = queue;
         this.limit = limit;
-        this.chores = chores;
+        this.background = background;
     }
 
     synchronized @Nullable StoredRecord take(Batch batch, int index) {
@@ -53,7 +53,7 @@ final class ReadAhead {
         if (!hasAll && !reading && !closed && held <= limit / 2) {
             reading = true;
             hasAll = true;
-            chores.execute(this::fill);
+            background.execute(this::fill);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.io.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

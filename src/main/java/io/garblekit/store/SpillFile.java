@@ -1,8 +1,9 @@
 package io.garblekit.store;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
 import java.io.IOException;
 import java.io.RandomAccessFile;

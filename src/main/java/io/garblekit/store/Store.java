@@ -1,23 +1,16 @@
 package io.garblekit.store;
 
 import io.garblekit.annotation.Internal;
-import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
-import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
+import io.garblekit.store.peers.PeerAccount;
+import io.garblekit.store.peers.PeerAccounts;
+import io.garblekit.store.peers.PeerRecord;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,21 +29,24 @@ public final class Store implements AutoCloseable {
     private final StoreOptions options;
     private final LedgerWriter ledger;
     private final Closeable locks;
-    private final Chores chores = new Chores();
-    private final Map<String, Standing> standings = new ConcurrentHashMap<>();
-    private final Pairings pairings = new Pairings(chores);
-    private final AtomicLong sequence;
+    private final BackgroundTasks background = new BackgroundTasks();
+    private final BatchIndex index = new BatchIndex(background);
+    private final PeerAccounts accounts;
+    private final StoredBatches batches;
     private final AtomicBoolean unlocked = new AtomicBoolean();
     private volatile boolean closed;
 
-    Store(StoreFolder folder, StoreOptions options, LedgerWriter ledger, Inventory inventory, Closeable locks) {
-        this.folder = folder;
-        this.options = options;
-        this.ledger = ledger;
-        this.locks = locks;
-        this.sequence = new AtomicLong(ledger.lastSequence());
-        inventory.peers().forEach((name, conduct) -> standings.put(name, newStanding(name, conduct)));
-        inventory.live().forEach(batch -> pairings.add(new Batch(batch.file(), batch.spent(), ledger, chores)));
+    Store(StoreOpener.Opened opened) {
+        this.folder = opened.folder();
+        this.options = opened.options();
+        this.ledger = opened.ledger();
+        this.locks = opened.locks();
+        this.accounts =
+                new PeerAccounts(opened.inventory().peers(), new PeerFiles(folder, ledger), options.hangUpLimit());
+        this.batches = new StoredBatches(folder, ledger, background, index, accounts);
+        opened.inventory()
+                .live()
+                .forEach(batch -> index.add(new Batch(batch.file(), batch.spent(), ledger, background)));
     }
 
     public static boolean exists(Path folder) {
@@ -98,8 +94,8 @@ public final class Store implements AutoCloseable {
                 if (!exists(folder)) {
                     StoreFolder.create(folder, key);
                 }
-                Store store = new StoreOpener(folder, key, options).open(lock, false);
-                store.chores.execute(Sealer::warmUp);
+                Store store = new Store(new StoreOpener(folder, key, options).open(lock, false));
+                store.background.execute(Sealer::warmUp);
                 store.answerOperatorLater();
                 return store;
             } catch (IOException | RuntimeException e) {
@@ -120,7 +116,9 @@ public final class Store implements AutoCloseable {
     public static StoreStatus inspect(Path folder, StoreKey key, StoreOptions options) {
         requireExists(folder);
         try {
-            return new StoreOpener(folder, key, options).inspect();
+            StoreOpener.Opened found = new StoreOpener(folder, key, options).inspect();
+            found.inventory().wipeNotes();
+            return new Store(found).status(found.inventory().damaged());
         } catch (IOException e) {
             throw StoreException.cannot("read the store", folder, e);
         }
@@ -137,23 +135,62 @@ public final class Store implements AutoCloseable {
 
     /** Lifts a peer's ban and forgets its hang-ups. What a failed check destroyed stays destroyed. */
     public void lift(String peer) {
-        Standing standing = requireKnown(peer);
-        if (standing.hasFailedACheck()) {
-            destroySharedWith(peer);
+        requireOpen();
+        PeerAccount account = accounts.requireKnown(peer);
+        if (account.hasFailedACheck()) {
+            batches.destroySharedWith(peer);
         }
-        standing.lift();
+        account.lift();
     }
 
     /** Destroys all preprocessing, and ends the connections that use it. Bans, hang-ups and budgets stay. */
     public void clear() {
         requireOpen();
-        destroy(pairing -> true);
+        batches.destroy(shared -> true);
     }
 
     /** The same for one peer. */
     public void clear(String peer) {
-        requireKnown(peer);
-        destroySharedWith(peer);
+        requireOpen();
+        accounts.requireKnown(peer);
+        batches.destroySharedWith(peer);
+    }
+
+    @Internal
+    public PeerAccount accountOf(String peer) {
+        requireOpen();
+        return accounts.findOrCreate(peer);
+    }
+
+    /** Throws the refusal of the first banned peer, or a {@link StoreException} if the store is closed. */
+    @Internal
+    public void requireNotBanned(List<String> peers) {
+        for (String peer : peers) {
+            if (accountOf(peer).isBanned()) {
+                throw accountOf(peer).refusal();
+            }
+        }
+    }
+
+    /** Bans these peers for a failed check, ends all their connections, and destroys what is shared with any of them. */
+    @Internal
+    public void ban(List<String> suspects, String check) {
+        suspects.forEach(
+                peer -> despiteFailure(() -> accounts.findOrCreate(peer).ban(check)));
+        suspects.forEach(
+                peer -> despiteFailure(() -> accounts.findOrCreate(peer).endConnectionsIfBanned()));
+        suspects.forEach(peer -> despiteFailure(() -> batches.destroySharedWith(peer)));
+    }
+
+    /** Gives a connection the records that are stored with its peers. */
+    @Internal
+    public Lease lease(Binding binding, LeaseKind kind, Lease.Holder holder) {
+        SharedBatches shared;
+        synchronized (this) {
+            requireOpen();
+            shared = index.expectEntry(binding);
+        }
+        return new Lease(batches, options, shared, binding, kind, holder);
     }
 
     @Internal
@@ -178,7 +215,7 @@ public final class Store implements AutoCloseable {
         } catch (IOException e) {
             throw StoreException.cannot("replace the key of", folder.path(), e);
         }
-        standings.values().forEach(Standing::recreateFile);
+        accounts.all().values().forEach(PeerAccount::recreate);
     }
 
     /**
@@ -188,162 +225,68 @@ public final class Store implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        pairings.all().forEach(Pairing::endAll);
-        pairings.all().forEach(Pairing::awaitVacancy);
+        index.all().forEach(SharedBatches::endAll);
+        index.all().forEach(SharedBatches::awaitVacancy);
         if (unlocked.getAndSet(true)) {
             return;
         }
         try (locks) {
-            chores.finish();
-            pairings.batches().forEach(Batch::release);
-            standings.values().forEach(Standing::release);
+            background.finish();
+            index.batches().forEach(Batch::release);
+            accounts.all().values().forEach(PeerAccount::release);
             ledger.commit();
         } catch (IOException e) {
             throw StoreException.cannot("unlock", folder.path(), e);
         } finally {
             // A note may hold a long-lived secret, such as the Δ of lego.
-            pairings.batches().forEach(batch -> batch.file().note().wipe());
+            index.batches().forEach(batch -> batch.file().note().wipe());
         }
     }
 
-    StoreFolder folder() {
-        return folder;
+    void carryOut(OperatorRequests.Command command, String peer) {
+        switch (command) {
+            case LIFT -> lift(peer);
+            case CLEAR_PEER -> clear(peer);
+            case CLEAR -> clear();
+        }
     }
 
-    StoreOptions options() {
-        return options;
+    private StoreStatus status(List<Path> newlyDamaged) {
+        List<StoreStatus.Peer> peers = new ArrayList<>();
+        accounts.all().forEach((name, account) -> {
+            PeerRecord now = account.current();
+            peers.add(new StoreStatus.Peer(name, now.ban(), now.hangUps(), now.charged()));
+        });
+        List<String> damaged = Stream.concat(folder.filesEndingIn(StoreFolder.DAMAGED).stream(), newlyDamaged.stream())
+                .map(path -> String.valueOf(path.getFileName()))
+                .toList();
+        return new StoreStatus(index.supplies(), List.copyOf(peers), damaged);
     }
 
-    long nextSequence() {
-        return sequence.incrementAndGet();
+    /** The failure at hand matters more, and the open store remembers the ban anyway. */
+    private static void despiteFailure(Runnable step) {
+        try {
+            step.run();
+        } catch (StoreException e) {
+            LOG.error("The store may forget this failure, so do not restart with this peer: {}", e.getMessage());
+        }
     }
 
-    void requireOpen() {
+    private void requireOpen() {
         if (closed) {
             throw new StoreException("the store " + folder.path() + " is closed");
         }
     }
 
-    void requireDisk(long bytes) {
-        long free = folder.path().toFile().getUsableSpace();
-        if (bytes > free) {
-            throw new StoreException(String.format(
-                    Locale.ROOT,
-                    "this batch needs about %,d MB on the disk of %s, which has %,d MB left; free some, or prepare fewer",
-                    bytes / 1_000_000,
-                    folder.path(),
-                    free / 1_000_000));
-        }
-    }
-
-    /** A peer's file is made at first sight of the peer, so that a full disk can never keep a ban from being written. */
-    Standing standingOf(String peer) {
-        requireOpen();
-        return standings.computeIfAbsent(peer, name -> {
-            Standing standing = newStanding(name, Conduct.CLEAN);
-            standing.recreateFile();
-            return standing;
-        });
-    }
-
-    synchronized Pairing pairingFor(Binding binding) {
-        requireOpen();
-        return pairings.expectEntry(binding);
-    }
-
-    void publish(Pairing pairing, BatchFile.Label label, Buffer note, List<StoredRecord> records, Runnable onProgress) {
-        Path path = folder.batchPath(label.sequence());
-        Batch batch;
-        try {
-            batch = new Batch(BatchFile.write(path, folder.key(), label, note, records, onProgress), 0, ledger, chores);
-        } catch (IOException e) {
-            StoreFolder.remove(path);
-            throw StoreException.cannot("write", path, e);
-        }
-        batch.enterInLedger();
-        pairing.queue(label.queue()).add(batch);
-        // Another connection may have caught the peer meanwhile.
-        if (isWithACheater(label.binding())) {
-            batch.destroy();
-            commitRemovals();
-        }
-    }
-
-    /** Afterwards the batches that were destroyed stay so, even if their files come back. */
-    void commitRemovals() {
-        ledger.commit();
-    }
-
-    void destroySharedWith(String peer) {
-        destroy(pairing -> pairing.isWith(peer));
-    }
-
-    /** Also those that were made with another store of a peer, such as one that was replaced after a break-in. */
-    void destroyOtherEpochs(Binding binding) {
-        List<Batch> old = pairings.where(pairing -> pairing.terms().equals(binding.terms())).stream()
-                .flatMap(pairing -> pairing.batches().stream())
-                .filter(batch -> !batch.isOf(binding.epoch()))
-                .toList();
-        if (!old.isEmpty()) {
-            old.forEach(Batch::destroy);
-            folder.removeFilesEndingIn(Batch.DAMAGED);
-            commitRemovals();
-        }
-    }
-
-    StoreStatus status(List<Path> newlyDamaged) {
-        return new StoreStatus(
-                pairings.supplies(),
-                new TreeMap<>(standings).values().stream().map(Standing::status).toList(),
-                Stream.concat(folder.filesEndingIn(Batch.DAMAGED).stream(), newlyDamaged.stream())
-                        .map(path -> String.valueOf(path.getFileName()))
-                        .toList());
-    }
-
-    private Standing newStanding(String name, Conduct conduct) {
-        return new Standing(new PeerFile(folder, name), conduct, ledger, options.hangUpLimit());
-    }
-
     private void answerOperatorLater() {
-        chores.executeAfter(OperatorRequests.INTERVAL, () -> {
+        background.executeAfter(OperatorRequests.INTERVAL, () -> {
             try {
-                OperatorRequests.answerAll(this);
+                OperatorRequests.answerAll(folder, this::carryOut);
             } catch (StoreException e) {
                 LOG.debug("Cannot look for an operator's requests: {}", e.getMessage());
             } finally {
                 answerOperatorLater();
             }
         });
-    }
-
-    private Standing requireKnown(String peer) {
-        requireOpen();
-        Standing standing = standings.get(peer);
-        if (standing == null) {
-            throw new InvalidInputException(
-                    "the store does not know '" + peer + "'; it knows " + new TreeSet<>(standings.keySet()));
-        }
-        return standing;
-    }
-
-    /** A damaged file cannot tell whose it is, so it goes too. */
-    private void destroy(Predicate<Pairing> which) {
-        List<Pairing> chosen = pairings.where(which);
-        chosen.forEach(Pairing::endAll);
-        try {
-            chosen.forEach(Pairing::destroyBatches);
-            folder.removeFilesEndingIn(Batch.DAMAGED);
-            commitRemovals();
-        } finally {
-            // A peer may have come back meanwhile.
-            chosen.forEach(Pairing::endAll);
-        }
-    }
-
-    private boolean isWithACheater(Binding binding) {
-        return binding.peers().stream()
-                .map(standings::get)
-                .filter(Objects::nonNull)
-                .anyMatch(Standing::hasFailedACheck);
     }
 }

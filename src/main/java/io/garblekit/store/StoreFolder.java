@@ -1,9 +1,11 @@
 package io.garblekit.store;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -12,6 +14,7 @@ import java.util.stream.Stream;
 /** A store's files, and the keys that its header gives for them. */
 final class StoreFolder {
     static final String BATCH = ".batch";
+    static final String DAMAGED = ".damaged";
 
     /** What a new volume, or a crash while a store is created, can leave in a folder without a header. */
     private static final Set<String> HARMLESS = Set.of(
@@ -130,6 +133,10 @@ final class StoreFolder {
         } catch (IOException e) {
             throw StoreException.cannot("remove", file, e);
         }
+    }
+
+    static void setAside(Path file) throws IOException {
+        Files.move(file, file.resolveSibling(file.getFileName() + DAMAGED), StandardCopyOption.REPLACE_EXISTING);
     }
 
     private void replaceHeader(StoreHeader next) throws IOException {

@@ -3,6 +3,7 @@ package io.garblekit.store;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.StoreException;
 import java.io.IOException;
 import java.io.InputStream;

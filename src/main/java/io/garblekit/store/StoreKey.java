@@ -3,6 +3,7 @@ package io.garblekit.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
 import java.io.RandomAccessFile;

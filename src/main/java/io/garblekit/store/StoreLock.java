@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.StoreException;
 import java.io.Closeable;
 import java.io.IOException;

@@ -46,7 +46,7 @@ public final class StoreMaintenance {
      */
     public void adopt() {
         try (StoreLock lock = StoreLock.take(folder)) {
-            opener().open(lock, true).close();
+            new Store(opener().open(lock, true)).close();
         } catch (IOException e) {
             throw StoreException.cannot("adopt the store", folder, e);
         }
@@ -77,8 +77,8 @@ public final class StoreMaintenance {
             if (command == Command.CLEAR) {
                 opener().separateIfInDoubt();
             }
-            try (Store store = opener().open(lock, false)) {
-                command.run(store, peer);
+            try (Store store = new Store(opener().open(lock, false))) {
+                store.carryOut(command, peer);
             }
         }
         return true;

@@ -1,5 +1,7 @@
 package io.garblekit.store;
 
+import io.garblekit.io.PrivateFiles;
+import io.garblekit.io.StateDirectory;
 import io.garblekit.security.StoreException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,6 +15,10 @@ import org.slf4j.LoggerFactory;
 final class StoreOpener {
     private static final Logger LOG = LoggerFactory.getLogger(StoreOpener.class);
 
+    /** What a store starts from. Whoever gets it must close the locks. */
+    record Opened(
+            StoreFolder folder, StoreOptions options, LedgerWriter ledger, Inventory inventory, Closeable locks) {}
+
     private final StoreFolder folder;
     private final StoreOptions options;
     private final LedgerFile anchor;
@@ -24,7 +30,7 @@ final class StoreOpener {
     }
 
     /** The store takes over the folder's lock. With {@code adopting} the operator vouches that no other copy lives. */
-    Store open(StoreLock lock, boolean adopting) throws IOException {
+    Opened open(StoreLock lock, boolean adopting) throws IOException {
         Optional<StoreLock> anchorLock = lockAnchor();
         try {
             History history = History.read(folder, anchor);
@@ -38,7 +44,7 @@ final class StoreOpener {
                     anchorLock.isPresent() ? List.of(anchor, folder.ledger()) : List.of(folder.ledger());
             Inventory inventory = Inventory.read(folder, history);
             LedgerWriter ledger = writeBack(inventory, new LedgerWriter(ledgers, history, inventory));
-            return new Store(folder, options, ledger, inventory, both(lock, anchorLock));
+            return new Opened(folder, options, ledger, inventory, both(lock, anchorLock));
         } catch (IOException | RuntimeException e) {
             both(() -> {}, anchorLock).close();
             throw e;
@@ -46,18 +52,13 @@ final class StoreOpener {
     }
 
     /** Changes nothing and takes no lock. */
-    StoreStatus inspect() throws IOException {
+    Opened inspect() throws IOException {
         History history = History.read(folder, anchor);
         if (!history.isComplete()) {
             LOG.warn("{}", describeDoubt());
         }
         Inventory inventory = Inventory.read(folder, history);
-        try {
-            LedgerWriter unwritten = new LedgerWriter(List.of(), history, inventory);
-            return new Store(folder, options, unwritten, inventory, () -> {}).status(inventory.damaged());
-        } finally {
-            inventory.wipeNotes();
-        }
+        return new Opened(folder, options, new LedgerWriter(List.of(), history, inventory), inventory, () -> {});
     }
 
     /**

@@ -1,7 +1,8 @@
 package io.garblekit.store;
 
+import io.garblekit.io.StateDirectory;
 import io.garblekit.memory.MemoryBudget;
-import io.garblekit.protocol.HangUps;
+import io.garblekit.protocol.spi.HangUps;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
 

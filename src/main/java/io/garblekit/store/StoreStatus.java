@@ -27,14 +27,6 @@ public record StoreStatus(List<Supply> supplies, List<Peer> peers, List<String> 
         public List<String> peers() {
             return binding.peers();
         }
-
-        public boolean isOfExecutions() {
-            return !kind.contains(" ");
-        }
-
-        public boolean isOfStock() {
-            return kind.startsWith("trays of ");
-        }
     }
 
     /**

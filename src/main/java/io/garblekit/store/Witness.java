@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.io.PrivateFiles;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -32,7 +32,7 @@ class SelfTestTest {
         "evaluate, 1, evaluation"
     })
     void aFaultInAnyOperationIsNamed(String operation, int output, String name) {
-        Kernel faulty = KernelSpy.of(new PortableKernel(), (method, arguments) -> {
+        Kernel faulty = KernelSpy.of(PortableKernel.create(), (method, arguments) -> {
             if (method.getName().equals(operation)) {
                 ((Buffer) arguments[output]).wipe();
             }

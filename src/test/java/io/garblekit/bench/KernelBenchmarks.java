@@ -4,6 +4,8 @@ import io.garblekit.backend.Backend;
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.garbling.TableStream;
+import io.garblekit.kernel.CipherKernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Buffer;
 import io.garblekit.testing.Coins;
@@ -36,15 +38,15 @@ public class KernelBenchmarks {
 
     private final Coins coins = new Coins(1);
     private final CompiledCircuit circuit = Circuits.aes128().compiled();
-    private final Buffer labels = coins.buffer(circuit.slots() * Kernel.LANES * Buffer.BLOCK);
-    private final Buffer tables = coins.buffer(Kernel.LANES * TableStream.CHUNK);
-    private final Buffer keys = coins.buffer(Kernel.LANES * Buffer.BLOCK);
+    private final Buffer labels = coins.buffer(circuit.slots() * GateKernel.LANES * Buffer.BLOCK);
+    private final Buffer tables = coins.buffer(GateKernel.LANES * TableStream.CHUNK);
+    private final Buffer keys = coins.buffer(GateKernel.LANES * Buffer.BLOCK);
     private final Buffer key = keys.item(0, Buffer.BLOCK);
     private final Buffer blocks = coins.buffer(ITEMS * Buffer.BLOCK);
     private final Buffer bits = coins.buffer(ITEMS / Byte.SIZE);
     private final Buffer out = coins.buffer(ITEMS * Buffer.BLOCK);
-    private final Buffer digests = Buffer.allocate(ITEMS * Kernel.DIGEST_BYTES);
-    private final byte[] prefix = coins.bytes(Kernel.PREFIX_BYTES);
+    private final Buffer digests = Buffer.allocate(ITEMS * CipherKernel.DIGEST_BYTES);
+    private final byte[] prefix = coins.bytes(CipherKernel.PREFIX_BYTES);
     private Kernel kernel;
 
     @Setup
@@ -63,58 +65,58 @@ public class KernelBenchmarks {
     @Benchmark
     @OperationsPerInvocation(ANDS)
     public void garbleOneCopy() {
-        run(kernel::garble, 1);
+        run(kernel.gates()::garble, 1);
     }
 
     @Benchmark
     @OperationsPerInvocation(ANDS)
     public void evaluateOneCopy() {
-        run(kernel::evaluate, 1);
+        run(kernel.gates()::evaluate, 1);
     }
 
     @Benchmark
-    @OperationsPerInvocation(Kernel.LANES * ANDS)
+    @OperationsPerInvocation(GateKernel.LANES * ANDS)
     public void garbleInLanes() {
-        run(kernel::garble, Kernel.LANES);
+        run(kernel.gates()::garble, GateKernel.LANES);
     }
 
     @Benchmark
-    @OperationsPerInvocation(Kernel.LANES * ANDS)
+    @OperationsPerInvocation(GateKernel.LANES * ANDS)
     public void evaluateInLanes() {
-        run(kernel::evaluate, Kernel.LANES);
+        run(kernel.gates()::evaluate, GateKernel.LANES);
     }
 
     @Benchmark
     @OperationsPerInvocation(ITEMS)
     public void aesCtr() {
-        kernel.aesCtr(key, 0, 0, out);
+        kernel.ciphers().aesCtr(key, 0, 0, out);
     }
 
     @Benchmark
     @OperationsPerInvocation(ITEMS)
     public void hashLabels() {
-        kernel.sha256(prefix, 0, 1, blocks, digests);
+        kernel.ciphers().sha256(prefix, 0, 1, blocks, digests);
     }
 
     @Benchmark
     @OperationsPerInvocation(ITEMS)
     public void hashOtRows() {
-        kernel.hashRows(key, blocks, 0, bits, out);
+        kernel.ciphers().hashRows(key, blocks, 0, bits, out);
     }
 
     @Benchmark
     @OperationsPerInvocation(ITEMS)
     public void transposeOtRows() {
-        kernel.transpose(blocks, 128, out);
+        kernel.linear().transpose(blocks, 128, out);
     }
 
     @Benchmark
     @OperationsPerInvocation(ITEMS)
     public void selectLabels() {
-        kernel.xorWhere(out, blocks, bits, ITEMS);
+        kernel.linear().xorWhere(out, blocks, bits, ITEMS);
     }
 
-    private void run(Kernel.Gates gates, int copies) {
+    private void run(GateKernel.Gates gates, int copies) {
         Buffer slots = labels.slice(0, circuit.slots() * copies * Buffer.BLOCK);
         Buffer hashKeys = keys.slice(0, copies * Buffer.BLOCK);
         Buffer room = tables.slice(0, copies * TableStream.CHUNK);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.BufferPool;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Outcome;
 import java.time.Duration;
@@ -88,12 +87,12 @@ class HostileFramesTest {
 
     @Test
     void shortMessagesThatTheLinkHoldsUpTakeLittleMemory() {
-        long lent = BufferPool.lent();
+
         Buffer message = Buffer.allocate(1);
         assertThatThrownBy(() -> IntStream.range(0, 1000)
                         .forEach(unused -> connection.channel().send("short", message)))
                 .isInstanceOf(PeerException.class);
-        assertThat(BufferPool.lent() - lent).isLessThanOrEqualTo(Connection.MAX_UNWRITTEN_PAGES + 1);
+        assertThat(connection.pool.buffersLent()).isLessThanOrEqualTo(Connection.MAX_UNWRITTEN_PAGES + 1);
     }
 
     @Test

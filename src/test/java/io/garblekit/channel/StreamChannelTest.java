@@ -12,7 +12,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -45,7 +45,7 @@ class StreamChannelTest {
 
     @Test
     void bothSidesCanSendAtOnceAndClosingClosesTheLink() {
-        Job job = Parties.job(Protocols.dualEx(), Fixtures.AES, "shop");
+        Job job = Jobs.job(Protocols.dualEx(), Fixtures.AES, "shop");
         Both<Outputs, Outputs> run = Both.run(
                 () -> compute(job, "bank", "shop", banks, Values.of("key", Fixtures.hex(Fixtures.KEY))),
                 () -> compute(job, "shop", "bank", shops, Values.of("block", Fixtures.hex(Fixtures.BLOCK))));

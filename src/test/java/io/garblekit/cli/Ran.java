@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.garblekit.program.Terminal;
 import io.garblekit.testing.Processes;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;

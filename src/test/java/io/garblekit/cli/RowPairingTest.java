@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.Party;
-import io.garblekit.RowClaim;
-import io.garblekit.RowOrder;
 import io.garblekit.channel.Network;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.csv.RowOrder;
+import io.garblekit.engine.handshake.RowClaim;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Wiretap;

@@ -4,8 +4,8 @@ import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.Values;
-import io.garblekit.protocol.Margin;
-import io.garblekit.store.StateDirectory;
+import io.garblekit.io.StateDirectory;
+import io.garblekit.protocol.common.Margin;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Loopback;

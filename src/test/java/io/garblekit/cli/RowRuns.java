@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.Party;
 import io.garblekit.PartyOptions;
-import io.garblekit.RowClaim;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.engine.handshake.RowClaim;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Loopback;

@@ -6,7 +6,8 @@ import static io.garblekit.testing.Fixtures.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import io.garblekit.config.Settings;
+import io.garblekit.program.ProgressBar;
+import io.garblekit.program.Terminal;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -275,26 +275,6 @@ class RunnerTest {
                         "setup, yao, warm set-up",
                         "scaling, yao, tenfold gates, memory",
                         "latency, yao, one execution");
-    }
-
-    @Test
-    void thePapersFiguresHaveARowForEachSettingThatIsAskedFor() {
-        PaperFigures figures = new PaperFigures(
-                new Venue(Link.LOOPBACK, null),
-                Settings.forParties(List.of()).withDefault("transport", "plaintext"),
-                32,
-                note -> {});
-        assertThat(figures.rows("rr16-figure-5"))
-                .hasSize(14)
-                .first()
-                .satisfies(row -> assertThat(row.runOnce().values()).hasSize(2).allMatch(value -> value > 0));
-        assertThat(figures.rows("rr16-figure-6")).hasSize(8);
-        assertThat(figures.rows("rr16-figure-7").get(2).runOnce().keySet())
-                .extracting(Benchmark.Figure::name)
-                .contains("AES, N=32, kb=20, online");
-        assertThat(figures.rows("rr16-figure-8").get(1).runOnce().keySet())
-                .extracting(Benchmark.Figure::name)
-                .contains("WAN, ks=40, B=2, bandwidth");
     }
 
     @Test

@@ -13,8 +13,8 @@ import io.garblekit.service.credentials.Share;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Http;
 import io.garblekit.testing.Loopback;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Processes;
-import io.garblekit.testing.Trio;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,11 +78,11 @@ class ServicesIT {
                 .assertFailed(2, "--first-start");
 
         Map<String, Processes.Running> servers = new HashMap<>();
-        for (String party : Trio.NAMES) {
+        for (String party : Match.NAMES) {
             servers.put(party, credentialServer(party));
         }
         assertThat(encryptSoon(client)).isEqualTo(expected);
-        for (String party : Trio.NAMES) {
+        for (String party : Match.NAMES) {
             servers.get(party).kill();
             servers.put(party, credentialServer(party));
             assertThat(encryptSoon(client)).isEqualTo(expected);

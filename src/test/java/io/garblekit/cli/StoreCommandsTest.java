@@ -6,7 +6,6 @@ import static io.garblekit.testing.Fixtures.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.channel.tls.Credentials;
-import io.garblekit.store.Dealings;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreKey;
 import io.garblekit.testing.Both;
@@ -63,7 +62,7 @@ class StoreCommandsTest {
         init("");
         store("create").output();
         try (Store store = Store.open(folder.resolve("alice"), StoreKey.read(folder.resolve("alice.store-key")))) {
-            new Dealings(store, List.of("bob")).ban(List.of("bob"), "a test");
+            store.ban(List.of("bob"), "a test");
             as("alice", "run", ALICE).assertFailed(5, "is locked");
         }
         as("alice", "run", ALICE).assertFailed(4, "garblekit store lift --peer bob");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.garblekit.primitive.Domain;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Wiretap;
 import org.junit.jupiter.api.Test;
 
@@ -29,7 +30,7 @@ class BlumCoinTossTest {
 
     private static Both<byte[], byte[]> toss(int leadersSeed, int followersSeed, Wiretap leader) {
         Domain domain = Domain.of("test");
-        return Both.overChannel(
+        return Match.overChannel(
                 channel -> new BlumCoinToss(new Coins(leadersSeed).toolkit()).lead(leader.on(channel), domain, 20),
                 channel -> new BlumCoinToss(new Coins(followersSeed).toolkit()).follow(channel, domain, 20));
     }

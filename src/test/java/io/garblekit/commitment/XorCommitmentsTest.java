@@ -17,6 +17,7 @@ import io.garblekit.security.Malicious;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.OpenBaseOt;
 import io.garblekit.testing.Wiretap;
 import java.util.List;
@@ -168,7 +169,7 @@ class XorCommitmentsTest {
 
     private <T> Both<T, T> run(int security, int count, Script<T> script) {
         XorCode code = new XorCode(security);
-        return Both.overChannel(
+        return Match.overChannel(
                 channel -> play(
                         XorCommitments.committer(tap.on(channel), Toolkit.create(), DOMAIN, code, OT), count, script),
                 channel -> play(XorCommitments.receiver(channel, Toolkit.create(), DOMAIN, code, OT), count, script));

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** The loops of LEGO: every native kernel against the portable one, and that against the definitions. */
 class BucketKernelTest {
-    private static final Kernel REFERENCE = new PortableKernel();
+    private static final Kernel REFERENCE = PortableKernel.create();
 
     private final Coins coins = new Coins(1);
 
@@ -25,14 +25,17 @@ class BucketKernelTest {
             Buffer keys = coins.buffer(count * Buffer.BLOCK);
             Buffer blocks = coins.buffer(3 * keys.size());
             Buffer hashed = Buffer.copyOf(blocks.toArray());
-            kernel.hashUnderKeys(keys, hashed);
+            kernel.lego().hashUnderKeys(keys, hashed);
             for (int i = 0; i < 3 * count; i++) {
                 Buffer sigma = Buffer.allocate(Buffer.BLOCK);
                 sigma.putLong(0, blocks.getLong(16 * i + 8));
                 sigma.putLong(8, blocks.getLong(16 * i + 8) ^ blocks.getLong(16 * i));
-                REFERENCE.xor(
-                        sigma,
-                        Buffer.copyOf(Fixtures.jdkAes(keys.item(i % count, 16).toArray(), sigma.toArray())));
+                REFERENCE
+                        .linear()
+                        .xor(
+                                sigma,
+                                Buffer.copyOf(
+                                        Fixtures.jdkAes(keys.item(i % count, 16).toArray(), sigma.toArray())));
                 assertThat(hashed.item(i, 16).toArray()).isEqualTo(sigma.toArray());
             }
         }
@@ -43,15 +46,15 @@ class BucketKernelTest {
         for (int[] size : new int[][] {{8, 3, 16}, {128, 171, 80}, {208, 128, 48}, {256, 1, 128}}) {
             Buffer matrix = coins.buffer(size[0] * size[1] / 8);
             Buffer in = coins.buffer(size[0] * size[2]);
-            agree(kernel, size[1] * size[2], (each, out) -> each.multiplyRows(matrix, in, size[0], out));
+            agree(kernel, size[1] * size[2], (each, out) -> each.linear().multiplyRows(matrix, in, size[0], out));
         }
         Buffer source = coins.buffer(50 * 48);
         Buffer indexes = Buffer.allocate(40 * Integer.BYTES);
         IntStream.range(0, 40).forEach(i -> indexes.putInt(4 * i, i * i % 50));
-        agree(kernel, 40 * 48, (each, out) -> each.xorGathered(out, source, indexes));
+        agree(kernel, 40 * 48, (each, out) -> each.linear().xorGathered(out, source, indexes));
         for (int outside : List.of(50, -1)) {
             indexes.putInt(4 * 39, outside);
-            assertThatThrownBy(() -> kernel.xorGathered(Buffer.allocate(40 * 48), source, indexes))
+            assertThatThrownBy(() -> kernel.linear().xorGathered(Buffer.allocate(40 * 48), source, indexes))
                     .isInstanceOf(IllegalArgumentException.class);
         }
     }
@@ -67,8 +70,8 @@ class BucketKernelTest {
             agree(
                     kernel,
                     slotBytes + 2 * ands * 80,
-                    (each, out) -> each.solder(
-                            segment, 5, out.slice(0, slotBytes), heads, out.slice(slotBytes, 2 * ands * 80)));
+                    (each, out) -> each.lego()
+                            .solder(segment, 5, out.slice(0, slotBytes), heads, out.slice(slotBytes, 2 * ands * 80)));
             for (int size : List.of(1, 2, 5)) {
                 int bucketBytes = 96 * size + 64 * (size - 1);
                 Buffer buckets = coins.buffer(ands * bucketBytes);
@@ -81,20 +84,27 @@ class BucketKernelTest {
                 agree(
                         kernel,
                         (circuit.slots() + 1) * 16,
-                        (each, out) -> each.evaluateBuckets(
-                                segment, size, out.slice(16, out.size() - 16), buckets, solders, out.slice(0, 16)));
+                        (each, out) -> each.lego()
+                                .evaluateBuckets(
+                                        segment,
+                                        size,
+                                        out.slice(16, out.size() - 16),
+                                        buckets,
+                                        solders,
+                                        out.slice(0, 16)));
             }
             if (ands > 0) {
-                assertThatThrownBy(() -> kernel.solder(
-                                segment, 5, Buffer.allocate(slotBytes), Buffer.allocate(0), Buffer.allocate(0)))
+                assertThatThrownBy(() -> kernel.lego()
+                                .solder(segment, 5, Buffer.allocate(slotBytes), Buffer.allocate(0), Buffer.allocate(0)))
                         .isInstanceOf(IllegalArgumentException.class);
-                assertThatThrownBy(() -> kernel.evaluateBuckets(
-                                segment,
-                                1,
-                                Buffer.allocate(48),
-                                Buffer.allocate(96 * ands),
-                                Buffer.allocate(32 * ands),
-                                Buffer.allocate(16)))
+                assertThatThrownBy(() -> kernel.lego()
+                                .evaluateBuckets(
+                                        segment,
+                                        1,
+                                        Buffer.allocate(48),
+                                        Buffer.allocate(96 * ands),
+                                        Buffer.allocate(32 * ands),
+                                        Buffer.allocate(16)))
                         .isInstanceOf(IllegalArgumentException.class);
             }
         });

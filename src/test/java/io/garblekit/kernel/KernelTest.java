@@ -19,7 +19,6 @@ import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.Pass;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.garbling.WireLabels;
-import io.garblekit.kernel.jni.NativeLibrary;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -59,7 +58,7 @@ class KernelTest {
 
     private final Coins coins = new Coins(1);
 
-    static List<Kernel> kernels() throws NativeLibrary.UnavailableException {
+    static List<Kernel> kernels() {
         return Fixtures.kernels();
     }
 
@@ -69,7 +68,7 @@ class KernelTest {
             Buffer keys = coins.buffer(32);
             Buffer data = coins.buffer(2 * length);
             byte[] plain = data.toArray();
-            kernel.aesCtr(keys, -77, 0xfffffffeL, data);
+            kernel.ciphers().aesCtr(keys, -77, 0xfffffffeL, data);
             for (int row = 0; row < 2; row++) {
                 Cipher jdk = Cipher.getInstance("AES/CTR/NoPadding");
                 byte[] start = ByteBuffer.allocate(16)
@@ -87,12 +86,12 @@ class KernelTest {
 
     @ForEachKernel
     void sha256IsTheJdksAtEveryPaddingBoundary(Kernel kernel) throws NoSuchAlgorithmException {
-        byte[] prefix = coins.bytes(Kernel.PREFIX_BYTES);
+        byte[] prefix = coins.bytes(CipherKernel.PREFIX_BYTES);
         for (int length = 0; length < 200; length++) {
             int count = 1 + length % 37;
             Buffer messages = coins.buffer(count * length);
             Buffer digests = Buffer.allocate(count * 32);
-            kernel.sha256(prefix, 5, 3, messages, digests);
+            kernel.ciphers().sha256(prefix, 5, 3, messages, digests);
             for (int i = 0; i < count; i++) {
                 MessageDigest jdk = MessageDigest.getInstance("SHA-256");
                 jdk.update(prefix);
@@ -112,7 +111,7 @@ class KernelTest {
             Bits bits = coins.bits(count);
             Buffer out = coins.buffer(16 * blocks * count);
             Buffer before = Buffer.copyOf(out.toArray());
-            kernel.hashRows(key, rows, 1L << 40, bits.writeTo(Buffer.allocate(8)), out);
+            kernel.ciphers().hashRows(key, rows, 1L << 40, bits.writeTo(Buffer.allocate(8)), out);
             for (int at = 0; at < blocks * count; at++) {
                 int row = at / blocks;
                 BigInteger inner = aes(block(key, 0), block(rows, row));
@@ -132,7 +131,7 @@ class KernelTest {
             int columns = size[1];
             Buffer matrix = coins.buffer(rows * columns / 8);
             Buffer transposed = Buffer.allocate(matrix.size());
-            kernel.transpose(matrix, rows, transposed);
+            kernel.linear().transpose(matrix, rows, transposed);
             Bits cells = Bits.read(matrix, rows * columns);
             assertThat(Bits.read(transposed, rows * columns))
                     .isEqualTo(Bits.of(rows * columns, i -> cells.get(i % rows * columns + i / rows)));
@@ -146,7 +145,7 @@ class KernelTest {
             Buffer coefficients = coins.buffer(16 * blocks);
             Buffer sums = coins.buffer(32);
             BigInteger[] expected = {block(sums, 0), block(sums, 1)};
-            kernel.gf128Sums(matrix, coefficients, sums);
+            kernel.linear().gf128Sums(matrix, coefficients, sums);
             for (int at = 0; at < 2 * blocks; at++) {
                 expected[at / blocks] = expected[at / blocks].xor(
                         Polynomials.multiply(block(matrix, at), block(coefficients, at % blocks), Polynomials.GF_128));
@@ -165,10 +164,10 @@ class KernelTest {
                 for (int i = 0; i < expected.length; i++) {
                     expected[i] ^= (byte) (bits.get(i / itemBytes) * source.getByte(i % source.size()));
                 }
-                kernel.xorWhere(target, source, bits.writeTo(Buffer.allocate(2)), 11);
+                kernel.linear().xorWhere(target, source, bits.writeTo(Buffer.allocate(2)), 11);
                 assertThat(target.toArray()).isEqualTo(expected);
 
-                kernel.xor(target.slice(1, itemBytes - 3), source.slice(0, itemBytes - 3));
+                kernel.linear().xor(target.slice(1, itemBytes - 3), source.slice(0, itemBytes - 3));
                 for (int i = 0; i < itemBytes - 3; i++) {
                     expected[i + 1] ^= source.getByte(i);
                 }
@@ -186,7 +185,7 @@ class KernelTest {
             for (int i = 0; i < expected.length; i++) {
                 expected[i] *= (byte) (1 - bits.get(i / itemBytes));
             }
-            kernel.xorWhere(items, items, bits.writeTo(Buffer.allocate(2)), 11);
+            kernel.linear().xorWhere(items, items, bits.writeTo(Buffer.allocate(2)), 11);
             assertThat(items.toArray()).isEqualTo(expected);
         }
     }
@@ -204,8 +203,8 @@ class KernelTest {
                 labels.slice(16 * circuit.firstInputSlot(), 16 * 7).toArray());
         BigInteger delta = block(labels, Segment.TRUE_SLOT);
         Buffer hashKey = coins.buffer(16);
-        Buffer tables = Buffer.allocate(6 * Kernel.TABLE_BYTES);
-        circuit.forEachSegment(segment -> kernel.garble(segment, labels, hashKey, 1000, tables, 0));
+        Buffer tables = Buffer.allocate(6 * GateKernel.TABLE_BYTES);
+        circuit.forEachSegment(segment -> kernel.gates().garble(segment, labels, hashKey, 1000, tables, 0));
 
         for (int gate = 0; gate < 6; gate++) {
             BigInteger key = block(hashKey, 0).xor(BigInteger.valueOf(1000 + gate / 4));
@@ -225,7 +224,7 @@ class KernelTest {
         Toolkit toolkit = new Toolkit(kernel, new BufferPool(), coins);
         GarblingScheme scheme = new HalfGates(toolkit);
         CompiledCircuit circuit = RandomCircuit.of(3, 9, 20, 120, 30).circuit().compiled();
-        int bytes = (int) circuit.ands() * Kernel.TABLE_BYTES;
+        int bytes = (int) circuit.ands() * GateKernel.TABLE_BYTES;
         Arena arena = toolkit.arena();
         List<GarblingKeys> keys = Stream.generate(() -> scheme.keys(
                         toolkit.prg(Domain.of("test"), coins.buffer(16), arena), circuit.inputBits(), arena))
@@ -291,7 +290,7 @@ class KernelTest {
 
     @ForEachKernel
     void garblingIsTheSameOnEveryKernelAndInEveryLane(Kernel kernel) {
-        Kernel reference = new PortableKernel();
+        Kernel reference = PortableKernel.create();
         for (int seed = 0; seed < 25; seed++) {
             Circuit circuit = seed == 0
                     ? Fixtures.AES
@@ -314,25 +313,25 @@ class KernelTest {
         Fixtures.AES.compiled().forEachSegment(segments::add);
         Segment segment = segments.get(0);
         List<Runnable> calls = List.of(
-                () -> kernel.garble(segment, Buffer.allocate(160), block, 0, large, 0),
-                () -> kernel.garble(segment, large, block, 0, Buffer.allocate(3200), 0),
-                () -> kernel.garble(segment, large, block, 0, Buffer.allocate(1 << 16), 1),
-                () -> kernel.evaluate(segment, large, block, 0, large, -32),
-                () -> kernel.evaluate(segment, large, Buffer.allocate(32), 0, large, 0),
-                () -> kernel.evaluate(segment, empty, empty, 0, empty, 0),
-                () -> kernel.aesCtr(odd, 0, 0, block),
-                () -> kernel.aesCtr(empty, 0, 0, block),
-                () -> kernel.sha256(new byte[63], 0, 0, block, Buffer.allocate(32)),
-                () -> kernel.sha256(new byte[64], 0, 0, odd, Buffer.allocate(64)),
-                () -> kernel.hashRows(block, block, 0, empty, block),
-                () -> kernel.hashRows(empty, block, 0, block, block),
-                () -> kernel.transpose(large, 64, large),
-                () -> kernel.transpose(large, -128, large),
-                () -> kernel.transpose(large, 128, block),
-                () -> kernel.gf128Sums(block, large, block),
-                () -> kernel.xor(block, odd),
-                () -> kernel.xorWhere(large, block, block, large.size() / 16),
-                () -> kernel.xorWhere(block, empty, block, 1));
+                () -> kernel.gates().garble(segment, Buffer.allocate(160), block, 0, large, 0),
+                () -> kernel.gates().garble(segment, large, block, 0, Buffer.allocate(3200), 0),
+                () -> kernel.gates().garble(segment, large, block, 0, Buffer.allocate(1 << 16), 1),
+                () -> kernel.gates().evaluate(segment, large, block, 0, large, -32),
+                () -> kernel.gates().evaluate(segment, large, Buffer.allocate(32), 0, large, 0),
+                () -> kernel.gates().evaluate(segment, empty, empty, 0, empty, 0),
+                () -> kernel.ciphers().aesCtr(odd, 0, 0, block),
+                () -> kernel.ciphers().aesCtr(empty, 0, 0, block),
+                () -> kernel.ciphers().sha256(new byte[63], 0, 0, block, Buffer.allocate(32)),
+                () -> kernel.ciphers().sha256(new byte[64], 0, 0, odd, Buffer.allocate(64)),
+                () -> kernel.ciphers().hashRows(block, block, 0, empty, block),
+                () -> kernel.ciphers().hashRows(empty, block, 0, block, block),
+                () -> kernel.linear().transpose(large, 64, large),
+                () -> kernel.linear().transpose(large, -128, large),
+                () -> kernel.linear().transpose(large, 128, block),
+                () -> kernel.linear().gf128Sums(block, large, block),
+                () -> kernel.linear().xor(block, odd),
+                () -> kernel.linear().xorWhere(large, block, block, large.size() / 16),
+                () -> kernel.linear().xorWhere(block, empty, block, 1));
         for (int i = 0; i < calls.size(); i++) {
             assertThatThrownBy(calls.get(i)::run).as("call " + i).isInstanceOf(IllegalArgumentException.class);
         }
@@ -343,7 +342,7 @@ class KernelTest {
         Toolkit toolkit = new Toolkit(kernel, new BufferPool(), new Coins(0));
         GarblingScheme scheme = new HalfGates(toolkit);
         CompiledCircuit compiled = circuit.compiled();
-        int tableBytes = (int) compiled.ands() * Kernel.TABLE_BYTES;
+        int tableBytes = (int) compiled.ands() * GateKernel.TABLE_BYTES;
         try (Arena arena = toolkit.arena()) {
             List<GarblingKeys> keys = IntStream.range(firstSeed, firstSeed + copies)
                     .mapToObj(seed -> toolkit.prg(Domain.of("test"), new Coins(seed).buffer(16), arena))

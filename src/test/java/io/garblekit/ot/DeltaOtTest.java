@@ -8,6 +8,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Wiretap;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -25,7 +26,7 @@ class DeltaOtTest {
         Buffer delta = coins.buffer(Buffer.BLOCK);
         Bits choices = count == 128 ? Bits.zeros(count) : coins.bits(count);
         Wiretap tap = new Wiretap();
-        Both<Buffer, Buffer> run = Both.overChannel(
+        Both<Buffer, Buffer> run = Match.overChannel(
                 channel -> new DeltaOt(tap.on(channel), toolkit, security)
                         .send(
                                 OtExtensions.kos().receiver(channel, toolkit, DOMAIN),

@@ -8,7 +8,6 @@ import io.garblekit.kernel.jni.LibOteParty;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.BufferPool;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
@@ -18,6 +17,7 @@ import io.garblekit.security.PeerException;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.Fixtures;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Wiretap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -36,6 +36,7 @@ class LibOteTest {
     private static final Domain DOMAIN = Domain.of("test");
     private static final int COUNT = 1000;
 
+    private final Toolkit toolkit = Toolkit.create();
     private Wiretap sendersTap = new Wiretap();
     private Wiretap receiversTap = new Wiretap();
 
@@ -77,7 +78,7 @@ class LibOteTest {
     @ParameterizedTest
     @MethodSource("providers")
     void aChannelThatIsCutAtAnyMessageThrowsAndLeavesNoBuffer(String provider) {
-        long lent = BufferPool.lent();
+
         for (Step step : List.of(LibOteCourier.SIZE, LibOteCourier.MESSAGE)) {
             forEachMessage(provider, step, (tap, occurrence) -> {
                 tap.replace(step, occurrence, message -> {
@@ -88,7 +89,7 @@ class LibOteTest {
                         .isInstanceOf(PeerException.class);
             });
         }
-        assertThat(BufferPool.lent()).isLessThanOrEqualTo(lent);
+        assertThat(toolkit.pool().buffersLent()).isZero();
     }
 
     @ParameterizedTest
@@ -156,7 +157,6 @@ class LibOteTest {
 
     private void assertRight(String provider, int count) {
         Both<byte[], byte[]> run = run(provider, count, count);
-        Toolkit toolkit = Toolkit.create();
         try (Arena arena = toolkit.arena()) {
             assertThat(toolkit.select(Buffer.copyOf(run.first().get()), choicesFor(count), arena)
                             .contentEquals(Buffer.copyOf(run.second().get())))
@@ -175,8 +175,7 @@ class LibOteTest {
 
     private Both<byte[], byte[]> run(String provider, int sent, int received) {
         OtExtension<Malicious> extension = Fixtures.maliciousOt(provider);
-        Toolkit toolkit = Toolkit.create();
-        return Both.overChannel(
+        return Match.overChannel(
                 channel -> {
                     try (OtSender sender = extension.sender(sendersTap.on(channel), toolkit, DOMAIN);
                             SenderBatch batch = sender.extend(sent);

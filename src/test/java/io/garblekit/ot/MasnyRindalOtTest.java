@@ -10,6 +10,7 @@ import io.garblekit.primitive.P256;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.Malicious;
 import io.garblekit.testing.Both;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Wiretap;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -81,7 +82,7 @@ class MasnyRindalOtTest {
 
     private Both<Buffer, Buffer> transfer(Backend senders, Backend receivers) {
         BaseOt<Malicious> ot = MasnyRindalOt.onP256();
-        return Both.overChannel(
+        return Match.overChannel(
                 channel -> {
                     Buffer pairs = Buffer.allocate(2 * COUNT * 16);
                     ot.send(sender.on(channel), Toolkit.create(senders), DOMAIN, pairs);

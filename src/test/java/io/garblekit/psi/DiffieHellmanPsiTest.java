@@ -7,6 +7,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.psi.DiffieHellmanPsi.Query;
 import io.garblekit.testing.Both;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Wiretap;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -64,7 +65,7 @@ class DiffieHellmanPsiTest {
     }
 
     private Both<BitSet, BitSet> run(Query sender, Query receiver) {
-        return Both.overChannel(
+        return Match.overChannel(
                 channel -> DiffieHellmanPsi.asSender(senders.on(channel), Toolkit.create(), DOMAIN, List.of(sender))
                         .get(0),
                 channel -> DiffieHellmanPsi.asReceiver(

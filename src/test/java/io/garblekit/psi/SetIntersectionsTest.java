@@ -17,8 +17,8 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import io.garblekit.security.WeaklyMalicious;
-import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Wiretap;
 import java.util.stream.Stream;
@@ -124,7 +124,7 @@ class SetIntersectionsTest {
     }
 
     private Outcome<Bits> intersect(PsiSizes sizes, Buffer senders, Buffer receivers) {
-        return Both.overChannel(
+        return Match.overChannel(
                         channel -> send(sendersTap.on(channel), sizes, senders),
                         channel -> receive(channel, sizes, receivers))
                 .second();

@@ -4,10 +4,10 @@ import static io.garblekit.testing.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.Job;
-import io.garblekit.Request;
-import io.garblekit.testing.Depots;
+import io.garblekit.engine.Request;
 import io.garblekit.testing.Loopback;
 import io.garblekit.testing.Processes;
+import io.garblekit.testing.Stores;
 import io.garblekit.testing.Sums;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -91,7 +91,7 @@ class CrashIT {
                 .hasSizeGreaterThanOrEqualTo(
                         job.parties().size() * linesOf("answer ").size())
                 .doesNotHaveDuplicates();
-        new Depots(folder).assertNobodyIsBanned(job);
+        new Stores(folder).assertNobodyIsBanned(job);
     }
 
     private void restartTheDead() throws IOException {

@@ -5,16 +5,18 @@ import static io.garblekit.testing.DeclaredSteps.step;
 import io.garblekit.Job;
 import io.garblekit.Outputs;
 import io.garblekit.PartyOptions;
-import io.garblekit.Request;
+import io.garblekit.Protocols;
 import io.garblekit.channel.Network;
+import io.garblekit.engine.Request;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Protocol;
-import io.garblekit.testing.Depots;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.testing.Loopback;
 import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Stores;
 import io.garblekit.testing.Sums;
 import io.garblekit.testing.Wiretap;
 import java.io.BufferedReader;
@@ -54,11 +56,11 @@ public final class CrashingParty {
 
     /** The protocol, the role, the folder, and all parties' ports. */
     public static void main(String[] arguments) throws IOException {
-        Job job = Sums.job(printingWhatIsSpent(Sums.job(arguments[0]).protocol()));
+        Job job = Sums.job(printingWhatIsSpent(Protocols.named(arguments[0]).orElseThrow()));
         int role = Integer.parseInt(arguments[1]);
         String name = job.parties().get(role);
-        Depots depots = new Depots(Path.of(arguments[2]));
-        PartyOptions options = PartyOptions.defaults().withStore(depots.open(name));
+        Stores stores = new Stores(Path.of(arguments[2]));
+        PartyOptions options = PartyOptions.defaults().withStore(stores.open(name));
         CrashingParty party = new CrashingParty();
         Loopback loopback = new Loopback(
                 job.parties(),
@@ -108,8 +110,8 @@ public final class CrashingParty {
         });
     }
 
-    private static Protocol printingWhatIsSpent(Protocol protocol) {
-        return proxy(Protocol.class, (self, method, arguments) -> {
+    private static Protocol printingWhatIsSpent(ProtocolDescriptor protocol) {
+        return proxy(ProtocolDescriptor.class, (self, method, arguments) -> {
             if (!method.getName().equals("open")) {
                 return method.invoke(protocol, arguments);
             }

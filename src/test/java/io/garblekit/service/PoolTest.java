@@ -13,7 +13,6 @@ import io.garblekit.Job;
 import io.garblekit.Outputs;
 import io.garblekit.Values;
 import io.garblekit.channel.Step;
-import io.garblekit.memory.BufferPool;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.GarblekitException;
@@ -74,7 +73,7 @@ class PoolTest {
         }
         hosts.close();
         job.parties()
-                .forEach(party -> assertThat(hosts.depots.statusOf(party).peers())
+                .forEach(party -> assertThat(hosts.stores.statusOf(party).peers())
                         .allMatch(peer -> peer.ban().isEmpty() && peer.hangUps() == 0));
     }
 
@@ -181,7 +180,7 @@ class PoolTest {
 
     @Test
     void aServerThatHangsUpAfterTheCutIsBannedAtAnExplicitLimit() {
-        hosts.depots.options = hosts.depots.options.withHangUpLimit(3);
+        hosts.stores.options = hosts.stores.options.withHangUpLimit(3);
         AtomicInteger cutsSeen = new AtomicInteger();
         hosts.taps.put(
                 "alice",
@@ -233,7 +232,8 @@ class PoolTest {
 
     @Test
     void closingAnswersWhatIsWaitingAndLeavesNoThreadOrBuffer() {
-        long lent = BufferPool.lent();
+        Wiretap tap = new Wiretap();
+        JOB.parties().forEach(party -> hosts.taps.put(party, () -> tap));
         serve(hosts, "alice", USUAL, JOB);
         Pool pool = pool(hosts, JOB, SMALL);
         soon().until(() -> pool.status().prepared() == 12);
@@ -245,7 +245,7 @@ class PoolTest {
         assertThatThrownBy(pool.submit(Sums.number(JOB, 1))::join).hasMessageContaining("closed");
 
         hosts.close();
-        assertThat(BufferPool.lent()).isLessThanOrEqualTo(lent);
+        assertThat(tap.buffersLent()).isZero();
         soon().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
                 .extracting(Thread::getName)
                 .noneMatch(name -> name.matches("garblekit-(pool|refill|accept|visit|store)")));

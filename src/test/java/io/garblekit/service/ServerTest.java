@@ -19,8 +19,9 @@ import io.garblekit.Values;
 import io.garblekit.channel.InMemoryNetwork;
 import io.garblekit.channel.Network;
 import io.garblekit.circuit.library.Circuits;
-import io.garblekit.protocol.Serials;
+import io.garblekit.engine.serving.ClientSession;
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.common.Serials;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.store.Store;
@@ -145,7 +146,10 @@ class ServerTest {
                                 .until(() -> server.clients().get(0).refusals() == 1);
                     }
                 }));
-        Party refill = hosts.start("bob", (network, unused) -> owner.openRefill(network));
+        Party refill = hosts.start(
+                "bob",
+                (network, unused) ->
+                        new Party(new ClientSession(owner.connection()).openRefill(JOB.compiled(), network), JOB));
         CompletableFuture<Outcome<Object>> batch = Outcome.start(Executors.callable(() -> refill.preprocess(1)));
         pastTheCut.join();
 
@@ -243,7 +247,7 @@ class ServerTest {
 
         // A cheater's own store would not stop it, so this connection has a copy.
         hosts.taps.put("bob", () -> new Wiretap().rewrite(step("the handshake"), "purpose=CALLS", "purpose=REFILLS"));
-        try (Store store = Copies.open(hosts.depots.folderOf("bob"), hosts.depots.folderOf("copy"))) {
+        try (Store store = Copies.open(hosts.stores.folderOf("bob"), hosts.stores.folderOf("copy"))) {
             assertThatThrownBy(() -> hosts.start(
                             "bob", (network, options) -> job.join("bob", network, options.withStore(store))))
                     .hasMessageContaining("alice gave up: it failed");
@@ -260,7 +264,10 @@ class ServerTest {
         Job job = Sums.job(protocol);
         serve(hosts, "alice", USUAL, job);
         Party owner = client(hosts, job);
-        Party refill = hosts.start("bob", (network, unused) -> owner.openRefill(network));
+        Party refill = hosts.start(
+                "bob",
+                (network, unused) ->
+                        new Party(new ClientSession(owner.connection()).openRefill(JOB.compiled(), network), JOB));
         for (int round = 0; round < 4; round++) {
             Both<Object, Object> both = Both.run(
                     Executors.callable(() -> owner.preprocess(1)), Executors.callable(() -> refill.preprocess(1)));
@@ -279,7 +286,10 @@ class ServerTest {
         owner.preprocess(2);
         byte compute = 2;
         hosts.taps.put("bob", () -> new Wiretap().edit(step("request"), 0, bytes -> bytes[0] = compute));
-        Party refill = hosts.start("bob", (network, unused) -> owner.openRefill(network));
+        Party refill = hosts.start(
+                "bob",
+                (network, unused) ->
+                        new Party(new ClientSession(owner.connection()).openRefill(JOB.compiled(), network), JOB));
 
         assertThatThrownBy(() -> refill.preprocess(1)).hasMessageContaining("no preprocessing for this request");
         Party again = client(hosts, JOB);
@@ -289,7 +299,7 @@ class ServerTest {
 
     @Test
     void whatCannotBeServedIsRefusedAtTheStart() {
-        try (Store store = hosts.depots.open("alice");
+        try (Store store = hosts.stores.open("alice");
                 Network network = new InMemoryNetwork()) {
             PartyOptions options = PartyOptions.defaults().withStore(store);
             assertThatThrownBy(() -> Server.builder("alice", network, PartyOptions.defaults()))

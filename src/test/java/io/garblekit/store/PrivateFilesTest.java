@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Outcome;
 import java.io.IOException;

@@ -1,13 +1,12 @@
 package io.garblekit.store;
 
-import static io.garblekit.store.Shelves.QUEUE;
-import static io.garblekit.store.Shelves.lease;
-import static io.garblekit.store.Shelves.publish;
-import static io.garblekit.store.Shelves.spend;
-import static io.garblekit.store.Shelves.withBob;
-import static io.garblekit.testing.Depots.KEY;
+import static io.garblekit.store.Leases.QUEUE;
+import static io.garblekit.store.Leases.lease;
+import static io.garblekit.store.Leases.publish;
+import static io.garblekit.store.Leases.spend;
 import static io.garblekit.testing.Fixtures.copyFolder;
 import static io.garblekit.testing.Fixtures.filesIn;
+import static io.garblekit.testing.Stores.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -89,14 +88,14 @@ class RestoreTest {
     @EnumSource
     void bansHangUpsAndBudgetsComeBackFromTheAnchor(Restore restore) throws IOException {
         use(store -> {
-            withBob(store).charge("bob", 7, 100);
-            withBob(store).hangUps("bob").raiseTo(2);
-            withBob(store).ban(List.of("bob"), "a check failed");
+            store.accountOf("bob").charge(7, 100);
+            store.accountOf("bob").hangUps().raiseTo(2);
+            store.ban(List.of("bob"), "a check failed");
         });
         Path banned = copyFolder(folder, root.resolve("banned"));
         restore.run(backup, folder);
         use(store -> {
-            assertThatThrownBy(withBob(store)::requireGoodStanding).isInstanceOf(BannedException.class);
+            assertThatThrownBy(() -> store.requireNotBanned(List.of("bob"))).isInstanceOf(BannedException.class);
             assertThat(store.status().peers().get(0).hangUps()).isEqualTo(2);
             store.lift("bob");
         });
@@ -146,13 +145,13 @@ class RestoreTest {
     void singleFilesThatComeBackAreOverruledEvenWithoutAnAnchor() throws IOException {
         use(store -> {
             spend(lease(store), 5);
-            withBob(store).charge("bob", 5, 5);
+            store.accountOf("bob").charge(5, 5);
         });
         Files.delete(anchor.resolve("ledger"));
         for (String name : List.of("00000001.batch", "00000002.batch", "bob.peer")) {
             Files.write(folder.resolve(name), Files.readAllBytes(backup.resolve(name)));
         }
-        use(store -> assertThat(withBob(store).charge("bob", 1, 5)).isFalse());
+        use(store -> assertThat(store.accountOf("bob").charge(1, 5)).isFalse());
         assertThat(spendAll(folder)).containsExactly(5, 6, 7);
     }
 
@@ -187,7 +186,7 @@ class RestoreTest {
     @Test
     void aCopyThatIsClearedKeepsTheStandingsAndLeavesTheOriginalAlone() {
         use(original -> {
-            withBob(original).charge("bob", 5, 5);
+            original.accountOf("bob").charge(5, 5);
             assertThatThrownBy(() -> maintenance(backup).clear("bob")).isInstanceOf(StoreException.class);
             maintenance(backup).clear();
             try (Store copy = Store.open(backup, KEY, options)) {

@@ -1,19 +1,19 @@
 package io.garblekit.store;
 
-import static io.garblekit.store.Shelves.BINDING;
-import static io.garblekit.store.Shelves.QUEUE;
-import static io.garblekit.store.Shelves.binding;
-import static io.garblekit.store.Shelves.lease;
-import static io.garblekit.store.Shelves.publish;
-import static io.garblekit.store.Shelves.spend;
-import static io.garblekit.testing.Depots.KEY;
+import static io.garblekit.store.Leases.BINDING;
+import static io.garblekit.store.Leases.QUEUE;
+import static io.garblekit.store.Leases.binding;
+import static io.garblekit.store.Leases.lease;
+import static io.garblekit.store.Leases.publish;
+import static io.garblekit.store.Leases.spend;
 import static io.garblekit.testing.Fixtures.filesIn;
 import static io.garblekit.testing.Fixtures.soon;
+import static io.garblekit.testing.Stores.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
 import io.garblekit.testing.Copies;
@@ -117,7 +117,7 @@ class SpendingTest {
             StoredRecord held = lease.spend(QUEUE, 1).get(0);
             spend(lease, 19);
             soon().until(() -> file.length() < 2_100_000);
-            assertThat(held.read(0, Buffer.allocate(100_000)).toArray()).isEqualTo(Shelves.contents(20, 100_000));
+            assertThat(held.read(0, Buffer.allocate(100_000)).toArray()).isEqualTo(Leases.contents(20, 100_000));
             held.close();
             assertThatThrownBy(() -> held.read(0, Buffer.allocate(1))).hasMessageContaining("spent");
             soon().until(() -> !file.exists());
@@ -147,13 +147,13 @@ class SpendingTest {
     void aNewEpochDestroysTheOldOnesRecordsWhateverStoreThePeerHadThen() {
         try (Store store = open(StoreOptions.defaults())) {
             for (String peersStore : List.of("stolen", "rebuilt")) {
-                try (Lease lease = lease(store, binding(peersStore, "1"), Lease.Kind.ALONE)) {
+                try (Lease lease = lease(store, binding(peersStore, "1"), LeaseKind.ALONE)) {
                     lease.catchUpWith(Map.of());
                     publish(lease, 0, 2, 8);
                 }
             }
             assertThat(store.status().supplies()).hasSize(2);
-            Lease lease = lease(store, binding("rebuilt", "2"), Lease.Kind.ALONE);
+            Lease lease = lease(store, binding("rebuilt", "2"), LeaseKind.ALONE);
             assertThat(lease.positions()).isEmpty();
             lease.catchUpWith(Map.of());
             assertThat(filesIn(root.resolve("store"), ".batch")).isEmpty();
@@ -165,7 +165,7 @@ class SpendingTest {
         try (Store store = open(StoreOptions.defaults())) {
             Lease settingUp = lease(store);
             publish(settingUp, 0, 1, 8);
-            lease(store, binding("another", "1"), Lease.Kind.ALONE).catchUpWith(Map.of());
+            lease(store, binding("another", "1"), LeaseKind.ALONE).catchUpWith(Map.of());
             assertThatThrownBy(settingUp::finishSetUp).isInstanceOf(StoreException.class);
         }
     }
@@ -173,23 +173,19 @@ class SpendingTest {
     @Test
     void oneConnectionHasTheRecordsAndARefillJoinsOnlyAfterItsSetUp() {
         try (Store store = open(StoreOptions.defaults())) {
-            assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))
-                    .isInstanceOf(PeerException.class);
+            assertThatThrownBy(() -> lease(store, BINDING, LeaseKind.REFILLING)).isInstanceOf(PeerException.class);
             Lease owner = lease(store);
             assertThatThrownBy(() -> lease(store)).hasMessageContaining("another connection");
-            assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))
-                    .hasMessageContaining("is not up");
+            assertThatThrownBy(() -> lease(store, BINDING, LeaseKind.REFILLING)).hasMessageContaining("is not up");
             owner.finishSetUp();
-            Lease refill = lease(store, BINDING, Lease.Kind.REFILLING);
-            assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))
-                    .hasMessageContaining("has a refill");
+            Lease refill = lease(store, BINDING, LeaseKind.REFILLING);
+            assertThatThrownBy(() -> lease(store, BINDING, LeaseKind.REFILLING)).hasMessageContaining("has a refill");
             publish(refill, 0, 2, 8);
             assertThatThrownBy(refill::clear).isInstanceOf(StoreException.class);
             assertThat(spend(owner, 1)).containsExactly(0);
 
-            Lease successor = lease(store, BINDING, Lease.Kind.EVICTING);
-            assertThatThrownBy(() -> lease(store, BINDING, Lease.Kind.REFILLING))
-                    .hasMessageContaining("is not up");
+            Lease successor = lease(store, BINDING, LeaseKind.EVICTING);
+            assertThatThrownBy(() -> lease(store, BINDING, LeaseKind.REFILLING)).hasMessageContaining("is not up");
             assertThat(spend(successor, 1)).containsExactly(1);
         }
     }
@@ -201,7 +197,7 @@ class SpendingTest {
             visit(store, 0);
             visit(store, 16);
             assertThat(peersStores(store)).hasSize(16).contains("0", "16").doesNotContain("1");
-            lease(store, binding("2", ""), Lease.Kind.ALONE).close();
+            lease(store, binding("2", ""), LeaseKind.ALONE).close();
         }
         try (Store store = open(StoreOptions.defaults())) {
             visit(store, 17);
@@ -213,7 +209,7 @@ class SpendingTest {
     void aStoreThatIsConnectedIsNeverEvicted() {
         try (Store store = open(StoreOptions.defaults())) {
             List<Lease> connected = IntStream.range(0, 18)
-                    .mapToObj(number -> lease(store, binding(Integer.toString(number), ""), Lease.Kind.ALONE))
+                    .mapToObj(number -> lease(store, binding(Integer.toString(number), ""), LeaseKind.ALONE))
                     .toList();
             connected.forEach(lease -> publish(lease, 0, 2, 8));
             connected.subList(1, 18).forEach(Lease::close);
@@ -224,7 +220,7 @@ class SpendingTest {
     }
 
     private static void visit(Store store, int peersStore) {
-        try (Lease lease = lease(store, binding(Integer.toString(peersStore), ""), Lease.Kind.ALONE)) {
+        try (Lease lease = lease(store, binding(Integer.toString(peersStore), ""), LeaseKind.ALONE)) {
             publish(lease, 0, 1, 8);
         }
         // Files keep the time in milliseconds.

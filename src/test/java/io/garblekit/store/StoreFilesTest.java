@@ -1,15 +1,14 @@
 package io.garblekit.store;
 
-import static io.garblekit.store.Shelves.BINDING;
-import static io.garblekit.store.Shelves.QUEUE;
-import static io.garblekit.store.Shelves.lease;
-import static io.garblekit.store.Shelves.publish;
-import static io.garblekit.store.Shelves.spend;
-import static io.garblekit.store.Shelves.withBob;
-import static io.garblekit.testing.Depots.KEY;
+import static io.garblekit.store.Leases.BINDING;
+import static io.garblekit.store.Leases.QUEUE;
+import static io.garblekit.store.Leases.lease;
+import static io.garblekit.store.Leases.publish;
+import static io.garblekit.store.Leases.spend;
 import static io.garblekit.testing.Fixtures.copyFolder;
 import static io.garblekit.testing.Fixtures.filesIn;
 import static io.garblekit.testing.Fixtures.flipBit;
+import static io.garblekit.testing.Stores.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -61,7 +60,7 @@ class StoreFilesTest {
                 .extracting(file -> file.getFileName().toString().replaceAll(".*[.]witness", "witness"))
                 .containsExactlyInAnyOrder(
                         "00000001.batch", "00000002.batch", "bob.peer", "guard", "ledger", "lock", "store", "witness");
-        String secret = new String(Shelves.contents(1, 20_000), 100, 16, StandardCharsets.ISO_8859_1);
+        String secret = new String(Leases.contents(1, 20_000), 100, 16, StandardCharsets.ISO_8859_1);
         for (Path file : filesIn(folder, "")) {
             assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
             assertThat(Files.readString(file, StandardCharsets.ISO_8859_1)).doesNotContain(secret, "terms");
@@ -166,11 +165,10 @@ class StoreFilesTest {
             throw new StoreException("no space");
         };
         try (Store store = Store.open(folder, KEY);
-                Lease lease = withBob(store)
-                        .lease(
-                                BINDING,
-                                Lease.Kind.ALONE,
-                                new Lease.Holder(Domain.of("test"), MemoryAccount.withoutWaiting(), crash, () -> {}))) {
+                Lease lease = store.lease(
+                        BINDING,
+                        LeaseKind.ALONE,
+                        new Lease.Holder(Domain.of("test"), MemoryAccount.withoutWaiting(), crash, () -> {}))) {
             assertThatThrownBy(() -> publish(lease, 6, 3, 20_000)).hasMessage("no space");
             assertThat(filesIn(folder, ".partial")).isEmpty();
             assertThat(lease.available(QUEUE)).isEqualTo(6);

@@ -1,12 +1,11 @@
 package io.garblekit.store;
 
-import static io.garblekit.store.Shelves.lease;
-import static io.garblekit.store.Shelves.publish;
-import static io.garblekit.store.Shelves.withBob;
-import static io.garblekit.testing.Depots.KEY;
+import static io.garblekit.store.Leases.lease;
+import static io.garblekit.store.Leases.publish;
 import static io.garblekit.testing.Fixtures.copyFolder;
 import static io.garblekit.testing.Fixtures.filesIn;
 import static io.garblekit.testing.Fixtures.soon;
+import static io.garblekit.testing.Stores.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -14,6 +13,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StoreException;
 import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Stores;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -59,9 +59,9 @@ class StoreMaintenanceTest {
         operator.clear();
         assertThat(store.status().supplies()).isEmpty();
 
-        withBob(store).ban(List.of("bob"), "a check failed");
+        store.ban(List.of("bob"), "a check failed");
         operator.lift("bob");
-        assertThat(withBob(store).ban()).isEmpty();
+        assertThat(store.accountOf("bob").isBanned()).isFalse();
         assertThatThrownBy(() -> operator.lift("eve"))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("does not know 'eve'");
@@ -84,15 +84,19 @@ class StoreMaintenanceTest {
 
     @Test
     void aRequestWithoutTheKeyOrFromBeforeTheOpeningLiftsNothing() throws IOException {
-        withBob(store).ban(List.of("bob"), "a check failed");
+        store.ban(List.of("bob"), "a check failed");
         byte[] lift = "LIFT bob".getBytes(StandardCharsets.UTF_8);
         new SealedFile(folder.resolve("forged.request"), StoreKey.random(), "forged.request").write(lift);
         soon().until(() -> filesIn(folder, ".request").isEmpty());
         store.close();
-        new SealedFile(folder.resolve("old.request"), store.folder().key(), "old.request").write(lift);
+        new SealedFile(
+                        folder.resolve("old.request"),
+                        StoreFolder.open(folder, Stores.KEY).key(),
+                        "old.request")
+                .write(lift);
         store = Store.open(folder, KEY);
         soon().during(OperatorRequests.INTERVAL.plus(Duration.ofMillis(250)))
-                .until(() -> withBob(store).ban().isPresent());
+                .until(() -> store.accountOf("bob").isBanned());
     }
 
     @Test
@@ -107,8 +111,8 @@ class StoreMaintenanceTest {
     @Test
     void aNewKeyKeepsBansAndBudgetsAndOpensNoOldBatch() throws IOException {
         byte[] batch = Files.readAllBytes(folder.resolve("00000001.batch"));
-        withBob(store).charge("bob", 5, 5);
-        new Dealings(store, List.of("carol")).ban(List.of("carol"), "a check failed");
+        store.accountOf("bob").charge(5, 5);
+        store.ban(List.of("carol"), "a check failed");
         List<StoreStatus.Peer> peers = store.status().peers();
         store.replaceKey(NEXT_KEY, () -> {});
         store.close();
@@ -121,7 +125,7 @@ class StoreMaintenanceTest {
 
     @Test
     void afterACrashWhileTheKeyIsSavedEitherKeyOpensTheStoreAndThenThatOneAlone() throws IOException {
-        withBob(store).charge("bob", 5, 5);
+        store.accountOf("bob").charge(5, 5);
         assertThatThrownBy(() -> store.replaceKey(NEXT_KEY, () -> {
                     throw new StoreException("crashed");
                 }))

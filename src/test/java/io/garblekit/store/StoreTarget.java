@@ -1,7 +1,7 @@
 package io.garblekit.store;
 
-import static io.garblekit.store.Shelves.QUEUE;
-import static io.garblekit.testing.Depots.KEY;
+import static io.garblekit.store.Leases.QUEUE;
+import static io.garblekit.testing.Stores.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.security.BannedException;
@@ -34,9 +34,9 @@ public final class StoreTarget {
         List<Integer> spent = new ArrayList<>();
         try (Store store = Store.open(folder, KEY, options)) {
             assertThat(Store.inspect(folder, KEY, options).peers()).hasSize(1);
-            Lease lease = Shelves.lease(store);
+            Lease lease = Leases.lease(store);
             while (lease.available(QUEUE) > 0) {
-                spent.addAll(Shelves.spend(lease, 1));
+                spent.addAll(Leases.spend(lease, 1));
             }
         } catch (StoreException | BannedException refused) {
             // What it gave before must still be right.
@@ -49,10 +49,10 @@ public final class StoreTarget {
         Path folder = scratch.resolve("original");
         if (!Store.exists(folder)) {
             try (Store store = Store.openOrCreate(folder, KEY)) {
-                Lease lease = Shelves.lease(store);
-                Shelves.publish(lease, 0, 2, 40);
-                Shelves.publish(lease, 2, 2, 40);
-                Shelves.spend(lease, 1);
+                Lease lease = Leases.lease(store);
+                Leases.publish(lease, 0, 2, 40);
+                Leases.publish(lease, 2, 2, 40);
+                Leases.spend(lease, 1);
             }
         }
         return folder;

@@ -8,7 +8,7 @@ import io.garblekit.circuit.UInt;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.psi.SetIntersections;
-import io.garblekit.testing.Trio;
+import io.garblekit.testing.Match;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -67,7 +67,7 @@ record Scenario(String name, Job job, boolean stored) {
     }
 
     private static Scenario of(String name, Protocol protocol, boolean stored) {
-        List<String> parties = Trio.NAMES.subList(0, protocol.roles().size());
+        List<String> parties = Match.NAMES.subList(0, protocol.roles().size());
         CircuitBuilder circuit = new CircuitBuilder();
         List<UInt> inputs =
                 parties.stream().map(party -> circuit.unsigned(party, BITS)).toList();

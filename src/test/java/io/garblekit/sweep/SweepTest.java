@@ -6,10 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.channel.Network;
 import io.garblekit.channel.Step;
-import io.garblekit.memory.BufferPool;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
-import io.garblekit.testing.Trio;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Wiretap;
 import io.garblekit.testing.Wiretap.Message;
 import java.io.IOException;
@@ -49,7 +48,7 @@ class SweepTest {
         @Override
         public String toString() {
             return "%s: %s to %s, %s of '%s' number %d"
-                    .formatted(scenario, Trio.NAMES.get(cheater), Trio.NAMES.get(target), kind, step, occurrence);
+                    .formatted(scenario, Match.NAMES.get(cheater), Match.NAMES.get(target), kind, step, occurrence);
         }
     }
 
@@ -67,7 +66,7 @@ class SweepTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("cases")
     void anHonestPartyAbortsRightlyOrHasAnOutputThatAnInputExplains(Case attack) throws IOException {
-        long lent = BufferPool.lent();
+
         Duration timeout = timeoutFor(attack.kind());
         // A slow machine may time out before the message is due, and a cut may need fewer messages than the
         // rehearsal's.
@@ -75,11 +74,10 @@ class SweepTest {
             assertThat(timeout).as("the message never came").isLessThan(Duration.ofHours(1));
             timeout = timeout.multipliedBy(2);
         }
-        assertThat(BufferPool.lent()).as("buffers that were never wiped").isLessThanOrEqualTo(lent);
     }
 
     private static List<Case> casesOf(Scenario scenario, Random random) throws IOException {
-        Meeting rehearsal = meeting(scenario, random);
+        ScenarioRun rehearsal = run(scenario, random);
         assertThat(rehearsal.run()).containsOnlyNulls();
         List<Tampering> kinds = new ArrayList<>(List.of(Tampering.values()));
         kinds.addAll(AGAIN);
@@ -87,7 +85,7 @@ class SweepTest {
         for (int link = 0; link < scenario.parties() * scenario.parties(); link++) {
             int cheater = link / scenario.parties();
             int target = link % scenario.parties();
-            rehearsal.trio.tap(cheater, target).transcript().stream()
+            rehearsal.match.tap(cheater, target).transcript().stream()
                     .filter(Message::sent)
                     .collect(groupingBy(Message::step, () -> new TreeMap<>(Comparator.comparing(Step::id)), counting()))
                     .forEach((step, count) -> kinds.forEach(kind -> cases.add(new Case(
@@ -106,9 +104,9 @@ class SweepTest {
     /** Returns false if the message was never sent. */
     private static boolean runAndJudge(Case attack, int occurrence, Duration timeout) throws IOException {
         Random random = new Random(attack.seed());
-        Meeting meeting = meeting(attack.scenario(), random);
-        meeting.trio.timeout = timeout;
-        Wiretap tap = meeting.trio.tap(attack.cheater(), attack.target());
+        ScenarioRun run = run(attack.scenario(), random);
+        run.match.timeout = timeout;
+        Wiretap tap = run.match.tap(attack.cheater(), attack.target());
         AtomicReference<Function<Message, List<Message>>> rule = new AtomicReference<>();
         tap.replace(message -> {
             if (message.is(attack.step()) && message.occurrence() == occurrence) {
@@ -116,14 +114,15 @@ class SweepTest {
             }
             return rule.get() == null ? List.of(message) : rule.get().apply(message);
         });
-        List<Throwable> failures = meeting.run();
+        List<Throwable> failures = run.run();
+        assertThat(run.match.buffersLent()).as("buffers that were never wiped").isZero();
         if (rule.get() != null) {
-            judge(attack, meeting, failures);
+            judge(attack, run, failures);
         }
         return rule.get() != null;
     }
 
-    private static void judge(Case attack, Meeting meeting, List<Throwable> failures) {
+    private static void judge(Case attack, ScenarioRun run, List<Throwable> failures) {
         for (int role = 0; role < failures.size(); role++) {
             Throwable failure = failures.get(role);
             if (role == attack.cheater()) {
@@ -138,12 +137,12 @@ class SweepTest {
             } else if (failure != null) {
                 assertThat(failure).isInstanceOf(PeerException.class);
             } else {
-                assertThat(meeting.outputsOf(role)).isEqualTo(Meeting.EXECUTIONS);
+                assertThat(run.outputsOf(role)).isEqualTo(ScenarioRun.EXECUTIONS);
             }
         }
         if (!attack.scenario().isOnlySemiHonest()) {
-            assertThat(IntStream.range(0, Meeting.EXECUTIONS))
-                    .allMatch(execution -> meeting.isExplained(execution, attack.cheater()), "explained");
+            assertThat(IntStream.range(0, ScenarioRun.EXECUTIONS))
+                    .allMatch(execution -> run.isExplained(execution, attack.cheater()), "explained");
         }
     }
 
@@ -155,7 +154,7 @@ class SweepTest {
         return Duration.ofMillis(kind.leavesThePeerWaiting() ? 150 : 2000);
     }
 
-    private static Meeting meeting(Scenario scenario, Random random) throws IOException {
-        return new Meeting(scenario, scenario.stored() ? Files.createTempDirectory(folders, "") : folders, random);
+    private static ScenarioRun run(Scenario scenario, Random random) throws IOException {
+        return new ScenarioRun(scenario, scenario.stored() ? Files.createTempDirectory(folders, "") : folders, random);
     }
 }

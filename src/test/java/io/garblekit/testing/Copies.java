@@ -13,7 +13,7 @@ public final class Copies {
     private Copies() {}
 
     public static Store open(Path folder, Path copy) {
-        return Store.open(copy, Depots.KEY, adopt(folder, copy, StoreOptions.defaults()));
+        return Store.open(copy, Stores.KEY, adopt(folder, copy, StoreOptions.defaults()));
     }
 
     /** Returns the options that name the copy's own anchor. */
@@ -25,7 +25,7 @@ public final class Copies {
                 Files.deleteIfExists(earlier.resolve("ledger"));
             }
             StoreOptions elsewhere = options.withAnchors(anchors);
-            new StoreMaintenance(copy, Depots.KEY, elsewhere).adopt();
+            new StoreMaintenance(copy, Stores.KEY, elsewhere).adopt();
             return elsewhere;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

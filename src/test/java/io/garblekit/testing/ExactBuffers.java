@@ -4,7 +4,6 @@ import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Buffer;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.IdentityHashMap;
@@ -20,22 +19,21 @@ public final class ExactBuffers {
         if (!Boolean.getBoolean("sanitize")) {
             return kernel;
         }
-        return (Kernel) Proxy.newProxyInstance(
-                Kernel.class.getClassLoader(), new Class<?>[] {Kernel.class}, (proxy, method, arguments) -> {
-                    IdentityHashMap<Buffer, Buffer> copies = new IdentityHashMap<>();
-                    for (int i = 0; arguments != null && i < arguments.length; i++) {
-                        if (arguments[i] instanceof Buffer buffer) {
-                            arguments[i] = copies.computeIfAbsent(buffer, ExactBuffers::copyOf);
-                        }
-                    }
-                    try {
-                        return method.invoke(kernel, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    } finally {
-                        copies.forEach(Buffer::copyFrom);
-                    }
-                });
+        return KernelSpy.intercepting(kernel, (family, method, arguments) -> {
+            IdentityHashMap<Buffer, Buffer> copies = new IdentityHashMap<>();
+            for (int i = 0; i < arguments.length; i++) {
+                if (arguments[i] instanceof Buffer buffer) {
+                    arguments[i] = copies.computeIfAbsent(buffer, ExactBuffers::copyOf);
+                }
+            }
+            try {
+                return method.invoke(family, arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            } finally {
+                copies.forEach(Buffer::copyFrom);
+            }
+        });
     }
 
     private static Buffer copyOf(Buffer buffer) {

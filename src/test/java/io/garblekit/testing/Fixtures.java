@@ -14,7 +14,6 @@ import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.kernel.jni.NativeKernel;
-import io.garblekit.kernel.jni.NativeLibrary;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.ot.OtExtension;
@@ -100,12 +99,12 @@ public final class Fixtures {
     }
 
     /** The portable one, and the native one on each path that this machine has. */
-    public static List<Kernel> kernels() throws NativeLibrary.UnavailableException {
-        List<Kernel> kernels = new ArrayList<>(List.of(new PortableKernel()));
+    public static List<Kernel> kernels() {
+        List<Kernel> kernels = new ArrayList<>(List.of(PortableKernel.create()));
         if (Backend.diagnose().nativeKernel().isPresent()) {
             Stream.of(Set.of(AESNI), Set.of(AESNI, SHA_NI), Set.of(AESNI, VAES), Set.of(AESNI, VAES, VAES512))
-                    .filter(NativeLibrary.load()::containsAll)
-                    .forEach(features -> kernels.add(ExactBuffers.whenSanitizing(new NativeKernel(features))));
+                    .filter(NativeKernel.supported()::containsAll)
+                    .forEach(features -> kernels.add(ExactBuffers.whenSanitizing(NativeKernel.create(features))));
         }
         return kernels;
     }

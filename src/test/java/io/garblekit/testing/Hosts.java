@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 
 /** Long-lived parties in this JVM, each with its own network and store, that a test stops and starts. */
 public final class Hosts implements AutoCloseable {
-    public final Depots depots;
+    public final Stores stores;
 
     /** Gives each new connection of a party its tap. */
     public final Map<String, Supplier<Wiretap>> taps = new ConcurrentHashMap<>();
@@ -30,14 +30,14 @@ public final class Hosts implements AutoCloseable {
     private record Host(Store store, Network network, Deque<AutoCloseable> parts) {}
 
     public Hosts(Path folder, List<String> parties) {
-        this.depots = new Depots(folder);
+        this.stores = new Stores(folder);
         this.loopback = Loopback.of(parties);
     }
 
     /** On the party's host, which is started unless it runs. What it returns is closed with the host. */
     public <T extends AutoCloseable> T start(String party, BiFunction<Network, PartyOptions, T> starting) {
         Host host = running.computeIfAbsent(
-                party, name -> new Host(depots.open(name), loopback.start(name), new ConcurrentLinkedDeque<>()));
+                party, name -> new Host(stores.open(name), loopback.start(name), new ConcurrentLinkedDeque<>()));
         Network tapped = Wiretap.onEachConnection(
                 host.network(), () -> Optional.ofNullable(taps.get(party)).map(Supplier::get));
         T part = starting.apply(tapped, PartyOptions.defaults().withStore(host.store()));

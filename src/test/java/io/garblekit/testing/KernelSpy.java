@@ -1,34 +1,46 @@
 package io.garblekit.testing;
 
-import io.garblekit.backend.Backend;
+import io.garblekit.kernel.CipherKernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.kernel.Kernel;
-import io.garblekit.memory.Buffer;
+import io.garblekit.kernel.LegoKernel;
+import io.garblekit.kernel.LinearKernel;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.Arrays;
-import java.util.List;
 import java.util.function.BiConsumer;
 
-/** A kernel that reports each call after making it. */
+/** Wraps every family of a kernel's loops. */
 public final class KernelSpy {
-    private KernelSpy() {}
-
-    public static Kernel of(Kernel kernel, BiConsumer<Method, Object[]> after) {
-        return (Kernel) Proxy.newProxyInstance(
-                Kernel.class.getClassLoader(), new Class<?>[] {Kernel.class}, (proxy, method, arguments) -> {
-                    Object result = method.invoke(kernel, arguments);
-                    after.accept(method, arguments == null ? new Object[0] : arguments);
-                    return result;
-                });
+    /** Makes a call on the real family. */
+    public interface Interceptor {
+        Object call(Object family, Method method, Object[] arguments) throws Throwable;
     }
 
-    /** The fastest kernel, listing each call with the sizes of its buffers. */
-    public static Kernel listingInto(List<String> work) {
-        return of(
-                Backend.AUTO.kernel(),
-                (method, arguments) -> work.add(method.getName()
-                        + Arrays.stream(arguments)
-                                .filter(Buffer.class::isInstance)
-                                .toList()));
+    private KernelSpy() {}
+
+    /** Returns a kernel that reports each call after making it. */
+    public static Kernel of(Kernel kernel, BiConsumer<Method, Object[]> after) {
+        return intercepting(kernel, (family, method, arguments) -> {
+            Object result = method.invoke(family, arguments);
+            after.accept(method, arguments);
+            return result;
+        });
+    }
+
+    public static Kernel intercepting(Kernel kernel, Interceptor interceptor) {
+        return new Kernel(
+                kernel.name(),
+                kernel.isNative(),
+                wrap(GateKernel.class, kernel.gates(), interceptor),
+                wrap(CipherKernel.class, kernel.ciphers(), interceptor),
+                wrap(LinearKernel.class, kernel.linear(), interceptor),
+                wrap(LegoKernel.class, kernel.lego(), interceptor));
+    }
+
+    private static <T> T wrap(Class<T> type, T family, Interceptor interceptor) {
+        InvocationHandler handler = (proxy, method, arguments) ->
+                interceptor.call(family, method, arguments == null ? new Object[0] : arguments);
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 }

@@ -10,7 +10,6 @@ import io.garblekit.Values;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.protocol.Protocol;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A small job under any protocol: the last party learns its number plus a thousand of each other party. */
 public final class Sums {
@@ -22,20 +21,11 @@ public final class Sums {
     private Sums() {}
 
     public static Job job(String protocol) {
-        return job(Stream.of(
-                        Protocols.lindellRiva(),
-                        Protocols.dualEx(),
-                        Protocols.lego(),
-                        Protocols.threeParty(),
-                        Protocols.shelatShen(),
-                        Protocols.yao())
-                .filter(known -> known.name().equals(protocol))
-                .findFirst()
-                .orElseThrow());
+        return job(Protocols.named(protocol).orElseThrow());
     }
 
     public static Job job(Protocol protocol) {
-        return job(protocol, Trio.NAMES.subList(0, protocol.roles().size()).toArray(String[]::new));
+        return job(protocol, Match.NAMES.subList(0, protocol.roles().size()).toArray(String[]::new));
     }
 
     public static Job job(Protocol protocol, String... parties) {

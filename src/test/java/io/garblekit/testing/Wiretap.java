@@ -1,6 +1,7 @@
 package io.garblekit.testing;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.channel.ExpectedMessage;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.Step;
 import io.garblekit.channel.Traffic;
@@ -41,6 +42,7 @@ public final class Wiretap {
     private final Map<String, Integer> counts = new HashMap<>();
     private final List<Function<Message, List<Message>>> rules = new CopyOnWriteArrayList<>();
     private final Map<Step, Runnable> afterReceiving = new ConcurrentHashMap<>();
+    private final List<MemoryAccount> accounts = new CopyOnWriteArrayList<>();
     private volatile Consumer<Message> listener = message -> {};
 
     /** Adds each message's outline to the list as it passes. */
@@ -113,6 +115,11 @@ public final class Wiretap {
                 .toList();
     }
 
+    /** Returns the buffers that the parties on this tap have taken and not wiped. */
+    public long buffersLent() {
+        return accounts.stream().mapToLong(MemoryAccount::buffersLent).sum();
+    }
+
     public Channel on(Channel channel) {
         return new Tapped(channel, 0);
     }
@@ -183,6 +190,11 @@ public final class Wiretap {
         }
 
         @Override
+        public void expect(ExpectedMessage message) {
+            inner.expect(message);
+        }
+
+        @Override
         public void coalesce(Runnable sends) {
             inner.coalesce(sends);
         }
@@ -214,6 +226,7 @@ public final class Wiretap {
 
         @Override
         public void countMemoryIn(MemoryAccount account) {
+            accounts.add(account);
             inner.countMemoryIn(account);
         }
 

@@ -1,45 +1,36 @@
 package io.garblekit.channel.tls;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.garblekit.annotation.Internal;
-import io.garblekit.circuit.TextFiles;
+import io.garblekit.io.PrivateFiles;
+import io.garblekit.io.TextFiles;
 import io.garblekit.security.InvalidInputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.PrivateKey;
-import java.security.cert.CertificateEncodingException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.util.io.pem.PemObject;
-import org.bouncycastle.util.io.pem.PemWriter;
+import org.bouncycastle.util.io.pem.PemReader;
 
 /** Keys and certificates on disk. */
 public final class PemFiles {
     private static final int MAX_BYTES = 1 << 20;
-    private static final Pattern PEM_CERTIFICATE =
-            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");
+    private static final String CERTIFICATE = "CERTIFICATE";
 
     private PemFiles() {}
 
@@ -48,26 +39,18 @@ public final class PemFiles {
         return readCertificates(file).get(0);
     }
 
-    /** All of them, such as a chain or a company's authorities; at least one. */
+    /** Returns all certificates of a PEM file, such as a chain or a company's authorities, or the one of a DER file. */
     public static List<X509Certificate> readCertificates(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(MAX_BYTES);
-            String text = TextFiles.read(new ByteArrayInputStream(content), MAX_BYTES);
-            // A PEM file may hold other things too, such as the key.
-            List<byte[]> encoded = PEM_CERTIFICATE
-                    .matcher(text)
-                    .results()
-                    .map(block -> block.group().getBytes(UTF_8))
-                    .toList();
+        try (PemReader pem = new PemReader(new StringReader(textOf(file, "the certificate")))) {
             List<X509Certificate> certificates = new ArrayList<>();
-            for (byte[] bytes : encoded.isEmpty() ? List.of(content) : encoded) {
-                certificates.add((X509Certificate)
-                        CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(bytes)));
+            // A PEM file may hold other things too, such as the key.
+            for (PemObject item; (item = pem.readPemObject()) != null; ) {
+                if (item.getType().equals(CERTIFICATE)) {
+                    certificates.add(decode(item.getContent()));
+                }
             }
-            return List.copyOf(certificates);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read the certificate", file, e);
-        } catch (CertificateException e) {
+            return certificates.isEmpty() ? List.of(decode(Files.readAllBytes(file))) : List.copyOf(certificates);
+        } catch (CertificateException | IOException | IllegalStateException e) {
             throw new InvalidInputException(file + " is not an X.509 certificate", e);
         }
     }
@@ -83,12 +66,7 @@ public final class PemFiles {
     }
 
     static PrivateKey readKey(Path file) {
-        String text;
-        try (InputStream in = Files.newInputStream(file)) {
-            text = TextFiles.read(in, MAX_BYTES);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read the private key", file, e);
-        }
+        String text = textOf(file, "the private key");
         String notAKey = file + " does not hold an unencrypted private key in PEM form";
         try (PEMParser parser = new PEMParser(new StringReader(text))) {
             // OpenSSL may put the curve's parameters first.
@@ -106,35 +84,36 @@ public final class PemFiles {
     }
 
     static void writeKey(Path file, PrivateKey key) {
-        List<PemObject> pem = List.of(new PemObject("PRIVATE KEY", key.getEncoded()));
-        if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            write(file, pem, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        } else {
-            write(file, pem);
-        }
+        PrivateFiles.create(file, toPem(List.of(new PemObject("PRIVATE KEY", key.getEncoded()))));
     }
 
     static void writeCertificates(Path file, List<X509Certificate> chain) {
         try {
-            List<PemObject> pem = new ArrayList<>();
-            for (X509Certificate certificate : chain) {
-                pem.add(new PemObject("CERTIFICATE", certificate.getEncoded()));
-            }
-            write(file, pem);
-        } catch (CertificateEncodingException e) {
-            throw new InvalidInputException("the certificate cannot be encoded", e);
-        }
-    }
-
-    private static void write(Path file, List<PemObject> pem, FileAttribute<?>... attributes) {
-        Set<StandardOpenOption> options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        try (SeekableByteChannel out = Files.newByteChannel(file, options, attributes);
-                PemWriter writer = new PemWriter(Channels.newWriter(out, US_ASCII))) {
-            for (PemObject item : pem) {
-                writer.writeObject(item);
-            }
+            Files.writeString(file, toPem(chain), StandardOpenOption.CREATE_NEW);
         } catch (IOException e) {
             throw InvalidInputException.cannot("write", file, e);
         }
+    }
+
+    private static String toPem(List<?> items) {
+        StringWriter text = new StringWriter();
+        try (JcaPEMWriter writer = new JcaPEMWriter(text)) {
+            for (Object item : items) {
+                writer.writeObject(item);
+            }
+        } catch (IOException e) {
+            throw new InvalidInputException("the certificate cannot be encoded", e);
+        }
+        return text.toString();
+    }
+
+    /** A file that was pasted from a configuration may be indented. */
+    private static String textOf(Path file, String what) {
+        return TextFiles.read(file, what, MAX_BYTES).replaceAll("(?m)^\\h+", "");
+    }
+
+    private static X509Certificate decode(byte[] der) throws CertificateException {
+        return (X509Certificate)
+                CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(der));
     }
 }

@@ -1,7 +1,7 @@
 package io.garblekit.circuit.file;
 
 import io.garblekit.circuit.Circuit;
-import io.garblekit.circuit.TextFiles;
+import io.garblekit.io.TextFiles;
 import io.garblekit.security.InvalidInputException;
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -39,7 +39,7 @@ final class Aes {
             } else if (i % BYTES < 4) {
                 previous = AesSbox.apply(previous);
             }
-            bytes.add(addConstant(bytes.get(i - length).xor(previous), i % length == 0 ? roundConstant : 0));
+            bytes.add(AesSbox.addConstant(bytes.get(i - length).xor(previous), i % length == 0 ? roundConstant : 0));
             if (i % length == 0) {
                 roundConstant = ((roundConstant << 1) ^ ((roundConstant >>> 7) * REDUCTION)) & 0xff;
             }
@@ -55,10 +55,6 @@ final class Aes {
             state = add(round < rounds ? mixColumns(state) : state, toBytes(roundKeys.slice(BYTES * round, BYTES)));
         }
         return fromBytes(state, block);
-    }
-
-    static Wires addConstant(Wires value, int constant) {
-        return Wires.of(8, i -> ((constant >>> i) & 1) == 1 ? value.get(i).not() : value.get(i));
     }
 
     private static List<Wires> shiftRows(List<Wires> state) {

@@ -56,6 +56,10 @@ final class AesSbox {
             Wire right = signals.get(gate.right());
             signals.add(gate.isAnd() ? left.and(right) : left.xor(right));
         }
-        return Aes.addConstant(Wires.of(8, i -> signals.get(OUTPUTS.get(i))), AFFINE_CONSTANT);
+        return addConstant(Wires.of(8, i -> signals.get(OUTPUTS.get(i))), AFFINE_CONSTANT);
+    }
+
+    static Wires addConstant(Wires value, int constant) {
+        return Wires.of(8, i -> ((constant >>> i) & 1) == 1 ? value.get(i).not() : value.get(i));
     }
 }

@@ -6,7 +6,7 @@ import java.lang.ref.Reference;
 import java.util.function.LongToIntFunction;
 import org.slf4j.LoggerFactory;
 
-/** One of libOTe's senders or receivers, as roles.h describes it. It needs {@link LibOteLibrary} loaded. Thread-safe. */
+/** One of libOTe's senders or receivers, as roles.h describes it. It needs {@link NativeLibrary#LIBOTE} loaded. Thread-safe. */
 public final class LibOteParty implements AutoCloseable {
     private static final Cleaner BACKSTOP = Cleaner.create();
 

@@ -1,33 +1,47 @@
 package io.garblekit.kernel.jni;
 
 import io.garblekit.circuit.Segment;
+import io.garblekit.kernel.CipherKernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LegoKernel;
+import io.garblekit.kernel.LinearKernel;
 import io.garblekit.memory.Buffer;
+import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 
 /** The C++ kernels, on a chosen set of processor features. */
-public final class NativeKernel implements Kernel {
-    private final String name;
+public final class NativeKernel implements GateKernel, CipherKernel, LinearKernel, LegoKernel {
     private final int features;
 
-    /** The features must include AES-NI and be among those that {@link NativeLibrary#load} returned. */
-    public NativeKernel(Set<InstructionSet> instructionSets) {
-        this.features = instructionSets.stream().mapToInt(set -> set.flag).sum();
-        if (instructionSets.contains(InstructionSet.VAES512)) {
-            this.name = "native-vaes512";
-        } else {
-            this.name = instructionSets.contains(InstructionSet.VAES) ? "native-vaes" : "native-aesni";
-        }
+    private NativeKernel(int features) {
+        this.features = features;
     }
 
-    @Override
-    public String name() {
-        return name;
+    /** Loads the library, once for each class loader, and returns why it cannot be used here, if it cannot. */
+    public static Optional<String> obstacle() {
+        return NativeLibrary.KERNELS
+                .obstacle()
+                .or(() -> supported().contains(InstructionSet.AESNI)
+                        ? Optional.empty()
+                        : Optional.of("the processor lacks " + InstructionSet.AESNI.description()));
     }
 
-    @Override
-    public boolean isNative() {
-        return true;
+    /** Returns the features that this processor has. The library must be loaded. */
+    public static Set<InstructionSet> supported() {
+        Set<InstructionSet> supported = EnumSet.allOf(InstructionSet.class);
+        supported.removeIf(set -> (Natives.features() & set.flag) == 0);
+        return supported;
+    }
+
+    /** The features must include AES-NI, and be among the supported ones. */
+    public static Kernel create(Set<InstructionSet> features) {
+        NativeKernel all =
+                new NativeKernel(features.stream().mapToInt(set -> set.flag).sum());
+        String narrower = features.contains(InstructionSet.VAES) ? "native-vaes" : "native-aesni";
+        return new Kernel(
+                features.contains(InstructionSet.VAES512) ? "native-vaes512" : narrower, true, all, all, all, all);
     }
 
     @Override
@@ -104,11 +118,6 @@ public final class NativeKernel implements Kernel {
     public void evaluateBuckets(
             Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
         check(Natives.evaluateBuckets(features, segment.code(), size, labels, buckets, solders, delta));
-    }
-
-    @Override
-    public String toString() {
-        return name + ((features & InstructionSet.SHA_NI.flag) != 0 ? " with SHA-NI" : "");
     }
 
     private static void check(boolean accepted) {

@@ -1,7 +1,7 @@
 package io.garblekit.kernel.jni;
 
 /**
- * P-256 by the system's OpenSSL, for use once {@link OpenSslLibrary} has loaded. A point is uncompressed, or all zeros for the
+ * P-256 by the system's OpenSSL, for use once {@link NativeLibrary#OPENSSL} has loaded. A point is uncompressed, or all zeros for the
  * identity, and a scalar is big-endian. Each entry fills its last argument, or returns false if another is not what it should be.
  */
 public final class OpenSslNatives {

@@ -1,13 +1,13 @@
 package io.garblekit.kernel.portable;
 
 import io.garblekit.circuit.Segment;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LegoKernel;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** {@link Kernel#evaluateBuckets}, a bucket at a time. */
+/** {@link LegoKernel#evaluateBuckets}, a bucket at a time. */
 final class PortableBuckets implements Segment.Visitor {
     private static final int BLOCK = Buffer.BLOCK;
 
@@ -27,8 +27,8 @@ final class PortableBuckets implements Segment.Visitor {
     }
 
     static void evaluate(Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
-        long blocks = (long) size * Kernel.GATE_BLOCKS + (size - 1L) * Kernel.AUTHENTICATOR_BLOCKS;
-        Sizes.require(size >= 1 && size <= Kernel.MAX_BUCKET && delta.size() == BLOCK);
+        long blocks = (long) size * LegoKernel.GATE_BLOCKS + (size - 1L) * LegoKernel.AUTHENTICATOR_BLOCKS;
+        Sizes.require(size >= 1 && size <= LegoKernel.MAX_BUCKET && delta.size() == BLOCK);
         Sizes.require(buckets.size() == Sizes.items(solders, 2 * BLOCK) * blocks * BLOCK);
         PortableBuckets gates = new PortableBuckets(size, labels, buckets, solders, delta);
         Sizes.run(segment, gates);

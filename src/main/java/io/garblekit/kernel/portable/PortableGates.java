@@ -1,7 +1,7 @@
 package io.garblekit.kernel.portable;
 
 import io.garblekit.circuit.Segment;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Buffer;
 
 /** Half-gates (Zahur, Rosulek and Evans, 2015) on one copy of a segment, a gate at a time. */
@@ -36,7 +36,7 @@ final class PortableGates implements Segment.Visitor {
 
     static void run(Mode mode, Segment segment, Buffer labels, Buffer keys, long group, Buffer tables, int offset) {
         int copies = Sizes.items(keys, BLOCK);
-        Sizes.require(copies == 1 || copies == Kernel.LANES);
+        Sizes.require(copies == 1 || copies == GateKernel.LANES);
         Sizes.require(Sizes.part(labels, copies, BLOCK) >= Segment.RESERVED_SLOTS * BLOCK);
         int stride = Sizes.part(tables, copies, 1);
         try {
@@ -72,7 +72,7 @@ final class PortableGates implements Segment.Visitor {
         } else {
             evaluateAnd(a, b, out, 2 * position);
         }
-        table += Kernel.TABLE_BYTES;
+        table += GateKernel.TABLE_BYTES;
     }
 
     /** A negated operand adds the slot of true, which holds Δ; any other adds the slot of false, which holds zero. */

@@ -1,11 +1,11 @@
 package io.garblekit.kernel.portable;
 
 import io.garblekit.circuit.Segment;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LegoKernel;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 
-/** {@link Kernel#solder}, a gate at a time. */
+/** {@link LegoKernel#solder}, a gate at a time. */
 record PortableSolder(int itemBytes, Buffer slots, Cursor heads, Cursor solders) implements Segment.Visitor {
     @Override
     public void xor(int a, int b, int out) {

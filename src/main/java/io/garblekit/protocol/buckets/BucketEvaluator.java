@@ -3,17 +3,17 @@ package io.garblekit.protocol.buckets;
 import io.garblekit.channel.Channel;
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.garbling.GarbledInput;
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.OutputTokens;
 import io.garblekit.garbling.TableStream;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.TableMask;
-import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.common.TableMask;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.Workers;
 import io.garblekit.security.CheatingException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,7 +29,7 @@ public final class BucketEvaluator {
     private record Opened(Shape.Online header, GarbledInput input, TableMask mask) {}
 
     private final Toolkit toolkit;
-    private final GarblingScheme garbling;
+    private final HalfGates garbling;
     private final KeyCommitments commitments;
     private final Workers workers;
     private final Bits firstPositions;
@@ -51,7 +51,7 @@ public final class BucketEvaluator {
             Result[] results = new Result[bucket.size()];
             workers.inParts(Workers.laneTasks(bucket.size()), part -> {
                 List<Result> own = evaluateTogether(Workers.laneItems(bucket, part), correction);
-                IntStream.range(0, own.size()).forEach(i -> results[part * Kernel.LANES + i] = own.get(i));
+                IntStream.range(0, own.size()).forEach(i -> results[part * GateKernel.LANES + i] = own.get(i));
             });
             return List.of(results);
         }

@@ -2,7 +2,7 @@ package io.garblekit.protocol.buckets;
 
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.Limits;
+import io.garblekit.protocol.common.Limits;
 import io.garblekit.security.InvalidInputException;
 
 /** What keeps the sizes of a batch within buffers and numbers. */

@@ -1,115 +1,69 @@
 package io.garblekit.protocol.buckets;
 
-import io.garblekit.memory.Bits;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Limits;
-import io.garblekit.protocol.Margin;
-import io.garblekit.protocol.Session;
-import io.garblekit.security.StoreException;
+import io.garblekit.protocol.common.Limits;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.FixedInput;
+import io.garblekit.protocol.spi.PreprocessingSession;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Numbers the batches of a connection, and passes their records through the store.
+ * A session of a protocol with buckets. It numbers the batches, and passes their records through the store.
  *
- * @param <D> what the protocol derives from a computation, once
+ * @param <L> the layout that the protocol derives, once, from each computation
  */
-public abstract class BucketSession<D> implements Session {
-    private final Environment environment;
-    private final Map<String, D> designs = new HashMap<>();
+public abstract class BucketSession<L> extends PreprocessingSession {
+    private final Map<String, L> layouts = new HashMap<>();
     private long nextSerial;
-    private int marginWithRoom;
-    private String currentQueue = "";
-    private int leftInCurrentBatch;
 
     protected BucketSession(Environment environment) {
-        this.environment = environment;
+        super(environment);
         this.nextSerial = environment.firstSerial();
     }
 
-    protected abstract D design(Computation computation);
+    protected abstract L newLayout(Computation computation);
 
-    /** Whether this party checks the other's circuits, and so asks for a margin. */
+    /** Returns whether this party checks the other's circuits, and so asks for a margin. */
     protected abstract boolean checks();
 
-    protected abstract long peakBytes(D design, int executions, int margin);
+    protected abstract long peakBytes(L layout, int executions, int margin);
 
-    /** Returns one record for each execution, numbered from {@code firstSerial}. */
-    protected abstract List<StoredRecord> offline(
-            D design, int executions, Domain domain, long firstSerial, Runnable hearCall);
-
-    protected abstract List<Bits> online(D design, List<StoredRecord> records, List<Bits> inputs, Runnable hearCall);
+    /** Runs the offline phase, and returns one record for each execution, numbered from {@code firstSerial}. */
+    protected abstract List<StoredRecord> makeRecords(L layout, int executions, Domain domain, long firstSerial);
 
     @Override
-    public final void requireFeasible(Computation computation, int executions) {
-        marginWithRoom = checks() ? environment.challenges().nextMargin() : 0;
-        environment.store().requireRoom(peakBytes(designOf(computation), executions, marginWithRoom), 0);
+    protected final void requireRoom(Computation computation, int executions) {
+        int margin = checks() ? environment.challenges().nextMargin() : 0;
+        environment.store().requireRoom(peakBytes(layoutOf(computation), executions, margin), 0);
     }
 
     @Override
-    public final void preprocess(Computation computation, int executions, Runnable hearCall) {
+    protected final void offline(Computation computation, int executions, FixedInput fixed) {
         long firstSerial = nextSerial;
         nextSerial += executions;
         Domain domain = environment.domain().child(computation.digest(), firstSerial);
-        List<StoredRecord> records = offline(designOf(computation), executions, domain, firstSerial, hearCall);
+        List<StoredRecord> records = makeRecords(layoutOf(computation), executions, domain, firstSerial);
         environment.store().publish(computation.digest(), records);
     }
 
     @Override
-    public final int available(Computation computation) {
-        return environment.store().available(computation.digest());
-    }
-
-    @Override
-    public final int batchLimit(Computation computation) {
+    protected final int batchLimit(Computation computation) {
         return Limits.onlineAtOnce(computation);
     }
 
-    @Override
-    public final List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall) {
-        currentQueue = computation.digest();
-        leftInCurrentBatch = leftInBatchAfter(inputs.size());
-        List<StoredRecord> records = environment.store().spend(currentQueue, inputs.size());
-        try {
-            return online(designOf(computation), records, inputs, hearCall);
-        } finally {
-            records.forEach(StoredRecord::close);
+    /** The margin that the parties have agreed on may be larger than the one for which room was reserved. */
+    protected final void requireRoomWith(Margin margin, L layout, int executions) {
+        if (margin.bits() > 0) {
+            environment.store().requireRoom(peakBytes(layout, executions, margin.bits()), 0);
         }
     }
 
-    /** The margin that the parties agree on may be larger than the one that was expected. */
-    protected final void requireRoom(D design, int executions, Margin margin) {
-        if (margin.bits() > marginWithRoom) {
-            environment.store().requireRoom(peakBytes(design, executions, margin.bits()), 0);
-        }
-    }
-
-    /** Spends the rest of the batch that the running call's last execution is from. Its others are from earlier batches. */
-    protected final void destroyCurrentBatch(Throwable cause) {
-        try {
-            environment.store().spend(currentQueue, leftInCurrentBatch).forEach(StoredRecord::close);
-        } catch (StoreException e) {
-            cause.addSuppressed(e);
-        }
-    }
-
-    private int leftInBatchAfter(int spent) {
-        int end = 0;
-        for (RecordStore.Remainder batch : environment.store().batches(currentQueue)) {
-            end += batch.records();
-            if (end >= spent) {
-                return end - spent;
-            }
-        }
-        return 0;
-    }
-
-    private D designOf(Computation computation) {
-        return designs.computeIfAbsent(computation.digest(), unused -> design(computation));
+    protected final L layoutOf(Computation computation) {
+        return layouts.computeIfAbsent(computation.digest(), unused -> newLayout(computation));
     }
 }

@@ -2,7 +2,7 @@ package io.garblekit.protocol.buckets;
 
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.garbling.GarblingKeys;
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.OutputTokens;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.garbling.WireLabels;
@@ -11,8 +11,8 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.TableMask;
+import io.garblekit.protocol.common.TableMask;
+import io.garblekit.protocol.spi.Environment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +22,7 @@ final class BundleMaker {
     record Bundle(Buffer header, Buffer tokens) {}
 
     private final Toolkit toolkit;
-    private final GarblingScheme garbling;
+    private final HalfGates garbling;
     private final KeyCommitments commitments;
 
     BundleMaker(Environment environment) {

@@ -4,7 +4,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.TableMask;
+import io.garblekit.protocol.common.TableMask;
 import java.util.Arrays;
 import java.util.List;
 

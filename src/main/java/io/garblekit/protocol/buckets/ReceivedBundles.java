@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.garblekit.channel.Channel;
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.garbling.TableStream;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
+import io.garblekit.protocol.spi.Workers;
 import io.garblekit.security.CheatingException;
 import java.util.Arrays;
 import java.util.List;
@@ -32,16 +32,16 @@ public final class ReceivedBundles implements AutoCloseable {
 
     private final Environment environment;
     private final Toolkit toolkit;
-    private final Lot lot;
+    private final CircuitSet circuits;
     private final Shape shape;
     private final @Nullable Held[] held;
 
-    public ReceivedBundles(Environment environment, Lot lot) {
+    public ReceivedBundles(Environment environment, CircuitSet circuits) {
         this.environment = environment;
         this.toolkit = environment.toolkit();
-        this.lot = lot;
-        this.shape = lot.shape();
-        this.held = new Held[lot.sizes().circuits()];
+        this.circuits = circuits;
+        this.shape = circuits.shape();
+        this.held = new Held[circuits.sizes().circuits()];
     }
 
     public static long footprint(Shape shape) {
@@ -50,7 +50,7 @@ public final class ReceivedBundles implements AutoCloseable {
 
     /** Treats every bundle alike, although the cut is known: a difference in pace would show it to the garbler. */
     public void receive(int task, Channel stream) {
-        List<Copy> copies = lot.copiesOfTask(task);
+        List<Copy> copies = circuits.copiesOfTask(task);
         RecordStore store = environment.store();
         for (Copy copy : copies) {
             held[copy.index()] =
@@ -74,7 +74,10 @@ public final class ReceivedBundles implements AutoCloseable {
         try (Arena arena = toolkit.arena()) {
             List<SeededCopy> seeded = IntStream.range(0, copies.size())
                     .mapToObj(i -> new SeededCopy(
-                            toolkit, copies.get(i), seeds.item(task * Kernel.LANES + i, SeededCopy.SEED_BYTES), arena))
+                            toolkit,
+                            copies.get(i),
+                            seeds.item(task * GateKernel.LANES + i, SeededCopy.SEED_BYTES),
+                            arena))
                     .toList();
             Buffer scratch = arena.takePublic(TableStream.CHUNK);
             TableStream compare = (i, offset, expected) -> {

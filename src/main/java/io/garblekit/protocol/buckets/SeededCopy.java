@@ -2,7 +2,7 @@ package io.garblekit.protocol.buckets;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.garbling.GarblingKeys;
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -15,9 +15,9 @@ public final class SeededCopy {
     public static final int SEED_BYTES = Buffer.BLOCK;
 
     /** The stream of the generator that is the {@link InputOrder}'s to use. */
-    public static final int ORDER_STREAM = GarblingScheme.KEY_STREAM + 2;
+    public static final int ORDER_STREAM = HalfGates.KEY_STREAM + 2;
 
-    private static final int TABLE_KEY_STREAM = GarblingScheme.KEY_STREAM + 1;
+    private static final int TABLE_KEY_STREAM = HalfGates.KEY_STREAM + 1;
 
     private final Copy copy;
     private final Buffer seed;
@@ -50,18 +50,18 @@ public final class SeededCopy {
     }
 
     /** Sends the labels of the garbler's input and of the correction, and only then the key to the tables. */
-    public void open(GarblingScheme garbling, Bits input, Bits correction, Channel stream) {
+    public void open(HalfGates garbling, Bits input, Bits correction, Channel stream) {
         WireLabels wires = garbling.keys(prg, inputs().onlineBits(), arena).inputs();
         stream.send(BundleSteps.LABELS, garbling.encode(wires, input.append(correction), arena));
         stream.send(BundleSteps.TABLE_KEY, tableKey());
     }
 
     /** The labels of the garbler's random bits. */
-    public WireLabels randomLabels(GarblingScheme garbling) {
+    public WireLabels randomLabels(HalfGates garbling) {
         return keys(garbling).inputs().slice(inputs().onlineBits(), inputs().randomBits());
     }
 
-    WireLabels encodedLabels(GarblingScheme garbling) {
+    WireLabels encodedLabels(HalfGates garbling) {
         return keys(garbling).inputs().slice(inputs().onlineBits() + inputs().randomBits(), inputs().encodedBits());
     }
 
@@ -69,7 +69,7 @@ public final class SeededCopy {
         return seed;
     }
 
-    GarblingKeys keys(GarblingScheme garbling) {
+    GarblingKeys keys(HalfGates garbling) {
         return garbling.keys(prg, copy.shape().circuit().inputBits(), arena);
     }
 

@@ -1,30 +1,30 @@
 package io.garblekit.protocol.buckets;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.WireLabels;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.List;
 
 /** The garbler's side of a lot: it sends the bundles, and keeps each circuit's seed and tokens until they are dealt. */
 public final class SentBundles implements AutoCloseable {
     private final Environment environment;
     private final Toolkit toolkit;
-    private final Lot lot;
+    private final CircuitSet circuits;
     private final StoredRecord secrets;
 
-    public SentBundles(Environment environment, Lot lot) {
+    public SentBundles(Environment environment, CircuitSet circuits) {
         this.environment = environment;
         this.toolkit = environment.toolkit();
-        this.lot = lot;
-        this.secrets = environment.store().create((long) lot.sizes().circuits() * secretBytes(lot.shape()));
+        this.circuits = circuits;
+        this.secrets = environment.store().create((long) circuits.sizes().circuits() * secretBytes(circuits.shape()));
     }
 
     /** A circuit's seed, then its tokens. */
@@ -32,13 +32,13 @@ public final class SentBundles implements AutoCloseable {
         return SeededCopy.SEED_BYTES + shape.tokenBytes();
     }
 
-    /** One of the lot's {@link Lot#tasks}. */
+    /** One of the lot's {@link CircuitSet#tasks}. */
     public void send(int task, Channel stream) {
         try (Arena arena = toolkit.arena()) {
-            Cursor seeds = arena.take(Kernel.LANES, SeededCopy.SEED_BYTES)
+            Cursor seeds = arena.take(GateKernel.LANES, SeededCopy.SEED_BYTES)
                     .randomize(toolkit.random())
                     .cursor();
-            List<SeededCopy> copies = lot.copiesOfTask(task).stream()
+            List<SeededCopy> copies = circuits.copiesOfTask(task).stream()
                     .map(copy -> new SeededCopy(toolkit, copy, seeds.next(SeededCopy.SEED_BYTES), arena))
                     .toList();
             List<BundleMaker.Bundle> bundles = new BundleMaker(environment)
@@ -66,13 +66,14 @@ public final class SentBundles implements AutoCloseable {
 
     public Buffer tokens(Copy copy, Arena arena) {
         return secrets.read(
-                secretsAt(copy) + SeededCopy.SEED_BYTES, arena.take(lot.shape().tokenBytes()));
+                secretsAt(copy) + SeededCopy.SEED_BYTES,
+                arena.take(circuits.shape().tokenBytes()));
     }
 
     /** A pair of messages for each encoded wire. One carries its label in all the circuits, so they get one input. */
     public Buffer encodedLabelPairs(List<Copy> bucket, Arena arena) {
-        GarblingScheme garbling = environment.garbling();
-        int bits = lot.shape().inputs().encodedBits();
+        HalfGates garbling = environment.garbling();
+        int bits = circuits.shape().inputs().encodedBits();
         Buffer pair = arena.take(2 * bits, bucket.size() * Buffer.BLOCK);
         for (int i = 0; i < bucket.size(); i++) {
             try (Arena scratch = toolkit.arena()) {
@@ -89,6 +90,6 @@ public final class SentBundles implements AutoCloseable {
     }
 
     private long secretsAt(Copy copy) {
-        return (long) copy.index() * secretBytes(lot.shape());
+        return (long) copy.index() * secretBytes(circuits.shape());
     }
 }

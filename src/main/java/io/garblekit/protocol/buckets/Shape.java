@@ -2,7 +2,8 @@ package io.garblekit.protocol.buckets;
 
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.commitment.KeyCommitments;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.garbling.HalfGates;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
@@ -32,7 +33,7 @@ public record Shape(String name, CompiledCircuit circuit, InputLayout inputs, In
     }
 
     public long tableBytes() {
-        return circuit.ands() * Kernel.TABLE_BYTES;
+        return HalfGates.tableBytes(circuit);
     }
 
     /** Both tokens of every output wire. */
@@ -51,7 +52,7 @@ public record Shape(String name, CompiledCircuit circuit, InputLayout inputs, In
 
     /** What one thread needs to garble or check a set of lanes. */
     public long workingBytes() {
-        return Kernel.LANES * (3L * headerBytes() + (long) circuit.slots() * Buffer.BLOCK);
+        return GateKernel.LANES * (3L * headerBytes() + (long) circuit.slots() * Buffer.BLOCK);
     }
 
     public Online online(Buffer header) {

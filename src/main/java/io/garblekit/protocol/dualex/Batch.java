@@ -4,8 +4,8 @@ import io.garblekit.cutandchoose.Cut;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.Copy;
-import io.garblekit.protocol.buckets.Lot;
 import io.garblekit.protocol.buckets.RecordHeader;
 import java.util.List;
 
@@ -14,14 +14,14 @@ import java.util.List;
  *
  * @param firstSerial the number of its first execution
  */
-record Batch(Design design, CutSizes sizes, Domain domain, long firstSerial, int role) {
+record Batch(Layout layout, CutSizes sizes, Domain domain, long firstSerial, int role) {
     /** The circuits that this party garbles. */
-    Lot own() {
-        return new Lot(design.garbledBy(role), domain, sizes);
+    CircuitSet own() {
+        return new CircuitSet(layout.garbledBy(role), domain, sizes);
     }
 
-    Lot peers() {
-        return new Lot(design.garbledBy(1 - role), domain, sizes);
+    CircuitSet peers() {
+        return new CircuitSet(layout.garbledBy(1 - role), domain, sizes);
     }
 
     /** Each party cuts the other's circuits. */
@@ -45,7 +45,7 @@ record Batch(Design design, CutSizes sizes, Domain domain, long firstSerial, int
                     batch.domain(),
                     batch.own().copies(ofOwn.bucket(execution)),
                     batch.peers().copies(ofPeers.bucket(execution)));
-            return new Bucket(batch.design(), batch.role(), header);
+            return new Bucket(batch.layout(), batch.role(), header);
         }
     }
 }

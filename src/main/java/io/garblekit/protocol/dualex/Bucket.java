@@ -1,19 +1,19 @@
 package io.garblekit.protocol.dualex;
 
 import io.garblekit.memory.Arena;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.RecordHeader;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.psi.PsiRun;
 import java.util.List;
 
 /** The circuits of one execution as one role sees them, and the domains of its hashes. */
-record Bucket(Design design, int role, RecordHeader header) {
-    static Bucket read(StoredRecord record, Design design, int role, Arena arena) {
+record Bucket(Layout layout, int role, RecordHeader header) {
+    static Bucket read(StoredRecord record, Layout layout, int role, Arena arena) {
         return new Bucket(
-                design, role, RecordHeader.read(record, design.garbledBy(role), design.garbledBy(1 - role), arena));
+                layout, role, RecordHeader.read(record, layout.garbledBy(role), layout.garbledBy(1 - role), arena));
     }
 
     int peer() {
@@ -33,7 +33,7 @@ record Bucket(Design design, int role, RecordHeader header) {
     }
 
     int outputBits() {
-        return design.garbledBy(role).outputBits();
+        return layout.garbledBy(role).outputBits();
     }
 
     Domain labelDomain(int garbler) {
@@ -50,7 +50,7 @@ record Bucket(Design design, int role, RecordHeader header) {
 
     PsiRun psi(int sender, Toolkit toolkit) {
         return new PsiRun(
-                toolkit, domain("PSI from role " + sender), design.security().reconciliation(size()));
+                toolkit, domain("PSI from role " + sender), layout.security().reconciliation(size()));
     }
 
     private Domain domain(String purpose) {

@@ -2,7 +2,7 @@ package io.garblekit.protocol.dualex;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.cutandchoose.CutSizes;
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -10,11 +10,11 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.ot.SenderBatch;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Extensions;
 import io.garblekit.protocol.buckets.InputLayout;
+import io.garblekit.protocol.common.OtBatches;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,30 +24,30 @@ final class Bucketing {
     private final Environment environment;
     private final Toolkit toolkit;
     private final Batch.Selection selection;
-    private final Design design;
+    private final Layout layout;
     private final int role;
     private final CutSizes sizes;
     private final OtPair ots;
-    private final Holdings held;
+    private final UncutCircuits held;
     private final int psiTransfers;
 
-    Bucketing(Environment environment, Batch.Selection selection, OtPair ots, Holdings held) {
+    Bucketing(Environment environment, Batch.Selection selection, OtPair ots, UncutCircuits held) {
         this.environment = environment;
         this.toolkit = environment.toolkit();
         this.selection = selection;
-        this.design = selection.batch().design();
+        this.layout = selection.batch().layout();
         this.role = environment.role();
         this.sizes = selection.batch().sizes();
         this.ots = ots;
         this.held = held;
-        this.psiTransfers = design.security().reconciliation(sizes.bucket()).transfers();
+        this.psiTransfers = layout.security().reconciliation(sizes.bucket()).transfers();
     }
 
     /** One record for each execution. */
     List<StoredRecord> run() {
         List<StoredRecord> records = new ArrayList<>();
         while (records.size() < sizes.executions()) {
-            int end = Math.min(sizes.executions(), records.size() + Extensions.perExtension(psiTransfers));
+            int end = Math.min(sizes.executions(), records.size() + OtBatches.perExtension(psiTransfers));
             records.addAll(fill(IntStream.range(records.size(), end)
                     .mapToObj(selection::bucket)
                     .toList()));
@@ -57,7 +57,7 @@ final class Bucketing {
 
     private List<StoredRecord> fill(List<Bucket> buckets) {
         int count = buckets.size();
-        Costs costs = new Costs(design, sizes);
+        Costs costs = new Costs(layout, sizes);
         Bits[][] differences = new Bits[count][];
         ots.duplex()
                 .exchange(
@@ -88,7 +88,7 @@ final class Bucketing {
     /** δ_1 is zero, and is not sent. */
     private void sendDifferences(Bucket bucket, Channel stream) {
         List<Bits> differences = held.receivedOts().differences(bucket);
-        int bytes = Bits.bytesFor(design.orderOf(role).transfers());
+        int bytes = Bits.bytesFor(layout.orderOf(role).transfers());
         try (Arena arena = toolkit.arena()) {
             Buffer message = arena.take(bucket.size() - 1, bytes);
             for (int j = 1; j < bucket.size(); j++) {
@@ -99,7 +99,7 @@ final class Bucketing {
     }
 
     private Bits[] receiveDifferences(Channel stream) {
-        int bits = design.orderOf(1 - role).transfers();
+        int bits = layout.orderOf(1 - role).transfers();
         int bytes = Bits.bytesFor(bits);
         try (Arena arena = toolkit.arena()) {
             Buffer all = arena.take(sizes.bucket(), bytes);
@@ -121,7 +121,7 @@ final class Bucketing {
             new Translations(toolkit, bucket, role, translations).write(labelSeed, held.sent());
             stream.send(Steps.TRANSLATIONS, translations);
 
-            Buffer psiState = design.psi().prepareSender(bucket.psi(role, toolkit), psi, firstOt, stream, arena);
+            Buffer psiState = layout.psi().prepareSender(bucket.psi(role, toolkit), psi, firstOt, stream, arena);
             return ExecutionRecord.ownPart(
                     environment.store(), bucket, labelSeed, held.sent().seeds(bucket.own(), arena), psiState, arena);
         }
@@ -132,15 +132,15 @@ final class Bucketing {
             List<StoredRecord> circuits = admitCircuits(bucket, differences, stream, arena);
             Buffer translations = stream.receive(Steps.TRANSLATIONS, roomForTranslations(bucket, arena));
             Buffer psiState =
-                    design.psi().prepareReceiver(bucket.psi(bucket.peer(), toolkit), psi, firstOt, stream, arena);
+                    layout.psi().prepareReceiver(bucket.psi(bucket.peer(), toolkit), psi, firstOt, stream, arena);
             return ExecutionRecord.peersPart(environment.store(), translations, psiState, circuits);
         }
     }
 
     /** This party's random bits are the end of M·c_1, which is what the OTs give it in the peer's circuits. */
     private Buffer randomLabels(Bucket bucket, Arena arena) {
-        GarblingScheme garbling = environment.garbling();
-        InputLayout inputs = design.garbledBy(role).inputs();
+        HalfGates garbling = environment.garbling();
+        InputLayout inputs = layout.garbledBy(role).inputs();
         Buffer labels = arena.take(bucket.size(), inputs.randomBits() * Buffer.BLOCK);
         if (inputs.randomBits() > 0) {
             Bits values = held.sent()
@@ -160,7 +160,7 @@ final class Bucketing {
 
     /** In every circuit this party gets r = c_1, and the peer must open its own labels at M·δ_j. */
     private List<StoredRecord> admitCircuits(Bucket bucket, List<Bits> differences, Channel stream, Arena arena) {
-        InputLayout inputs = design.garbledBy(bucket.peer()).inputs();
+        InputLayout inputs = layout.garbledBy(bucket.peer()).inputs();
         int size = bucket.size();
         Bits choices = held.receivedOts().choicesOf(bucket.own().get(0));
         Buffer encoded = held.receivedOts().receiveAggregated(bucket, choices, stream, arena);
@@ -172,7 +172,7 @@ final class Bucketing {
             Cursor wires = labels.cursor();
             wires.next(inputs.randomBits() * Buffer.BLOCK).copyFrom(random.part(j, size));
             encoded.getColumn(j, size, wires.rest());
-            Bits offset = design.orderOf(bucket.peer()).encoding().decode(differences.get(j));
+            Bits offset = layout.orderOf(bucket.peer()).encoding().decode(differences.get(j));
             circuits.add(held.received().admit(bucket.peers().get(j), offset, labels, choices));
         }
         return circuits;

@@ -8,20 +8,20 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Environment;
 
 /** The two parties' commitments to their cuts. Each method is one round, in which both send. */
 record Cuts(Channel channel, Buffer ownSeed, SentCommitment own, ReceivedCommitment peers) {
-    /** {@code hearPeer} receives what the peer has sent before its commitment. */
-    static Cuts commit(Environment environment, Domain batch, Runnable hearPeer, Arena arena) {
+    /** Exchanges the commitments. The peer's margin comes before its commitment, and is received here too. */
+    static Cuts commit(Environment environment, Domain batch, Margin margin, Arena arena) {
         Channel channel = environment.channel();
         Toolkit toolkit = environment.toolkit();
         int role = environment.role();
         Buffer seed = arena.take(Cut.SEED_BYTES).randomize(toolkit.random());
         var own = SentCommitment.send(channel, toolkit, domainOf(batch, role), BundleSteps.CUT, seed, arena);
-        hearPeer.run();
+        margin.raiseToPeers();
         var peers = ReceivedCommitment.receive(channel, toolkit, domainOf(batch, 1 - role), BundleSteps.CUT, arena);
         return new Cuts(channel, seed, own, peers);
     }

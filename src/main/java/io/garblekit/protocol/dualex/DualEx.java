@@ -1,31 +1,40 @@
 package io.garblekit.protocol.dualex;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.ot.OtExtension;
 import io.garblekit.protocol.BucketSettings;
 import io.garblekit.protocol.BucketedProtocol;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.Session;
-import io.garblekit.protocol.StatisticalSecurity;
+import io.garblekit.protocol.buckets.BucketKeys;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.Key;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
+import io.garblekit.protocol.spi.Session;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.psi.TwoPhasePsi;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.Malicious;
+import io.garblekit.security.StatisticalSecurity;
 import io.garblekit.security.WeaklyMalicious;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /**
  * The online/offline dual execution of Rindal and Rosulek (2016), secure against a malicious party. Each party garbles for
  * the other, and both get the output. If a cheater's bad circuits escape the check, it learns one bit for each bucket that they
  * fill, and cannot make the output wrong.
  */
-public final class DualEx extends BucketedProtocol<DualEx> {
+public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDescriptor {
     static final String NAME = "dualex";
 
     private static final int MIN_LEAK_SECURITY = 10;
+
+    private static final Map<String, TwoPhasePsi<WeaklyMalicious>> INTERSECTIONS =
+            Map.of("sync", SetIntersections.synchronous(), "async", SetIntersections.asynchronous());
 
     private final OptionalInt leakSecurity;
     private final TwoPhasePsi<? extends WeaklyMalicious> psi;
@@ -76,10 +85,31 @@ public final class DualEx extends BucketedProtocol<DualEx> {
         return List.of("first", "second");
     }
 
-    @Override
     @Internal
-    public boolean isSymmetric() {
+    @Override
+    public OutputMode outputMode() {
+        return OutputMode.TO_ALL_ROLES;
+    }
+
+    @Internal
+    @Override
+    public boolean speaksFirst(int role) {
         return true;
+    }
+
+    @Internal
+    @Override
+    public List<Key> keys() {
+        return BucketKeys.of(
+                this,
+                Key.choice("psi", INTERSECTIONS, this::withPsi),
+                Key.integer("leak-security", this::withLeakSecurity));
+    }
+
+    @Internal
+    @Override
+    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+        return withOt(provider.get());
     }
 
     @Override
@@ -93,7 +123,7 @@ public final class DualEx extends BucketedProtocol<DualEx> {
     @Override
     @Internal
     public Plan plan(Computation computation, int executions, int threads) {
-        return new Costs(Design.of(computation, security(), psi), security().sizes(executions)).plan(threads);
+        return new Costs(Layout.of(computation, security(), psi), security().sizes(executions)).plan(threads);
     }
 
     @Override

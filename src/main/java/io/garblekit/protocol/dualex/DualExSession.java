@@ -3,21 +3,23 @@ package io.garblekit.protocol.dualex;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.LastRounds;
-import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.buckets.BucketSession;
+import io.garblekit.protocol.common.LastRounds;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.psi.TwoPhasePsi;
+import io.garblekit.security.StoreException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One party over one connection. */
-final class DualExSession extends BucketSession<Design> {
-    private final Environment environment;
+final class DualExSession extends BucketSession<Layout> {
+
     private final Security security;
     private final TwoPhasePsi<?> psi;
     private final OtPair ots;
@@ -26,7 +28,7 @@ final class DualExSession extends BucketSession<Design> {
 
     DualExSession(Environment environment, Security security, TwoPhasePsi<?> psi, OtPair ots) {
         super(environment);
-        this.environment = environment;
+
         this.security = security;
         this.psi = psi;
         this.ots = ots;
@@ -34,8 +36,8 @@ final class DualExSession extends BucketSession<Design> {
     }
 
     @Override
-    protected Design design(Computation computation) {
-        return Design.of(computation, security, psi);
+    protected Layout newLayout(Computation computation) {
+        return Layout.of(computation, security, psi);
     }
 
     @Override
@@ -44,33 +46,33 @@ final class DualExSession extends BucketSession<Design> {
     }
 
     @Override
-    protected long peakBytes(Design design, int executions, int margin) {
-        return new Costs(design, sizesFor(executions, margin))
+    protected long peakBytes(Layout layout, int executions, int margin) {
+        return new Costs(layout, sizesFor(executions, margin))
                 .peakBytes(environment.role(), environment.workers().threads());
     }
 
     @Override
-    protected List<StoredRecord> offline(
-            Design design, int executions, Domain domain, long firstSerial, Runnable hearCall) {
+    protected List<StoredRecord> makeRecords(Layout layout, int executions, Domain domain, long firstSerial) {
         try (Margin margin = Margin.ask(environment);
                 Arena arena = environment.toolkit().arena()) {
-            Runnable hearPeer = () -> {
-                hearCall.run();
-                margin.raiseToPeers();
-            };
-            Cuts cuts = ots.duplex().swap(() -> Cuts.commit(environment, domain, hearPeer, arena));
-            requireRoom(design, executions, margin);
+            Cuts cuts = ots.duplex().swap(() -> Cuts.commit(environment, domain, margin, arena));
+            requireRoomWith(margin, layout, executions);
             Batch batch =
-                    new Batch(design, sizesFor(executions, margin.bits()), domain, firstSerial, environment.role());
+                    new Batch(layout, sizesFor(executions, margin.bits()), domain, firstSerial, environment.role());
             return new Offline(environment, batch, ots).run(cuts, margin);
         }
     }
 
     @Override
-    protected List<Bits> online(Design design, List<StoredRecord> records, List<Bits> inputs, Runnable hearCall) {
-        try (Online online = new Online(environment, design)) {
-            return online.run(records, inputs, hearCall, this::countLastRound);
-        }
+    protected List<Bits> online(Computation computation, List<Bits> inputs) {
+        int atRisk = security.allowsLikelierLeak() ? leftInBatchAfter(computation, inputs.size()) : 0;
+        return spending(computation, inputs.size(), records -> {
+            try (Online online = new Online(environment, layoutOf(computation))) {
+                online.evaluateAndCommit(records, inputs);
+                lastRounds.count(() -> reconcileOrDestroy(online, computation, atRisk));
+                return online.outputs();
+            }
+        });
     }
 
     @Override
@@ -81,20 +83,32 @@ final class DualExSession extends BucketSession<Design> {
     }
 
     /**
-     * A peer that leaves in this round may have had its bit from a bad bucket without being caught. Where that is allowed
-     * to be likelier than other cheating, so is a second bad bucket in the same batch.
+     * A peer that leaves in the last round may have had its bit from a bad bucket without being caught. Where that is
+     * allowed to be likelier than other cheating, so is a second bad bucket, and the rest of the batch is destroyed.
      */
-    private void countLastRound(Runnable round) {
-        lastRounds.count(() -> {
+    private void reconcileOrDestroy(Online online, Computation computation, int atRisk) {
+        try {
+            online.reconcile();
+        } catch (RuntimeException | Error e) {
             try {
-                round.run();
-            } catch (RuntimeException | Error e) {
-                if (security.allowsLikelierLeak()) {
-                    destroyCurrentBatch(e);
-                }
-                throw e;
+                environment.store().spend(computation.digest(), atRisk).forEach(StoredRecord::close);
+            } catch (StoreException alsoFailed) {
+                e.addSuppressed(alsoFailed);
             }
-        });
+            throw e;
+        }
+    }
+
+    /** Returns what will be left of the batch from which the last of so many executions comes. */
+    private int leftInBatchAfter(Computation computation, int spent) {
+        int end = 0;
+        for (RecordStore.Remainder batch : environment.store().batches(computation.digest())) {
+            end += batch.records();
+            if (end >= spent) {
+                return end - spent;
+            }
+        }
+        return 0;
     }
 
     private CutSizes sizesFor(int executions, int margin) {

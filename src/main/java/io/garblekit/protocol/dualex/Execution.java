@@ -6,12 +6,12 @@ import io.garblekit.channel.Channel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BucketEvaluator;
 import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.common.Serials;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.psi.PsiReceiver;
 import io.garblekit.psi.PsiSender;
 import io.garblekit.psi.TwoPhasePsi;
@@ -46,12 +46,12 @@ final class Execution {
     private record Evaluated(
             Candidates candidates, List<Buffer> tokenCommitments, PsiSender psiSender, PsiReceiver psiReceiver) {}
 
-    Execution(Environment environment, Design design, StoredRecord stored, Bits input, Supplier<Arena> arenas) {
+    Execution(Environment environment, Layout layout, StoredRecord stored, Bits input, Supplier<Arena> arenas) {
         this.environment = environment;
         this.toolkit = environment.toolkit();
         this.sending = arenas.get();
         this.receiving = arenas.get();
-        this.record = ExecutionRecord.read(stored, design, environment.role(), receiving);
+        this.record = ExecutionRecord.read(stored, layout, environment.role(), receiving);
         this.bucket = record.bucket();
         this.translations = new Translations(toolkit, bucket, bucket.peer(), record.translations());
         this.input = input;
@@ -68,7 +68,7 @@ final class Execution {
 
     void receiveMaskedInput(Channel channel) {
         Serials.require(bucket.header().serial(), channel, receiving);
-        int bits = bucket.design().garbledBy(bucket.peer()).inputs().garblerBits();
+        int bits = bucket.layout().garbledBy(bucket.peer()).inputs().garblerBits();
         peersMaskedInput = Bits.read(channel.receive(Steps.MASKED_INPUT, receiving.take(Bits.bytesFor(bits))), bits);
     }
 
@@ -87,7 +87,7 @@ final class Execution {
                     .evaluate(record.peersCircuits(), maskedInput, stream, arena);
             Buffer ownLabels = Translations.labelPair(toolkit, bucket, bucket.role(), record.labelSeed(), arena);
             Candidates candidates = new Candidates(toolkit, bucket, results, translations, ownLabels, receiving);
-            TwoPhasePsi<?> psi = bucket.design().psi();
+            TwoPhasePsi<?> psi = bucket.layout().psi();
             evaluated = new Evaluated(
                     candidates,
                     results.stream()
@@ -131,11 +131,11 @@ final class Execution {
     }
 
     int psiRequestBytes() {
-        return bucket.design().security().reconciliation(bucket.size()).setBytes();
+        return bucket.layout().security().reconciliation(bucket.size()).setBytes();
     }
 
     TwoPhasePsi.Bytes psiBytes() {
-        return bucket.design().psiBytes(bucket.size());
+        return bucket.layout().psiBytes(bucket.size());
     }
 
     private SeededCopy seeded(int j, Arena arena) {

@@ -3,11 +3,11 @@ package io.garblekit.protocol.dualex;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.buckets.RecordHeader;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.StoredCopy;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.psi.TwoPhasePsi;
 import java.util.List;
 
@@ -25,9 +25,9 @@ record ExecutionRecord(
         List<StoredCopy> peersCircuits) {
 
     /** The room of the two parts, without the circuits. */
-    static long footprint(Design design, int bucket) {
-        return RecordStore.footprint(RecordHeader.bytesFor(2 * bucket) + ownBytes(design, bucket))
-                + RecordStore.footprint(fieldBytes(design, bucket) - ownBytes(design, bucket));
+    static long footprint(Layout layout, int bucket) {
+        return RecordStore.footprint(RecordHeader.bytesFor(2 * bucket) + ownBytes(layout, bucket))
+                + RecordStore.footprint(fieldBytes(layout, bucket) - ownBytes(layout, bucket));
     }
 
     /** The part that follows from what this party sends. */
@@ -42,12 +42,12 @@ record ExecutionRecord(
         return store.join(List.of(store.create(translations, psiReceiver), store.join(circuits)));
     }
 
-    static ExecutionRecord read(StoredRecord stored, Design design, int role, Arena arena) {
-        Bucket bucket = Bucket.read(stored, design, role, arena);
+    static ExecutionRecord read(StoredRecord stored, Layout layout, int role, Arena arena) {
+        Bucket bucket = Bucket.read(stored, layout, role, arena);
         int size = bucket.size();
         int start = RecordHeader.bytesFor(2 * size);
-        TwoPhasePsi.Bytes psi = design.psiBytes(size);
-        Buffer bytes = stored.read(start, arena.take(Math.toIntExact(fieldBytes(design, size))));
+        TwoPhasePsi.Bytes psi = layout.psiBytes(size);
+        Buffer bytes = stored.read(start, arena.take(Math.toIntExact(fieldBytes(layout, size))));
         Cursor fields = bytes.cursor();
         return new ExecutionRecord(
                 bucket,
@@ -59,15 +59,15 @@ record ExecutionRecord(
                 StoredCopy.in(stored, (long) start + bytes.size(), bucket.peers()));
     }
 
-    static long fieldBytes(Design design, int bucket) {
-        return ownBytes(design, bucket)
-                + Translations.bytes(design.garbledBy(0).outputBits(), bucket)
-                + design.psiBytes(bucket).receiverState();
+    static long fieldBytes(Layout layout, int bucket) {
+        return ownBytes(layout, bucket)
+                + Translations.bytes(layout.garbledBy(0).outputBits(), bucket)
+                + layout.psiBytes(bucket).receiverState();
     }
 
-    private static long ownBytes(Design design, int bucket) {
+    private static long ownBytes(Layout layout, int bucket) {
         return Buffer.BLOCK
                 + (long) bucket * SeededCopy.SEED_BYTES
-                + design.psiBytes(bucket).senderState();
+                + layout.psiBytes(bucket).senderState();
     }
 }

@@ -1,20 +1,20 @@
 package io.garblekit.protocol.dualex;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Duplex;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Extensions;
-import io.garblekit.protocol.Margin;
-import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.common.Duplex;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.common.OtBatches;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
+import io.garblekit.protocol.spi.Workers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,7 +26,7 @@ final class Offline {
     private final Duplex duplex;
     private final Batch batch;
     private final OtPair ots;
-    private final Holdings held;
+    private final UncutCircuits held;
 
     Offline(Environment environment, Batch batch, OtPair ots) {
         this.environment = environment;
@@ -35,7 +35,7 @@ final class Offline {
         this.duplex = ots.duplex();
         this.batch = batch;
         this.ots = ots;
-        this.held = Holdings.create(environment, batch);
+        this.held = UncutCircuits.create(environment, batch);
     }
 
     /** The parties have committed to their cuts. */
@@ -62,7 +62,7 @@ final class Offline {
     }
 
     private void exchangeCircuits() {
-        long bytesEach = Kernel.LANES * batch.own().shape().bundleBytes();
+        long bytesEach = GateKernel.LANES * batch.own().shape().bundleBytes();
         duplex.exchange(
                 "garbling circuits", batch.own().tasks(), bytesEach, held.sent()::send, held.received()::receive);
     }
@@ -70,7 +70,7 @@ final class Offline {
     /** This binds each party to the choices of every circuit before it sees the cut. */
     private void extendOts() {
         int circuits = batch.sizes().circuits();
-        int step = Extensions.perExtension(batch.design().mostTransfers());
+        int step = OtBatches.perExtension(batch.layout().mostTransfers());
         for (int first = 0; first < circuits; first += step) {
             int count = Math.min(step, circuits - first);
             Bits choices = held.receivedOts().choices(first, count);
@@ -89,7 +89,7 @@ final class Offline {
         Buffer seeds = arena.take(peers.size(), SeededCopy.SEED_BYTES);
         duplex.exchange(
                 tasks,
-                Kernel.LANES * (SeededCopy.SEED_BYTES + Buffer.BLOCK),
+                GateKernel.LANES * (SeededCopy.SEED_BYTES + Buffer.BLOCK),
                 (task, stream) -> reveal(Workers.laneItems(own, task), stream),
                 (task, stream) -> verifyChoices(peers, seeds, task, stream));
         duplex.exchange(
@@ -110,7 +110,7 @@ final class Offline {
     private void verifyChoices(List<Copy> checked, Buffer allSeeds, int task, Channel stream) {
         List<Copy> copies = Workers.laneItems(checked, task);
         int count = copies.size();
-        Buffer seeds = allSeeds.slice(task * Kernel.LANES * SeededCopy.SEED_BYTES, count * SeededCopy.SEED_BYTES);
+        Buffer seeds = allSeeds.slice(task * GateKernel.LANES * SeededCopy.SEED_BYTES, count * SeededCopy.SEED_BYTES);
         try (Arena arena = toolkit.arena()) {
             stream.receive(BundleSteps.SEEDS, seeds);
             Buffer proofs = stream.receive(Steps.CHOICE_PROOFS, arena.blocks(count));

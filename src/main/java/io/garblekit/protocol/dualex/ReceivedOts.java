@@ -5,19 +5,19 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.ReceiverBatch;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.Copy;
-import io.garblekit.protocol.buckets.Lot;
 import io.garblekit.protocol.buckets.SentBundles;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** The random OTs that this party receives with each of its own circuits, and what it does with them (section 5). */
 final class ReceivedOts implements AutoCloseable {
     private final Toolkit toolkit;
-    private final Lot lot;
+    private final CircuitSet circuits;
     private final SentBundles bundles;
     private final ChoiceOrder order;
     private final int transfers;
@@ -25,19 +25,20 @@ final class ReceivedOts implements AutoCloseable {
 
     ReceivedOts(Environment environment, Batch batch, SentBundles bundles) {
         this.toolkit = environment.toolkit();
-        this.lot = batch.own();
+        this.circuits = batch.own();
         this.bundles = bundles;
-        this.order = batch.design().orderOf(batch.role());
+        this.order = batch.layout().orderOf(batch.role());
         this.transfers = order.transfers();
         this.strings = environment.store().create(stringsAt(batch.sizes().circuits()));
     }
 
     /** The choices c of so many circuits, one after another. */
     Bits choices(int firstCircuit, int count) {
-        return Bits.concat(
-                lot.copies(IntStream.range(firstCircuit, firstCircuit + count).toArray()).stream()
-                        .map(this::choicesOf)
-                        .toList());
+        return Bits.concat(circuits
+                .copies(IntStream.range(firstCircuit, firstCircuit + count).toArray())
+                .stream()
+                .map(this::choicesOf)
+                .toList());
     }
 
     void keep(ReceiverBatch batch, int firstCircuit, int count) {

@@ -5,12 +5,12 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.SenderBatch;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.CheatingException;
 import java.util.List;
 
@@ -23,7 +23,7 @@ final class SentOts implements AutoCloseable {
 
     SentOts(Environment environment, Batch batch) {
         this.toolkit = environment.toolkit();
-        this.order = batch.design().orderOf(1 - batch.role());
+        this.order = batch.layout().orderOf(1 - batch.role());
         this.transfers = order.transfers();
         this.pairs = environment.store().create(pairAt(batch.sizes().circuits()));
     }

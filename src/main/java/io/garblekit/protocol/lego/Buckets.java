@@ -1,6 +1,6 @@
 package io.garblekit.protocol.lego;
 
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LegoKernel;
 import io.garblekit.security.InvalidInputException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ record Buckets(int gates, int gateCheckBits, int authenticatorCheckBits, int inp
     /** The least traffic that keeps the risk within the budget. */
     static Buckets search(long q, long n, double budget) {
         Buckets best = null;
-        for (int gates = 2; gates <= Kernel.MAX_BUCKET && (best == null || gates <= best.gates + 2); gates++) {
+        for (int gates = 2; gates <= LegoKernel.MAX_BUCKET && (best == null || gates <= best.gates + 2); gates++) {
             for (int gateBits = 1; gateBits <= MOST_CHECK_BITS; gateBits++) {
                 for (int authenticatorBits = 1; authenticatorBits <= MOST_CHECK_BITS; authenticatorBits++) {
                     Buckets candidate = new Buckets(gates, gateBits, authenticatorBits, 1, 1).growInputs(q, n, budget);

@@ -2,6 +2,7 @@ package io.garblekit.protocol.lego;
 
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LegoKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -9,8 +10,8 @@ import io.garblekit.primitive.Toolkit;
 
 /** Makes and uses many garbled gates and wire authenticators at once, laid out as {@link Kernel} describes. */
 record Components(Toolkit toolkit) {
-    static final int GATE_BYTES = Kernel.GATE_BLOCKS * Buffer.BLOCK;
-    static final int AUTHENTICATOR_BYTES = Kernel.AUTHENTICATOR_BLOCKS * Buffer.BLOCK;
+    static final int GATE_BYTES = LegoKernel.GATE_BLOCKS * Buffer.BLOCK;
+    static final int AUTHENTICATOR_BYTES = LegoKernel.AUTHENTICATOR_BLOCKS * Buffer.BLOCK;
 
     /** The blocks that are sent: T_G, T_E and the shift; or the two hashes. Each kind is sent for all before the next. */
     static final int SENT_GATE_BLOCKS = 3;
@@ -44,7 +45,7 @@ record Components(Toolkit toolkit) {
         Buffer hashes = arena.take(4, keys.size());
         hashes.part(0, 2).copyFrom(toolkit.pairOf(left, delta, arena));
         hashes.part(1, 2).copyFrom(toolkit.pairOf(tweaked(right, arena), delta, arena));
-        toolkit.kernel().hashUnderKeys(keys, hashes);
+        toolkit.kernel().lego().hashUnderKeys(keys, hashes);
 
         Buffer tables = arena.take(SENT_GATE_BLOCKS, keys.size());
         Buffer generator = toolkit.xor(tables.part(0, 3).copyFrom(hashes.part(0, 4)), hashes.part(1, 4));
@@ -61,7 +62,7 @@ record Components(Toolkit toolkit) {
     Buffer authenticators(Buffer keys, Buffer labels, Buffer delta, Arena arena) {
         Buffer pair = toolkit.pairOf(
                 toolkit.xorWhere(arena.copyOf(labels), delta, WireLabels.coloursOf(labels)), delta, arena);
-        toolkit.kernel().hashUnderKeys(keys, pair);
+        toolkit.kernel().lego().hashUnderKeys(keys, pair);
         return pair;
     }
 
@@ -70,7 +71,7 @@ record Components(Toolkit toolkit) {
         Buffer hashes = arena.take(2, left.size());
         hashes.part(0, 2).copyFrom(left);
         hashes.part(1, 2).copyFrom(tweaked(right, arena));
-        toolkit.kernel().hashUnderKeys(gateField(gates, KEY, arena), hashes);
+        toolkit.kernel().lego().hashUnderKeys(gateField(gates, KEY, arena), hashes);
         Buffer output = toolkit.xor(toolkit.fold(hashes, 2), gateField(gates, SHIFT, arena));
         addHalves(
                 output, gateField(gates, GENERATOR_HALF, arena), gateField(gates, EVALUATOR_HALF, arena), left, right);
@@ -79,10 +80,10 @@ record Components(Toolkit toolkit) {
 
     /** For each authenticator, whether it accepts its label. */
     Bits accept(Buffer authenticators, Buffer labels, Arena arena) {
-        int fields = Kernel.AUTHENTICATOR_BLOCKS;
+        int fields = LegoKernel.AUTHENTICATOR_BLOCKS;
         Buffer hashes = toolkit.xor(field(authenticators, SOLDER, fields, arena), labels);
         Bits colours = WireLabels.coloursOf(hashes);
-        toolkit.kernel().hashUnderKeys(field(authenticators, KEY, fields, arena), hashes);
+        toolkit.kernel().lego().hashUnderKeys(field(authenticators, KEY, fields, arena), hashes);
         Buffer pair = arena.take(2, labels.size());
         authenticators.getColumn(FIRST_HASH, fields, pair.part(0, 2));
         authenticators.getColumn(FIRST_HASH + 1, fields, pair.part(1, 2));
@@ -96,7 +97,7 @@ record Components(Toolkit toolkit) {
     Bits meanings(Buffer gates, Buffer labels, Buffer delta, Arena arena) {
         Buffer right = toolkit.xor(gateField(gates, RIGHT, arena), labels);
         Buffer hashes = toolkit.pairOf(tweaked(right, arena), delta, arena);
-        toolkit.kernel().hashUnderKeys(gateField(gates, KEY, arena), hashes);
+        toolkit.kernel().lego().hashUnderKeys(gateField(gates, KEY, arena), hashes);
         Buffer difference = toolkit.xor(toolkit.fold(hashes, 2), gateField(gates, EVALUATOR_HALF, arena));
         Bits same = zeroBlocks(toolkit.xor(toolkit.xor(difference, gateField(gates, LEFT, arena)), labels));
         return same.xor(Bits.ones(same.length()));
@@ -123,7 +124,7 @@ record Components(Toolkit toolkit) {
     }
 
     private static Buffer gateField(Buffer gates, int field, Arena arena) {
-        return field(gates, field, Kernel.GATE_BLOCKS, arena);
+        return field(gates, field, LegoKernel.GATE_BLOCKS, arena);
     }
 
     static Buffer field(Buffer structures, int field, int fields, Arena arena) {

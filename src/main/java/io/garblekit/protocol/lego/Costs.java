@@ -6,12 +6,12 @@ import io.garblekit.commitment.XorCode;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.DeltaOt;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Stock;
-import io.garblekit.protocol.WorkingMemory;
+import io.garblekit.protocol.common.Limits;
+import io.garblekit.protocol.common.WorkingMemory;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.RecordStore;
 import io.garblekit.security.InvalidInputException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,12 +34,12 @@ final class Costs {
     /** Of the garbler's three short messages in an execution. */
     private static final int FRAMING_BYTES = 32;
 
-    private final Options options;
+    private final LegoSettings settings;
     private final XorCode code;
 
-    Costs(Options options) {
-        this.options = options;
-        this.code = new XorCode(options.security());
+    Costs(LegoSettings settings) {
+        this.settings = settings;
+        this.code = new XorCode(settings.security());
     }
 
     static void requireWithinLimits(Computation computation, int executions) {
@@ -53,8 +53,8 @@ final class Costs {
     Plan plan(Computation computation, int executions) {
         requireWithinLimits(computation, executions);
         Stock each = Trays.of(computation);
-        int perSlab = options.executionsPerSlab(computation);
-        List<Options.Slabs> slabs = new ArrayList<>();
+        int perSlab = settings.executionsPerSlab(computation);
+        List<LegoSettings.Slabs> slabs = new ArrayList<>();
         if (perSlab > 0) {
             long groups = Trays.needed(executions, perSlab);
             long larger = executions % groups;
@@ -70,12 +70,12 @@ final class Costs {
     }
 
     /** Those of the gates, taken as all full, and then those of the inputs and outputs. */
-    List<Options.Slabs> slabsOfLayers(Computation computation, int executions, int margin) {
+    List<LegoSettings.Slabs> slabsOfLayers(Computation computation, int executions, int margin) {
         Stock each = Trays.of(computation);
-        long calls = Online.callsInLayers(options, computation, executions);
-        long layers = Math.max(1, Trays.needed(each.gates(), options.slabWeight() - Segment.MAX_ANDS / 2));
+        long calls = Online.callsInLayers(settings, computation, executions);
+        long layers = Math.max(1, Trays.needed(each.gates(), settings.slabWeight() - Segment.MAX_ANDS / 2));
         return List.of(
-                repeated(Online.gatesOfLayer(options, each.gates()), calls, executions * layers, margin),
+                repeated(Online.gatesOfLayer(settings, each.gates()), calls, executions * layers, margin),
                 repeated(new Stock(0, each.inputs(), each.outputs()), calls, executions, margin));
     }
 
@@ -96,7 +96,7 @@ final class Costs {
         return WorkingMemory.inPool(working) + WorkingMemory.underWay(garblersBytes(sizes));
     }
 
-    long stockBytes(Options.Slabs slabs, int role) {
+    long stockBytes(LegoSettings.Slabs slabs, int role) {
         return (long) ((double) slabs.count() * stockBytes(slabs.each(), role));
     }
 
@@ -105,10 +105,10 @@ final class Costs {
         return slabBytes(sizes, role) + stockBytes(sizes, role) + workingBytes(computation, executions, role);
     }
 
-    private Plan plan(Computation computation, int executions, List<Options.Slabs> slabs, boolean layered) {
-        Options.Slabs first = slabs.get(0);
+    private Plan plan(Computation computation, int executions, List<LegoSettings.Slabs> slabs, boolean layered) {
+        LegoSettings.Slabs first = slabs.get(0);
         Buckets buckets = first.each().buckets();
-        long count = slabs.stream().mapToLong(Options.Slabs::count).sum();
+        long count = slabs.stream().mapToLong(LegoSettings.Slabs::count).sum();
         Map<String, Long> parameters = new LinkedHashMap<>();
         parameters.put("slabs", count);
         parameters.put("gates-per-slab", (long) first.each().andGates());
@@ -125,7 +125,7 @@ final class Costs {
         List<Long> independent = List.of(sum(slabs, this::garblersBytes), sum(slabs, this::evaluatorsBytes));
         long solders = sum(slabs, sizes -> code.batchBytes(0))
                 + executions * 2L * computation.circuit().compiled().ands() * Buffer.BLOCK;
-        Plan.Cost online = online(computation, executions, options.batchesOpenings() && !layered);
+        Plan.Cost online = online(computation, executions, settings.batchesOpenings() && !layered);
 
         Map<String, Plan.Cost> phases = new LinkedHashMap<>();
         if (layered) {
@@ -147,7 +147,7 @@ final class Costs {
         int together = layered ? 1 : executions;
         return new Plan(
                 parameters,
-                Map.of("per-batch", options.log2Risk(risk)),
+                Map.of("per-batch", settings.log2Risk(risk)),
                 layered
                         ? List.of(
                                 "The circuit is larger than a slab, so it is generated, built and evaluated in layers, once the inputs are there. These figures are estimates.")
@@ -173,9 +173,9 @@ final class Costs {
                 batched ? 4 : 2, List.of(keys + openings + (long) executions * FRAMING_BYTES, corrections));
     }
 
-    private Options.Slabs repeated(Stock amount, long calls, long times, int margin) {
-        Options.Slabs once = options.slabsFor(amount, calls, margin);
-        return new Options.Slabs(once.count() * times, once.each());
+    private LegoSettings.Slabs repeated(Stock amount, long calls, long times, int margin) {
+        LegoSettings.Slabs once = settings.slabsFor(amount, calls, margin);
+        return new LegoSettings.Slabs(once.count() * times, once.each());
     }
 
     /** The number of checked components is random; this takes six standard deviations fewer than the mean. */
@@ -185,7 +185,7 @@ final class Costs {
                 + sizes.transfers();
         long checked = 3 * fewestChecked(sizes.gates(), sizes.buckets().gateCheckBits())
                 + fewestChecked(sizes.authenticators(), sizes.buckets().authenticatorCheckBits());
-        return DeltaOt.sendersBytes(options.extractionSecurity())
+        return DeltaOt.sendersBytes(settings.extractionSecurity())
                 + code.commitBytes(sizes.commitments())
                 + blocks * Buffer.BLOCK
                 + code.sumBytes()
@@ -199,7 +199,7 @@ final class Costs {
     }
 
     private long evaluatorsBytes(SlabSizes sizes) {
-        return DeltaOt.receiversBytes(options.extractionSecurity(), sizes.transfers())
+        return DeltaOt.receiversBytes(settings.extractionSecurity(), sizes.transfers())
                 + (long) sizes.deltaChecks() * Buffer.BLOCK;
     }
 
@@ -216,7 +216,7 @@ final class Costs {
                 + sizes.outputs() / Trays.OUTPUTS * 2L * RecordStore.footprint((Trays.OUTPUTS + 1L) * code.itemBytes());
     }
 
-    private static long sum(List<Options.Slabs> slabs, ToLongFunction<SlabSizes> bytes) {
+    private static long sum(List<LegoSettings.Slabs> slabs, ToLongFunction<SlabSizes> bytes) {
         double sum = slabs.stream()
                 .mapToDouble(part -> (double) part.count() * bytes.applyAsLong(part.each()))
                 .sum();

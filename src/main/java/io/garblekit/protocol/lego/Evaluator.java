@@ -13,84 +13,90 @@ import io.garblekit.ot.DeltaOt;
 import io.garblekit.ot.OtSender;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Margin;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
 import io.garblekit.security.CheatingException;
 import java.util.Optional;
 
 /** B in Setup and Generate (Figure 1). Nothing here depends on an input. */
-record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options options) implements Role {
-    static Evaluator setUp(Environment environment, Options options) {
+record Evaluator(PartyState party, XorReceiver receiver, OtSender baseOts, LegoSettings settings) implements Role {
+    static Evaluator setUp(Environment environment, LegoSettings settings) {
         Channel channel = environment.channel();
         Toolkit toolkit = environment.toolkit();
         Domain domain = environment.domain().child("lego commitments");
-        XorCode code = new XorCode(options.security());
-        Optional<Foundation> stored = Foundation.find(environment.store(), environment.toolkit(), code.itemBytes());
+        XorCode code = new XorCode(settings.security());
+        Optional<StoredSetup> stored = StoredSetup.find(environment.store(), environment.toolkit(), code.itemBytes());
         XorReceiver receiver = stored.isPresent()
                 ? XorCommitments.resumeReceiver(
                         channel, toolkit, domain, code, stored.get().seeds())
-                : XorCommitments.receiver(channel, toolkit, domain, code, options.ot());
-        Site site = new Site(environment, receiver);
+                : XorCommitments.receiver(channel, toolkit, domain, code, settings.ot());
+        PartyState party = new PartyState(environment, receiver);
         try {
-            site.found(stored, () -> receiver.acceptChosen(site.delta()));
+            party.adoptOrChooseDelta(stored, () -> receiver.acceptChosen(party.delta()));
             return new Evaluator(
-                    site,
+                    party,
                     receiver,
-                    options.ot().sender(channel, toolkit, environment.domain().child("lego OT")),
-                    options);
+                    settings.ot().sender(channel, toolkit, environment.domain().child("lego OT")),
+                    settings);
         } catch (RuntimeException | Error e) {
-            site.close();
+            party.close();
             throw e;
         }
     }
 
     @Override
     public void generate(SlabSizes sizes, Margin margin) {
-        try (Slab slab = new Slab(site, sizes)) {
-            Bits choices = Bits.random(sizes.transfers(), site.toolkit().random());
-            Buffer strings = new DeltaOt(site.channel(), site.toolkit(), options.extractionSecurity())
+        try (Slab slab = new Slab(party, sizes)) {
+            // Step 2: B gets a string from each Δ-OT, for a random choice.
+            Bits choices = Bits.random(sizes.transfers(), party.toolkit().random());
+            Buffer strings = new DeltaOt(party.channel(), party.toolkit(), settings.extractionSecurity())
                     .receive(baseOts, slab.otDomain(), choices, slab.arena());
-            site.commit(slab.items);
+
+            // Steps 3 to 7: B receives the commitments and the components, and checks the lowest bits.
+            party.commit(slab.items);
             receiver.acceptChosen(slab.range(sizes.firstTransfer(), sizes.transfers()));
             Soldering.Received received =
                     new Soldering.Received(receiveComponents(slab), strings, choices, slab.revealLowestBits());
             verifyLowestBits(received);
+
+            // Steps 8 to 10: B checks a random part of the components, and that A committed to the OTs' Δ.
             Buffer cutSeed = slab.arena().take(Selection.SEED_BYTES);
             Slab.Cut cut = drawCut(slab, cutSeed);
             margin.openCut(() -> {
-                site.channel().send(Steps.CUT, cutSeed);
+                party.channel().send(Steps.CUT, cutSeed);
                 check(slab, cut, received);
             });
 
+            // Steps 11 and 12: B deals the rest into buckets, and solders them.
             Buffer seed = slab.arena()
                     .take(Selection.SEED_BYTES)
-                    .randomize(site.toolkit().random());
-            site.channel().send(Steps.BUCKETS, seed);
+                    .randomize(party.toolkit().random());
+            party.channel().send(Steps.BUCKETS, seed);
             slab.shuffle(cut, seed);
-            new Soldering(site, slab, cut, received).run();
+            new Soldering(party, slab, cut, received).run();
         }
     }
 
     @Override
-    public void settle() {
-        site.channel().send(Steps.ACCEPTED, site.delta().slice(0, 0));
+    public void confirmAccepted() {
+        party.channel().send(Steps.ACCEPTED, party.delta().slice(0, 0));
     }
 
     @Override
-    public Execution begin(Computation computation, Terminals terminals, Bits input, Buffer hiddenInputs) {
-        return new EvaluatorExecution(site, computation, terminals, input, hiddenInputs);
+    public Execution begin(Computation computation, CircuitEnds ends, Bits input, Buffer hiddenInputs) {
+        return new EvaluatorExecution(party, computation, ends, input, hiddenInputs);
     }
 
     @Override
     public int hiddenWireBytes() {
-        return site.code().itemBytes() + EvaluatorExecution.HIDDEN_BLOCKS * Buffer.BLOCK;
+        return party.code().itemBytes() + EvaluatorExecution.HIDDEN_BLOCKS * Buffer.BLOCK;
     }
 
     @Override
     public void close() {
         baseOts.close();
-        site.close();
+        party.close();
     }
 
     private Buffer receiveComponents(Slab slab) {
@@ -140,7 +146,7 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
     private Slab.Cut drawCut(Slab slab, Buffer seed) {
         Optional<Slab.Cut> cut = Optional.empty();
         while (cut.isEmpty()) {
-            cut = slab.cut(seed.randomize(site.toolkit().random()));
+            cut = slab.cut(seed.randomize(party.toolkit().random()));
         }
         return cut.get();
     }
@@ -153,7 +159,7 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
         Cursor fields = message.cursor();
         fields.next(strings.size()).copyFrom(strings);
         choices.writeTo(fields.rest());
-        site.channel().send(Steps.OT_STRINGS, message);
+        party.channel().send(Steps.OT_STRINGS, message);
 
         Buffer opened = slab.openChecked(cut, choices, (areGates, indexes, values, arena) -> {
             if (areGates) {
@@ -166,16 +172,16 @@ record Evaluator(Site site, XorReceiver receiver, OtSender baseOts, Options opti
     }
 
     private void checkGates(Buffer all, int[] indexes, Buffer keys, Arena arena) {
-        Buffer gates = site.toolkit().xorGathered(arena.take(indexes.length, Components.GATE_BYTES), all, indexes);
-        Buffer outputs = new Components(site.toolkit()).evaluate(gates, keys.part(0, 3), keys.part(1, 3), arena);
+        Buffer gates = party.toolkit().xorGathered(arena.take(indexes.length, Components.GATE_BYTES), all, indexes);
+        Buffer outputs = new Components(party.toolkit()).evaluate(gates, keys.part(0, 3), keys.part(1, 3), arena);
         CheatingException.unless(outputs.contentEquals(keys.part(2, 3)), "a checked gate gives the wrong key");
     }
 
     private void checkAuthenticators(Buffer all, int[] indexes, Buffer keys, Arena arena) {
         Buffer authenticators =
-                site.toolkit().xorGathered(arena.take(indexes.length, Components.AUTHENTICATOR_BYTES), all, indexes);
+                party.toolkit().xorGathered(arena.take(indexes.length, Components.AUTHENTICATOR_BYTES), all, indexes);
         CheatingException.unless(
-                new Components(site.toolkit())
+                new Components(party.toolkit())
                         .accept(authenticators, keys, arena)
                         .equals(Bits.ones(indexes.length)),
                 "a checked authenticator refuses its key");

@@ -8,8 +8,8 @@ import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Serials;
+import io.garblekit.protocol.common.Serials;
+import io.garblekit.protocol.spi.Computation;
 import io.garblekit.security.CheatingException;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -41,8 +41,8 @@ final class EvaluatorExecution extends Execution {
     private @Nullable Buffer inputItems;
     private @Nullable Buffer inputKeys;
 
-    EvaluatorExecution(Site site, Computation computation, Terminals terminals, Bits input, Buffer hiddenInputs) {
-        super(site, computation, terminals, input, hiddenInputs);
+    EvaluatorExecution(PartyState party, Computation computation, CircuitEnds ends, Bits input, Buffer hiddenInputs) {
+        super(party, computation, ends, input, hiddenInputs);
         this.circuit = computation.circuit().compiled();
         this.labels = arena.blocks(circuit.slots());
         this.delta = arena.blocks(1);
@@ -50,12 +50,12 @@ final class EvaluatorExecution extends Execution {
 
     @Override
     void exchangeCorrection(Channel channel) {
-        trays = terminals.inputTrays(arena);
+        trays = ends.inputTrays(arena);
         Bits choices = Bits.concat(trays.stream()
                 .map(tray -> Bits.read(tray.choices(), Trays.INPUTS))
                 .toList());
         Bits correction = input.xor(choices.slice(garblerBits, evaluatorBits));
-        Serials.send(terminals.serial(), channel, arena);
+        Serials.send(ends.serial(), channel, arena);
         channel.send(Steps.CORRECTION, arena.copyOf(correction));
         inputItems = inputItems(trays, correction);
     }
@@ -67,7 +67,7 @@ final class EvaluatorExecution extends Execution {
 
     @Override
     void exchangeKeys(Channel stream) {
-        Buffer keys = Terminals.join(trays, InputTray::strings, arena);
+        Buffer keys = CircuitEnds.join(trays, InputTray::strings, arena);
         Cursor fields = keys.cursor();
         stream.receive(Steps.INPUT_KEYS, fields.next(garblerBits * Buffer.BLOCK));
         int hiddenBits = computation.hiddenInputBits();
@@ -75,7 +75,7 @@ final class EvaluatorExecution extends Execution {
                 .copyFrom(hiddenField(HIDDEN_KEY));
         toolkit.xor(
                 fields.next((evaluatorBits + hiddenBits) * Buffer.BLOCK),
-                site.code().values(inputItems(), arena));
+                party.code().values(inputItems(), arena));
 
         // A false OT string spoils both keys of a wire alike, so this says nothing of the evaluator's input.
         Bits accepted = forEachTray(keys, (tray, part) -> tray.accepts(toolkit, part, arena))
@@ -96,8 +96,8 @@ final class EvaluatorExecution extends Execution {
         int revealed = computation.revealedBits();
         Buffer outputKeys = labels.slice(circuit.firstOutputSlot() * Buffer.BLOCK, circuit.outputBits() * Buffer.BLOCK);
         Bits decoded = WireLabels.coloursOf(outputKeys.slice(0, revealed * Buffer.BLOCK))
-                .xor(WireLabels.coloursOf(site.code().values(decoders, arena)))
-                .xor(terminals.blinderBits(revealed, arena));
+                .xor(WireLabels.coloursOf(party.code().values(decoders, arena)))
+                .xor(ends.blinderBits(revealed, arena));
 
         Bits recovered = circuit.evaluate(extractInputs());
         keepHidden(hiddenOutputs, outputKeys, recovered);
@@ -128,7 +128,7 @@ final class EvaluatorExecution extends Execution {
         for (int wire = 0; wire < count; wire++) {
             int output = computation.revealedBits() + wire;
             Buffer blocks =
-                    hiddenOutputs.part(wire, count).slice(site.code().itemBytes(), HIDDEN_BLOCKS * Buffer.BLOCK);
+                    hiddenOutputs.part(wire, count).slice(party.code().itemBytes(), HIDDEN_BLOCKS * Buffer.BLOCK);
             blocks.item(HIDDEN_KEY, Buffer.BLOCK).copyFrom(outputKeys.item(output, Buffer.BLOCK));
             blocks.item(HIDDEN_DELTA, Buffer.BLOCK).copyFrom(delta);
             blocks.putByte(HIDDEN_VALUE * Buffer.BLOCK, recovered.get(output));
@@ -136,7 +136,7 @@ final class EvaluatorExecution extends Execution {
     }
 
     private Buffer hiddenField(int field) {
-        int itemBlocks = site.code().itemBlocks();
+        int itemBlocks = party.code().itemBlocks();
         return Components.field(hiddenInputs, itemBlocks + field, itemBlocks + HIDDEN_BLOCKS, arena);
     }
 

@@ -6,26 +6,26 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Computation;
+import io.garblekit.protocol.spi.Computation;
 import java.util.List;
 
 /** One party's side of Eval (Figure 2). The circuit's inputs are the garbler's, the evaluator's, and the hidden ones. */
 abstract sealed class Execution implements AutoCloseable permits GarblerExecution, EvaluatorExecution {
-    final Site site;
+    final PartyState party;
     final Toolkit toolkit;
     final Computation computation;
-    final Terminals terminals;
+    final CircuitEnds ends;
     final Bits input;
     final Buffer hiddenInputs;
     final Arena arena;
     final int garblerBits;
     final int evaluatorBits;
 
-    Execution(Site site, Computation computation, Terminals terminals, Bits input, Buffer hiddenInputs) {
-        this.site = site;
-        this.toolkit = site.toolkit();
+    Execution(PartyState party, Computation computation, CircuitEnds ends, Bits input, Buffer hiddenInputs) {
+        this.party = party;
+        this.toolkit = party.toolkit();
         this.computation = computation;
-        this.terminals = terminals;
+        this.ends = ends;
         this.input = input;
         this.hiddenInputs = hiddenInputs;
         this.arena = toolkit.arena();
@@ -48,18 +48,18 @@ abstract sealed class Execution implements AutoCloseable permits GarblerExecutio
     abstract Bits finish(Buffer decoders, Buffer hiddenOutputs);
 
     final Buffer decoders() {
-        return terminals.decoders(computation.revealedBits(), arena);
+        return ends.decoders(computation.revealedBits(), arena);
     }
 
     final Buffer inputItems(List<InputTray> trays, Bits correction) {
-        int itemBytes = site.code().itemBytes();
+        int itemBytes = party.code().itemBytes();
         int hiddenBits = computation.hiddenInputBits();
-        Buffer items = Terminals.join(trays, InputTray::wires, arena)
+        Buffer items = CircuitEnds.join(trays, InputTray::wires, arena)
                 .slice(garblerBits * itemBytes, (evaluatorBits + hiddenBits) * itemBytes);
         Cursor fields = items.cursor();
-        Buffer transfers = Terminals.join(trays, InputTray::transfers, arena)
+        Buffer transfers = CircuitEnds.join(trays, InputTray::transfers, arena)
                 .slice(garblerBits * itemBytes, evaluatorBits * itemBytes);
-        toolkit.xorWhere(toolkit.xor(fields.next(transfers.size()), transfers), site.delta(), correction);
+        toolkit.xorWhere(toolkit.xor(fields.next(transfers.size()), transfers), party.delta(), correction);
         for (int wire = 0; wire < hiddenBits; wire++) {
             toolkit.xor(
                     fields.next(itemBytes), hiddenInputs.part(wire, hiddenBits).slice(0, itemBytes));
@@ -70,8 +70,8 @@ abstract sealed class Execution implements AutoCloseable permits GarblerExecutio
     /** A hidden wire starts with the commitment to its key of 0. */
     final void keepHiddenKeys(Buffer hiddenOutputs) {
         int count = computation.hiddenOutputBits();
-        int itemBytes = site.code().itemBytes();
-        Buffer keys = terminals.outputKeys(computation.revealedBits(), count, arena);
+        int itemBytes = party.code().itemBytes();
+        Buffer keys = ends.outputKeys(computation.revealedBits(), count, arena);
         for (int wire = 0; wire < count; wire++) {
             hiddenOutputs.part(wire, count).put(0, keys, wire * itemBytes, itemBytes);
         }

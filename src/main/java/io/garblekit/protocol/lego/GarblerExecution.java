@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.garblekit.channel.Channel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Serials;
+import io.garblekit.protocol.common.Serials;
+import io.garblekit.protocol.spi.Computation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,14 +15,14 @@ final class GarblerExecution extends Execution {
     private List<InputTray> trays = List.of();
     private @Nullable Buffer inputItems;
 
-    GarblerExecution(Site site, Computation computation, Terminals terminals, Bits input, Buffer hiddenInputs) {
-        super(site, computation, terminals, input, hiddenInputs);
+    GarblerExecution(PartyState party, Computation computation, CircuitEnds ends, Bits input, Buffer hiddenInputs) {
+        super(party, computation, ends, input, hiddenInputs);
     }
 
     @Override
     void exchangeCorrection(Channel channel) {
-        trays = terminals.inputTrays(arena);
-        Serials.require(terminals.serial(), channel, arena);
+        trays = ends.inputTrays(arena);
+        Serials.require(ends.serial(), channel, arena);
         inputItems = inputItems(
                 trays,
                 Bits.read(channel.receive(Steps.CORRECTION, arena.take(Bits.bytesFor(evaluatorBits))), evaluatorBits));
@@ -35,10 +35,10 @@ final class GarblerExecution extends Execution {
 
     @Override
     void exchangeKeys(Channel stream) {
-        Buffer zeros = site.code()
-                .values(Terminals.join(trays, InputTray::wires, arena), arena)
+        Buffer zeros = party.code()
+                .values(CircuitEnds.join(trays, InputTray::wires, arena), arena)
                 .slice(0, garblerBits * Buffer.BLOCK);
-        stream.send(Steps.INPUT_KEYS, toolkit.xorWhere(zeros, site.delta().slice(0, Buffer.BLOCK), input));
+        stream.send(Steps.INPUT_KEYS, toolkit.xorWhere(zeros, party.delta().slice(0, Buffer.BLOCK), input));
     }
 
     @Override

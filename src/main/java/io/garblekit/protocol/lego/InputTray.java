@@ -5,8 +5,8 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import io.garblekit.circuit.Segment;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,58 +17,58 @@ final class Layer implements AutoCloseable {
 
     private static final int MOST_READ_AHEAD = 8 << 20;
 
-    private final Site site;
+    private final PartyState party;
     private final List<Segment> segments;
-    private final Shelf.Gates gates;
+    private final StockStore.Gates gates;
 
     /** Only the evaluator keeps them. */
     private final StoredRecord solders;
 
     private @Nullable Buffer ready;
 
-    private Layer(Site site, List<Segment> segments, Shelf.Gates gates, StoredRecord solders) {
-        this.site = site;
+    private Layer(PartyState party, List<Segment> segments, StockStore.Gates gates, StoredRecord solders) {
+        this.party = party;
         this.segments = List.copyOf(segments);
         this.gates = gates;
         this.solders = solders;
     }
 
     /** Takes its buckets from the shelf. */
-    static Layer take(Site site, List<Segment> segments) {
+    static Layer take(PartyState party, List<Segment> segments) {
         long ands = segments.stream().mapToLong(Segment::ands).sum();
-        Shelf.Gates gates = site.shelf().takeGates(ands);
+        StockStore.Gates gates = party.stock().takeGates(ands);
         return new Layer(
-                site,
+                party,
                 segments,
                 gates,
-                site.store().createPublic(gates.buckets().length() == 0 ? 0 : ands * SOLDER_BYTES));
+                party.store().createPublic(gates.buckets().length() == 0 ? 0 : ands * SOLDER_BYTES));
     }
 
     /** One that is soldered. It takes as many of the circuit's segments as are its own. */
-    static Layer unpack(Site site, Iterator<Segment> circuit, Parcel parcel) {
+    static Layer unpack(PartyState party, Iterator<Segment> circuit, RecordPack pack) {
         List<Segment> segments =
-                Stream.generate(circuit::next).limit(parcel.nextNumber()).toList();
-        Shelf.Gates gates =
-                new Shelf.Gates((int) parcel.nextNumber(), site.store().join(List.of()), parcel.nextPart());
-        return new Layer(site, segments, gates, parcel.nextPart());
+                Stream.generate(circuit::next).limit(pack.nextNumber()).toList();
+        StockStore.Gates gates =
+                new StockStore.Gates((int) pack.nextNumber(), party.store().join(List.of()), pack.nextPart());
+        return new Layer(party, segments, gates, pack.nextPart());
     }
 
     /** Once it is soldered, the heads are of no more use. */
-    void packInto(Parcel parcel) {
+    void packInto(RecordPack pack) {
         gates.heads().close();
-        parcel.add(segments.size()).add(gates.bucket()).add(gates.buckets()).add(solders);
+        pack.add(segments.size()).add(gates.bucket()).add(gates.buckets()).add(solders);
     }
 
     /** Build: opens what leads from each gate's operands to its bucket, and moves the slots' commitments on. */
     void solder(Buffer slots, Consumer<Buffer> open) {
-        XorCode code = site.code();
+        XorCode code = party.code();
         long done = 0;
         for (Segment segment : segments) {
             int ands = (int) segment.ands();
-            try (Arena arena = site.toolkit().arena()) {
+            try (Arena arena = party.toolkit().arena()) {
                 Buffer heads = gates.heads().read(done * 3 * code.itemBytes(), arena.take(3 * ands, code.itemBytes()));
                 Buffer items = arena.take(2 * ands, code.itemBytes());
-                site.toolkit().kernel().solder(segment, code.itemBlocks(), slots, heads, items);
+                party.toolkit().kernel().lego().solder(segment, code.itemBlocks(), slots, heads, items);
                 if (ands > 0) {
                     open.accept(items);
                 }
@@ -92,7 +92,7 @@ final class Layer implements AutoCloseable {
     void evaluate(Buffer labels, Buffer delta) {
         int bucketBytes = Soldering.bucketBytes(gates.bucket());
         int most = (int) segments.stream().mapToLong(Segment::ands).max().orElse(0);
-        try (Arena arena = site.toolkit().arena()) {
+        try (Arena arena = party.toolkit().arena()) {
             Buffer bucketRoom = arena.takePublic(ready == null ? most * bucketBytes : 0);
             Buffer solderRoom = arena.take(most, SOLDER_BYTES);
             long done = 0;
@@ -102,7 +102,7 @@ final class Layer implements AutoCloseable {
                         ? gates.buckets().read(done * bucketBytes, bucketRoom.slice(0, ands * bucketBytes))
                         : ready.slice((int) done * bucketBytes, ands * bucketBytes);
                 Buffer leads = solders.read(done * SOLDER_BYTES, solderRoom.slice(0, ands * SOLDER_BYTES));
-                site.toolkit().kernel().evaluateBuckets(segment, gates.bucket(), labels, buckets, leads, delta);
+                party.toolkit().kernel().lego().evaluateBuckets(segment, gates.bucket(), labels, buckets, leads, delta);
                 done += ands;
             }
         }

@@ -45,8 +45,8 @@ final class Layering {
     }
 
     /** The gates that so many executions lack after these runs, if the missing ones come as one more run. */
-    static long shortfall(CompiledCircuit circuit, int executions, List<Shelf.Run> runs) {
-        Deque<Long> rooms = runs.stream().map(Shelf.Run::gates).collect(Collectors.toCollection(ArrayDeque::new));
+    static long shortfall(CompiledCircuit circuit, int executions, List<StockStore.Run> runs) {
+        Deque<Long> rooms = runs.stream().map(StockStore.Run::gates).collect(Collectors.toCollection(ArrayDeque::new));
         long plenty = Long.MAX_VALUE / 2;
         rooms.add(plenty);
         Supply dryRun = new Supply() {

@@ -3,24 +3,27 @@ package io.garblekit.protocol.lego;
 import io.garblekit.annotation.Internal;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.Protocol;
-import io.garblekit.protocol.StatisticalSecurity;
-import io.garblekit.protocol.StockingSession;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.Key;
+import io.garblekit.protocol.spi.Phase;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
+import io.garblekit.protocol.spi.Session;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.Malicious;
+import io.garblekit.security.StatisticalSecurity;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /**
  * The LEGO protocol of Nielsen, Schneider and Trifiletti (2017), secure against a malicious party. Single gates are
  * garbled, cut and bucketed before any circuit is known; building a circuit from them is cheap, and the online phase takes
  * two messages. Outputs can stay hidden and feed later circuits.
  */
-public final class Lego implements Protocol {
+public final class Lego implements ProtocolDescriptor.WithHiddenValues {
     static final int GARBLER = 0;
     static final int EVALUATOR = 1;
     static final String NAME = "lego";
@@ -28,27 +31,27 @@ public final class Lego implements Protocol {
     private static final int SMALLEST_SLAB = 1 << 12;
     private static final int LARGEST_SLAB = 1 << 20;
 
-    private final Options options;
+    private final LegoSettings settings;
 
     /** Statistical security 40, direct openings, and the largest slabs. */
     @Internal
     public Lego() {
-        this(new Options(StatisticalSecurity.MIN, false, LARGEST_SLAB, OtExtensions.kos()));
+        this(new LegoSettings(StatisticalSecurity.MIN, false, LARGEST_SLAB, OtExtensions.kos()));
     }
 
-    private Lego(Options options) {
-        this.options = options;
+    private Lego(LegoSettings settings) {
+        this.settings = settings;
     }
 
     /** A cheater succeeds with probability about 2^-bits; from 40 to 80. */
     public Lego withSecurity(int bits) {
-        return new Lego(new Options(
-                StatisticalSecurity.require(bits), options.batchesOpenings(), options.slab(), options.ot()));
+        return new Lego(new LegoSettings(
+                StatisticalSecurity.require(bits), settings.batchesOpenings(), settings.slab(), settings.ot()));
     }
 
     /** Opens the online commitments as a batch: fewer bytes, and one more round trip. */
     public Lego withBatchedOpenings(boolean batched) {
-        return new Lego(new Options(options.security(), batched, options.slab(), options.ot()));
+        return new Lego(new LegoSettings(settings.security(), batched, settings.slab(), settings.ot()));
     }
 
     /** The most AND gates that are generated together, from 4,096 to 1,048,576. Fewer take less memory and more traffic. */
@@ -57,12 +60,12 @@ public final class Lego implements Protocol {
             throw new InvalidInputException(
                     "a slab has from " + SMALLEST_SLAB + " to " + LARGEST_SLAB + " gates, not " + gates);
         }
-        return new Lego(new Options(options.security(), options.batchesOpenings(), gates, options.ot()));
+        return new Lego(new LegoSettings(settings.security(), settings.batchesOpenings(), gates, settings.ot()));
     }
 
     /** It gives the seeds of the commitments and of the Δ-OT, which is always ours. Only a maliciously secure one compiles here. */
     public Lego withOt(OtExtension<Malicious> ot) {
-        return new Lego(new Options(options.security(), options.batchesOpenings(), options.slab(), ot));
+        return new Lego(new LegoSettings(settings.security(), settings.batchesOpenings(), settings.slab(), ot));
     }
 
     @Override
@@ -75,43 +78,74 @@ public final class Lego implements Protocol {
         return List.of("garbler", "evaluator");
     }
 
-    @Override
     @Internal
-    public boolean keepsStock() {
-        return true;
+    @Override
+    public OutputMode outputMode() {
+        return OutputMode.TO_LAST_ROLE;
+    }
+
+    @Internal
+    @Override
+    public List<Key> keys() {
+        return List.of(
+                Key.choice("opening", Map.of("direct", false, "batched", true), this::withBatchedOpenings),
+                Key.integer("security", this::withSecurity),
+                Key.integer("slab", this::withSlab));
+    }
+
+    @Internal
+    @Override
+    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+        throw new InvalidInputException(
+                "lego's OTs need a Δ of which a cheater learns nothing, and libOTe's check can leak bits of its Δ; use builtin");
+    }
+
+    @Internal
+    @Override
+    public List<Phase> phases() {
+        return List.of(Phase.values());
+    }
+
+    @Internal
+    @Override
+    public QueueContents contentsOf(String queue) {
+        if (queue.equals(StoredSetup.QUEUE)) {
+            return QueueContents.SETUP;
+        }
+        return StockStore.QUEUES.contains(queue) ? QueueContents.STOCK : QueueContents.EXECUTIONS;
     }
 
     @Override
     public OptionalInt statisticalSecurity() {
-        return OptionalInt.of(options.security());
+        return OptionalInt.of(settings.security());
     }
 
     @Override
     public Map<String, String> parameters() {
         return Map.of(
-                "security", Integer.toString(options.security()),
-                "opening", options.batchesOpenings() ? "batched" : "direct",
-                "slab", Integer.toString(options.slab()),
-                "ot", options.ot().name());
+                "security", Integer.toString(settings.security()),
+                "opening", settings.batchesOpenings() ? "batched" : "direct",
+                "slab", Integer.toString(settings.slab()),
+                "ot", settings.ot().name());
     }
 
     @Override
     @Internal
     public Plan plan(Computation computation, int executions, int threads) {
-        return new Costs(options).plan(computation, executions);
+        return new Costs(settings).plan(computation, executions);
     }
 
     @Override
     @Internal
-    public StockingSession open(Environment environment) {
+    public Session open(Environment environment) {
         return new LegoSession(
-                options,
+                settings,
                 environment.role() == GARBLER
-                        ? Garbler.setUp(environment, options)
-                        : Evaluator.setUp(environment, options));
+                        ? Garbler.setUp(environment, settings)
+                        : Evaluator.setUp(environment, settings));
     }
 
-    Options options() {
-        return options;
+    LegoSettings settings() {
+        return settings;
     }
 }

@@ -1,37 +1,127 @@
 package io.garblekit.protocol.lego;
 
+import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Bits;
-import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Limits;
-import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Stock;
-import io.garblekit.protocol.StockingSession;
+import io.garblekit.protocol.common.Limits;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.FixedInput;
+import io.garblekit.protocol.spi.Phase;
+import io.garblekit.protocol.spi.Preparation;
+import io.garblekit.protocol.spi.Schedule;
+import io.garblekit.protocol.spi.Session;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** One role over one connection. */
-final class LegoSession implements StockingSession {
-    private final Options options;
+/** One role over one connection. It decides when stock is generated, and when circuits are built from it. */
+final class LegoSession implements Session, Session.StockKeeper {
+    private final LegoSettings settings;
     private final Role role;
-    private final Site site;
+    private final PartyState party;
+    private final Environment environment;
     private final Costs costs;
-    private int marginWithRoom;
 
-    LegoSession(Options options, Role role) {
-        this.options = options;
+    LegoSession(LegoSettings settings, Role role) {
+        this.settings = settings;
         this.role = role;
-        this.site = role.site();
-        this.costs = new Costs(options);
+        this.party = role.party();
+        this.environment = party.environment();
+        this.costs = new Costs(settings);
+    }
+
+    @Override
+    public int available(Computation computation) {
+        return party.store().available(computation.digest());
+    }
+
+    @Override
+    public List<Preparation> preprocessing(Computation computation, int executions, FixedInput fixed) {
+        return building(computation, executions, 1);
+    }
+
+    @Override
+    public Schedule schedule(Computation computation, int executions) {
+        return new SlabSchedule(computation, executions);
+    }
+
+    /** The series is one call, because its slabs share one bound on cheating. */
+    @Override
+    public Series series(int executions) {
+        return new Series(0, executions);
+    }
+
+    @Override
+    public Optional<StockKeeper> stockKeeper() {
+        return Optional.of(this);
     }
 
     @Override
     public Stock stock() {
-        return site.shelf().stock();
+        return party.stock().amount();
     }
 
     @Override
-    public Stock shortfall(Computation computation, int executions) {
+    public Preparation generation(Stock amount) {
+        requireRoom(List.of(settings.slabsFor(amount, 1, expectedMargin())), 0);
+        return generation(amount, 1);
+    }
+
+    @Override
+    public List<Preparation> buildingFromStock(Computation computation, int executions) {
+        return shortfall(computation, executions).equals(Stock.NONE) ? building(computation, executions, 1) : List.of();
+    }
+
+    @Override
+    public int hiddenWireBytes() {
+        return role.hiddenWireBytes();
+    }
+
+    @Override
+    public void close() {
+        role.close();
+    }
+
+    PartyState party() {
+        return party;
+    }
+
+    /** Returns Generate for what the stock lacks, and then Build. So many such calls share one bound on cheating. */
+    private List<Preparation> building(Computation computation, int executions, long calls) {
+        Stock missing = shortfall(computation, executions);
+        long workingBytes = costs.workingBytes(computation, executions, environment.role());
+        Preparation build = Preparation.ofBatch(executions, () -> {
+            List<StoredRecord> built = BuiltCircuit.from(party, computation, executions);
+            role.confirmAccepted();
+            party.stock().addBuilt(computation, built);
+        });
+        if (missing.equals(Stock.NONE)) {
+            requireRoom(List.of(), workingBytes);
+            return List.of(build);
+        }
+        requireRoom(List.of(settings.slabsFor(missing, calls, expectedMargin())), workingBytes);
+        return List.of(generation(missing, calls), build);
+    }
+
+    private Preparation generation(Stock amount, long calls) {
+        List<Map.Entry<String, Object>> terms =
+                List.of(Map.entry("call", "stock"), Map.entry("amount", amount), Map.entry("slabs", calls));
+        return new Preparation(Phase.INDEPENDENT, terms, () -> {
+            try (Margin margin = agreeOnMargin()) {
+                LegoSettings.Slabs slabs = settings.slabsFor(amount, calls, margin.bits());
+                if (margin.bits() > 0) {
+                    requireRoom(List.of(slabs), 0);
+                }
+                role.generate(slabs, margin);
+            }
+            role.confirmAccepted();
+        });
+    }
+
+    private Stock shortfall(Computation computation, int executions) {
         Costs.requireWithinLimits(computation, executions);
         Stock has = stock();
         Stock needs = Trays.times(Trays.of(computation), executions);
@@ -41,142 +131,92 @@ final class LegoSession implements StockingSession {
                 : Layering.shortfall(
                         computation.circuit().compiled(),
                         executions,
-                        site.shelf().runs());
+                        party.stock().runs());
         return new Stock(
                 gates, Math.max(0, needs.inputs() - has.inputs()), Math.max(0, needs.outputs() - has.outputs()));
     }
 
-    @Override
-    public void requireFeasible(Stock amount) {
-        requireRoom(List.of(options.slabsFor(amount, 1, expectMargin())), 0);
-    }
-
-    @Override
-    public void requireFeasible(Computation computation, int executions) {
-        requireFeasible(computation, executions, 1);
-    }
-
-    @Override
-    public void requireFeasible(Computation computation, int executions, long calls) {
-        Stock missing = shortfall(computation, executions);
-        requireRoom(
-                missing.equals(Stock.NONE) ? List.of() : List.of(options.slabsFor(missing, calls, expectMargin())),
-                costs.workingBytes(computation, executions, site.environment().role()));
-    }
-
-    @Override
-    public void requireFeasibleInLayers(Computation computation, int executions) {
-        requireRoomForLayers(computation, executions, expectMargin());
-    }
-
-    @Override
-    public void generate(Stock amount, long calls, Runnable hearCall) {
-        hearCall.run();
-        try (Margin margin = agreeOnMargin()) {
-            Options.Slabs slabs = options.slabsFor(amount, calls, margin.bits());
-            if (margin.bits() > marginWithRoom) {
-                requireRoom(List.of(slabs), 0);
-            }
-            role.generate(slabs, margin);
-        }
-        role.settle();
-    }
-
-    @Override
-    public void preprocess(Computation computation, int executions, Runnable hearCall) {
-        hearCall.run();
-        List<StoredRecord> built = Built.from(site, computation, executions);
-        role.settle();
-        site.shelf().addBuilt(computation, built);
-    }
-
-    @Override
-    public int available(Computation computation) {
-        return site.store().available(computation.digest());
-    }
-
-    @Override
-    public int executionsPerSlab(Computation computation) {
-        Costs.requireWithinLimits(computation, 1);
-        return options.executionsPerSlab(computation);
-    }
-
-    @Override
-    public int batchLimit(Computation computation) {
-        return Math.max(1, Math.min(available(computation), Limits.onlineAtOnce(computation)));
-    }
-
-    @Override
-    public int hiddenWireBytes() {
-        return role.hiddenWireBytes();
-    }
-
-    @Override
-    public List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall) {
-        return compute(computation, inputs, new Extras(Buffer.allocate(0), Buffer.allocate(0), 1), hearCall);
-    }
-
-    @Override
-    public List<Bits> compute(Computation computation, List<Bits> inputs, Extras extras, Runnable hearCall) {
-        hearCall.run();
-        Online online = new Online(role, options, computation, extras);
-        if (available(computation) == 0 && inputs.size() == 1) {
-            try (Margin margin = agreeOnMargin()) {
-                if (margin.bits() > marginWithRoom) {
-                    requireRoomForLayers(computation, extras.unprepared(), margin.bits());
-                    marginWithRoom = margin.bits();
-                }
-                return List.of(online.runInLayers(inputs.get(0), margin));
-            }
-        }
-        List<Built> spent = site.shelf().takeBuilt(computation, inputs.size()).stream()
-                .map(record -> Built.read(site, computation, record))
-                .toList();
-        try {
-            return online.run(spent, inputs);
-        } finally {
-            spent.forEach(Built::close);
-        }
-    }
-
-    @Override
-    public void close() {
-        role.close();
-    }
-
-    Site site() {
-        return site;
-    }
-
-    private boolean checks() {
-        return site.environment().role() == Lego.EVALUATOR;
-    }
-
-    /** The margin that the parties then agree on may be larger. */
-    private int expectMargin() {
-        marginWithRoom = checks() ? site.environment().challenges().nextMargin() : 0;
-        return marginWithRoom;
+    /** The margin that the parties agree on may be larger, and room is then reserved again. */
+    private int expectedMargin() {
+        return environment.role() == Lego.EVALUATOR ? environment.challenges().nextMargin() : 0;
     }
 
     private Margin agreeOnMargin() {
-        return checks() ? Margin.ask(site.environment()) : Margin.accept(site.environment());
+        return environment.role() == Lego.EVALUATOR ? Margin.ask(environment) : Margin.accept(environment);
     }
 
-    private void requireRoomForLayers(Computation computation, int executions, int margin) {
-        requireRoom(
-                costs.slabsOfLayers(computation, executions, margin).stream()
-                        .map(slabs -> new Options.Slabs(1, slabs.each()))
-                        .toList(),
-                costs.workingBytes(computation, 1, site.environment().role()));
-    }
-
-    private void requireRoom(List<Options.Slabs> slabs, long workingBytes) {
-        int side = site.environment().role();
+    private void requireRoom(List<LegoSettings.Slabs> slabs, long workingBytes) {
+        int side = environment.role();
         long stock =
                 slabs.stream().mapToLong(some -> costs.stockBytes(some, side)).sum();
         long generating = slabs.stream()
                 .mapToLong(some -> costs.slabBytes(some.each(), side))
                 .sum();
-        site.store().requireRoom(stock, generating + workingBytes);
+        party.store().requireRoom(stock, generating + workingBytes);
+    }
+
+    /**
+     * Prepares a call's missing executions in equal parts of at most a slab, and runs each part before it prepares the
+     * next. A circuit that is larger than a slab runs unprepared, in layers. All parts share one bound on cheating.
+     */
+    private final class SlabSchedule implements Schedule {
+        private final Computation computation;
+        private final int perSlab;
+        private final int parts;
+
+        SlabSchedule(Computation computation, int executions) {
+            Costs.requireWithinLimits(computation, 1);
+            this.computation = computation;
+            this.perSlab = settings.executionsPerSlab(computation);
+            this.parts = partsFor(Math.max(0, executions - available(computation)));
+            if (perSlab == 0 && parts > 0) {
+                requireRoomForLayers(expectedMargin());
+            }
+        }
+
+        @Override
+        public List<Preparation> preparations(int left) {
+            int missing = left - available(computation);
+            boolean runsEarlierPartFirst = parts > 1 && available(computation) > 0;
+            return missing <= 0 || perSlab == 0 || runsEarlierPartFirst
+                    ? List.of()
+                    : building(computation, (int) Trays.needed(missing, partsFor(missing)), parts);
+        }
+
+        @Override
+        public int batchLimit() {
+            return Math.max(1, Math.min(available(computation), Limits.onlineAtOnce(computation)));
+        }
+
+        @Override
+        public List<Bits> run(List<Bits> inputs, HiddenWires hidden) {
+            Online online = new Online(role, settings, computation, hidden);
+            if (perSlab == 0 && parts > 0 && available(computation) == 0) {
+                try (Margin margin = agreeOnMargin()) {
+                    if (margin.bits() > 0) {
+                        requireRoomForLayers(margin.bits());
+                    }
+                    return List.of(online.runInLayers(inputs.get(0), parts, margin));
+                }
+            }
+            try (Resources spent = new Resources()) {
+                List<BuiltCircuit> built = party.stock().takeBuilt(computation, inputs.size()).stream()
+                        .map(record -> spent.add(BuiltCircuit.read(party, computation, record)))
+                        .toList();
+                return online.run(built, inputs);
+            }
+        }
+
+        private int partsFor(int missing) {
+            return (int) Trays.needed(missing, Math.max(1, perSlab));
+        }
+
+        private void requireRoomForLayers(int margin) {
+            requireRoom(
+                    costs.slabsOfLayers(computation, parts, margin).stream()
+                            .map(slabs -> new LegoSettings.Slabs(1, slabs.each()))
+                            .toList(),
+                    costs.workingBytes(computation, 1, environment.role()));
+        }
     }
 }

@@ -5,51 +5,54 @@ import io.garblekit.circuit.Segment;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.Stock;
-import io.garblekit.protocol.StockingSession;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Eval (Figure 2), as both parties go through it. The decoders are opened only after e, as adaptive security needs. */
-record Online(Role role, Options options, Computation computation, StockingSession.Extras extras) {
+record Online(Role role, LegoSettings settings, Computation computation, Schedule.HiddenWires hidden) {
     /** All executions take each message together. */
-    List<Bits> run(List<Built> built, List<Bits> inputs) {
-        Site site = role.site();
+    List<Bits> run(List<BuiltCircuit> built, List<Bits> inputs) {
+        PartyState party = role.party();
         int count = inputs.size();
         List<Execution> executions = new ArrayList<>();
         try {
             IntStream.range(0, count)
                     .forEach(i -> executions.add(role.begin(
                             computation,
-                            built.get(i).terminals(),
+                            built.get(i).ends(),
                             inputs.get(i),
-                            extras.hiddenInputs().part(i, count))));
-            site.channel()
-                    .coalesce(() -> executions.forEach(execution -> execution.exchangeCorrection(site.channel())));
+                            hidden.inputs().part(i, count))));
+            // Step 1: B sends e, which turns the random choices of its OTs into y.
+            party.channel()
+                    .coalesce(() -> executions.forEach(execution -> execution.exchangeCorrection(party.channel())));
             // The evaluator would only wait for the answer.
             built.get(0).layers().stream().limit(1).forEach(layer -> layer.readAhead(executions.get(0).arena));
+            // Steps 2 and 3: A opens the values D that give B its input keys and decode its outputs, and sends its
+            // keys.
             List<Buffer> decoders = executions.stream().map(Execution::decoders).toList();
-            if (options.batchesOpenings()) {
-                site.openBatch("opening inputs", count, (i, open) -> {
+            if (settings.batchesOpenings()) {
+                party.openBatch("opening inputs", count, (i, open) -> {
                     open.accept(executions.get(i).inputItems());
                     open.accept(decoders.get(i));
                 });
             }
 
             Bits[] outputs = new Bits[count];
-            site.environment().workers().forEach(count, (i, stream) -> {
+            party.environment().workers().forEach(count, (i, stream) -> {
                 Execution execution = executions.get(i);
-                if (!options.batchesOpenings()) {
-                    site.commitments().open(stream, execution.inputItems());
-                    site.commitments().open(stream, decoders.get(i));
+                if (!settings.batchesOpenings()) {
+                    party.commitments().open(stream, execution.inputItems());
+                    party.commitments().open(stream, decoders.get(i));
                 }
+                // Steps 4 and 5: B checks the input keys, and evaluates.
                 execution.exchangeKeys(stream);
                 built.get(i).layers().forEach(execution::evaluate);
-                outputs[i] =
-                        execution.finish(decoders.get(i), extras.hiddenOutputs().part(i, count));
+                outputs[i] = execution.finish(decoders.get(i), hidden.outputs().part(i, count));
             });
             return List.of(outputs);
         } finally {
@@ -58,34 +61,34 @@ record Online(Role role, Options options, Computation computation, StockingSessi
     }
 
     /** Section 4: each layer is generated, soldered on and evaluated before the next, so no more than a slab is held. */
-    Bits runInLayers(Bits input, Margin margin) {
-        Site site = role.site();
-        long calls = callsInLayers(options, computation, extras.unprepared());
-        Stock has = site.shelf().stock();
+    Bits runInLayers(Bits input, int executionsInCall, Margin margin) {
+        PartyState party = role.party();
+        long calls = callsInLayers(settings, computation, executionsInCall);
+        Stock has = party.stock().amount();
         Stock needs = Trays.of(computation);
         generate(
                 new Stock(0, Math.max(0, needs.inputs() - has.inputs()), Math.max(0, needs.outputs() - has.outputs())),
                 calls,
                 margin);
 
-        try (Terminals terminals = Terminals.take(site, computation);
-                Execution execution = role.begin(computation, terminals, input, extras.hiddenInputs())) {
-            execution.exchangeCorrection(site.channel());
-            site.commitments().open(site.channel(), execution.inputItems());
-            execution.exchangeKeys(site.channel());
+        try (CircuitEnds ends = CircuitEnds.take(party, computation);
+                Execution execution = role.begin(computation, ends, input, hidden.inputs())) {
+            execution.exchangeCorrection(party.channel());
+            party.commitments().open(party.channel(), execution.inputItems());
+            execution.exchangeKeys(party.channel());
 
-            Buffer slots = terminals.firstSlots(execution.arena);
+            Buffer slots = ends.firstSlots(execution.arena);
             Layering.cut(computation.circuit().compiled(), new Layering.Supply() {
                 @Override
                 public long room() {
-                    return site.shelf().firstRunGates();
+                    return party.stock().firstRunGates();
                 }
 
                 @Override
                 public void advance(long left) {
-                    site.shelf().skipRun();
+                    party.stock().skipRun();
                     if (room() == 0) {
-                        generate(gatesOfLayer(options, left), calls, margin);
+                        generate(gatesOfLayer(settings, left), calls, margin);
                     }
                 }
 
@@ -95,10 +98,10 @@ record Online(Role role, Options options, Computation computation, StockingSessi
                 }
             });
 
-            terminals.keepOutputKeys(slots);
+            ends.keepOutputKeys(slots);
             Buffer decoders = execution.decoders();
-            site.commitments().open(site.channel(), decoders);
-            return execution.finish(decoders, extras.hiddenOutputs());
+            party.commitments().open(party.channel(), decoders);
+            return execution.finish(decoders, hidden.outputs());
         }
     }
 
@@ -106,30 +109,30 @@ record Online(Role role, Options options, Computation computation, StockingSessi
      * The most slabs of so many executions, with one each for the inputs. A slab may leave a segment's worth unused, and
      * each layer part of a tray. A layer also ends after very many segments, and each of those has a gate.
      */
-    static long callsInLayers(Options options, Computation computation, int executions) {
+    static long callsInLayers(LegoSettings settings, Computation computation, int executions) {
         CompiledCircuit circuit = computation.circuit().compiled();
         long gates = circuit.ands()
                 + Trays.GATES * Math.min(circuit.ands(), (circuit.ands() + circuit.xors()) / Layering.MOST_SEGMENTS);
-        return executions * (3 + Trays.needed(gates, options.slabWeight() - Segment.MAX_ANDS - 2 * Trays.GATES));
+        return executions * (3 + Trays.needed(gates, settings.slabWeight() - Segment.MAX_ANDS - 2 * Trays.GATES));
     }
 
-    static Stock gatesOfLayer(Options options, long left) {
-        return new Stock(Math.min(left, options.slabWeight()), 0, 0);
+    static Stock gatesOfLayer(LegoSettings settings, long left) {
+        return new Stock(Math.min(left, settings.slabWeight()), 0, 0);
     }
 
     private void runLayer(List<Segment> segments, Buffer slots, Execution execution) {
-        Site site = role.site();
-        try (Layer layer = Layer.take(site, segments);
-                Arena arena = site.toolkit().arena()) {
+        PartyState party = role.party();
+        try (Layer layer = Layer.take(party, segments);
+                Arena arena = party.toolkit().arena()) {
             Buffer before = arena.copyOf(slots);
-            site.openBatch("building a layer", 1, (task, open) -> layer.solder(slots.copyFrom(before), open));
+            party.openBatch("building a layer", 1, (task, open) -> layer.solder(slots.copyFrom(before), open));
             execution.evaluate(layer);
         }
     }
 
     private void generate(Stock amount, long calls, Margin margin) {
         if (!amount.equals(Stock.NONE)) {
-            role.generate(options.slabsFor(amount, calls, margin.bits()), margin);
+            role.generate(settings.slabsFor(amount, calls, margin.bits()), margin);
         }
     }
 }

@@ -2,26 +2,26 @@ package io.garblekit.protocol.lego;
 
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Margin;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Computation;
 import java.util.stream.LongStream;
 
 /** What the two parties do differently. */
 sealed interface Role extends AutoCloseable permits Garbler, Evaluator {
-    Site site();
+    PartyState party();
 
     /** Figure 1. */
     void generate(SlabSizes sizes, Margin margin);
 
-    default void generate(Options.Slabs slabs, Margin margin) {
+    default void generate(LegoSettings.Slabs slabs, Margin margin) {
         LongStream.range(0, slabs.count()).forEach(slab -> generate(slabs.each(), margin));
     }
 
     /** The evaluator says that it has accepted all so far. */
-    void settle();
+    void confirmAccepted();
 
     /** One party's side of Eval, for one execution. */
-    Execution begin(Computation computation, Terminals terminals, Bits input, Buffer hiddenInputs);
+    Execution begin(Computation computation, CircuitEnds ends, Bits input, Buffer hiddenInputs);
 
     int hiddenWireBytes();
 

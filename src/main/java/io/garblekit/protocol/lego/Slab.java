@@ -21,7 +21,7 @@ final class Slab implements AutoCloseable {
     final SlabSizes sizes;
     final Buffer items;
 
-    private final Site site;
+    private final PartyState party;
     private final Domain domain;
     private final long firstNumber;
     private final Arena arena;
@@ -48,13 +48,13 @@ final class Slab implements AutoCloseable {
         void check(boolean areGates, int[] components, Buffer values, Arena arena);
     }
 
-    Slab(Site site, SlabSizes sizes) {
-        this.site = site;
+    Slab(PartyState party, SlabSizes sizes) {
+        this.party = party;
         this.sizes = sizes;
-        this.firstNumber = site.number(sizes.gates() + sizes.authenticators() + 1);
-        this.domain = site.environment().domain().child("slab", firstNumber);
-        this.arena = site.toolkit().arena();
-        this.items = arena.take(sizes.commitments(), site.code().itemBytes());
+        this.firstNumber = party.number(sizes.gates() + sizes.authenticators() + 1);
+        this.domain = party.environment().domain().child("slab", firstNumber);
+        this.arena = party.toolkit().arena();
+        this.items = arena.take(sizes.commitments(), party.code().itemBytes());
     }
 
     Arena arena() {
@@ -66,18 +66,19 @@ final class Slab implements AutoCloseable {
     }
 
     Buffer range(int first, int count) {
-        return items.slice(first * site.code().itemBytes(), count * site.code().itemBytes());
+        return items.slice(
+                first * party.code().itemBytes(), count * party.code().itemBytes());
     }
 
     /** The hash keys of the gates from this one on; the authenticators are numbered after the gates. */
     Buffer keys(int firstComponent, int count, Arena scratch) {
-        return Components.keys(site.hashKey(), firstNumber + firstComponent, count, scratch);
+        return Components.keys(party.hashKey(), firstNumber + firstComponent, count, scratch);
     }
 
     /** Cuts so many things into tasks. */
     void inTasks(String stage, int count, Part part) {
-        site.environment().workers().forEach(stage, tasksFor(count), (task, stream) -> {
-            try (Arena scratch = site.toolkit().arena()) {
+        party.environment().workers().forEach(stage, tasksFor(count), (task, stream) -> {
+            try (Arena scratch = party.toolkit().arena()) {
                 part.run(task * PER_TASK, Math.min(PER_TASK, count - task * PER_TASK), stream, scratch);
             }
         });
@@ -90,11 +91,11 @@ final class Slab implements AutoCloseable {
     /** Steps 5 to 7. The bits are those of the OT strings, of the outputs' blinders v, and of Δ. */
     Bits revealLowestBits() {
         int count = sizes.transfers() + sizes.outputs();
-        Buffer leaked = arena.take(count + 1, site.code().itemBytes());
+        Buffer leaked = arena.take(count + 1, party.code().itemBytes());
         Cursor fields = leaked.cursor();
-        fields.next(count * site.code().itemBytes()).copyFrom(range(sizes.firstTransfer(), count));
-        fields.rest().copyFrom(site.delta());
-        return site.commitments().revealLowestBits(leaked, range(sizes.firstBlinder(), XorCommitments.BLINDERS));
+        fields.next(count * party.code().itemBytes()).copyFrom(range(sizes.firstTransfer(), count));
+        fields.rest().copyFrom(party.delta());
+        return party.commitments().revealLowestBits(leaked, range(sizes.firstBlinder(), XorCommitments.BLINDERS));
     }
 
     /** Empty if too few would be left. */
@@ -116,11 +117,11 @@ final class Slab implements AutoCloseable {
     }
 
     Optional<Cut> cut(Buffer seed) {
-        return cut(sizes, domain, seed, site.toolkit());
+        return cut(sizes, domain, seed, party.toolkit());
     }
 
     void shuffle(Cut cut, Buffer seed) {
-        cut.shuffle(domain, seed, site.toolkit());
+        cut.shuffle(domain, seed, party.toolkit());
     }
 
     /** Steps 8 to 10 as one batch. Returns the opened r⁰ ⊕ b·Δ of the checked OTs. */
@@ -128,8 +129,8 @@ final class Slab implements AutoCloseable {
         int gateTasks = tasksFor(cut.gates().checked());
         int tasks = gateTasks + tasksFor(cut.authenticators().checked());
         Buffer transfers = arena.copyOf(range(sizes.firstTransfer() + sizes.inputs(), sizes.deltaChecks()));
-        site.toolkit().xorWhere(transfers, site.delta(), checkedChoices);
-        site.openBatch("checking gates", tasks + 1, (task, open) -> {
+        party.toolkit().xorWhere(transfers, party.delta(), checkedChoices);
+        party.openBatch("checking gates", tasks + 1, (task, open) -> {
             if (task == tasks) {
                 open.accept(transfers);
             } else if (task < gateTasks) {
@@ -138,14 +139,14 @@ final class Slab implements AutoCloseable {
                 openComponents(cut.authenticators(), false, (task - gateTasks) * PER_TASK, open, checker);
             }
         });
-        return site.code().values(transfers, arena);
+        return party.code().values(transfers, arena);
     }
 
     /** The XOR of the commitments that each list names. */
     Buffer gather(Arena scratch, int[]... lists) {
-        Buffer gathered = scratch.take(lists[0].length, site.code().itemBytes());
+        Buffer gathered = scratch.take(lists[0].length, party.code().itemBytes());
         for (int[] indexes : lists) {
-            site.toolkit().xorGathered(gathered, items, indexes);
+            party.toolkit().xorGathered(gathered, items, indexes);
         }
         return gathered;
     }
@@ -171,10 +172,10 @@ final class Slab implements AutoCloseable {
                     ? selection.input(place, at / count)
                     : selection.input(place, 0) & selection.input(place, 1);
         });
-        try (Arena scratch = site.toolkit().arena()) {
-            Buffer wires = site.toolkit().xorWhere(gather(scratch, indexes), site.delta(), values);
+        try (Arena scratch = party.toolkit().arena()) {
+            Buffer wires = party.toolkit().xorWhere(gather(scratch, indexes), party.delta(), values);
             open.accept(wires);
-            checker.check(areGates, components, site.code().values(wires, scratch), scratch);
+            checker.check(areGates, components, party.code().values(wires, scratch), scratch);
         }
     }
 

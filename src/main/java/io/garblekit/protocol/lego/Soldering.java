@@ -1,10 +1,10 @@
 package io.garblekit.protocol.lego;
 
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LegoKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,7 +18,7 @@ final class Soldering {
     /** The evaluator gathers components in units of two blocks. */
     private static final int UNIT = 2 * Buffer.BLOCK;
 
-    private final Site site;
+    private final PartyState party;
     private final Slab slab;
     private final SlabSizes sizes;
     private final int firstAuthenticator;
@@ -44,8 +44,8 @@ final class Soldering {
         }
     }
 
-    Soldering(Site site, Slab slab, Slab.Cut cut, @Nullable Received received) {
-        this.site = site;
+    Soldering(PartyState party, Slab slab, Slab.Cut cut, @Nullable Received received) {
+        this.party = party;
         this.slab = slab;
         this.sizes = slab.sizes;
         this.firstAuthenticator = sizes.firstAuthenticator();
@@ -68,8 +68,8 @@ final class Soldering {
 
     void run() {
         int gateTasks = (int) Trays.needed(heads.length, GATE_TRAYS_PER_TASK);
-        site.openBatch("soldering buckets", gateTasks + inputs.length, (task, open) -> {
-            try (Arena arena = site.toolkit().arena()) {
+        party.openBatch("soldering buckets", gateTasks + inputs.length, (task, open) -> {
+            try (Arena arena = party.toolkit().arena()) {
                 if (task < gateTasks) {
                     solderGates(task * GATE_TRAYS_PER_TASK, open, arena);
                 } else {
@@ -77,8 +77,8 @@ final class Soldering {
                 }
             }
         });
-        site.shelf().addGates(sizes.buckets().gates(), List.of(heads), List.of(buckets));
-        site.shelf()
+        party.stock().addGates(sizes.buckets().gates(), List.of(heads), List.of(buckets));
+        party.stock()
                 .addTerminals(
                         List.of(inputs),
                         IntStream.range(0, sizes.outputs() / Trays.OUTPUTS)
@@ -103,8 +103,8 @@ final class Soldering {
             Arrays.setAll(wires, at -> 3 * gate(group, at / 3, 0) + at % 3);
             Buffer items = slab.gather(arena, wires);
             for (int tray = 0; tray < trays; tray++) {
-                heads[firstTray + tray] = site.store().create(items.part(tray, trays));
-                buckets[firstTray + tray] = site.store().createPublic(soldered.size() / trays);
+                heads[firstTray + tray] = party.store().create(items.part(tray, trays));
+                buckets[firstTray + tray] = party.store().createPublic(soldered.size() / trays);
                 buckets[firstTray + tray].write(0, soldered.part(tray, trays));
             }
         }
@@ -127,7 +127,7 @@ final class Soldering {
                     IntStream.range(0, Trays.INPUTS)
                             .map(unit -> 3 * gate(group, unit, 0))
                             .toArray());
-            InputTray contents = InputTray.create(site.code(), received == null ? null : of, arena);
+            InputTray contents = InputTray.create(party.code(), received == null ? null : of, arena);
             contents.wires().copyFrom(wires);
             contents.transfers().copyFrom(slab.range(sizes.firstTransfer() + first, Trays.INPUTS));
             if (received != null) {
@@ -136,7 +136,7 @@ final class Soldering {
                         received.choices().slice(first, Trays.INPUTS),
                         soldered);
             }
-            inputs[tray] = site.store().create(contents.bytes());
+            inputs[tray] = party.store().create(contents.bytes());
         }
     }
 
@@ -146,7 +146,7 @@ final class Soldering {
         Bits lowest = received == null
                 ? Bits.zeros(Trays.OUTPUTS)
                 : received.lowestBits().slice(sizes.transfers() + first, Trays.OUTPUTS);
-        return site.store()
+        return party.store()
                 .create(
                         slab.range(sizes.firstOutput() + first, Trays.OUTPUTS),
                         slab.arena().copyOf(lowest));
@@ -163,9 +163,9 @@ final class Soldering {
         if (received == null) {
             return arena.take(0);
         }
-        Buffer soldered = site.toolkit()
+        Buffer soldered = party.toolkit()
                 .xorGathered(arena.take(group.count(), group.bytesEach()), received.components(), units(group));
-        int itemBytes = site.code().itemBytes();
+        int itemBytes = party.code().itemBytes();
         for (int i = 0; i < solders.count; i++) {
             for (int half = 0; half < Buffer.BLOCK; half += Long.BYTES) {
                 int at = solders.blocks[i] * Buffer.BLOCK + half;
@@ -178,7 +178,7 @@ final class Soldering {
     private void listSolders(Group group, int unit, Solders solders) {
         int head = 3 * gate(group, unit, 0);
         int block = unit * (group.bytesEach() / Buffer.BLOCK);
-        for (int j = 0; j < group.gates(); j++, block += Kernel.GATE_BLOCKS) {
+        for (int j = 0; j < group.gates(); j++, block += LegoKernel.GATE_BLOCKS) {
             int left = 3 * gate(group, unit, j);
             if (j > 0) {
                 solders.add(left, head, block + Components.LEFT);
@@ -190,7 +190,7 @@ final class Soldering {
                 solders.add(left + 2, head + 2, block + Components.SHIFT);
             }
         }
-        for (int a = 0; a < group.authenticators(); a++, block += Kernel.AUTHENTICATOR_BLOCKS) {
+        for (int a = 0; a < group.authenticators(); a++, block += LegoKernel.AUTHENTICATOR_BLOCKS) {
             solders.add(
                     firstAuthenticator + authenticator(group, unit, a),
                     group.forInputs() ? head : head + 2,

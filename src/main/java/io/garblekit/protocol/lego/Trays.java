@@ -1,8 +1,8 @@
 package io.garblekit.protocol.lego;
 
 import io.garblekit.circuit.CompiledCircuit;
-import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Stock;
+import io.garblekit.protocol.spi.Computation;
 
 /** The stock is kept, and handed out, in trays of so many. */
 final class Trays {

@@ -3,8 +3,8 @@ package io.garblekit.protocol.lindellriva;
 import io.garblekit.cutandchoose.Cut;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.Copy;
-import io.garblekit.protocol.buckets.Lot;
 import io.garblekit.protocol.buckets.Shape;
 import java.util.List;
 
@@ -13,17 +13,17 @@ import java.util.List;
  *
  * @param firstSerial the number of its first execution
  */
-record Batch(Design design, Security.Sizes sizes, Domain domain, long firstSerial) {
+record Batch(Layout layout, Security.Sizes sizes, Domain domain, long firstSerial) {
     int executions() {
         return sizes.executions();
     }
 
-    Lot main() {
-        return new Lot(design.main(), domain, sizes.main());
+    CircuitSet main() {
+        return new CircuitSet(layout.main(), domain, sizes.main());
     }
 
-    Lot recovery() {
-        return new Lot(design.recovery(), domain, sizes.recovery());
+    CircuitSet recovery() {
+        return new CircuitSet(layout.recovery(), domain, sizes.recovery());
     }
 
     /** The evaluator's cut and buckets, for both kinds of circuit, from one seed. */

@@ -2,17 +2,17 @@ package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.RecordHeader;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The circuits of one execution. Both parties' records start with it, so that a record describes itself. */
 record Bucket(long serial, Domain batch, List<Copy> main, List<Copy> recovery) {
-    static Bucket read(StoredRecord record, Design design, Arena arena) {
-        RecordHeader header = RecordHeader.read(record, design.main(), design.recovery(), arena);
+    static Bucket read(StoredRecord record, Layout layout, Arena arena) {
+        RecordHeader header = RecordHeader.read(record, layout.main(), layout.recovery(), arena);
         return new Bucket(header.serial(), header.batch(), header.first(), header.second());
     }
 

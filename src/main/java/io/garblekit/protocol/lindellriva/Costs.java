@@ -4,17 +4,17 @@ import io.garblekit.cutandchoose.Bound;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Hash;
-import io.garblekit.protocol.Extensions;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.WorkingMemory;
 import io.garblekit.protocol.buckets.BucketLimits;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
 import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.buckets.StoredCopy;
+import io.garblekit.protocol.common.OtBatches;
+import io.garblekit.protocol.common.WorkingMemory;
+import io.garblekit.protocol.spi.RecordStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,17 +22,17 @@ import java.util.function.ToLongBiFunction;
 
 /** The traffic, memory and risks of one batch, from the sizes of its messages and records. */
 final class Costs {
-    private final Design design;
+    private final Layout layout;
     private final Security.Sizes sizes;
     private final long executions;
     private final int chain;
 
-    Costs(Design design, Security.Sizes sizes) {
-        this.design = design;
+    Costs(Layout layout, Security.Sizes sizes) {
+        this.layout = layout;
         this.sizes = sizes;
         this.executions = sizes.executions();
         this.chain = sizes.main().bucket() + sizes.recovery().bucket();
-        BucketLimits.requireFeasible(design.main(), sizes.main());
+        BucketLimits.requireFeasible(layout.main(), sizes.main());
     }
 
     Plan plan(int threads) {
@@ -41,12 +41,12 @@ final class Costs {
         parameters.put("bucket", (long) sizes.main().bucket());
         parameters.put("recovery-circuits", (long) sizes.recovery().circuits());
         parameters.put("recovery-bucket", (long) sizes.recovery().bucket());
-        parameters.put("splits", (long) design.masks().splits());
-        parameters.put("encoded-input-bits", (long) design.main().inputs().encodedBits());
+        parameters.put("splits", (long) layout.masks().splits());
+        parameters.put("encoded-input-bits", (long) layout.main().inputs().encodedBits());
 
         Map<String, Double> risks = new LinkedHashMap<>();
-        risks.put("per-execution", design.security().log2Risk(sizes, Bound.EXECUTION));
-        risks.put("per-batch", design.security().log2Risk(sizes, Bound.BATCH));
+        risks.put("per-execution", layout.security().log2Risk(sizes, Bound.EXECUTION));
+        risks.put("per-batch", layout.security().log2Risk(sizes, Bound.BATCH));
 
         Map<String, Plan.Cost> phases = new LinkedHashMap<>();
         phases.put("offline", offline());
@@ -62,8 +62,8 @@ final class Costs {
 
     /** The most that the records take, plus the threads' working memory. */
     long peakBytes(int role, int threads) {
-        long transfers = Math.min(executions, design.executionsPerExtension()) * design.transfers() * Buffer.BLOCK;
-        long perBucket = 2L * chain * design.masks().openingBytes()
+        long transfers = Math.min(executions, layout.executionsPerExtension()) * layout.transfers() * Buffer.BLOCK;
+        long perBucket = 2L * chain * layout.masks().openingBytes()
                 + sum((shape, cut) ->
                         4L * cut.bucket() * (shape.inputs().encodedBits() * Buffer.BLOCK + shape.tokenBytes()));
         long working = WorkingMemory.inPool(transfers
@@ -79,24 +79,24 @@ final class Costs {
         return working
                 + sum((shape, cut) -> cut.circuits() * ReceivedBundles.footprint(shape))
                 + claimBytes()
-                + executions * EvaluatorRecord.headFootprint(design, chain);
+                + executions * EvaluatorRecord.headFootprint(layout, chain);
     }
 
     private Plan.Cost offline() {
         long seeds = sum((shape, cut) -> (long) cut.checked() * SeededCopy.SEED_BYTES);
-        long openings = executions * chain * design.masks().openingBytes();
+        long openings = executions * chain * layout.masks().openingBytes();
         long labels = sum((shape, cut) -> 2L * cut.evaluated() * shape.inputs().encodedBits() * Buffer.BLOCK);
-        int extensions = Extensions.count(sizes.executions(), design.transfers());
-        long columns = Extensions.bytes(executions * design.transfers(), extensions);
+        int extensions = OtBatches.count(sizes.executions(), layout.transfers());
+        long columns = OtBatches.bytes(executions * layout.transfers(), extensions);
         return new Plan.Cost(
                 7 + 4 * extensions, List.of(bundleBytes() + seeds + claimBytes() + openings + labels, columns));
     }
 
     private Plan.Cost online() {
         long circuits = sum((shape, cut) -> cut.bucket() * (shape.openingBytes() + 2L * shape.tokenBytes()));
-        long fromGarbler = circuits + Bits.bytesFor(design.main().inputs().garblerBits()) + Hash.BYTES + Buffer.BLOCK;
+        long fromGarbler = circuits + Bits.bytesFor(layout.main().inputs().garblerBits()) + Hash.BYTES + Buffer.BLOCK;
         long fromEvaluator = (long) Long.BYTES
-                + Bits.bytesFor(design.main().inputs().encoding().inputBits())
+                + Bits.bytesFor(layout.main().inputs().encoding().inputBits())
                 + Buffer.BLOCK;
         return new Plan.Cost(4, List.of(executions * fromGarbler, executions * fromEvaluator));
     }
@@ -105,9 +105,9 @@ final class Costs {
         if (role == LindellRiva.GARBLER) {
             return executions
                     * RecordStore.footprint(GarblerRecord.bytes(
-                            design, sizes.main().bucket(), sizes.recovery().bucket()));
+                            layout, sizes.main().bucket(), sizes.recovery().bucket()));
         }
-        return executions * EvaluatorRecord.headFootprint(design, chain)
+        return executions * EvaluatorRecord.headFootprint(layout, chain)
                 + sum((shape, cut) -> cut.evaluated() * StoredCopy.footprint(shape));
     }
 
@@ -116,10 +116,10 @@ final class Costs {
     }
 
     private long claimBytes() {
-        return executions * (chain - 1) * design.masks().claimBytes();
+        return executions * (chain - 1) * layout.masks().claimBytes();
     }
 
     private long sum(ToLongBiFunction<Shape, CutSizes> bytes) {
-        return bytes.applyAsLong(design.main(), sizes.main()) + bytes.applyAsLong(design.recovery(), sizes.recovery());
+        return bytes.applyAsLong(layout.main(), sizes.main()) + bytes.applyAsLong(layout.recovery(), sizes.recovery());
     }
 }

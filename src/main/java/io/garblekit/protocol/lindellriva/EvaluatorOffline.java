@@ -9,16 +9,16 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.ReceiverBatch;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Margin;
-import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.Shape;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
+import io.garblekit.protocol.spi.Workers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,7 +29,7 @@ final class EvaluatorOffline {
     private final Channel channel;
     private final Workers workers;
     private final Batch batch;
-    private final Design design;
+    private final Layout layout;
     private final OtReceiver ot;
     private final ReceivedBundles main;
     private final ReceivedBundles recovery;
@@ -41,7 +41,7 @@ final class EvaluatorOffline {
         this.channel = environment.channel();
         this.workers = environment.workers();
         this.batch = batch;
-        this.design = batch.design();
+        this.layout = batch.layout();
         this.ot = ot;
         this.main = new ReceivedBundles(environment, batch.main());
         this.recovery = new ReceivedBundles(environment, batch.recovery());
@@ -53,22 +53,24 @@ final class EvaluatorOffline {
                 recovery;
                 differences;
                 Arena arena = toolkit.arena()) {
+            // P2 commits to its cut and to the challenge w of the difference proof, and receives all bundles.
             Buffer cutSeed = arena.take(Cut.SEED_BYTES).randomize(toolkit.random());
-            Bits w = Bits.random(design.masks().splits(), toolkit.random());
+            Bits w = Bits.random(layout.masks().splits(), toolkit.random());
             var cut = SentCommitment.send(channel, toolkit, batch.domain(), BundleSteps.CUT, cutSeed, arena);
             var challenge =
                     SentCommitment.send(channel, toolkit, batch.domain(), Steps.CHALLENGE, arena.copyOf(w), arena);
             workers.forEach("receiving main circuits", batch.main().tasks(), main::receive);
             workers.forEach("receiving recovery circuits", batch.recovery().tasks(), recovery::receive);
 
+            // P2 opens the cut and checks those circuits. Then it opens w, and checks how the masks differ.
             Batch.Selection selection = batch.select(cutSeed);
             margin.openCut(() -> {
                 cut.open(channel);
                 Buffer mainSeeds = receiveSeeds(batch.sizes().main(), arena);
                 Buffer recoverySeeds = receiveSeeds(batch.sizes().recovery(), arena);
                 workers.forEach("linking the buckets", batch.executions(), differences::receiveClaims);
-                check(selection, design.main(), mainSeeds);
-                check(selection, design.recovery(), recoverySeeds);
+                check(selection, layout.main(), mainSeeds);
+                check(selection, layout.recovery(), recoverySeeds);
 
                 challenge.open(channel);
                 workers.forEach(
@@ -78,6 +80,7 @@ final class EvaluatorOffline {
                                 execution, selection.bucket(execution).chain(), this::bundlesOf, w, stream));
             });
 
+            // P2 gets the labels of its random inputs y(1) and d(1) by OT.
             List<StoredRecord> records = receiveLabels(selection);
             channel.send(BundleSteps.ACCEPTED, arena.take(0));
             return records;
@@ -99,15 +102,15 @@ final class EvaluatorOffline {
     /** The choices y(1) and d(1) are uniform; the online phase corrects them to the real y and d. */
     private List<StoredRecord> receiveLabels(Batch.Selection selection) {
         StoredRecord[] records = new StoredRecord[batch.executions()];
-        for (int start = 0; start < records.length; start += design.executionsPerExtension()) {
+        for (int start = 0; start < records.length; start += layout.executionsPerExtension()) {
             int first = start;
-            int count = Math.min(design.executionsPerExtension(), records.length - first);
-            Bits choices = Bits.random(count * design.transfers(), toolkit.random());
+            int count = Math.min(layout.executionsPerExtension(), records.length - first);
+            Bits choices = Bits.random(count * layout.transfers(), toolkit.random());
             try (ReceiverBatch transfers = ot.extend(choices)) {
                 workers.forEach("transferring labels", count, (i, stream) -> {
                     Labels labels = new Labels(transfers, choices, stream);
                     records[first + i] =
-                            assemble(first + i, selection.bucket(first + i), labels, i * design.transfers());
+                            assemble(first + i, selection.bucket(first + i), labels, i * layout.transfers());
                 });
             }
         }
@@ -119,9 +122,9 @@ final class EvaluatorOffline {
 
     private StoredRecord assemble(int execution, Bucket bucket, Labels labels, int firstOt) {
         try (Arena arena = toolkit.arena()) {
-            Bits choices = labels.choices().slice(firstOt, design.transfers());
+            Bits choices = labels.choices().slice(firstOt, layout.transfers());
             List<Bits> offsets =
-                    differences.offsets(execution, design.main().inputs().garblerBits(), arena);
+                    differences.offsets(execution, layout.main().inputs().garblerBits(), arena);
             List<Bits> recoveryOffsets = offsets.subList(bucket.main().size(), offsets.size());
 
             List<StoredRecord> parts = new ArrayList<>();
@@ -131,7 +134,7 @@ final class EvaluatorOffline {
                     bucket.recovery(),
                     recoveryOffsets,
                     labels,
-                    firstOt + design.main().inputs().encodedBits()));
+                    firstOt + layout.main().inputs().encodedBits()));
             return environment.store().join(parts);
         }
     }

@@ -1,21 +1,26 @@
 package io.garblekit.protocol.lindellriva;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.channel.Channel;
 import io.garblekit.commitment.KeyCommitments;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BucketEvaluator;
+import io.garblekit.protocol.buckets.InputLayout;
+import io.garblekit.protocol.common.Lockstep;
+import io.garblekit.protocol.common.Serials;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * P2 in one execution of the online stage, Figure A.3. A bad circuit can misbehave on chosen inputs only, so garbage,
@@ -24,7 +29,7 @@ import java.util.stream.Stream;
 final class EvaluatorOnline {
     private final Environment environment;
     private final Toolkit toolkit;
-    private final Design design;
+    private final Layout layout;
     private final Bits y;
     private final Arena arena;
     private final Bucket bucket;
@@ -32,116 +37,113 @@ final class EvaluatorOnline {
     /** y(1), then d(1). */
     private final Bits choices;
 
+    /** y(2) = y ⊕ E·y(1) */
+    private final Bits inputCorrection;
+
+    private @Nullable Evaluated evaluated;
+    private @Nullable Bits output;
+
     /** What the evaluator knows after the second message. */
     private record Evaluated(
             BucketEvaluator evaluator,
             List<BucketEvaluator.Result> results,
             RecoverySecret secret,
             RecoverySecret.Guess d,
-            Bits guessCorrection) {}
+            Bits d2) {}
 
-    private EvaluatorOnline(Environment environment, Design design, StoredRecord stored, Bits y, Arena arena) {
+    private EvaluatorOnline(Environment environment, Layout layout, StoredRecord stored, Bits y, Arena arena) {
         this.environment = environment;
         this.toolkit = environment.toolkit();
-        this.design = design;
+        this.layout = layout;
         this.y = y;
         this.arena = arena;
-        this.bucket = Bucket.read(stored, design, arena);
-        this.record = new EvaluatorRecord(design, bucket, stored);
+        this.bucket = Bucket.read(stored, layout, arena);
+        this.record = new EvaluatorRecord(layout, bucket, stored);
         this.choices = record.readChoices(arena);
+        InputLayout inputs = layout.main().inputs();
+        this.inputCorrection = y.xor(inputs.encoding().decode(choices.slice(0, inputs.encodedBits())));
     }
 
-    /** All executions take each of the four messages together. */
-    static List<Bits> run(Environment environment, Design design, List<StoredRecord> records, List<Bits> inputs) {
-        int count = inputs.size();
-        Channel channel = environment.channel();
-        List<Arena> arenas =
-                Stream.generate(environment.toolkit()::arena).limit(count).toList();
-        try {
-            List<EvaluatorOnline> executions = IntStream.range(0, count)
-                    .mapToObj(
-                            i -> new EvaluatorOnline(environment, design, records.get(i), inputs.get(i), arenas.get(i)))
+    /** Runs the four messages of Figure A.3, and returns each execution's output. */
+    static List<Bits> run(Environment environment, Layout layout, List<StoredRecord> records, List<Bits> inputs) {
+        try (Resources arenas = new Resources()) {
+            Lockstep<EvaluatorOnline> all = new Lockstep<>(
+                    environment,
+                    IntStream.range(0, inputs.size())
+                            .mapToObj(i -> new EvaluatorOnline(
+                                    environment,
+                                    layout,
+                                    records.get(i),
+                                    inputs.get(i),
+                                    arenas.add(environment.toolkit().arena())))
+                            .toList());
+
+            // Message 1: P2 sends y(2), which turns the random choices of its OTs into y.
+            all.inTurn(EvaluatorOnline::sendInputCorrection);
+            // Message 2: P1 opens the bucket. P2 evaluates C, and finds D if two circuits disagree.
+            all.inParallel(EvaluatorOnline::evaluateMainCircuits);
+            // Message 3: P2 fixes its guess d of D, by sending d(2).
+            all.inTurn(EvaluatorOnline::sendGuessCorrection);
+            // Message 4: P1 opens D and the tokens. P2 checks them, and evaluates C′, which gives x if d = D.
+            all.inParallel(EvaluatorOnline::recoverAndDecide);
+
+            return all.executions().stream()
+                    .map(execution -> requireNonNull(execution.output))
                     .toList();
-            List<Bits> corrections =
-                    executions.stream().map(EvaluatorOnline::inputCorrection).toList();
-            channel.coalesce(() ->
-                    IntStream.range(0, count).forEach(i -> executions.get(i).request(corrections.get(i), channel)));
-
-            Evaluated[] evaluated = new Evaluated[count];
-            environment
-                    .workers()
-                    .forEach(
-                            count,
-                            (i, stream) -> evaluated[i] = executions.get(i).evaluateMain(corrections.get(i), stream));
-
-            channel.coalesce(() ->
-                    IntStream.range(0, count).forEach(i -> executions.get(i).sendGuess(evaluated[i], channel)));
-
-            Bits[] outputs = new Bits[count];
-            environment
-                    .workers()
-                    .forEach(
-                            count, (i, stream) -> outputs[i] = executions.get(i).conclude(evaluated[i], stream));
-            return List.of(outputs);
-        } finally {
-            arenas.forEach(Arena::close);
         }
     }
 
-    /** y(2) = y ⊕ E·y(1) */
-    private Bits inputCorrection() {
-        return y.xor(design.main()
-                .inputs()
-                .encoding()
-                .decode(choices.slice(0, design.main().inputs().encodedBits())));
-    }
-
-    private void request(Bits correction, Channel channel) {
+    private void sendInputCorrection(Channel channel) {
         Serials.send(bucket.serial(), channel, arena);
-        channel.send(Steps.INPUT_CORRECTION, arena.copyOf(correction));
+        channel.send(Steps.INPUT_CORRECTION, arena.copyOf(inputCorrection));
     }
 
-    private Evaluated evaluateMain(Bits correction, Channel stream) {
-        int xBits = design.main().inputs().garblerBits();
+    private void evaluateMainCircuits(Channel stream) {
+        int xBits = layout.main().inputs().garblerBits();
         Bits positions = Bits.read(stream.receive(Steps.POSITIONS, arena.take(Bits.bytesFor(xBits))), xBits);
         BucketEvaluator evaluator = new BucketEvaluator(environment, positions);
-        List<BucketEvaluator.Result> results = evaluator.evaluate(record.main(), correction, stream, arena);
+        List<BucketEvaluator.Result> results = evaluator.evaluate(record.main(), inputCorrection, stream, arena);
 
         RecoverySecret secret = RecoverySecret.receive(toolkit, bucket, stream, arena);
         RecoverySecret.Guess d = secret.search(
-                results.stream().map(BucketEvaluator.Result::output).toList(),
+                outputsOf(results),
                 results.stream().map(BucketEvaluator.Result::tokens).toList());
-
-        // d(2) = d ⊕ E′·d(1)
-        Bits d1 = choices.slice(
-                design.main().inputs().encodedBits(), design.recovery().inputs().encodedBits());
-        Bits d2 = d.value().xor(design.recovery().inputs().encoding().decode(d1));
-        return new Evaluated(evaluator, results, secret, d, d2);
+        evaluated = new Evaluated(evaluator, results, secret, d, guessCorrection(d));
     }
 
-    private void sendGuess(Evaluated state, Channel channel) {
-        channel.send(Steps.GUESS_CORRECTION, arena.copyOf(state.guessCorrection()));
+    private void sendGuessCorrection(Channel channel) {
+        channel.send(
+                Steps.GUESS_CORRECTION, arena.copyOf(requireNonNull(evaluated).d2()));
     }
 
-    private Bits conclude(Evaluated state, Channel stream) {
+    private void recoverAndDecide(Channel stream) {
+        Evaluated main = requireNonNull(evaluated);
         Buffer secret = stream.receive(Steps.SECRET, arena.blocks(1));
-        List<Buffer> tokens = receiveTokens(state.results(), stream);
-        state.secret().verify(secret, tokens);
+        List<Buffer> tokens = receiveTokens(main.results(), stream);
+        main.secret().verify(secret, tokens);
 
-        Bits correction = state.guessCorrection().xor(Bits.read(secret, Design.SECRET_BITS));
-        Bits recoveredX =
-                Bits.majority(state.evaluator().evaluate(record.recovery(), correction, stream, arena).stream()
-                        .map(BucketEvaluator.Result::output)
-                        .toList());
-        Bits recoveredOutput = design.computation().circuit().evaluate(recoveredX.append(y));
-        return recoveredOutput.ifSetElse(state.d().found(), outputWithValidTokens(state.results(), tokens));
+        Bits correction = main.d2().xor(Bits.read(secret, Layout.SECRET_BITS));
+        Bits x = Bits.majority(outputsOf(main.evaluator().evaluate(record.recovery(), correction, stream, arena)));
+        Bits recovered = layout.computation().circuit().evaluate(x.append(y));
+        output = recovered.ifSetElse(main.d().found(), outputWithValidTokens(main.results(), tokens));
+    }
+
+    /** d(2) = d ⊕ E′·d(1) */
+    private Bits guessCorrection(RecoverySecret.Guess d) {
+        InputLayout inputs = layout.recovery().inputs();
+        Bits d1 = choices.slice(layout.main().inputs().encodedBits(), inputs.encodedBits());
+        return d.value().xor(inputs.encoding().decode(d1));
+    }
+
+    private static List<Bits> outputsOf(List<BucketEvaluator.Result> results) {
+        return results.stream().map(BucketEvaluator.Result::output).toList();
     }
 
     private List<Buffer> receiveTokens(List<BucketEvaluator.Result> results, Channel stream) {
         List<Buffer> opened = new ArrayList<>();
         for (int i = 0; i < results.size(); i++) {
             Buffer tokens =
-                    stream.receive(Steps.TOKENS, arena.take(design.main().tokenBytes()));
+                    stream.receive(Steps.TOKENS, arena.take(layout.main().tokenBytes()));
             Domain domain = bucket.main().get(i).tokenCommitmentDomain();
             CheatingException.unless(
                     new KeyCommitments(toolkit)
@@ -154,15 +156,15 @@ final class EvaluatorOnline {
 
     /** Unless D was found, all circuits that produced opened tokens agree, and a good one is among them. */
     private Bits outputWithValidTokens(List<BucketEvaluator.Result> results, List<Buffer> openedTokens) {
-        Bits output = Bits.zeros(design.main().outputBits());
+        Bits valid = Bits.zeros(layout.main().outputBits());
         for (int i = 0; i < results.size(); i++) {
             try (Arena scratch = toolkit.arena()) {
                 BucketEvaluator.Result result = results.get(i);
-                long valid = toolkit.select(openedTokens.get(i), result.output(), scratch)
+                long matches = toolkit.select(openedTokens.get(i), result.output(), scratch)
                         .equalityMask(0, result.tokens());
-                output = result.output().ifSetElse(valid, output);
+                valid = result.output().ifSetElse(matches, valid);
             }
         }
-        return output;
+        return valid;
     }
 }

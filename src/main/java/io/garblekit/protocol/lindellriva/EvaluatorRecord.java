@@ -2,16 +2,16 @@ package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.protocol.buckets.RecordHeader;
 import io.garblekit.protocol.buckets.StoredCopy;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.List;
 
 /** The evaluator's preprocessing for one execution: the bucket, y(1) and d(1), then each circuit in chain order. */
-record EvaluatorRecord(Design design, Bucket bucket, StoredRecord stored) {
-    static long headFootprint(Design design, int chain) {
-        return RecordStore.footprint((long) RecordHeader.bytesFor(chain) + Bits.bytesFor(design.transfers()));
+record EvaluatorRecord(Layout layout, Bucket bucket, StoredRecord stored) {
+    static long headFootprint(Layout layout, int chain) {
+        return RecordStore.footprint((long) RecordHeader.bytesFor(chain) + Bits.bytesFor(layout.transfers()));
     }
 
     /** What stands before the circuits. */
@@ -21,7 +21,7 @@ record EvaluatorRecord(Design design, Bucket bucket, StoredRecord stored) {
 
     Bits readChoices(Arena arena) {
         return Bits.read(
-                stored.read(bucket.bytes(), arena.take(Bits.bytesFor(design.transfers()))), design.transfers());
+                stored.read(bucket.bytes(), arena.take(Bits.bytesFor(layout.transfers()))), layout.transfers());
     }
 
     List<StoredCopy> main() {
@@ -30,10 +30,10 @@ record EvaluatorRecord(Design design, Bucket bucket, StoredRecord stored) {
 
     List<StoredCopy> recovery() {
         return StoredCopy.in(
-                stored, mainAt() + bucket.main().size() * StoredCopy.bytes(design.main()), bucket.recovery());
+                stored, mainAt() + bucket.main().size() * StoredCopy.bytes(layout.main()), bucket.recovery());
     }
 
     private long mainAt() {
-        return (long) bucket.bytes() + Bits.bytesFor(design.transfers());
+        return (long) bucket.bytes() + Bits.bytesFor(layout.transfers());
     }
 }

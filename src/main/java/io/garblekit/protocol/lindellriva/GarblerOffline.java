@@ -9,16 +9,16 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtSender;
 import io.garblekit.ot.SenderBatch;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Margin;
-import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.Copy;
-import io.garblekit.protocol.buckets.Lot;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
+import io.garblekit.protocol.spi.Workers;
 import java.util.List;
 
 /** P1 in the offline stage, Figures A.1 and A.2. */
@@ -28,7 +28,7 @@ final class GarblerOffline {
     private final Channel channel;
     private final Workers workers;
     private final Batch batch;
-    private final Design design;
+    private final Layout layout;
     private final OtSender ot;
     private final SentBundles main;
     private final SentBundles recovery;
@@ -39,7 +39,7 @@ final class GarblerOffline {
         this.channel = environment.channel();
         this.workers = environment.workers();
         this.batch = batch;
-        this.design = batch.design();
+        this.layout = batch.layout();
         this.ot = ot;
         this.main = new SentBundles(environment, batch.main());
         this.recovery = new SentBundles(environment, batch.recovery());
@@ -49,26 +49,30 @@ final class GarblerOffline {
         try (main;
                 recovery;
                 Arena arena = toolkit.arena()) {
+            // P2 commits to its cut and to the challenge of the difference proof, and P1 sends all bundles.
             var cut = ReceivedCommitment.receive(channel, toolkit, batch.domain(), BundleSteps.CUT, arena);
             var challenge = ReceivedCommitment.receive(channel, toolkit, batch.domain(), Steps.CHALLENGE, arena);
             workers.forEach("garbling main circuits", batch.main().tasks(), main::send);
             workers.forEach("garbling recovery circuits", batch.recovery().tasks(), recovery::send);
 
+            // P2 opens the cut. P1 reveals the checked seeds, and claims how the masks of each bucket differ.
             margin.awaitCut();
             Batch.Selection selection = batch.select(cut.open(channel, Cut.SEED_BYTES, arena));
-            channel.send(BundleSteps.SEEDS, main.seeds(selection.checked(design.main()), arena));
-            channel.send(BundleSteps.SEEDS, recovery.seeds(selection.checked(design.recovery()), arena));
+            channel.send(BundleSteps.SEEDS, main.seeds(selection.checked(layout.main()), arena));
+            channel.send(BundleSteps.SEEDS, recovery.seeds(selection.checked(layout.recovery()), arena));
             forEachBucket("linking the buckets", selection, this::claimDifferences);
             awaitChecks(batch.main(), arena.take(0));
             awaitChecks(batch.recovery(), arena.take(0));
 
-            int splits = design.masks().splits();
+            // P2 opens the challenge w, and P1 proves its claims.
+            int splits = layout.masks().splits();
             Bits w = Bits.read(challenge.open(channel, Bits.bytesFor(splits), arena), splits);
             forEachBucket(
                     "proving the links",
                     selection,
                     (bucket, stream, scratch) -> openHalves(bucket, w, stream, scratch));
 
+            // P2 gets the labels of its random inputs y(1) and d(1) by OT.
             List<StoredRecord> records = transferLabels(selection);
             channel.receive(BundleSteps.ACCEPTED, arena.take(0));
             return records;
@@ -78,37 +82,37 @@ final class GarblerOffline {
     private void claimDifferences(Bucket bucket, Channel stream, Arena arena) {
         List<SplitCommitments.Secret> masks = splitMasks(bucket, arena);
         for (int link = 1; link < masks.size(); link++) {
-            stream.send(Steps.CLAIM, design.masks().claim(masks.get(link - 1), masks.get(link), arena));
+            stream.send(Steps.CLAIM, layout.masks().claim(masks.get(link - 1), masks.get(link), arena));
         }
     }
 
-    private void awaitChecks(Lot lot, Buffer empty) {
+    private void awaitChecks(CircuitSet circuits, Buffer empty) {
         workers.forEach(
-                lot.shape().name() + " circuits are being checked",
-                Workers.laneTasks(lot.sizes().checked()),
+                circuits.shape().name() + " circuits are being checked",
+                Workers.laneTasks(circuits.sizes().checked()),
                 (task, stream) -> stream.receive(BundleSteps.CHECKED, empty));
     }
 
     private void openHalves(Bucket bucket, Bits challenge, Channel stream, Arena arena) {
         for (SplitCommitments.Secret mask : splitMasks(bucket, arena)) {
-            stream.send(Steps.SPLIT_OPENING, design.masks().open(mask, challenge, arena));
+            stream.send(Steps.SPLIT_OPENING, layout.masks().open(mask, challenge, arena));
         }
     }
 
     private List<StoredRecord> transferLabels(Batch.Selection selection) {
         StoredRecord[] records = new StoredRecord[batch.executions()];
-        for (int start = 0; start < records.length; start += design.executionsPerExtension()) {
+        for (int start = 0; start < records.length; start += layout.executionsPerExtension()) {
             int first = start;
-            int count = Math.min(design.executionsPerExtension(), records.length - first);
-            try (SenderBatch transfers = ot.extend(count * design.transfers())) {
+            int count = Math.min(layout.executionsPerExtension(), records.length - first);
+            try (SenderBatch transfers = ot.extend(count * layout.transfers())) {
                 workers.forEach("transferring labels", count, (i, stream) -> {
                     Bucket bucket = selection.bucket(first + i);
-                    int firstOt = i * design.transfers();
+                    int firstOt = i * layout.transfers();
                     sendLabels(bucket.main(), transfers, firstOt, stream);
                     sendLabels(
                             bucket.recovery(),
                             transfers,
-                            firstOt + design.main().inputs().encodedBits(),
+                            firstOt + layout.main().inputs().encodedBits(),
                             stream);
                     records[first + i] = store(bucket);
                 });
@@ -132,13 +136,13 @@ final class GarblerOffline {
         StoredRecord record = environment
                 .store()
                 .create(GarblerRecord.bytes(
-                        design, bucket.main().size(), bucket.recovery().size()));
+                        layout, bucket.main().size(), bucket.recovery().size()));
         List<Copy> chain = bucket.chain();
         try (Arena arena = toolkit.arena()) {
             record.write(0, bucket.toBytes(arena));
             for (int link = 0; link < chain.size(); link++) {
                 Copy copy = chain.get(link);
-                long at = GarblerRecord.entryAt(design, bucket, link);
+                long at = GarblerRecord.entryAt(layout, bucket, link);
                 record.write(at, bundlesOf(copy).seeds(List.of(copy), arena));
                 record.write(at + SeededCopy.SEED_BYTES, bundlesOf(copy).tokens(copy, arena));
             }
@@ -160,7 +164,7 @@ final class GarblerOffline {
 
     private List<SplitCommitments.Secret> splitMasks(Bucket bucket, Arena arena) {
         return bucket.chain().stream()
-                .map(copy -> SplitMask.secretOf(design.masks(), bundlesOf(copy).seeded(copy, arena), arena))
+                .map(copy -> SplitMask.secretOf(layout.masks(), bundlesOf(copy).seeded(copy, arena), arena))
                 .toList();
     }
 

@@ -1,24 +1,26 @@
 package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.common.Lockstep;
+import io.garblekit.protocol.common.Serials;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** P1 in one execution of the online stage, Figure A.3. */
 final class GarblerOnline {
     private final Toolkit toolkit;
-    private final GarblingScheme garbling;
-    private final Design design;
+    private final HalfGates garbling;
+    private final Layout layout;
     private final StoredRecord record;
     private final Bits x;
     private final Arena arena;
@@ -29,37 +31,37 @@ final class GarblerOnline {
     private final Buffer inputCorrection;
     private final Buffer guessCorrection;
 
-    private GarblerOnline(Environment environment, Design design, StoredRecord record, Bits x, Arena arena) {
+    private GarblerOnline(Environment environment, Layout layout, StoredRecord record, Bits x, Arena arena) {
         this.toolkit = environment.toolkit();
         this.garbling = environment.garbling();
-        this.design = design;
+        this.layout = layout;
         this.record = record;
         this.x = x;
         this.arena = arena;
-        this.bucket = Bucket.read(record, design, arena);
+        this.bucket = Bucket.read(record, layout, arena);
         this.secret = arena.blocks(1).randomize(toolkit.random());
         this.inputCorrection =
-                arena.take(Bits.bytesFor(design.main().inputs().encoding().inputBits()));
+                arena.take(Bits.bytesFor(layout.main().inputs().encoding().inputBits()));
         this.guessCorrection = arena.blocks(1);
     }
 
-    /** All executions take each of the four messages together. */
-    static void run(Environment environment, Design design, List<StoredRecord> records, List<Bits> inputs) {
-        Channel channel = environment.channel();
+    /** Runs the four messages of Figure A.3. The garbler has no output. */
+    static List<Bits> run(Environment environment, Layout layout, List<StoredRecord> records, List<Bits> inputs) {
         try (Arena arena = environment.toolkit().arena()) {
-            List<GarblerOnline> executions = IntStream.range(0, inputs.size())
-                    .mapToObj(i -> new GarblerOnline(environment, design, records.get(i), inputs.get(i), arena))
-                    .toList();
-            executions.forEach(execution -> execution.receiveInputCorrection(channel));
-            environment
-                    .workers()
-                    .forEach(inputs.size(), (i, stream) -> executions.get(i).openMainCircuits(stream));
-            // D would let the evaluator recover x, so it stays here until the evaluator's guess is fixed.
-            executions.forEach(execution -> channel.receive(Steps.GUESS_CORRECTION, execution.guessCorrection));
-            environment
-                    .workers()
-                    .forEach(inputs.size(), (i, stream) -> executions.get(i).openRecovery(stream));
+            Lockstep<GarblerOnline> all = new Lockstep<>(
+                    environment,
+                    IntStream.range(0, inputs.size())
+                            .mapToObj(i -> new GarblerOnline(environment, layout, records.get(i), inputs.get(i), arena))
+                            .toList());
+
+            // Messages 1 and 2: given y(2), P1 opens the bucket of C, and encrypts shares of D under its tokens.
+            all.inTurn(GarblerOnline::receiveInputCorrection);
+            all.inParallel(GarblerOnline::openMainCircuits);
+            // Messages 3 and 4: D would let P2 recover x, so P1 opens it only once d(2) has fixed P2's guess.
+            all.inTurn((execution, channel) -> channel.receive(Steps.GUESS_CORRECTION, execution.guessCorrection));
+            all.inParallel(GarblerOnline::openRecovery);
         }
+        return Collections.nCopies(inputs.size(), Bits.zeros(0));
     }
 
     private void receiveInputCorrection(Channel channel) {
@@ -75,7 +77,7 @@ final class GarblerOnline {
                             x.xor(seeded(0, bucket.main().get(0), scratch).mask())));
             sendLabels(bucket.main(), 0, inputCorrection, stream);
 
-            Buffer shares = RecoverySecret.share(toolkit, secret, design.main().outputBits(), scratch);
+            Buffer shares = RecoverySecret.share(toolkit, secret, layout.main().outputBits(), scratch);
             Buffer ciphertexts = scratch.take(shares.size());
             for (int link = 0; link < bucket.main().size(); link++) {
                 stream.send(Steps.CIPHERTEXTS, toolkit.xor(readTokens(link, ciphertexts), shares));
@@ -87,7 +89,7 @@ final class GarblerOnline {
     private void openRecovery(Channel stream) {
         try (Arena scratch = toolkit.arena()) {
             stream.send(Steps.SECRET, secret);
-            Buffer tokens = scratch.take(design.main().tokenBytes());
+            Buffer tokens = scratch.take(layout.main().tokenBytes());
             for (int link = 0; link < bucket.main().size(); link++) {
                 stream.send(Steps.TOKENS, readTokens(link, tokens));
             }
@@ -105,11 +107,11 @@ final class GarblerOnline {
     }
 
     private SeededCopy seeded(int link, Copy copy, Arena scratch) {
-        Buffer seed = record.read(GarblerRecord.entryAt(design, bucket, link), scratch.take(SeededCopy.SEED_BYTES));
+        Buffer seed = record.read(GarblerRecord.entryAt(layout, bucket, link), scratch.take(SeededCopy.SEED_BYTES));
         return new SeededCopy(toolkit, copy, seed, scratch);
     }
 
     private Buffer readTokens(int link, Buffer target) {
-        return record.read(GarblerRecord.entryAt(design, bucket, link) + SeededCopy.SEED_BYTES, target);
+        return record.read(GarblerRecord.entryAt(layout, bucket, link) + SeededCopy.SEED_BYTES, target);
     }
 }

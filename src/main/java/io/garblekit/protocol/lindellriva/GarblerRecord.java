@@ -7,18 +7,18 @@ import io.garblekit.protocol.buckets.SentBundles;
 final class GarblerRecord {
     private GarblerRecord() {}
 
-    static long bytes(Design design, int main, int recovery) {
-        return RecordHeader.bytesFor(main + recovery) + circuitBytes(design, main, recovery);
+    static long bytes(Layout layout, int main, int recovery) {
+        return RecordHeader.bytesFor(main + recovery) + circuitBytes(layout, main, recovery);
     }
 
     /** Where the seed of this link of the chain lies; its tokens follow. */
-    static long entryAt(Design design, Bucket bucket, int link) {
+    static long entryAt(Layout layout, Bucket bucket, int link) {
         int main = Math.min(link, bucket.main().size());
-        return bucket.bytes() + circuitBytes(design, main, link - main);
+        return bucket.bytes() + circuitBytes(layout, main, link - main);
     }
 
-    private static long circuitBytes(Design design, int main, int recovery) {
-        return (long) main * SentBundles.secretBytes(design.main())
-                + (long) recovery * SentBundles.secretBytes(design.recovery());
+    private static long circuitBytes(Layout layout, int main, int recovery) {
+        return (long) main * SentBundles.secretBytes(layout.main())
+                + (long) recovery * SentBundles.secretBytes(layout.recovery());
     }
 }

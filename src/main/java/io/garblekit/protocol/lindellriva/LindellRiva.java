@@ -3,21 +3,27 @@ package io.garblekit.protocol.lindellriva;
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
 import io.garblekit.channel.Channel;
+import io.garblekit.ot.OtExtension;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.BucketSettings;
 import io.garblekit.protocol.BucketedProtocol;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.Session;
+import io.garblekit.protocol.buckets.BucketKeys;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.Key;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
+import io.garblekit.protocol.spi.Session;
+import io.garblekit.security.Malicious;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The online/offline protocol of Lindell and Riva (2015), secure against a malicious party. The more executions are
  * prepared together, the fewer circuits each needs; the online phase takes four messages.
  */
-public final class LindellRiva extends BucketedProtocol<LindellRiva> {
+public final class LindellRiva extends BucketedProtocol<LindellRiva> implements ProtocolDescriptor {
     static final int GARBLER = 0;
     static final int EVALUATOR = 1;
     static final String NAME = "lindell-riva";
@@ -48,11 +54,29 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> {
         return List.of("garbler", "evaluator");
     }
 
+    @Internal
+    @Override
+    public OutputMode outputMode() {
+        return OutputMode.TO_LAST_ROLE;
+    }
+
+    @Internal
+    @Override
+    public List<Key> keys() {
+        return BucketKeys.of(this);
+    }
+
+    @Internal
+    @Override
+    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+        return withOt(provider.get());
+    }
+
     @Override
     @Internal
     public Plan plan(Computation computation, int executions, int threads) {
-        Design design = Design.of(computation, security(), Toolkit.create(Backend.PORTABLE));
-        return new Costs(design, security().sizes(executions)).plan(threads);
+        Layout layout = Layout.of(computation, security(), Toolkit.create(Backend.PORTABLE));
+        return new Costs(layout, security().sizes(executions)).plan(threads);
     }
 
     @Override
@@ -60,10 +84,12 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> {
     public Session open(Environment environment) {
         Domain domain = environment.domain().child("lindell-riva OT");
         Channel channel = environment.channel();
-        Role role = environment.role() == GARBLER
-                ? new Role.Garbler(environment, settings.ot().sender(channel, environment.toolkit(), domain))
-                : new Role.Evaluator(environment, settings.ot().receiver(channel, environment.toolkit(), domain));
-        return new LindellRivaSession(environment, security(), role);
+        Toolkit toolkit = environment.toolkit();
+        return environment.role() == GARBLER
+                ? new LindellRivaSession.Garbler(
+                        environment, security(), settings.ot().sender(channel, toolkit, domain))
+                : new LindellRivaSession.Evaluator(
+                        environment, security(), settings.ot().receiver(channel, toolkit, domain));
     }
 
     Security security() {

@@ -1,33 +1,33 @@
 package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.memory.Bits;
-import io.garblekit.preprocessing.StoredRecord;
+import io.garblekit.ot.OtReceiver;
+import io.garblekit.ot.OtSender;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Margin;
 import io.garblekit.protocol.buckets.BucketSession;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One role over one connection. */
-final class LindellRivaSession extends BucketSession<Design> {
-    private final Environment environment;
+/** One role over one connection. It agrees on each batch's size with the peer, and starts the role's two phases. */
+abstract sealed class LindellRivaSession extends BucketSession<Layout> {
     private final Security security;
-    private final Role role;
     private final Map<List<Integer>, Security.Sizes> sizes = new HashMap<>();
 
-    LindellRivaSession(Environment environment, Security security, Role role) {
+    private LindellRivaSession(Environment environment, Security security) {
         super(environment);
-        this.environment = environment;
         this.security = security;
-        this.role = role;
     }
 
+    abstract List<StoredRecord> runOffline(Batch batch, Margin margin);
+
     @Override
-    protected Design design(Computation computation) {
-        return Design.of(computation, security, environment.toolkit());
+    protected Layout newLayout(Computation computation) {
+        return Layout.of(computation, security, environment.toolkit());
     }
 
     @Override
@@ -36,36 +36,75 @@ final class LindellRivaSession extends BucketSession<Design> {
     }
 
     @Override
-    protected long peakBytes(Design design, int executions, int margin) {
-        return new Costs(design.withMargin(margin, environment.toolkit()), sizesFor(executions, margin))
+    protected long peakBytes(Layout layout, int executions, int margin) {
+        return new Costs(layout.withMargin(margin, environment.toolkit()), sizesFor(executions, margin))
                 .peakBytes(environment.role(), environment.workers().threads());
     }
 
     @Override
-    protected List<StoredRecord> offline(
-            Design design, int executions, Domain domain, long firstSerial, Runnable hearCall) {
-        hearCall.run();
+    protected List<StoredRecord> makeRecords(Layout layout, int executions, Domain domain, long firstSerial) {
         try (Margin margin = checks() ? Margin.ask(environment) : Margin.accept(environment)) {
-            requireRoom(design, executions, margin);
-            Design raised = design.withMargin(margin.bits(), environment.toolkit());
-            return role.offline(new Batch(raised, sizesFor(executions, margin.bits()), domain, firstSerial), margin);
+            requireRoomWith(margin, layout, executions);
+            Layout raised = layout.withMargin(margin.bits(), environment.toolkit());
+            return runOffline(new Batch(raised, sizesFor(executions, margin.bits()), domain, firstSerial), margin);
         }
-    }
-
-    @Override
-    protected List<Bits> online(Design design, List<StoredRecord> records, List<Bits> inputs, Runnable hearCall) {
-        hearCall.run();
-        return role.online(design, records, inputs);
-    }
-
-    @Override
-    public void close() {
-        role.close();
     }
 
     private Security.Sizes sizesFor(int executions, int margin) {
         return sizes.computeIfAbsent(
                 List.of(executions, margin),
                 unused -> security.withMargin(margin).sizes(executions));
+    }
+
+    static final class Garbler extends LindellRivaSession {
+        private final OtSender ot;
+
+        Garbler(Environment environment, Security security, OtSender ot) {
+            super(environment, security);
+            this.ot = ot;
+        }
+
+        @Override
+        List<StoredRecord> runOffline(Batch batch, Margin margin) {
+            return new GarblerOffline(environment, batch, ot).run(margin);
+        }
+
+        @Override
+        protected List<Bits> online(Computation computation, List<Bits> inputs) {
+            Layout layout = layoutOf(computation);
+            return spending(
+                    computation, inputs.size(), records -> GarblerOnline.run(environment, layout, records, inputs));
+        }
+
+        @Override
+        public void close() {
+            ot.close();
+        }
+    }
+
+    static final class Evaluator extends LindellRivaSession {
+        private final OtReceiver ot;
+
+        Evaluator(Environment environment, Security security, OtReceiver ot) {
+            super(environment, security);
+            this.ot = ot;
+        }
+
+        @Override
+        List<StoredRecord> runOffline(Batch batch, Margin margin) {
+            return new EvaluatorOffline(environment, batch, ot).run(margin);
+        }
+
+        @Override
+        protected List<Bits> online(Computation computation, List<Bits> inputs) {
+            Layout layout = layoutOf(computation);
+            return spending(
+                    computation, inputs.size(), records -> EvaluatorOnline.run(environment, layout, records, inputs));
+        }
+
+        @Override
+        public void close() {
+            ot.close();
+        }
     }
 }

@@ -5,12 +5,12 @@ import io.garblekit.commitment.SplitCommitments;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.Shape;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ final class MaskDifferences implements AutoCloseable {
 
     MaskDifferences(Environment environment, Batch batch) {
         this.toolkit = environment.toolkit();
-        this.masks = batch.design().masks();
+        this.masks = batch.layout().masks();
         this.claimsPerBucket =
                 batch.sizes().main().bucket() + batch.sizes().recovery().bucket() - 1;
         this.claims = environment.store().create(claimAt(batch.executions(), 1));

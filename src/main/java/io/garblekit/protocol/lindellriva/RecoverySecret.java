@@ -80,7 +80,7 @@ final class RecoverySecret {
                     found |= keepMatches(candidates, hashes, outputs.get(a).xor(outputs.get(b)), guess);
                 }
             }
-            return new Guess(Bits.read(guess, Design.SECRET_BITS), found);
+            return new Guess(Bits.read(guess, Layout.SECRET_BITS), found);
         }
     }
 

@@ -5,7 +5,7 @@ import io.garblekit.cutandchoose.BucketFailure;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.cutandchoose.ParameterSearch;
 import io.garblekit.protocol.BucketSettings;
-import io.garblekit.protocol.StatisticalSecurity;
+import io.garblekit.security.StatisticalSecurity;
 
 /**
  * The statistical parameters. A cheater has four chances: a main bucket of only bad circuits, a recovery bucket half

@@ -29,13 +29,13 @@ final class Copy {
     private static final int TAG_STREAM = 1;
 
     private final Execution execution;
-    private final Design design;
+    private final Layout layout;
     private final Toolkit toolkit;
     private final Domain domain;
 
     Copy(Execution execution, int number) {
         this.execution = execution;
-        this.design = execution.design();
+        this.layout = execution.layout();
         this.toolkit = execution.toolkit();
         this.domain = execution.domain().child("circuit", number);
     }
@@ -43,11 +43,11 @@ final class Copy {
     /** Step 2. The colour of a wire's label of 0 is its permutation bit π. */
     GarblingKeys keys(Buffer seed, Arena arena) {
         Prg prg = toolkit.prg(domain.child("seed"), seed, arena);
-        return execution.garbling().keys(prg, design.garblerBits() + design.evaluatorBits(), arena);
+        return execution.garbling().keys(prg, layout.garblerBits() + layout.evaluatorBits(), arena);
     }
 
     WireLabels garblersWires(GarblingKeys keys) {
-        return keys.inputs().slice(0, design.garblerBits());
+        return keys.inputs().slice(0, layout.garblerBits());
     }
 
     Bits permutation(GarblingKeys keys) {
@@ -69,7 +69,7 @@ final class Copy {
     }
 
     Buffer evaluatorsPairs(GarblingKeys keys, Arena arena) {
-        WireLabels wires = keys.inputs().slice(design.garblerBits(), design.evaluatorBits());
+        WireLabels wires = keys.inputs().slice(layout.garblerBits(), layout.evaluatorBits());
         return toolkit.pairOf(wires.zeros(), wires.delta(), arena);
     }
 
@@ -97,7 +97,7 @@ final class Copy {
     }
 
     Buffer tokenPairs(WireLabels outputs, Arena arena) {
-        return OutputTokens.both(toolkit, domain.child("token"), outputs.slice(0, design.paddedBits()), arena);
+        return OutputTokens.both(toolkit, domain.child("token"), outputs.slice(0, layout.paddedBits()), arena);
     }
 
     Buffer tokens(Buffer outputLabels, Bits padded, Arena arena) {
@@ -107,15 +107,15 @@ final class Copy {
 
     /** Φ, and then the bits that decode the outputs. */
     Buffer decoding(WireLabels outputs, Arena arena) {
-        Buffer message = arena.take(decodingBytes(design));
+        Buffer message = arena.take(decodingBytes(layout));
         Cursor fields = message.cursor();
         fields.next(Hash.BYTES).copyFrom(phi().commit(tokenPairs(outputs, arena), arena));
         execution.garbling().decoding(outputs).writeTo(fields.rest());
         return message;
     }
 
-    static int decodingBytes(Design design) {
-        return Hash.BYTES + Bits.bytesFor(design.circuit().outputBits());
+    static int decodingBytes(Layout layout) {
+        return Hash.BYTES + Bits.bytesFor(layout.circuit().outputBits());
     }
 
     /** Encrypts or decrypts the nonce of the output proof, under all of this circuit's tokens for c. */

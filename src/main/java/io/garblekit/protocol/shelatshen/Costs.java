@@ -2,21 +2,22 @@ package io.garblekit.protocol.shelatshen;
 
 import io.garblekit.commitment.PairCommitments;
 import io.garblekit.cutandchoose.MajorityCut;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.TableStream;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
-import io.garblekit.protocol.Extensions;
-import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.WorkingMemory;
+import io.garblekit.protocol.common.Limits;
+import io.garblekit.protocol.common.OtBatches;
+import io.garblekit.protocol.common.WorkingMemory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Traffic and memory, from the sizes alone. */
-record Costs(Design design) {
+record Costs(Layout layout) {
     /** Three for the OT extension, and three for the commitments, the coin toss and the circuits. */
     private static final int ROUNDS = 6;
 
@@ -30,19 +31,19 @@ record Costs(Design design) {
     private static final long SCRATCH_BYTES_PER_BIT = 512;
 
     Plan plan(int executions, int threads, double otherChance) {
-        MajorityCut cut = design.cut();
+        MajorityCut cut = layout.cut();
         Map<String, Long> parameters = new LinkedHashMap<>();
         parameters.put("circuits", (long) cut.circuits());
         parameters.put("checked", (long) cut.checked());
         parameters.put("evaluated", (long) cut.evaluated());
-        parameters.put("encoded-input-bits", (long) design.evaluatorBits());
+        parameters.put("encoded-input-bits", (long) layout.evaluatorBits());
         Map<String, Double> risks = new LinkedHashMap<>();
         risks.put("per-execution", cut.log2Chance(otherChance));
         // Trying once all but surely ends the connection, so more executions give a cheater no more chances.
         risks.put("per-batch", cut.log2Chance(otherChance));
         int rounds = ROUNDS
-                + (design.savesBandwidth() ? ROUNDS_TO_SAVE_BANDWIDTH : 0)
-                + (design.paddedBits() > 0 ? ROUNDS_OF_PROOF : 0);
+                + (layout.savesBandwidth() ? ROUNDS_TO_SAVE_BANDWIDTH : 0)
+                + (layout.paddedBits() > 0 ? ROUNDS_OF_PROOF : 0);
         Limits.requireCountable(executions * garblersBytes());
         Plan.Cost online =
                 new Plan.Cost(rounds, List.of((long) (executions * garblersBytes()), executions * evaluatorsBytes()));
@@ -56,40 +57,41 @@ record Costs(Design design) {
     }
 
     long peakBytes(int role, int threads) {
-        long inputBits = (long) design.garblerBits() + design.evaluatorBits();
-        long blocksPerCopy = (long) design.circuit().slots() + design.paddedBits();
-        long bytes = design.circuits() * blocksPerCopy * Buffer.BLOCK
+        long inputBits = (long) layout.garblerBits() + layout.evaluatorBits();
+        long blocksPerCopy = (long) layout.circuit().slots() + layout.paddedBits();
+        long bytes = layout.circuits() * blocksPerCopy * Buffer.BLOCK
                 + inputBits * SHARED_BYTES_PER_BIT
-                + threads * (inputBits + design.paddedBits()) * SCRATCH_BYTES_PER_BIT
-                + threads * (design.circuit().outputBits() * (long) Buffer.BLOCK + Kernel.LANES * TableStream.CHUNK);
+                + threads * (inputBits + layout.paddedBits()) * SCRATCH_BYTES_PER_BIT
+                + threads
+                        * (layout.circuit().outputBits() * (long) Buffer.BLOCK + GateKernel.LANES * TableStream.CHUNK);
         if (role == ShelatShen.EVALUATOR) {
-            bytes += design.circuits() * inputBits * Buffer.BLOCK;
+            bytes += layout.circuits() * inputBits * Buffer.BLOCK;
             bytes += WorkingMemory.underWay((long) garblersBytes());
         }
         return WorkingMemory.inPool(bytes);
     }
 
     private double garblersBytes() {
-        int evaluated = design.cut().evaluated();
-        double tables = (double) design.circuit().ands() * Kernel.TABLE_BYTES;
+        int evaluated = layout.cut().evaluated();
+        double tables = (double) HalfGates.tableBytes(layout.circuit());
         double each = Copy.COMMITMENT_BYTES
                 + 3.0 * Buffer.BLOCK
-                + design.garblersInputBytes()
-                + design.evaluatorsInputBytes()
-                + Copy.decodingBytes(design)
-                + (design.savesBandwidth() ? Math.ceil(tables / TableStream.CHUNK) * Hash.BYTES : 0);
-        double proof = design.paddedBits() == 0
+                + layout.garblersInputBytes()
+                + layout.evaluatorsInputBytes()
+                + Copy.decodingBytes(layout)
+                + (layout.savesBandwidth() ? Math.ceil(tables / TableStream.CHUNK) * Hash.BYTES : 0);
+        double proof = layout.paddedBits() == 0
                 ? 0
-                : Buffer.BLOCK + (double) design.paddedBits() * PairCommitments.OPENING_BYTES;
-        return design.circuits() * each
-                + (design.savesBandwidth() ? evaluated : design.circuits()) * tables
+                : Buffer.BLOCK + (double) layout.paddedBits() * PairCommitments.OPENING_BYTES;
+        return layout.circuits() * each
+                + (layout.savesBandwidth() ? evaluated : layout.circuits()) * tables
                 + evaluated * proof;
     }
 
     private long evaluatorsBytes() {
-        boolean reveals = design.savesBandwidth() || design.paddedBits() > 0;
-        return Extensions.bytes(design.transfers(), 1)
-                + (reveals ? EvaluationSet.messageBytes(design) : 0)
-                + Bits.bytesFor(design.paddedBits());
+        boolean reveals = layout.savesBandwidth() || layout.paddedBits() > 0;
+        return OtBatches.bytes(layout.transfers(), 1)
+                + (reveals ? EvaluationSet.messageBytes(layout) : 0)
+                + Bits.bytesFor(layout.paddedBits());
     }
 }

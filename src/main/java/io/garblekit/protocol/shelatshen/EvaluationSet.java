@@ -17,20 +17,20 @@ record EvaluationSet(Bits members) {
     static EvaluationSet draw(Execution execution, Arena arena) {
         Buffer seed = arena.take(Cut.SEED_BYTES).randomize(execution.toolkit().random());
         return new EvaluationSet(
-                execution.design().cut().draw(execution.domain().child("cut"), seed));
+                execution.layout().cut().draw(execution.domain().child("cut"), seed));
     }
 
     static EvaluationSet receive(Execution execution, Buffer evaluationKeys) {
-        Design design = execution.design();
+        Layout layout = execution.layout();
         try (Arena arena = execution.toolkit().arena()) {
             Cursor fields = execution
                     .channel()
-                    .receive(Steps.EVALUATED, arena.take(messageBytes(design)))
+                    .receive(Steps.EVALUATED, arena.take(messageBytes(layout)))
                     .cursor();
-            Buffer tags = fields.next(design.cut().evaluated() * Buffer.BLOCK);
-            EvaluationSet claimed = new EvaluationSet(Bits.read(fields.rest(), design.circuits()));
+            Buffer tags = fields.next(layout.cut().evaluated() * Buffer.BLOCK);
+            EvaluationSet claimed = new EvaluationSet(Bits.read(fields.rest(), layout.circuits()));
             CheatingException.unless(
-                    claimed.evaluated().size() == design.cut().evaluated(),
+                    claimed.evaluated().size() == layout.cut().evaluated(),
                     "the evaluator named a wrong number of evaluated circuits");
             CheatingException.unless(
                     tags.contentEquals(claimed.tags(execution, evaluationKeys, arena)),
@@ -39,13 +39,13 @@ record EvaluationSet(Bits members) {
         }
     }
 
-    static int messageBytes(Design design) {
-        return design.cut().evaluated() * Buffer.BLOCK + Bits.bytesFor(design.circuits());
+    static int messageBytes(Layout layout) {
+        return layout.cut().evaluated() * Buffer.BLOCK + Bits.bytesFor(layout.circuits());
     }
 
     void reveal(Execution execution, Buffer secrets) {
         try (Arena arena = execution.toolkit().arena()) {
-            Buffer message = arena.take(messageBytes(execution.design()));
+            Buffer message = arena.take(messageBytes(execution.layout()));
             Buffer tags = tags(execution, secrets, arena);
             Cursor fields = message.cursor();
             fields.next(tags.size()).copyFrom(tags);
@@ -74,7 +74,8 @@ record EvaluationSet(Bits members) {
         Buffer tags = arena.blocks(evaluated.size());
         Cursor fields = tags.cursor();
         for (int circuit : evaluated) {
-            fields.next(Buffer.BLOCK).copyFrom(execution.copy(circuit).tag(keys.item(circuit, Buffer.BLOCK), arena));
+            fields.next(Buffer.BLOCK)
+                    .copyFrom(new Copy(execution, circuit).tag(keys.item(circuit, Buffer.BLOCK), arena));
         }
         return tags;
     }

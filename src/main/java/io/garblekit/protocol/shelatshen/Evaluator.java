@@ -24,10 +24,10 @@ final class Evaluator implements Role {
 
     @Override
     public Bits run(Execution execution, Bits y) {
-        Design design = execution.design();
+        Layout layout = execution.layout();
         try (Arena arena = execution.toolkit().arena()) {
             // Step 1, and the choices of steps 7 and 8, which the extension hides.
-            Bits encoded = design.encoding().encode(y, execution.toolkit().random());
+            Bits encoded = layout.encoding().encode(y, execution.toolkit().random());
             EvaluationSet cut = EvaluationSet.draw(execution, arena);
             ReceivedInputs inputs = new ReceivedInputs(execution, arena);
             try (ReceiverBatch transfers = ot.extend(encoded.append(cut.members()))) {
@@ -40,22 +40,26 @@ final class Evaluator implements Role {
                 inputs.checkConsistency(cut);
             }
             // Steps 6, 10, 11, 13 and 14.
-            Convoy.Keys keys = (circuit, scratch) -> inputs.keysOf(circuit, cut, scratch);
+            CircuitCopies.Keys keys = (circuit, scratch) -> inputs.keysOf(circuit, cut, scratch);
             ReceivedCircuits circuits = new ReceivedCircuits(execution, cut, arena);
-            Bits output = design.savesBandwidth()
+            Bits output = layout.savesBandwidth()
                     ? receiveEvaluatedOnly(execution, cut, inputs.secrets(), keys, circuits)
                     : receiveAll(execution, cut, inputs.secrets(), keys, circuits);
-            return output.slice(design.paddedBits(), output.length() - design.paddedBits());
+            return output.slice(layout.paddedBits(), output.length() - layout.paddedBits());
         }
     }
 
     private static Bits receiveAll(
-            Execution execution, EvaluationSet cut, Buffer secrets, Convoy.Keys keys, ReceivedCircuits circuits) {
-        try (Convoy<Audit> all = Convoy.auditing(execution, keys)) {
+            Execution execution,
+            EvaluationSet cut,
+            Buffer secrets,
+            CircuitCopies.Keys keys,
+            ReceivedCircuits circuits) {
+        try (CircuitCopies<Audit> all = CircuitCopies.auditing(execution, keys)) {
             circuits.checkAndEvaluate(all);
             circuits.checkDecodings(all);
             Bits output = circuits.majority(all);
-            if (execution.design().paddedBits() > 0) {
+            if (execution.layout().paddedBits() > 0) {
                 proveUnlessGarblerLeaves(execution, () -> {
                     cut.reveal(execution, secrets);
                     new OutputProof(execution, all, cut).prove(output, circuits::phiOf);
@@ -66,17 +70,21 @@ final class Evaluator implements Role {
     }
 
     private static Bits receiveEvaluatedOnly(
-            Execution execution, EvaluationSet cut, Buffer secrets, Convoy.Keys keys, ReceivedCircuits circuits) {
-        try (Convoy<Pass> checked = Convoy.garbling(execution, cut.checked(), secrets)) {
+            Execution execution,
+            EvaluationSet cut,
+            Buffer secrets,
+            CircuitCopies.Keys keys,
+            ReceivedCircuits circuits) {
+        try (CircuitCopies<Pass> checked = CircuitCopies.garbling(execution, cut.checked(), secrets)) {
             circuits.checkDigests(checked);
             circuits.checkDecodings(checked);
         }
         // Every checked circuit has passed, so a garbler that hangs up on seeing the cut escapes nothing.
         cut.reveal(execution, secrets);
-        try (Convoy<Pass> evaluated = Convoy.evaluating(execution, cut.evaluated(), keys)) {
+        try (CircuitCopies<Pass> evaluated = CircuitCopies.evaluating(execution, cut.evaluated(), keys)) {
             circuits.evaluateCommitted(evaluated);
             Bits output = circuits.majority(evaluated);
-            if (execution.design().paddedBits() > 0) {
+            if (execution.layout().paddedBits() > 0) {
                 proveUnlessGarblerLeaves(
                         execution, () -> new OutputProof(execution, evaluated, cut).prove(output, circuits::phiOf));
             }

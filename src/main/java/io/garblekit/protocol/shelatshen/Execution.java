@@ -4,22 +4,22 @@ import io.garblekit.channel.Channel;
 import io.garblekit.cointoss.BlumCoinToss;
 import io.garblekit.cointoss.CoinToss;
 import io.garblekit.garbling.Chunk;
-import io.garblekit.garbling.GarblingScheme;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.garbling.HalfGates;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.MatrixHash;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.Workers;
 import io.garblekit.security.Malicious;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** What both roles know of one execution. */
-record Execution(Environment environment, Design design, Domain domain) {
+record Execution(Environment environment, Layout layout, Domain domain) {
     Toolkit toolkit() {
         return environment.toolkit();
     }
@@ -32,16 +32,12 @@ record Execution(Environment environment, Design design, Domain domain) {
         return environment.workers();
     }
 
-    GarblingScheme garbling() {
+    HalfGates garbling() {
         return environment.garbling();
     }
 
-    Copy copy(int number) {
-        return new Copy(this, number);
-    }
-
     List<Integer> allCircuits() {
-        return IntStream.range(0, design.circuits()).boxed().toList();
+        return IntStream.range(0, layout.circuits()).boxed().toList();
     }
 
     /** Work on one circuit, with a substream and memory of its own. */
@@ -65,19 +61,19 @@ record Execution(Environment environment, Design design, Domain domain) {
         byte[] seed = environment.role() == ShelatShen.GARBLER
                 ? toss.lead(channel(), purpose, Buffer.BLOCK)
                 : toss.follow(channel(), purpose, Buffer.BLOCK);
-        return new MatrixHash(toolkit(), purpose, arena.copyOf(seed), design.garblerBits(), arena);
+        return new MatrixHash(toolkit(), purpose, arena.copyOf(seed), layout.garblerBits(), arena);
     }
 
     /** Visits the circuit's chunks, and reports the progress. */
     void forEachChunk(String stage, Consumer<Chunk> visitor) {
-        Chunk.forEach(design.circuit(), chunk -> {
+        Chunk.forEach(layout.circuit(), chunk -> {
             visitor.accept(chunk);
             if (chunk.bytes() > 0) {
                 workers()
                         .report(
                                 stage,
-                                (chunk.offset() + chunk.bytes()) / Kernel.TABLE_BYTES,
-                                design.circuit().ands());
+                                (chunk.offset() + chunk.bytes()) / GateKernel.TABLE_BYTES,
+                                layout.circuit().ands());
             }
         });
     }

@@ -18,12 +18,12 @@ final class Garbler implements Role {
 
     @Override
     public Bits run(Execution execution, Bits x) {
-        Design design = execution.design();
+        Layout layout = execution.layout();
         SecureRandom random = execution.toolkit().random();
-        try (SenderBatch transfers = ot.extend(design.transfers());
+        try (SenderBatch transfers = ot.extend(layout.transfers());
                 Arena arena = execution.toolkit().arena()) {
             // Steps 1 and 2: x̄ = x ‖ e ‖ r, and each circuit's randomness.
-            Bits pad = Bits.random(design.paddedBits(), random);
+            Bits pad = Bits.random(layout.paddedBits(), random);
             Bits extended = x.append(pad).append(Bits.random(MatrixHash.HIDING_BITS, random));
             SentInputs inputs = new SentInputs(execution, extended, arena);
             // Steps 3 to 5.
@@ -32,17 +32,17 @@ final class Garbler implements Role {
             // Steps 7 and 8.
             inputs.transfer(transfers, hash, arena);
             // Steps 9, 10, 6 and 14.
-            Bits padded = design.savesBandwidth() ? sendEvaluatedOnly(execution, inputs) : sendAll(execution, inputs);
+            Bits padded = layout.savesBandwidth() ? sendEvaluatedOnly(execution, inputs) : sendAll(execution, inputs);
             return padded.xor(pad);
         }
     }
 
     private static Bits sendAll(Execution execution, SentInputs inputs) {
-        try (Convoy<Pass> all = Convoy.garbling(execution, execution.allCircuits(), inputs.seeds())) {
+        try (CircuitCopies<Pass> all = CircuitCopies.garbling(execution, execution.allCircuits(), inputs.seeds())) {
             SentCircuits circuits = new SentCircuits(execution, all);
             circuits.sendTables();
             circuits.sendDecodings();
-            return execution.design().paddedBits() == 0
+            return execution.layout().paddedBits() == 0
                     ? Bits.zeros(0)
                     : new OutputProof(execution, all, EvaluationSet.receive(execution, inputs.evaluationKeys()))
                             .verify();
@@ -51,15 +51,15 @@ final class Garbler implements Role {
 
     /** The digests fix the circuits. Nothing is stored: the evaluated ones are garbled again. */
     private static Bits sendEvaluatedOnly(Execution execution, SentInputs inputs) {
-        try (Convoy<Pass> all = Convoy.garbling(execution, execution.allCircuits(), inputs.seeds())) {
+        try (CircuitCopies<Pass> all = CircuitCopies.garbling(execution, execution.allCircuits(), inputs.seeds())) {
             SentCircuits circuits = new SentCircuits(execution, all);
             circuits.sendDigests();
             circuits.sendDecodings();
         }
         EvaluationSet cut = EvaluationSet.receive(execution, inputs.evaluationKeys());
-        try (Convoy<Pass> evaluated = Convoy.garbling(execution, cut.evaluated(), inputs.seeds())) {
+        try (CircuitCopies<Pass> evaluated = CircuitCopies.garbling(execution, cut.evaluated(), inputs.seeds())) {
             new SentCircuits(execution, evaluated).sendTables();
-            return execution.design().paddedBits() == 0
+            return execution.layout().paddedBits() == 0
                     ? Bits.zeros(0)
                     : new OutputProof(execution, evaluated, cut).verify();
         }

@@ -17,12 +17,12 @@ import java.util.stream.IntStream;
  * Step 14 (Figure 1): the evaluator proves that some evaluated circuit gave c, without showing which. It opens tokens and not
  * labels, since the opening comes before the claim is verified, and both labels of a wire would give away Δ.
  */
-record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
+record OutputProof(Execution execution, CircuitCopies<?> convoy, EvaluationSet cut) {
     /** The garbler's side. Returns c. */
     Bits verify() {
         Toolkit toolkit = execution.toolkit();
         Channel channel = execution.channel();
-        int bits = execution.design().paddedBits();
+        int bits = execution.layout().paddedBits();
         List<Integer> circuits = cut.evaluated();
         try (Arena outer = toolkit.arena()) {
             Bits claimed = Bits.read(channel.receive(Steps.PADDED_OUTPUT, outer.take(Bits.bytesFor(bits))), bits);
@@ -33,7 +33,7 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
                 Buffer ciphertext = ciphertexts
                         .item(circuits.indexOf(circuit), Buffer.BLOCK)
                         .copyFrom(nonce);
-                execution.copy(circuit).applyToNonce(tokens, ciphertext, arena);
+                new Copy(execution, circuit).applyToNonce(tokens, ciphertext, arena);
             });
             channel.send(Steps.NONCES, ciphertexts);
 
@@ -43,7 +43,7 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
                     circuits,
                     (circuit, substream, arena) -> substream.send(
                             Steps.TOKENS,
-                            execution.copy(circuit).phi().open(tokenPairs(circuit, arena), claimed, arena)));
+                            new Copy(execution, circuit).phi().open(tokenPairs(circuit, arena), claimed, arena)));
             CheatingException.unless(
                     answer.open(channel, Buffer.BLOCK, outer).contentEquals(nonce),
                     "the evaluator could not prove the garbler's output");
@@ -53,7 +53,7 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
 
     /** The evaluator's side. The garbler can read c at once. */
     void prove(Bits output, IntFunction<Buffer> phiOf) {
-        Bits padded = output.slice(0, execution.design().paddedBits());
+        Bits padded = output.slice(0, execution.layout().paddedBits());
         Channel channel = execution.channel();
         try (Arena arena = execution.toolkit().arena()) {
             channel.send(Steps.PADDED_OUTPUT, arena.copyOf(padded));
@@ -71,7 +71,7 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
     private Bits majorityNonce(Bits padded, Buffer ciphertexts) {
         List<Integer> circuits = cut.evaluated();
         execution.forEachCircuit(circuits, (circuit, unused, arena) -> {
-            Copy copy = execution.copy(circuit);
+            Copy copy = new Copy(execution, circuit);
             Buffer tokens = copy.tokens(convoy.outputs(circuit, arena).zeros(), padded, arena);
             copy.applyToNonce(tokens, ciphertexts.item(circuits.indexOf(circuit), Buffer.BLOCK), arena);
         });
@@ -84,7 +84,7 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
     private void checkCiphertexts(Bits padded, Buffer ciphertexts, IntFunction<Buffer> phiOf) {
         List<Integer> circuits = cut.evaluated();
         execution.forEachCircuit(circuits, (circuit, substream, arena) -> {
-            Copy copy = execution.copy(circuit);
+            Copy copy = new Copy(execution, circuit);
             Buffer opening =
                     substream.receive(Steps.TOKENS, arena.take(padded.length(), PairCommitments.OPENING_BYTES));
             CheatingException.unless(
@@ -99,6 +99,6 @@ record OutputProof(Execution execution, Convoy<?> convoy, EvaluationSet cut) {
     }
 
     private Buffer tokenPairs(int circuit, Arena arena) {
-        return execution.copy(circuit).tokenPairs(convoy.outputs(circuit, arena), arena);
+        return new Copy(execution, circuit).tokenPairs(convoy.outputs(circuit, arena), arena);
     }
 }

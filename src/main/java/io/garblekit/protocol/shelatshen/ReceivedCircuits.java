@@ -16,7 +16,7 @@ final class ReceivedCircuits {
     private static final String BAD_TABLES = "a checked circuit's tables do not follow from its seed";
 
     private final Execution execution;
-    private final Design design;
+    private final Layout layout;
     private final EvaluationSet cut;
     private final Buffer decodings;
     private final Buffer digests;
@@ -24,16 +24,16 @@ final class ReceivedCircuits {
     ReceivedCircuits(Execution execution, EvaluationSet cut, Arena arena) {
         this.cut = cut;
         this.execution = execution;
-        this.design = execution.design();
-        this.decodings = arena.take(design.circuits(), Copy.decodingBytes(design));
-        this.digests = arena.take(design.circuits(), Hash.BYTES);
+        this.layout = execution.layout();
+        this.decodings = arena.take(layout.circuits(), Copy.decodingBytes(layout));
+        this.digests = arena.take(layout.circuits(), Hash.BYTES);
     }
 
     /**
      * Receives all tables, and checks or evaluates each circuit. Both are the same work in the same lanes, so that the pace at
      * which each substream is read cannot tell the garbler the cut while it can still spoil tables.
      */
-    void checkAndEvaluate(Convoy<Audit> all) {
+    void checkAndEvaluate(CircuitCopies<Audit> all) {
         receiveTables("checking and evaluating", all, (task, tables) -> {
             long differences = 0;
             List<Integer> circuits = all.circuitsOf(task);
@@ -45,7 +45,7 @@ final class ReceivedCircuits {
     }
 
     /** Receives the digests of all tables, and compares the checked circuits' with their seeds' own. */
-    void checkDigests(Convoy<Pass> checked) {
+    void checkDigests(CircuitCopies<Pass> checked) {
         try (Arena arena = execution.toolkit().arena()) {
             TableDigests own = new TableDigests(execution, checked.circuits(), arena);
             execution.forEachChunk("checking", chunk -> {
@@ -57,7 +57,7 @@ final class ReceivedCircuits {
     }
 
     /** Receives and evaluates the tables that the garbler sends once it knows the cut. They must have the last digests. */
-    void evaluateCommitted(Convoy<Pass> evaluated) {
+    void evaluateCommitted(CircuitCopies<Pass> evaluated) {
         try (Arena outer = execution.toolkit().arena()) {
             TableDigests seen = new TableDigests(execution, evaluated.circuits(), outer);
             receiveTables("evaluating", evaluated, (task, tables) -> seen.add(evaluated.circuitsOf(task), tables));
@@ -67,12 +67,12 @@ final class ReceivedCircuits {
     }
 
     /** Receives every circuit's Φ and decoding bits, and compares the checked circuits'. */
-    void checkDecodings(Convoy<?> checked) {
+    void checkDecodings(CircuitCopies<?> checked) {
         execution.forEachCircuit(
                 execution.allCircuits(),
                 (circuit, channel, arena) -> channel.receive(Steps.DECODING, decodingOf(circuit)));
         execution.forEachCircuit(cut.checked(), (circuit, unused, arena) -> {
-            Buffer expected = execution.copy(circuit).decoding(checked.outputs(circuit, arena), arena);
+            Buffer expected = new Copy(execution, circuit).decoding(checked.outputs(circuit, arena), arena);
             CheatingException.unless(
                     expected.contentEquals(decodingOf(circuit)),
                     "a checked circuit's decoding does not follow from its seed");
@@ -84,7 +84,7 @@ final class ReceivedCircuits {
     }
 
     /** Step 13. Who voted how may depend on the evaluator's input, so it must not show in the time or anywhere else. */
-    Bits majority(Convoy<?> evaluated) {
+    Bits majority(CircuitCopies<?> evaluated) {
         List<Bits> votes = cut.evaluated().stream()
                 .map(circuit -> voteOf(evaluated, circuit))
                 .toList();
@@ -101,16 +101,16 @@ final class ReceivedCircuits {
         return winner;
     }
 
-    private Bits voteOf(Convoy<?> evaluated, int circuit) {
+    private Bits voteOf(CircuitCopies<?> evaluated, int circuit) {
         Cursor fields = decodingOf(circuit).cursor();
         fields.next(Hash.BYTES);
         try (Arena arena = execution.toolkit().arena()) {
-            Bits decoding = Bits.read(fields.rest(), design.circuit().outputBits());
+            Bits decoding = Bits.read(fields.rest(), layout.circuit().outputBits());
             return execution.garbling().decode(evaluated.outputs(circuit, arena).zeros(), decoding);
         }
     }
 
-    private void receiveTables(String stage, Convoy<?> convoy, BiConsumer<Integer, Buffer> afterEach) {
+    private void receiveTables(String stage, CircuitCopies<?> convoy, BiConsumer<Integer, Buffer> afterEach) {
         execution.forEachChunk(
                 stage,
                 chunk -> execution.workers().forEach(convoy.tasks(), (task, channel) -> {
@@ -126,6 +126,6 @@ final class ReceivedCircuits {
     }
 
     private Buffer decodingOf(int circuit) {
-        return decodings.item(circuit, Copy.decodingBytes(design));
+        return decodings.item(circuit, Copy.decodingBytes(layout));
     }
 }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 final class ReceivedInputs {
     private final Execution execution;
-    private final Design design;
+    private final Layout layout;
     private final Toolkit toolkit;
     private final Buffer commitments;
     private final Buffer secrets;
@@ -38,14 +38,14 @@ final class ReceivedInputs {
 
     ReceivedInputs(Execution execution, Arena arena) {
         this.execution = execution;
-        this.design = execution.design();
+        this.layout = execution.layout();
         this.toolkit = execution.toolkit();
-        int circuits = design.circuits();
+        int circuits = layout.circuits();
         this.commitments = arena.take(circuits, Copy.COMMITMENT_BYTES);
         this.secrets = arena.blocks(circuits);
         this.permutationHashes = arena.blocks(circuits);
         this.inputHashes = arena.blocks(circuits);
-        this.labels = Stream.generate(() -> arena.blocks(design.garblerBits() + design.evaluatorBits()))
+        this.labels = Stream.generate(() -> arena.blocks(layout.garblerBits() + layout.evaluatorBits()))
                 .limit(circuits)
                 .toList();
         this.gammaOpened = new long[circuits];
@@ -60,8 +60,7 @@ final class ReceivedInputs {
 
     /** A checked circuit's keys, or an evaluated one's active labels. It derives both, and a mask picks. */
     GarblingKeys keysOf(int circuit, EvaluationSet cut, Arena arena) {
-        WireLabels wires = execution
-                .copy(circuit)
+        WireLabels wires = new Copy(execution, circuit)
                 .keys(secrets.item(circuit, Buffer.BLOCK), arena)
                 .inputs();
         long evaluated = -cut.members().get(circuit);
@@ -80,11 +79,11 @@ final class ReceivedInputs {
 
     /** Steps 7 and 8. */
     void receiveLabels(ReceiverBatch transfers, MatrixHash hash, Arena outer) {
-        secrets.copyFrom(transfers.receive(execution.channel(), design.evaluatorBits(), design.circuits(), 1, outer));
-        Buffer transferKeys = transfers.random(0, design.evaluatorBits(), outer);
-        Bits encoded = transfers.choices(0, design.evaluatorBits());
+        secrets.copyFrom(transfers.receive(execution.channel(), layout.evaluatorBits(), layout.circuits(), 1, outer));
+        Buffer transferKeys = transfers.random(0, layout.evaluatorBits(), outer);
+        Bits encoded = transfers.choices(0, layout.evaluatorBits());
         execution.forEachCircuit(execution.allCircuits(), (circuit, channel, arena) -> {
-            Copy copy = execution.copy(circuit);
+            Copy copy = new Copy(execution, circuit);
             Cursor committed = commitmentsOf(circuit);
             committed.next(Buffer.BLOCK);
             Buffer theta = committed.next(Hash.BYTES);
@@ -92,7 +91,7 @@ final class ReceivedInputs {
             Buffer permutationHash =
                     channel.receive(Steps.PERMUTATION_HASH, permutationHashes.item(circuit, Buffer.BLOCK));
 
-            Buffer message = channel.receive(Steps.GARBLERS_INPUT, arena.take(design.garblersInputBytes()));
+            Buffer message = channel.receive(Steps.GARBLERS_INPUT, arena.take(layout.garblersInputBytes()));
             Cursor fields = copy.applyEvaluationKey(secrets.item(circuit, Buffer.BLOCK), message, arena)
                     .cursor();
             Buffer salt = fields.next(Buffer.BLOCK);
@@ -103,7 +102,7 @@ final class ReceivedInputs {
             thetaOpened[circuit] = copy.theta().verify(theirs, colours, theta);
             inputHashes.item(circuit, Buffer.BLOCK).copyFrom(toolkit.xor(hash.apply(colours, arena), permutationHash));
 
-            Buffer both = channel.receive(Steps.EVALUATORS_INPUT, arena.take(design.evaluatorsInputBytes()));
+            Buffer both = channel.receive(Steps.EVALUATORS_INPUT, arena.take(layout.evaluatorsInputBytes()));
             Buffer own = copy.applyTransferKeys(transferKeys, choose(both, encoded), arena);
             omegaOpened[circuit] = copy.omega().verify(own, encoded, omega);
 
@@ -122,7 +121,7 @@ final class ReceivedInputs {
         CheatingException.unless(
                 allSet(thetaOpened, cut.evaluated()), "a label of the garbler's input does not open Θ");
         execution.forEachCircuit(cut.checked(), (circuit, unused, arena) -> {
-            Copy copy = execution.copy(circuit);
+            Copy copy = new Copy(execution, circuit);
             GarblingKeys keys = copy.keys(secrets.item(circuit, Buffer.BLOCK), arena);
             CheatingException.unless(
                     copy.seededCommitments(keys, arena)

@@ -8,7 +8,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 
 /** The garbler's side of steps 6, 9 and 10: it garbles a chunk of every copy, sends that, and goes on to the next. */
-record SentCircuits(Execution execution, Convoy<Pass> convoy) {
+record SentCircuits(Execution execution, CircuitCopies<Pass> convoy) {
     void sendTables() {
         execution.forEachChunk(
                 "garbling",
@@ -31,7 +31,7 @@ record SentCircuits(Execution execution, Convoy<Pass> convoy) {
         execution.forEachCircuit(
                 convoy.circuits(),
                 (circuit, channel, arena) -> channel.send(
-                        Steps.DECODING, execution.copy(circuit).decoding(convoy.outputs(circuit, arena), arena)));
+                        Steps.DECODING, new Copy(execution, circuit).decoding(convoy.outputs(circuit, arena), arena)));
     }
 
     private void send(int task, Chunk chunk, Channel channel) {

@@ -12,7 +12,7 @@ import io.garblekit.primitive.Toolkit;
 /** The garbler's side of steps 2 to 4, 7 and 8: each circuit's randomness, and the labels of both inputs. */
 final class SentInputs {
     private final Execution execution;
-    private final Design design;
+    private final Layout layout;
     private final Toolkit toolkit;
     private final Bits input;
 
@@ -24,11 +24,11 @@ final class SentInputs {
     /** Step 2. {@code input} is x̄. */
     SentInputs(Execution execution, Bits input, Arena arena) {
         this.execution = execution;
-        this.design = execution.design();
+        this.layout = execution.layout();
         this.toolkit = execution.toolkit();
         this.input = input;
-        this.secrets = arena.blocks(2 * design.circuits()).randomize(toolkit.random());
-        this.salts = arena.blocks(design.circuits()).randomize(toolkit.random());
+        this.secrets = arena.blocks(2 * layout.circuits()).randomize(toolkit.random());
+        this.salts = arena.blocks(layout.circuits()).randomize(toolkit.random());
     }
 
     Buffer seeds() {
@@ -42,7 +42,7 @@ final class SentInputs {
     /** Steps 3 and 4. */
     void commit() {
         execution.forEachCircuit(execution.allCircuits(), (circuit, channel, arena) -> {
-            Copy copy = execution.copy(circuit);
+            Copy copy = new Copy(execution, circuit);
             GarblingKeys keys = copy.keys(seeds().item(circuit, Buffer.BLOCK), arena);
             Buffer labels = execution.garbling().encode(copy.garblersWires(keys), input, arena);
             Buffer message = arena.take(Copy.COMMITMENT_BYTES);
@@ -55,10 +55,10 @@ final class SentInputs {
 
     /** Steps 7 and 8. The OTs carry keys, and their long messages follow under those keys, circuit by circuit. */
     void transfer(SenderBatch transfers, MatrixHash hash, Arena outer) {
-        transfers.send(execution.channel(), design.evaluatorBits(), design.circuits(), secrets);
-        Buffer transferKeys = transfers.random(0, design.evaluatorBits(), outer);
+        transfers.send(execution.channel(), layout.evaluatorBits(), layout.circuits(), secrets);
+        Buffer transferKeys = transfers.random(0, layout.evaluatorBits(), outer);
         execution.forEachCircuit(execution.allCircuits(), (circuit, channel, arena) -> {
-            Copy copy = execution.copy(circuit);
+            Copy copy = new Copy(execution, circuit);
             GarblingKeys keys = copy.keys(seeds().item(circuit, Buffer.BLOCK), arena);
             // The paper hides h_π behind the OT, where no checker would see it.
             channel.send(Steps.PERMUTATION_HASH, hash.apply(copy.permutation(keys), arena));
@@ -68,7 +68,7 @@ final class SentInputs {
     }
 
     private Buffer ownLabels(int circuit, Copy copy, GarblingKeys keys, Arena arena) {
-        Buffer message = arena.take(design.garblersInputBytes());
+        Buffer message = arena.take(layout.garblersInputBytes());
         Cursor fields = message.cursor();
         fields.next(Buffer.BLOCK).copyFrom(salts.item(circuit, Buffer.BLOCK));
         Bits colours = input.xor(copy.permutation(keys));
@@ -78,9 +78,9 @@ final class SentInputs {
 
     private Buffer evaluatorsLabels(Copy copy, GarblingKeys keys, Buffer transferKeys, Arena arena) {
         Buffer pairs = copy.evaluatorsPairs(keys, arena);
-        Buffer message = arena.take(design.evaluatorsInputBytes());
+        Buffer message = arena.take(layout.evaluatorsInputBytes());
         for (int value = 0; value < 2; value++) {
-            Bits positions = value == 0 ? Bits.zeros(design.evaluatorBits()) : Bits.ones(design.evaluatorBits());
+            Bits positions = value == 0 ? Bits.zeros(layout.evaluatorBits()) : Bits.ones(layout.evaluatorBits());
             try (Arena scratch = toolkit.arena()) {
                 Buffer opening = message.part(value, 2).copyFrom(copy.omega().open(pairs, positions, scratch));
                 copy.applyTransferKeys(transferKeys.part(value, 2), opening, scratch);

@@ -5,27 +5,29 @@ import io.garblekit.channel.Channel;
 import io.garblekit.cutandchoose.BchEncoding;
 import io.garblekit.cutandchoose.MajorityCut;
 import io.garblekit.cutandchoose.ReedSolomonEncoding;
+import io.garblekit.io.Keywords;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Keywords;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.Protocol;
-import io.garblekit.protocol.Session;
-import io.garblekit.protocol.StatisticalSecurity;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.Key;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
+import io.garblekit.protocol.spi.Session;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.Malicious;
+import io.garblekit.security.StatisticalSecurity;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /**
  * The protocol of shelat and Shen (2013), secure against a malicious party. Each execution garbles over a hundred copies of
  * the circuit and streams them side by side, so it needs no offline phase, and memory does not grow with the gates.
  */
-public final class ShelatShen implements Protocol {
+public final class ShelatShen implements ProtocolDescriptor {
     static final int MAX_CIRCUITS = 1024;
 
     static final int GARBLER = 0;
@@ -105,10 +107,26 @@ public final class ShelatShen implements Protocol {
         return List.of("garbler", "evaluator");
     }
 
-    @Override
     @Internal
-    public boolean separatesOutputs() {
-        return true;
+    @Override
+    public OutputMode outputMode() {
+        return OutputMode.A_PART_FOR_EACH_ROLE;
+    }
+
+    @Internal
+    @Override
+    public List<Key> keys() {
+        return List.of(
+                Key.choice("encoding", Keywords.allOf(Encoding.class), this::withEncoding),
+                Key.choice("save-bandwidth", Keywords.BOOLEANS, this::withBandwidthSaving),
+                Key.integer("security", this::withSecurity),
+                Key.integer("circuits", this::withCircuits));
+    }
+
+    @Internal
+    @Override
+    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+        return withOt(provider.get());
     }
 
     @Override
@@ -134,7 +152,7 @@ public final class ShelatShen implements Protocol {
     @Override
     @Internal
     public Plan plan(Computation computation, int executions, int threads) {
-        return new Costs(design(computation)).plan(executions, threads, probingChance());
+        return new Costs(layout(computation)).plan(executions, threads, probingChance());
     }
 
     @Override
@@ -145,17 +163,17 @@ public final class ShelatShen implements Protocol {
         Role role = environment.role() == GARBLER
                 ? new Garbler(ot.sender(channel, environment.toolkit(), domain))
                 : new Evaluator(ot.receiver(channel, environment.toolkit(), domain));
-        return new ShelatShenSession(environment, this::design, role);
+        return new ShelatShenSession(environment, this::layout, role);
     }
 
-    Design design(Computation computation) {
+    Layout layout(Computation computation) {
         int inputBits = computation.inputBits(EVALUATOR);
         if (inputBits > MAX_EVALUATORS_BITS) {
             throw new InvalidInputException("shelat-shen takes at most " + MAX_EVALUATORS_BITS
                     + " bits from the evaluator, not " + inputBits + "; let the party with the wider input garble");
         }
         int distance = StatisticalSecurity.probeDistance(security);
-        return new Design(
+        return new Layout(
                 computation,
                 cut(),
                 encoding == Encoding.BCH

@@ -9,7 +9,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.RunningHash;
-import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.spi.Workers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ final class TableDigests {
     private final Map<Integer, RunningHash> hashes = new HashMap<>();
 
     TableDigests(Execution execution, List<Integer> circuits, Arena arena) {
-        circuits.forEach(circuit -> hashes.put(circuit, execution.copy(circuit).tableHash(arena)));
+        circuits.forEach(circuit -> hashes.put(circuit, new Copy(execution, circuit).tableHash(arena)));
     }
 
     /** The garbler reports its digests after each chunk. A small window keeps it from running far ahead, and timing out. */
@@ -35,7 +35,7 @@ final class TableDigests {
     }
 
     /** Garbles a chunk of every circuit of the convoy, for its digest alone. */
-    void garble(Execution execution, Convoy<Pass> convoy, Chunk chunk) {
+    void garble(Execution execution, CircuitCopies<Pass> convoy, Chunk chunk) {
         execution
                 .workers()
                 .forEach(

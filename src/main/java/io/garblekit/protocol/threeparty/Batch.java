@@ -2,14 +2,14 @@ package io.garblekit.protocol.threeparty;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.commitment.CommitmentScheme;
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.Workers;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  */
 record Batch(
         Environment environment,
-        Design design,
+        Layout layout,
         CommitmentScheme scheme,
         boolean precomputed,
         long firstSerial,
@@ -38,7 +38,7 @@ record Batch(
         return environment.toolkit();
     }
 
-    GarblingScheme garbling() {
+    HalfGates garbling() {
         return environment.garbling();
     }
 
@@ -74,15 +74,15 @@ record Batch(
 
     /** The number of the first circuit, and a share for each execution. */
     int sharesBytes() {
-        return Long.BYTES + size * Bits.bytesFor(design.shareBits());
+        return Long.BYTES + size * Bits.bytesFor(layout.shareBits());
     }
 
     Buffer shareOf(int execution, Buffer message) {
-        int bytes = Bits.bytesFor(design.shareBits());
+        int bytes = Bits.bytesFor(layout.shareBits());
         return message.slice(Long.BYTES + execution * bytes, bytes);
     }
 
     private Domain computationDomain() {
-        return environment.domain().child(design.computation().digest());
+        return environment.domain().child(layout.computation().digest());
     }
 }

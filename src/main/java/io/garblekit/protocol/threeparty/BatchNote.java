@@ -5,7 +5,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.FixedInput;
+import io.garblekit.protocol.spi.FixedInput;
 
 /**
  * What the circuits of a precomputed batch have in common, so that a later connection can finish them.

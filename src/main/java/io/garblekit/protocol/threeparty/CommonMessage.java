@@ -35,7 +35,7 @@ final class CommonMessage {
 
     void send(Step step, Buffer piece) {
         Channel channel = batch.substream(ThreeParty.EVALUATOR, task);
-        if (batch.design().hashing()) {
+        if (batch.layout().hashing()) {
             int other = 1 - batch.role();
             channel.send(step, halfOf(batch.role(), piece));
             channel.send(
@@ -47,7 +47,7 @@ final class CommonMessage {
 
     /** Fills the buffer, and returns it. */
     Buffer receive(Step step, Buffer piece) {
-        boolean alike = batch.design().hashing() ? receiveHalves(step, piece) : receiveWholes(step, piece);
+        boolean alike = batch.layout().hashing() ? receiveHalves(step, piece) : receiveWholes(step, piece);
         CheatingException.unless(alike, "the garblers differ in their " + step + ", so one of them cheats");
         return piece;
     }

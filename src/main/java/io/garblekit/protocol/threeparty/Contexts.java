@@ -3,7 +3,7 @@ package io.garblekit.protocol.threeparty;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.Environment;
+import io.garblekit.protocol.spi.Environment;
 import io.garblekit.security.CheatingException;
 
 /** Without a broadcast, one party can tell the other two different things. So they compare all that they have been told. */

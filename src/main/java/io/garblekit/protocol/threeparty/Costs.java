@@ -2,14 +2,14 @@ package io.garblekit.protocol.threeparty;
 
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.garbling.Chunk;
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.protocol.Limits;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.Workers;
-import io.garblekit.protocol.WorkingMemory;
+import io.garblekit.protocol.common.Limits;
+import io.garblekit.protocol.common.WorkingMemory;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.Workers;
 import io.garblekit.security.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.IntToLongFunction;
 
 /** Traffic and memory, from the sizes alone. */
-record Costs(Design design) {
+record Costs(Layout layout) {
     private static final int MAX_EXECUTIONS = 1 << 20;
 
     /** A wire's label of 0, its salts, its opening, and what selecting those takes. */
@@ -35,9 +35,9 @@ record Costs(Design design) {
         Plan.Cost online = cost(
                 onlineRounds(),
                 executions,
-                garbler -> commonBytes(0) + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
+                garbler -> commonBytes(0) + (long) layout.wiresOf(garbler) * Layout.OPENING_BYTES,
                 evaluatorsBytes());
-        return plan(threads, Map.of("online", online), Math.min(executions, design.batchLimit()), role -> 0);
+        return plan(threads, Map.of("online", online), Math.min(executions, layout.batchLimit()), role -> 0);
     }
 
     /** With no input fixed. Fixing one moves its openings to the offline phase. */
@@ -46,19 +46,19 @@ record Costs(Design design) {
         requireCountable(executions);
         phases.put(
                 "offline",
-                cost(ThreePartySession.ROUNDS, executions, garbler -> commonBytes(Design.KEY_COMMITMENT_BYTES), 0));
+                cost(ThreePartySession.ROUNDS, executions, garbler -> commonBytes(Layout.KEY_COMMITMENT_BYTES), 0));
         phases.put(
                 "online",
                 cost(
                         onlineRounds(),
                         executions,
-                        garbler -> Buffer.BLOCK + (long) design.wiresOf(garbler) * Design.OPENING_BYTES,
+                        garbler -> Buffer.BLOCK + (long) layout.wiresOf(garbler) * Layout.OPENING_BYTES,
                         evaluatorsBytes()));
         return plan(threads, phases, executions, role -> storageBytes(role, executions));
     }
 
     int onlineRounds() {
-        return ThreePartySession.ROUNDS + (design.outputBits(0) + design.outputBits(1) > 0 ? 1 : 0);
+        return ThreePartySession.ROUNDS + (layout.outputBits(0) + layout.outputBits(1) > 0 ? 1 : 0);
     }
 
     long storageBytes(int role, int executions) {
@@ -70,25 +70,25 @@ record Costs(Design design) {
         return executions
                 * RecordStore.footprint(
                         role == ThreeParty.EVALUATOR
-                                ? EvaluatorRecord.bytes(design)
-                                : GarblerRecord.bytes(design, role));
+                                ? EvaluatorRecord.bytes(layout)
+                                : GarblerRecord.bytes(layout, role));
     }
 
     /** For so many executions that are garbled together. */
     long workingBytes(int role, int threads, int executions) {
-        CompiledCircuit circuit = design.circuit();
-        long perCopy = (circuit.slots() + (long) circuit.outputBits() + BLOCKS_PER_WIRE * design.wires()) * Buffer.BLOCK
-                + design.headerBytes()
+        CompiledCircuit circuit = layout.circuit();
+        long perCopy = (circuit.slots() + (long) circuit.outputBits() + BLOCKS_PER_WIRE * layout.wires()) * Buffer.BLOCK
+                + layout.headerBytes()
                 + 2L * Chunk.largest(circuit);
-        long copies = Math.min(executions, threads * Kernel.LANES) * perCopy;
-        long scratch = Math.min(threads, Workers.laneTasks(executions)) * HEADERS_OF_SCRATCH * design.headerBytes();
-        long outputs = (long) design.batchLimit() * circuit.outputBits() * Buffer.BLOCK;
+        long copies = Math.min(executions, threads * GateKernel.LANES) * perCopy;
+        long scratch = Math.min(threads, Workers.laneTasks(executions)) * HEADERS_OF_SCRATCH * layout.headerBytes();
+        long outputs = (long) layout.batchLimit() * circuit.outputBits() * Buffer.BLOCK;
         long unread = role == ThreeParty.EVALUATOR ? 2 * WorkingMemory.UNREAD_BYTES : 0;
         return WorkingMemory.inPool(copies + scratch + 2 * outputs) + unread;
     }
 
     private void requireCountable(int executions) {
-        Limits.requireCountable((double) executions * (design.tableBytes() + design.headerBytes()));
+        Limits.requireCountable((double) executions * (layout.tableBytes() + layout.headerBytes()));
     }
 
     private Plan plan(int threads, Map<String, Plan.Cost> phases, int together, IntToLongFunction storage) {
@@ -114,12 +114,12 @@ record Costs(Design design) {
     }
 
     private long commonBytes(int extra) {
-        long whole = design.headerBytes() + design.tableBytes() + design.decodingBytes() + extra;
-        return design.hashing() ? whole / 2 : whole;
+        long whole = layout.headerBytes() + layout.tableBytes() + layout.decodingBytes() + extra;
+        return layout.hashing() ? whole / 2 : whole;
     }
 
     private long evaluatorsBytes() {
-        return 2L * Bits.bytesFor(design.shareBits())
-                + (long) (design.outputBits(0) + design.outputBits(1)) * Buffer.BLOCK;
+        return 2L * Bits.bytesFor(layout.shareBits())
+                + (long) (layout.outputBits(0) + layout.outputBits(1)) * Buffer.BLOCK;
     }
 }

@@ -18,37 +18,41 @@ import java.util.function.BiConsumer;
 record Evaluator(Batch batch) {
     /** The whole protocol, with the circuits streamed. */
     List<Bits> stream(List<Bits> inputs) {
-        Design design = batch.design();
+        Layout layout = batch.layout();
         try (Arena outer = batch.toolkit().arena()) {
+            // Step 1: P3 gives each garbler a share of its input.
             List<List<Bits>> shares = sendShares(inputs);
             Results results = new Results(batch, outer);
             batch.forEachLanes("evaluating", (task, executions, arena) -> {
                 CommonMessage common = new CommonMessage(batch, task, arena);
+                // Steps 3(b) to 5: the garblers must commit alike, and each must open the right commitments.
                 List<GarbledInput> copies = new ArrayList<>();
                 for (int execution : executions) {
-                    Buffer header = common.receive(Steps.COMMITMENTS, arena.take(design.headerBytes()));
-                    Buffer openings = arena.take(design.wires(), Design.OPENING_BYTES);
+                    Buffer header = common.receive(Steps.COMMITMENTS, arena.take(layout.headerBytes()));
+                    Buffer openings = arena.take(layout.wires(), Layout.OPENING_BYTES);
                     for (int garbler : ThreeParty.GARBLERS) {
                         batch.substream(garbler, task)
-                                .receive(Steps.OPENINGS, design.partOf(garbler, openings, Design.OPENING_BYTES));
+                                .receive(Steps.OPENINGS, layout.partOf(garbler, openings, Layout.OPENING_BYTES));
                     }
                     copies.add(checkOpenings(
                             batch.firstSerial() + execution, header, openings, shares.get(execution), arena));
                 }
-                Pass pass = batch.garbling().startEvaluating(design.circuit(), copies, arena);
+                // Steps 3(a) and 5: they must send the same circuit, which P3 evaluates as it arrives.
+                Pass pass = batch.garbling().startEvaluating(layout.circuit(), copies, arena);
                 receiveTables(common, copies.size(), arena, pass::advance);
-                Buffer decodings = common.receive(Steps.DECODING, arena.take(copies.size(), design.decodingBytes()));
+                Buffer decodings = common.receive(Steps.DECODING, arena.take(copies.size(), layout.decodingBytes()));
                 for (int lane = 0; lane < copies.size(); lane++) {
                     results.put(executions.get(lane), pass.outputs(lane, arena), decodings.part(lane, copies.size()));
                 }
             });
+            // Step 6: each garbler gets the labels of its own outputs.
             return results.deliver();
         }
     }
 
     /** Step 1. Returns x3 and x4 for each execution. */
     List<List<Bits>> sendShares(List<Bits> inputs) {
-        int bits = batch.design().shareBits();
+        int bits = batch.layout().shareBits();
         Bits random = Bits.random(batch.size() * bits, batch.toolkit().random());
         List<List<Bits>> shares = new ArrayList<>();
         for (Bits input : inputs) {
@@ -70,7 +74,7 @@ record Evaluator(Batch batch) {
 
     /** Hands on each chunk of so many circuits' tables, once the garblers are seen to agree on it. */
     void receiveTables(CommonMessage common, int lanes, Arena arena, BiConsumer<Chunk, Buffer> use) {
-        CompiledCircuit circuit = batch.design().circuit();
+        CompiledCircuit circuit = batch.layout().circuit();
         Buffer room = arena.takePublic(lanes * Chunk.largest(circuit));
         Chunk.forEach(
                 circuit,
@@ -79,30 +83,30 @@ record Evaluator(Batch batch) {
 
     /** Step 5. A share's labels must open the positions that the share names, or a garbler could flip our input. */
     GarbledInput checkOpenings(long serial, Buffer header, Buffer openings, List<Bits> shares, Arena arena) {
-        Design design = batch.design();
+        Layout layout = batch.layout();
         Domain domain = batch.domainOf(serial);
         try (Arena scratch = batch.toolkit().arena()) {
-            Buffer labels = scratch.blocks(design.wires());
-            Buffer salts = scratch.blocks(design.wires());
+            Buffer labels = scratch.blocks(layout.wires());
+            Buffer salts = scratch.blocks(layout.wires());
             openings.getColumn(0, 2, labels);
             openings.getColumn(1, 2, salts);
             for (int garbler : ThreeParty.GARBLERS) {
-                Buffer opened = design.partOf(garbler, labels, Buffer.BLOCK);
-                Bits positions = WireLabels.coloursOf(opened.slice(0, design.ownBits(garbler) * Buffer.BLOCK))
+                Buffer opened = layout.partOf(garbler, labels, Buffer.BLOCK);
+                Bits positions = WireLabels.coloursOf(opened.slice(0, layout.ownBits(garbler) * Buffer.BLOCK))
                         .append(shares.get(garbler));
-                Buffer expected = batch.toolkit().select(design.commitmentsOf(garbler, header), positions, scratch);
+                Buffer expected = batch.toolkit().select(layout.commitmentsOf(garbler, header), positions, scratch);
                 CheatingException.unless(
                         batch.scheme()
                                 .verify(
                                         SeededCircuit.labelDomain(domain, garbler),
                                         opened,
-                                        design.partOf(garbler, salts, Buffer.BLOCK),
+                                        layout.partOf(garbler, salts, Buffer.BLOCK),
                                         expected),
                         "the " + (garbler == 0 ? "first" : "second")
                                 + " garbler did not open the expected commitments");
             }
             return new GarbledInput(
-                    header.slice(0, Buffer.BLOCK), design.functionInputs(batch.toolkit(), labels, arena));
+                    header.slice(0, Buffer.BLOCK), layout.functionInputs(batch.toolkit(), labels, arena));
         }
     }
 }

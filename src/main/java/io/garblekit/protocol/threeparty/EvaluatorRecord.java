@@ -17,28 +17,28 @@ record EvaluatorRecord(
         List<Buffer> earlyOpenings,
         Buffer decoding) {
 
-    static int frontBytes(Design design) {
+    static int frontBytes(Layout layout) {
         int perGarbler = ThreeParty.GARBLERS.stream()
                 .mapToInt(garbler ->
-                        Bits.bytesFor(design.ownBits(garbler)) + design.ownBits(garbler) * Design.OPENING_BYTES)
+                        Bits.bytesFor(layout.ownBits(garbler)) + layout.ownBits(garbler) * Layout.OPENING_BYTES)
                 .sum();
-        return Long.BYTES + design.headerBytes() + Design.KEY_COMMITMENT_BYTES + perGarbler + design.decodingBytes();
+        return Long.BYTES + layout.headerBytes() + Layout.KEY_COMMITMENT_BYTES + perGarbler + layout.decodingBytes();
     }
 
-    static long bytes(Design design) {
-        return frontBytes(design) + design.tableBytes();
+    static long bytes(Layout layout) {
+        return frontBytes(layout) + layout.tableBytes();
     }
 
-    static EvaluatorRecord in(Buffer front, Design design) {
+    static EvaluatorRecord in(Buffer front, Layout layout) {
         Cursor fields = front.cursor();
         return new EvaluatorRecord(
                 fields.next(Long.BYTES),
-                fields.next(design.headerBytes()),
-                fields.next(Design.KEY_COMMITMENT_BYTES),
-                List.of(fields.next(Bits.bytesFor(design.ownBits(0))), fields.next(Bits.bytesFor(design.ownBits(1)))),
+                fields.next(layout.headerBytes()),
+                fields.next(Layout.KEY_COMMITMENT_BYTES),
+                List.of(fields.next(Bits.bytesFor(layout.ownBits(0))), fields.next(Bits.bytesFor(layout.ownBits(1)))),
                 List.of(
-                        fields.next(design.ownBits(0) * Design.OPENING_BYTES),
-                        fields.next(design.ownBits(1) * Design.OPENING_BYTES)),
+                        fields.next(layout.ownBits(0) * Layout.OPENING_BYTES),
+                        fields.next(layout.ownBits(1) * Layout.OPENING_BYTES)),
                 fields.rest());
     }
 }

@@ -14,14 +14,14 @@ record FixedWires(Bits mask) {
     }
 
     Buffer early(Buffer openings, Arena arena) {
-        Buffer early = arena.take(count(), Design.OPENING_BYTES);
+        Buffer early = arena.take(count(), Layout.OPENING_BYTES);
         Cursor fields = early.cursor();
         forEachRun(openings, run -> fields.next(run.size()).copyFrom(run), run -> {});
         return early;
     }
 
     Buffer late(Buffer openings, Arena arena) {
-        Buffer late = arena.take(openings.size() - count() * Design.OPENING_BYTES);
+        Buffer late = arena.take(openings.size() - count() * Layout.OPENING_BYTES);
         Cursor fields = late.cursor();
         forEachRun(openings, run -> {}, run -> fields.next(run.size()).copyFrom(run));
         return late;
@@ -40,7 +40,7 @@ record FixedWires(Bits mask) {
             while (end < mask.length() && mask.get(end) == mask.get(start)) {
                 end++;
             }
-            (mask.get(start) == 1 ? fixed : free).accept(runs.next((end - start) * Design.OPENING_BYTES));
+            (mask.get(start) == 1 ? fixed : free).accept(runs.next((end - start) * Layout.OPENING_BYTES));
         }
         free.accept(runs.rest());
     }

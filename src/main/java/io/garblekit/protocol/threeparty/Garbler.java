@@ -8,7 +8,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Prg;
-import io.garblekit.protocol.TableMask;
+import io.garblekit.protocol.common.TableMask;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,33 +17,32 @@ import java.util.stream.IntStream;
 
 /** P1 or P2, of section 3.2 of the paper. */
 record Garbler(Batch batch) {
-    /** The whole protocol, with the circuits streamed. */
+    /** Runs the whole protocol with the circuits streamed, and returns this garbler's outputs. */
     List<Bits> stream(List<Bits> inputs) {
         try (Arena outer = batch.toolkit().arena()) {
+            // Step 1: P3 gives each garbler a share of its input.
             List<Bits> shares = receiveShares();
+            // Step 2: P1 gives P2 the seed from which both make the same circuits.
             Prg seeds = agreeOnSeeds(outer);
+
             OutputKeys outputKeys = new OutputKeys(batch, outer);
             batch.forEachLanes("garbling", (task, executions, arena) -> {
                 CommonMessage common = new CommonMessage(batch, task, arena);
-                List<SeededCircuit> circuits = new ArrayList<>();
-                for (int execution : executions) {
-                    SeededCircuit circuit = new SeededCircuit(
-                            batch, batch.firstSerial() + execution, seedOf(execution, seeds, arena), arena);
-                    // Steps 3(b) and 4 come first, so that the evaluator need not store the tables.
-                    common.send(Steps.COMMITMENTS, circuit.header());
-                    Buffer openings = circuit.open(inputs.get(execution), shares.get(execution));
+                List<SeededCircuit> circuits = SeededCircuit.allOf(batch, executions, seeds, arena);
+                // Steps 3(b) and 4 come first, so that P3 need not store the tables.
+                for (int lane = 0; lane < circuits.size(); lane++) {
+                    int execution = executions.get(lane);
+                    common.send(Steps.COMMITMENTS, circuits.get(lane).header());
+                    Buffer openings = circuits.get(lane).open(inputs.get(execution), shares.get(execution));
                     batch.substream(ThreeParty.EVALUATOR, task).send(Steps.OPENINGS, openings);
-                    circuits.add(circuit);
                 }
+                // Step 3(a): both garblers send the garbled circuit.
                 List<Buffer> zeros =
                         sendCircuits(circuits, Collections.nCopies(circuits.size(), TableMask.NONE), common, arena);
-                for (int lane = 0; lane < circuits.size(); lane++) {
-                    outputKeys.put(
-                            executions.get(lane),
-                            zeros.get(lane),
-                            circuits.get(lane).delta());
-                }
+                outputKeys.putAll(executions, zeros, circuits);
             });
+
+            // Steps 5 and 6: P3 evaluates, and returns the labels of this garbler's outputs.
             return outputKeys.receiveAndDecode();
         }
     }
@@ -59,7 +58,7 @@ record Garbler(Batch batch) {
                     "the evaluator asked for a circuit that is spent, or not due");
             return IntStream.range(0, batch.size())
                     .mapToObj(execution -> Bits.read(
-                            batch.shareOf(execution, message), batch.design().shareBits()))
+                            batch.shareOf(execution, message), batch.layout().shareBits()))
                     .toList();
         }
     }
@@ -82,23 +81,17 @@ record Garbler(Batch batch) {
         return batch.toolkit().prg(batch.context(), seed, arena);
     }
 
-    static Buffer seedOf(int execution, Prg seeds, Arena arena) {
-        Buffer seed = arena.blocks(1);
-        seeds.xorInto(0, (long) execution * Buffer.BLOCK, seed);
-        return seed;
-    }
-
     /** Step 3(a), with soft decoding for the evaluator's outputs alone. Returns the labels of 0 of this garbler's outputs. */
     List<Buffer> sendCircuits(List<SeededCircuit> circuits, List<TableMask> masks, CommonMessage common, Arena arena) {
-        Design design = batch.design();
+        Layout layout = batch.layout();
         int lanes = circuits.size();
         Pass pass = batch.garbling()
                 .startGarbling(
-                        design.circuit(),
+                        layout.circuit(),
                         circuits.stream().map(SeededCircuit::functionKeys).toList(),
                         arena);
-        Buffer room = arena.takePublic(lanes * Chunk.largest(design.circuit()));
-        Chunk.forEach(design.circuit(), chunk -> {
+        Buffer room = arena.takePublic(lanes * Chunk.largest(layout.circuit()));
+        Chunk.forEach(layout.circuit(), chunk -> {
             Buffer tables = room.slice(0, lanes * chunk.bytes());
             pass.advance(chunk, tables);
             for (int lane = 0; lane < lanes; lane++) {
@@ -107,15 +100,15 @@ record Garbler(Batch batch) {
             common.send(Steps.TABLES, tables);
         });
         List<Buffer> ownZeros = new ArrayList<>();
-        Buffer decodings = arena.take(lanes, design.decodingBytes());
+        Buffer decodings = arena.take(lanes, layout.decodingBytes());
         for (int lane = 0; lane < lanes; lane++) {
             Buffer zeros = pass.outputs(lane, arena);
             WireLabels evaluators = new WireLabels(
-                    design.outputsOf(ThreeParty.EVALUATOR, zeros),
+                    layout.outputsOf(ThreeParty.EVALUATOR, zeros),
                     circuits.get(lane).delta());
             masks.get(lane)
                     .applyToDecoding(batch.garbling().decoding(evaluators).writeTo(decodings.part(lane, lanes)));
-            ownZeros.add(design.outputsOf(batch.role(), zeros));
+            ownZeros.add(layout.outputsOf(batch.role(), zeros));
         }
         common.send(Steps.DECODING, decodings);
         return ownZeros;

@@ -5,7 +5,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.TableMask;
+import io.garblekit.protocol.common.TableMask;
 
 /**
  * The key to a precomputed circuit's {@link TableMask}. Each garbler releases one part when it has its share, so the evaluator
@@ -22,7 +22,7 @@ final class MaskKey {
 
     /** One commitment to each part. */
     static Buffer commitTo(Toolkit toolkit, Domain circuit, Buffer key, Arena arena) {
-        Buffer commitments = arena.take(Design.KEY_COMMITMENT_BYTES);
+        Buffer commitments = arena.take(Layout.KEY_COMMITMENT_BYTES);
         new KeyCommitments(toolkit).commit(circuit.child("mask key"), key, commitments);
         return commitments;
     }

@@ -1,6 +1,6 @@
 package io.garblekit.protocol.threeparty;
 
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -19,7 +19,7 @@ final class OutputKeys {
 
     OutputKeys(Batch batch, Arena arena) {
         this.batch = batch;
-        this.bytes = batch.design().outputBits(batch.role()) * Buffer.BLOCK;
+        this.bytes = batch.layout().outputBits(batch.role()) * Buffer.BLOCK;
         this.zeros = arena.take(batch.size(), bytes);
         this.deltas = arena.blocks(batch.size());
     }
@@ -29,12 +29,18 @@ final class OutputKeys {
         deltas.item(execution, Buffer.BLOCK).copyFrom(delta);
     }
 
+    void putAll(List<Integer> executions, List<Buffer> ownZeros, List<SeededCircuit> circuits) {
+        for (int lane = 0; lane < executions.size(); lane++) {
+            put(executions.get(lane), ownZeros.get(lane), circuits.get(lane).delta());
+        }
+    }
+
     /** Step 6. The evaluator knows one label of each wire, and cannot guess a whole other one. */
     List<Bits> receiveAndDecode() {
         if (bytes == 0) {
             return Collections.nCopies(batch.size(), Bits.zeros(0));
         }
-        GarblingScheme garbling = batch.garbling();
+        HalfGates garbling = batch.garbling();
         try (Arena arena = batch.toolkit().arena()) {
             Buffer all = batch.environment()
                     .channelTo(ThreeParty.EVALUATOR)

@@ -6,9 +6,9 @@ import io.garblekit.garbling.TableStream;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.TableMask;
+import io.garblekit.protocol.common.TableMask;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 /** The evaluator of section 5: it compares and stores masked circuits, and online it gets their keys and its own labels. */
 record PrecomputingEvaluator(Batch batch) {
     List<StoredRecord> offline() {
-        Design design = batch.design();
+        Layout layout = batch.layout();
         List<FixedWires> fixed =
                 ThreeParty.GARBLERS.stream().map(this::receiveFixedWires).toList();
-        int frontBytes = EvaluatorRecord.frontBytes(design);
+        int frontBytes = EvaluatorRecord.frontBytes(layout);
         List<StoredRecord> records = Stream.generate(
-                        () -> batch.environment().store().createPublic(EvaluatorRecord.bytes(design)))
+                        () -> batch.environment().store().createPublic(EvaluatorRecord.bytes(layout)))
                 .limit(batch.size())
                 .toList();
         batch.forEachLanes("receiving circuits", (task, executions, arena) -> {
@@ -37,9 +37,9 @@ record PrecomputingEvaluator(Batch batch) {
                     records.get(executions.get(lane)).write(frontBytes + chunk.offset(), tables.part(lane, lanes));
                 }
             });
-            Buffer decodings = common.receive(Steps.DECODING, arena.take(lanes, design.decodingBytes()));
+            Buffer decodings = common.receive(Steps.DECODING, arena.take(lanes, layout.decodingBytes()));
             for (int lane = 0; lane < lanes; lane++) {
-                EvaluatorRecord.in(fronts.get(lane), design).decoding().copyFrom(decodings.part(lane, lanes));
+                EvaluatorRecord.in(fronts.get(lane), layout).decoding().copyFrom(decodings.part(lane, lanes));
                 records.get(executions.get(lane)).write(0, fronts.get(lane));
             }
         });
@@ -47,9 +47,9 @@ record PrecomputingEvaluator(Batch batch) {
     }
 
     List<Bits> online(List<StoredRecord> records, List<Bits> inputs) {
-        Design design = batch.design();
+        Layout layout = batch.layout();
         Evaluator evaluator = new Evaluator(batch);
-        int frontBytes = EvaluatorRecord.frontBytes(design);
+        int frontBytes = EvaluatorRecord.frontBytes(layout);
         try (Arena outer = batch.toolkit().arena()) {
             List<List<Bits>> shares = evaluator.sendShares(inputs);
             Results results = new Results(batch, outer);
@@ -59,7 +59,7 @@ record PrecomputingEvaluator(Batch batch) {
                 List<Buffer> decodings = new ArrayList<>();
                 for (int execution : executions) {
                     EvaluatorRecord record =
-                            EvaluatorRecord.in(records.get(execution).read(0, arena.take(frontBytes)), design);
+                            EvaluatorRecord.in(records.get(execution).read(0, arena.take(frontBytes)), layout);
                     long serial = record.serial().getLong(0);
                     TableMask mask = receiveMask(task, batch.domainOf(serial), record, arena);
                     Buffer openings = receiveOpenings(task, record, mask, arena);
@@ -70,7 +70,7 @@ record PrecomputingEvaluator(Batch batch) {
                 }
                 TableStream tables = (lane, offset, chunk) -> masks.get(lane)
                         .applyToTables(offset, records.get(executions.get(lane)).read(frontBytes + offset, chunk));
-                List<Buffer> outputs = batch.garbling().evaluate(design.circuit(), copies, tables, arena);
+                List<Buffer> outputs = batch.garbling().evaluate(layout.circuit(), copies, tables, arena);
                 for (int lane = 0; lane < copies.size(); lane++) {
                     results.put(executions.get(lane), outputs.get(lane), decodings.get(lane));
                 }
@@ -80,7 +80,7 @@ record PrecomputingEvaluator(Batch batch) {
     }
 
     private FixedWires receiveFixedWires(int garbler) {
-        int bits = batch.design().ownBits(garbler);
+        int bits = batch.layout().ownBits(garbler);
         try (Arena arena = batch.toolkit().arena()) {
             Channel channel = batch.environment().channelTo(garbler);
             return new FixedWires(Bits.read(channel.receive(Steps.FIXED_WIRES, arena.take(Bits.bytesFor(bits))), bits));
@@ -88,15 +88,15 @@ record PrecomputingEvaluator(Batch batch) {
     }
 
     private Buffer receiveFront(int task, int execution, CommonMessage common, List<FixedWires> fixed, Arena arena) {
-        Buffer front = arena.take(EvaluatorRecord.frontBytes(batch.design()));
-        EvaluatorRecord record = EvaluatorRecord.in(front, batch.design());
+        Buffer front = arena.take(EvaluatorRecord.frontBytes(batch.layout()));
+        EvaluatorRecord record = EvaluatorRecord.in(front, batch.layout());
         record.serial().putLong(0, batch.firstSerial() + execution);
         common.receive(Steps.COMMITMENTS, record.header());
         common.receive(Steps.KEY_COMMITMENTS, record.keyCommitments());
         for (int garbler : ThreeParty.GARBLERS) {
             FixedWires wires = fixed.get(garbler);
             wires.mask().writeTo(record.fixedWires().get(garbler));
-            Buffer early = record.earlyOpenings().get(garbler).slice(0, wires.count() * Design.OPENING_BYTES);
+            Buffer early = record.earlyOpenings().get(garbler).slice(0, wires.count() * Layout.OPENING_BYTES);
             batch.substream(garbler, task).receive(Steps.EARLY_OPENINGS, early);
         }
         return front;
@@ -113,12 +113,12 @@ record PrecomputingEvaluator(Batch batch) {
     }
 
     private Buffer receiveOpenings(int task, EvaluatorRecord record, TableMask mask, Arena arena) {
-        Design design = batch.design();
-        Buffer openings = arena.take(design.wires(), Design.OPENING_BYTES);
+        Layout layout = batch.layout();
+        Buffer openings = arena.take(layout.wires(), Layout.OPENING_BYTES);
         for (int garbler : ThreeParty.GARBLERS) {
-            FixedWires wires = new FixedWires(Bits.read(record.fixedWires().get(garbler), design.ownBits(garbler)));
-            Buffer own = design.partOf(garbler, openings, Design.OPENING_BYTES);
-            Buffer early = record.earlyOpenings().get(garbler).slice(0, wires.count() * Design.OPENING_BYTES);
+            FixedWires wires = new FixedWires(Bits.read(record.fixedWires().get(garbler), layout.ownBits(garbler)));
+            Buffer own = layout.partOf(garbler, openings, Layout.OPENING_BYTES);
+            Buffer early = record.earlyOpenings().get(garbler).slice(0, wires.count() * Layout.OPENING_BYTES);
             Buffer late = batch.substream(garbler, task).receive(Steps.OPENINGS, arena.take(own.size() - early.size()));
             wires.merge(mask.applyToOpenings(garbler, early), late, own);
         }

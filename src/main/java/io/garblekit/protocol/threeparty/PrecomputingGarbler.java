@@ -4,10 +4,10 @@ import io.garblekit.channel.Channel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.StoredRecord;
 import io.garblekit.primitive.Prg;
-import io.garblekit.protocol.FixedInput;
-import io.garblekit.protocol.TableMask;
+import io.garblekit.protocol.common.TableMask;
+import io.garblekit.protocol.spi.FixedInput;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.CheatingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,9 +15,9 @@ import java.util.List;
 /** A garbler of section 5: circuits, commitments and its fixed inputs go ahead, masked, and the rest follows online. */
 record PrecomputingGarbler(Batch batch) {
     List<StoredRecord> offline(FixedInput given) {
-        Design design = batch.design();
+        Layout layout = batch.layout();
         Garbler garbler = new Garbler(batch);
-        FixedInput fixed = given.paddedTo(design.ownBits(batch.role()));
+        FixedInput fixed = given.paddedTo(layout.ownBits(batch.role()));
         FixedWires wires = new FixedWires(fixed.mask());
         StoredRecord[] records = new StoredRecord[batch.size()];
         try (Arena outer = batch.toolkit().arena()) {
@@ -25,25 +25,22 @@ record PrecomputingGarbler(Batch batch) {
             batch.environment().channelTo(ThreeParty.EVALUATOR).send(Steps.FIXED_WIRES, outer.copyOf(fixed.mask()));
             batch.forEachLanes("garbling", (task, executions, arena) -> {
                 CommonMessage common = new CommonMessage(batch, task, arena);
-                List<SeededCircuit> circuits = new ArrayList<>();
+                List<SeededCircuit> circuits = SeededCircuit.allOf(batch, executions, seeds, arena);
                 List<TableMask> masks = new ArrayList<>();
-                for (int execution : executions) {
-                    SeededCircuit circuit = new SeededCircuit(
-                            batch, batch.firstSerial() + execution, Garbler.seedOf(execution, seeds, arena), arena);
+                for (SeededCircuit circuit : circuits) {
                     TableMask mask = circuit.mask();
                     common.send(Steps.COMMITMENTS, circuit.header());
                     common.send(Steps.KEY_COMMITMENTS, circuit.maskCommitments());
-                    Buffer early = wires.early(circuit.open(fixed.values(), Bits.zeros(design.shareBits())), arena);
+                    Buffer early = wires.early(circuit.open(fixed.values(), Bits.zeros(layout.shareBits())), arena);
                     batch.substream(ThreeParty.EVALUATOR, task)
                             .send(Steps.EARLY_OPENINGS, mask.applyToOpenings(batch.role(), early));
-                    circuits.add(circuit);
+
                     masks.add(mask);
                 }
                 List<Buffer> zeros = garbler.sendCircuits(circuits, masks, common, arena);
                 for (int lane = 0; lane < circuits.size(); lane++) {
                     int execution = executions.get(lane);
-                    records[execution] =
-                            keep(execution, Garbler.seedOf(execution, seeds, arena), zeros.get(lane), wires, arena);
+                    records[execution] = keep(execution, circuits.get(lane).seed(), zeros.get(lane), wires, arena);
                 }
             });
         }
@@ -52,7 +49,7 @@ record PrecomputingGarbler(Batch batch) {
 
     /** The records are spent already. A fixed wire is never opened again, whatever the input. */
     List<Bits> online(List<StoredRecord> records, List<Bits> inputs) {
-        Design design = batch.design();
+        Layout layout = batch.layout();
         int role = batch.role();
         try (Arena outer = batch.toolkit().arena()) {
             List<Bits> shares = new Garbler(batch).receiveShares();
@@ -61,11 +58,11 @@ record PrecomputingGarbler(Batch batch) {
             batch.forEachLanes("opening", (task, executions, arena) -> {
                 Channel channel = batch.substream(ThreeParty.EVALUATOR, task);
                 for (int execution : executions) {
-                    Buffer whole = records.get(execution).read(0, arena.take(GarblerRecord.bytes(design, role)));
-                    GarblerRecord record = GarblerRecord.in(whole, design, role);
+                    Buffer whole = records.get(execution).read(0, arena.take(GarblerRecord.bytes(layout, role)));
+                    GarblerRecord record = GarblerRecord.in(whole, layout, role);
                     SeededCircuit circuit =
                             new SeededCircuit(batch, record.serial().getLong(0), record.seed(), arena);
-                    FixedWires wires = new FixedWires(Bits.read(record.fixedWires(), design.ownBits(role)));
+                    FixedWires wires = new FixedWires(Bits.read(record.fixedWires(), layout.ownBits(role)));
                     channel.send(Steps.KEY_PART, circuit.maskKey().part(role, 2));
                     channel.send(
                             Steps.OPENINGS,
@@ -91,8 +88,8 @@ record PrecomputingGarbler(Batch batch) {
     }
 
     private StoredRecord keep(int execution, Buffer seed, Buffer outputZeros, FixedWires wires, Arena arena) {
-        Buffer whole = arena.take(GarblerRecord.bytes(batch.design(), batch.role()));
-        GarblerRecord record = GarblerRecord.in(whole, batch.design(), batch.role());
+        Buffer whole = arena.take(GarblerRecord.bytes(batch.layout(), batch.role()));
+        GarblerRecord record = GarblerRecord.in(whole, batch.layout(), batch.role());
         record.serial().putLong(0, batch.firstSerial() + execution);
         record.seed().copyFrom(seed);
         record.outputZeros().copyFrom(outputZeros);

@@ -15,19 +15,19 @@ final class Results {
         this.batch = batch;
         this.own = new Bits[batch.size()];
         this.garblers = ThreeParty.GARBLERS.stream()
-                .map(garbler -> arena.take(batch.size(), batch.design().outputBits(garbler) * Buffer.BLOCK))
+                .map(garbler -> arena.take(batch.size(), batch.layout().outputBits(garbler) * Buffer.BLOCK))
                 .toList();
     }
 
     /** Step 6: soft decoding. */
     void put(int execution, Buffer outputLabels, Buffer decoding) {
-        Design design = batch.design();
+        Layout layout = batch.layout();
         own[execution] = batch.garbling()
                 .decode(
-                        design.outputsOf(ThreeParty.EVALUATOR, outputLabels),
-                        Bits.read(decoding, design.outputBits(ThreeParty.EVALUATOR)));
+                        layout.outputsOf(ThreeParty.EVALUATOR, outputLabels),
+                        Bits.read(decoding, layout.outputBits(ThreeParty.EVALUATOR)));
         for (int garbler : ThreeParty.GARBLERS) {
-            garblers.get(garbler).part(execution, batch.size()).copyFrom(design.outputsOf(garbler, outputLabels));
+            garblers.get(garbler).part(execution, batch.size()).copyFrom(layout.outputsOf(garbler, outputLabels));
         }
     }
 

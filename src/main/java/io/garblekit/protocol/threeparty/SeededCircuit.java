@@ -1,27 +1,29 @@
 package io.garblekit.protocol.threeparty;
 
 import io.garblekit.garbling.GarblingKeys;
-import io.garblekit.garbling.GarblingScheme;
+import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Prg;
-import io.garblekit.protocol.TableMask;
+import io.garblekit.protocol.common.TableMask;
+import java.util.List;
 
 /**
  * Step 3: what both garblers derive from a circuit's seed. The permutation bit b of a garbler's wire is the colour of its label
  * of 0, so a label names its own position. That of a share's wire is 0, as the paper's footnote 2 allows.
  */
 final class SeededCircuit {
-    private static final int SALT_STREAM = GarblingScheme.KEY_STREAM + 1;
+    private static final int SALT_STREAM = HalfGates.KEY_STREAM + 1;
     private static final int MASK_STREAM = SALT_STREAM + 1;
 
     private final Batch batch;
-    private final Design design;
+    private final Layout layout;
     private final Domain domain;
     private final Arena arena;
+    private final Buffer seed;
     private final Prg prg;
     private final GarblingKeys keys;
     private final Buffer salts;
@@ -29,16 +31,32 @@ final class SeededCircuit {
     /** It lives in the arena. */
     SeededCircuit(Batch batch, long serial, Buffer seed, Arena arena) {
         this.batch = batch;
-        this.design = batch.design();
+        this.layout = batch.layout();
         this.domain = batch.domainOf(serial);
         this.arena = arena;
+        this.seed = seed;
         this.prg = batch.toolkit().prg(domain.child("seed"), seed, arena);
-        this.keys = batch.garbling().keys(prg, design.wires(), arena);
-        this.salts = prg.take(SALT_STREAM, 2 * design.wires() * Buffer.BLOCK, arena);
+        this.keys = batch.garbling().keys(prg, layout.wires(), arena);
+        this.salts = prg.take(SALT_STREAM, 2 * layout.wires() * Buffer.BLOCK, arena);
+    }
+
+    /** Returns the circuits of these executions of the batch, whose seeds come from the garblers' common generator. */
+    static List<SeededCircuit> allOf(Batch batch, List<Integer> executions, Prg seeds, Arena arena) {
+        return executions.stream()
+                .map(execution -> {
+                    Buffer seed = arena.blocks(1);
+                    seeds.xorInto(0, (long) execution * Buffer.BLOCK, seed);
+                    return new SeededCircuit(batch, batch.firstSerial() + execution, seed, arena);
+                })
+                .toList();
     }
 
     static Domain labelDomain(Domain circuit, int garbler) {
         return circuit.child("labels", garbler);
+    }
+
+    Buffer seed() {
+        return seed;
     }
 
     Buffer delta() {
@@ -46,18 +64,18 @@ final class SeededCircuit {
     }
 
     GarblingKeys functionKeys() {
-        Buffer zeros = design.functionInputs(batch.toolkit(), keys.inputs().zeros(), arena);
+        Buffer zeros = layout.functionInputs(batch.toolkit(), keys.inputs().zeros(), arena);
         return new GarblingKeys(keys.hashKey(), new WireLabels(zeros, delta()));
     }
 
     /** Step 3(b). */
     Buffer header() {
-        Buffer header = arena.take(design.headerBytes());
+        Buffer header = arena.take(layout.headerBytes());
         header.put(0, keys.hashKey(), 0, Buffer.BLOCK);
         for (int garbler : ThreeParty.GARBLERS) {
             try (Arena scratch = batch.toolkit().arena()) {
                 Buffer labels = batch.garbling().encodeBoth(wiresOf(garbler), permutation(garbler), scratch);
-                Buffer commitments = design.commitmentsOf(garbler, header);
+                Buffer commitments = layout.commitmentsOf(garbler, header);
                 Domain purpose = labelDomain(domain, garbler);
                 for (int position = 0; position < 2; position++) {
                     batch.scheme()
@@ -76,7 +94,7 @@ final class SeededCircuit {
     Buffer open(Bits input, Bits share) {
         int garbler = batch.role();
         Bits values = input.append(share);
-        Buffer openings = arena.take(values.length(), Design.OPENING_BYTES);
+        Buffer openings = arena.take(values.length(), Layout.OPENING_BYTES);
         openings.putColumn(0, 2, batch.garbling().encode(wiresOf(garbler), values, arena));
         openings.putColumn(1, 2, batch.toolkit().select(saltsOf(garbler), values.xor(permutation(garbler)), arena));
         return openings;
@@ -95,15 +113,15 @@ final class SeededCircuit {
     }
 
     private WireLabels wiresOf(int garbler) {
-        return new WireLabels(design.partOf(garbler, keys.inputs().zeros(), Buffer.BLOCK), delta());
+        return new WireLabels(layout.partOf(garbler, keys.inputs().zeros(), Buffer.BLOCK), delta());
     }
 
     private Buffer saltsOf(int garbler) {
-        return design.partOf(garbler, salts, 2 * Buffer.BLOCK);
+        return layout.partOf(garbler, salts, 2 * Buffer.BLOCK);
     }
 
     private Bits permutation(int garbler) {
-        Buffer own = wiresOf(garbler).slice(0, design.ownBits(garbler)).zeros();
-        return WireLabels.coloursOf(own).append(Bits.zeros(design.shareBits()));
+        Buffer own = wiresOf(garbler).slice(0, layout.ownBits(garbler)).zeros();
+        return WireLabels.coloursOf(own).append(Bits.zeros(layout.shareBits()));
     }
 }

@@ -3,16 +3,17 @@ package io.garblekit.protocol.threeparty;
 import io.garblekit.annotation.Internal;
 import io.garblekit.commitment.HashCommitments;
 import io.garblekit.commitment.NaorCommitments;
+import io.garblekit.io.Keywords;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.Keywords;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.Protocol;
-import io.garblekit.protocol.Session;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.Key;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
+import io.garblekit.protocol.spi.Session;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -22,7 +23,7 @@ import java.util.OptionalInt;
  * same circuit from one seed, and the evaluator compares what they send. It needs no OT and no cut-and-choose. Any party can
  * make any other abort, and two that collude learn the third's input.
  */
-public final class ThreeParty implements Protocol {
+public final class ThreeParty implements ProtocolDescriptor {
     @Internal
     public static final String NAME = "three-party";
 
@@ -83,16 +84,19 @@ public final class ThreeParty implements Protocol {
         return List.of("first garbler", "second garbler", "evaluator");
     }
 
-    @Override
     @Internal
-    public boolean separatesOutputs() {
-        return true;
+    @Override
+    public OutputMode outputMode() {
+        return OutputMode.A_PART_FOR_EACH_ROLE;
     }
 
-    @Override
     @Internal
-    public boolean preparesOnRequestOnly() {
-        return !precomputes;
+    @Override
+    public List<Key> keys() {
+        return List.of(
+                Key.choice("commitments", Keywords.allOf(Commitments.class), this::withCommitments),
+                Key.choice("hashing", Keywords.BOOLEANS, this::withHashing),
+                Key.choice("precompute", Keywords.BOOLEANS, this::withPrecomputation));
     }
 
     @Override
@@ -112,7 +116,7 @@ public final class ThreeParty implements Protocol {
     @Internal
     public Plan plan(Computation computation, int executions, int threads) {
         int commitmentBytes = commitments == Commitments.HASH ? Hash.BYTES : NaorCommitments.COMMON_STRING_BYTES;
-        Costs costs = new Costs(new Design(computation, commitmentBytes, hashing));
+        Costs costs = new Costs(new Layout(computation, commitmentBytes, hashing));
         return precomputes ? costs.precomputed(executions, threads) : costs.streamed(executions, threads);
     }
 
@@ -131,7 +135,7 @@ public final class ThreeParty implements Protocol {
                 environment.channelTo(EVALUATOR).receive(Steps.COMMON_STRING, common);
             }
             Contexts.compareAmongAll(environment, environment.domain().child("common string", common.toArray()));
-            return new ThreePartySession(environment, common.toArray(), hashing);
+            return new ThreePartySession(environment, common.toArray(), hashing, precomputes);
         }
     }
 }

@@ -6,12 +6,12 @@ import io.garblekit.commitment.NaorCommitments;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
-import io.garblekit.protocol.Computation;
-import io.garblekit.protocol.Environment;
-import io.garblekit.protocol.FixedInput;
-import io.garblekit.protocol.Session;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.protocol.spi.FixedInput;
+import io.garblekit.protocol.spi.PreprocessingSession;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,14 +23,14 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** One role over its two connections. It uses precomputed circuits while there are any, and otherwise streams. */
-final class ThreePartySession implements Session {
+final class ThreePartySession extends PreprocessingSession {
     /** The evaluator's call, the garblers' exchange, and their circuits or openings. No one channel sees all three. */
     static final int ROUNDS = 3;
 
-    private final Environment environment;
     private final byte[] commonString;
     private final CommitmentScheme scheme;
     private final boolean hashing;
+    private final boolean precomputes;
 
     /** Those of stored batches, by their common strings. */
     private final Map<String, CommitmentScheme> earlierSchemes = new HashMap<>();
@@ -38,34 +38,34 @@ final class ThreePartySession implements Session {
     private long nextSerial;
 
     /** With hash commitments if the common string is empty, or else with Naor's. */
-    ThreePartySession(Environment environment, byte[] commonString, boolean hashing) {
-        this.environment = environment;
+    ThreePartySession(Environment environment, byte[] commonString, boolean hashing, boolean precomputes) {
+        super(environment);
         this.commonString = commonString;
         this.scheme = newScheme(commonString);
         this.hashing = hashing;
+        this.precomputes = precomputes;
 
         this.nextSerial = environment.firstSerial();
     }
 
     @Override
-    public void requireFeasible(Computation computation, int executions) {
-        Costs costs = new Costs(designOf(computation));
+    protected void requireRoom(Computation computation, int executions) {
+        Costs costs = new Costs(layoutOf(computation));
         environment
                 .store()
                 .requireRoom(costs.storageBytes(environment.role(), executions), workingBytes(costs, executions));
     }
 
     @Override
-    public void preprocess(Computation computation, int executions, Runnable hearCall) {
-        preprocess(computation, executions, FixedInput.NONE, hearCall);
+    protected int toPrepare(int missing) {
+        return precomputes ? missing : 0;
     }
 
     @Override
-    public void preprocess(Computation computation, int executions, FixedInput fixed, Runnable hearCall) {
+    protected void offline(Computation computation, int executions, FixedInput fixed) {
         Batch batch = newBatch(computation, true, executions);
         List<StoredRecord> records = inRounds(
                 ROUNDS,
-                hearCall,
                 () -> evaluates()
                         ? new PrecomputingEvaluator(batch).offline()
                         : new PrecomputingGarbler(batch).offline(fixed));
@@ -91,23 +91,16 @@ final class ThreePartySession implements Session {
     }
 
     @Override
-    public int available(Computation computation) {
-        return environment.store().available(computation.digest());
-    }
-
-    @Override
-    public int batchLimit(Computation computation) {
-        int limit = designOf(computation).batchLimit();
+    protected int batchLimit(Computation computation) {
+        int limit = layoutOf(computation).batchLimit();
         List<RecordStore.Remainder> stocked = batchesOf(computation);
         return stocked.isEmpty() ? limit : Math.min(stocked.get(0).records(), limit);
     }
 
     @Override
-    public List<Bits> compute(Computation computation, List<Bits> inputs, Runnable hearCall) {
-        environment.store().requireRoom(0, workingBytes(new Costs(designOf(computation)), inputs.size()));
-        return available(computation) > 0
-                ? finish(computation, inputs, hearCall)
-                : stream(computation, inputs, hearCall);
+    protected List<Bits> online(Computation computation, List<Bits> inputs) {
+        environment.store().requireRoom(0, workingBytes(new Costs(layoutOf(computation)), inputs.size()));
+        return available(computation) > 0 ? finish(computation, inputs) : stream(computation, inputs);
     }
 
     @Override
@@ -115,60 +108,58 @@ final class ThreePartySession implements Session {
         earlierSchemes.clear();
     }
 
-    private List<Bits> stream(Computation computation, List<Bits> inputs, Runnable hearCall) {
+    private List<Bits> stream(Computation computation, List<Bits> inputs) {
         Batch batch = newBatch(computation, false, inputs.size());
         return inRounds(
-                new Costs(batch.design()).onlineRounds(),
-                hearCall,
+                new Costs(batch.layout()).onlineRounds(),
                 () -> evaluates() ? new Evaluator(batch).stream(inputs) : new Garbler(batch).stream(inputs));
     }
 
-    private List<Bits> finish(Computation computation, List<Bits> inputs, Runnable hearCall) {
+    private List<Bits> finish(Computation computation, List<Bits> inputs) {
         RecordStore.Remainder oldest = batchesOf(computation).get(0);
         StoreException.requirePrepared(inputs.size(), oldest.records());
         BatchNote note = BatchNote.read(oldest.note());
-        List<StoredRecord> records = environment.store().spend(computation.digest(), inputs.size());
-        try (Arena arena = environment.toolkit().arena()) {
-            // Both kinds of record start with their serial number.
-            long firstSerial = records.get(0).read(0, arena.take(Long.BYTES)).getLong(0);
+        return spending(computation, inputs.size(), records -> {
             Batch batch = new Batch(
                     environment.withDomain(note.connection()),
-                    designOf(computation),
+                    layoutOf(computation),
                     schemeOf(note),
                     true,
-                    firstSerial,
+                    serialOf(records.get(0)),
                     inputs.size());
             return inRounds(
-                    new Costs(batch.design()).onlineRounds(),
-                    hearCall,
+                    new Costs(batch.layout()).onlineRounds(),
                     () -> evaluates()
                             ? new PrecomputingEvaluator(batch).online(records, inputs)
                             : new PrecomputingGarbler(batch).online(records, inputs));
-        } finally {
-            records.forEach(StoredRecord::close);
+        });
+    }
+
+    /** Both kinds of record start with their serial number. */
+    private long serialOf(StoredRecord record) {
+        try (Arena arena = environment.toolkit().arena()) {
+            return record.read(0, arena.take(Long.BYTES)).getLong(0);
         }
     }
 
-    private <T> List<T> inRounds(int rounds, Runnable hearCall, Supplier<List<T>> work) {
+    /** Declares the rounds for the report. A garbler has had the first one already, with the call's header. */
+    private <T> List<T> inRounds(int rounds, Supplier<List<T>> work) {
         List<T> results = new ArrayList<>();
-        environment.channel().simultaneously(rounds, () -> {
-            hearCall.run();
-            results.addAll(work.get());
-        });
+        environment.channel().simultaneously(evaluates() ? rounds : rounds - 1, () -> results.addAll(work.get()));
         return results;
     }
 
     private Batch newBatch(Computation computation, boolean precomputed, int size) {
         nextSerial += size;
-        return new Batch(environment, designOf(computation), scheme, precomputed, nextSerial - size, size);
+        return new Batch(environment, layoutOf(computation), scheme, precomputed, nextSerial - size, size);
     }
 
     private long workingBytes(Costs costs, int executions) {
         return costs.workingBytes(environment.role(), environment.workers().threads(), executions);
     }
 
-    private Design designOf(Computation computation) {
-        return new Design(computation, scheme.commitmentBytes(), hashing);
+    private Layout layoutOf(Computation computation) {
+        return new Layout(computation, scheme.commitmentBytes(), hashing);
     }
 
     private List<RecordStore.Remainder> batchesOf(Computation computation) {

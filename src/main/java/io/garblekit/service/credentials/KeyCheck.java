@@ -1,9 +1,9 @@
 package io.garblekit.service.credentials;
 
 import io.garblekit.Outputs;
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.store.PrivateFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;

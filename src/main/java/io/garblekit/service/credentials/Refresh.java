@@ -51,7 +51,7 @@ public final class Refresh {
      */
     public static Share run(Job job, String self, Path shareFile, Runnable replaceStoreKey, Network network) {
         String other = CredentialJob.otherKeyServer(CredentialJob.require(job), self);
-        ShareFile own = ShareFile.read(shareFile);
+        Share.FileContents own = Share.FileContents.read(shareFile);
         Channel channel = network.connect(self, other);
         try {
             Share fresh = new Refresh(shareFile, channel, other)
@@ -64,19 +64,19 @@ public final class Refresh {
         }
     }
 
-    private Share run(ShareFile own, boolean leads, Runnable replaceStoreKey) {
+    private Share run(Share.FileContents own, boolean leads, Runnable replaceStoreKey) {
         Share old = agreeOnShare(own);
         Share fresh = old.refreshed(toss(old, leads));
-        new ShareFile(old, Optional.of(fresh)).replace(file);
+        new Share.FileContents(old, Optional.of(fresh)).replace(file);
         confirm(fresh);
         // The stored circuits hold the old share, so an intruder could still learn it from them.
         replaceStoreKey.run();
-        new ShareFile(fresh, Optional.empty()).replace(file);
+        new Share.FileContents(fresh, Optional.empty()).replace(file);
         return fresh;
     }
 
     /** A pending share counts once the other server has moved on to its epoch. */
-    private Share agreeOnShare(ShareFile own) {
+    private Share agreeOnShare(Share.FileContents own) {
         String current = own.current().epoch();
         String text =
                 exchange(EPOCHS, current + " " + own.pending().map(Share::epoch).orElse(""));

@@ -1,16 +1,22 @@
 package io.garblekit.service.credentials;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.garblekit.Job;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
+import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.service.Server;
-import io.garblekit.store.PrivateFiles;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** One key server's half of the key, in one epoch. Never shown by {@link #toString}. */
 public final class Share {
@@ -30,13 +36,13 @@ public final class Share {
         byte[] bytes = new byte[CredentialJob.BYTES];
         new SecureRandom().nextBytes(bytes);
         Share share = new Share("0", bytes);
-        PrivateFiles.create(file, new ShareFile(share, Optional.empty()).toText());
+        PrivateFiles.create(file, new FileContents(share, Optional.empty()).toText());
         return share;
     }
 
     /** Refuses a file that is in the middle of a refresh. */
     public static Share read(Path file) {
-        ShareFile contents = ShareFile.read(file);
+        FileContents contents = FileContents.read(file);
         if (contents.pending().isPresent()) {
             throw new InvalidInputException("a refresh of " + file
                     + " was interrupted; run `garblekit credentials refresh` on both key servers again");
@@ -72,5 +78,57 @@ public final class Share {
         }
         int count = Integer.parseInt(epoch.split("-", -1)[0]) + 1;
         return new Share(count + "-" + HexFormat.of().formatHex(coins, next.length, coins.length), next);
+    }
+
+    /**
+     * A share's file: text, so that it can be printed, with a checksum against slips in typing it back.
+     *
+     * @param pending the next share, from when a refresh has made it until both servers are known to have theirs
+     */
+    record FileContents(Share current, Optional<Share> pending) {
+        private static final String HEADING = "garblekit share, format 1\n";
+        private static final String SHARE = " (" + EPOCH + ") ([0-9a-f]{32})\n";
+        private static final Pattern TEXT =
+                Pattern.compile(HEADING + "current" + SHARE + "(?:pending" + SHARE + ")?checksum [0-9a-f]{8}\n");
+
+        static FileContents read(Path file) {
+            String text = PrivateFiles.read(file, "the share")
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .map(line -> line.strip().replaceAll("\\s+", " ").toLowerCase(Locale.ROOT) + "\n")
+                    .collect(Collectors.joining());
+            Matcher fields = TEXT.matcher(text);
+            if (fields.matches()) {
+                FileContents contents = new FileContents(shareAt(fields, 1).orElseThrow(), shareAt(fields, 3));
+                if (contents.toText().equals(text)) {
+                    return contents;
+                }
+            }
+            throw new InvalidInputException(file
+                    + (text.startsWith(HEADING)
+                            ? " is damaged; restore it from its backup"
+                            : " is not a share of format 1"));
+        }
+
+        void replace(Path file) {
+            PrivateFiles.replace(file, toText());
+        }
+
+        String toText() {
+            String lines = HEADING
+                    + line("current", current)
+                    + pending.map(next -> line("pending", next)).orElse("");
+            return lines + "checksum " + HexFormat.of().formatHex(CredentialJob.sha256(lines.getBytes(UTF_8)), 0, 4)
+                    + "\n";
+        }
+
+        private static String line(String kind, Share share) {
+            return kind + " " + share.epoch() + " " + HexFormat.of().formatHex(share.exportSecret()) + "\n";
+        }
+
+        private static Optional<Share> shareAt(Matcher fields, int group) {
+            return Optional.ofNullable(fields.group(group))
+                    .map(epoch -> new Share(epoch, HexFormat.of().parseHex(fields.group(group + 1))));
+        }
     }
 }

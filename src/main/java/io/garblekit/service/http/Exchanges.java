@@ -30,7 +30,12 @@ import org.slf4j.LoggerFactory;
 /** One connection's requests, answered in their order. All of it runs on the event loop. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close leaves nothing to do.
 final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
-    private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
+    static final int MAX_BODY_BYTES = 16 * 1024;
+
+    /** Tells a connection to close once it has answered what it has read. */
+    static final Object DRAIN = new Object();
+
+    private static final Logger LOG = LoggerFactory.getLogger(Exchanges.class);
 
     /** A caller that sends on without reading cannot pile up more replies than this. */
     private static final int MOST_PIPELINED = 32;
@@ -80,7 +85,7 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof IdleStateEvent) {
             context.close();
-        } else if (event == HttpServer.DRAIN) {
+        } else if (event == DRAIN) {
             lastOneTaken = true;
             mayStillBeSending = false;
             closeIfDone(context);
@@ -96,7 +101,7 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     private CompletableFuture<Reply> replyTo(FullHttpRequest request, ChannelHandlerContext context) {
         if (request.decoderResult().cause() instanceof TooLongHttpContentException) {
-            return completedFuture(Reply.error(413, "a body has at most " + HttpServer.MAX_BODY_BYTES + " bytes"));
+            return completedFuture(Reply.error(413, "a body has at most " + MAX_BODY_BYTES + " bytes"));
         } else if (request.decoderResult().isFailure()) {
             return completedFuture(Reply.error(400, "this is not HTTP, or its head is too long"));
         }

@@ -44,11 +44,6 @@ import org.jspecify.annotations.Nullable;
 /** HTTP/1.1 on one thread, with limits on connections, heads, bodies and idle time. Routes must not block. */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a refused socket to close.
 public final class HttpServer implements AutoCloseable {
-    public static final int MAX_BODY_BYTES = 16 * 1024;
-
-    /** Tells a connection to close once it has answered what it has read. */
-    static final Object DRAIN = new Object();
-
     private static final int MOST_CONNECTIONS = 1024;
     private static final int IDLE_SECONDS = 60;
     private static final int DRAIN_SECONDS = 10;
@@ -125,7 +120,7 @@ public final class HttpServer implements AutoCloseable {
     public void close() {
         if (!loop.isShuttingDown()) {
             listening.close().awaitUninterruptibly();
-            connections.forEach(socket -> socket.pipeline().fireUserEventTriggered(DRAIN));
+            connections.forEach(socket -> socket.pipeline().fireUserEventTriggered(Exchanges.DRAIN));
             connections.newCloseFuture().awaitUninterruptibly(DRAIN_SECONDS, TimeUnit.SECONDS);
             ownLoop.close();
         }
@@ -168,7 +163,7 @@ public final class HttpServer implements AutoCloseable {
     /** Passes on a body that is too long as a failed request, so that its reply takes its turn. */
     private static final class Bodies extends HttpObjectAggregator {
         Bodies() {
-            super(MAX_BODY_BYTES);
+            super(Exchanges.MAX_BODY_BYTES);
         }
 
         /** Netty's own replies take no turn and have no limit, so it may only say "continue", to a caller that reads. */

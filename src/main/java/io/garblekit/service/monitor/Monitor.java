@@ -3,7 +3,7 @@ package io.garblekit.service.monitor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.garblekit.concurrent.OwnThreads;
-import io.garblekit.memory.BufferPool;
+import io.garblekit.memory.MemoryBudget;
 import io.garblekit.service.http.Call;
 import io.garblekit.service.http.HttpServer;
 import io.garblekit.service.http.Reply;
@@ -39,7 +39,7 @@ public final class Monitor implements AutoCloseable {
         this.ready = ready;
         meters.forEach(binder -> binder.bindTo(registry));
         new JvmMemoryMetrics().bindTo(registry);
-        Meters.gauge(registry, "buffers.lent", Tags.empty(), BufferPool::lent);
+        Meters.gauge(registry, "buffers.lent", Tags.empty(), MemoryBudget.OFF_HEAP::buffersLent);
         this.http = HttpServer.start(address, null, this::answer);
     }
 

@@ -21,6 +21,7 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,8 +31,12 @@ import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -165,17 +170,43 @@ class ApplicationsPartsTest {
 
     @Test
     void closingWipesWhatNobodyHasClaimed() {
-        long lent = BufferPool.lent();
+
         NettyNetwork bank = start(bank().plaintext().accept("shop"));
         NettyNetwork shop = start(shop().plaintext().dial("bank", bank.address()));
+        Set<BufferPool> pools = new HashSet<>();
         try (Channel unclaimed = shop.connect("shop", "bank")) {
             unclaimed.send("hello", Buffer.allocate(1));
-            // One page at each end.
-            Fixtures.soon().until(() -> BufferPool.lent() >= lent + 2);
+            Fixtures.soon().until(() -> {
+                collectPools(bank, pools, new HashSet<>());
+                return pools.stream().anyMatch(pool -> pool.buffersLent() > 0);
+            });
             bank.close();
             unclaimed.abort("nobody came");
         }
-        assertThat(BufferPool.lent()).isLessThanOrEqualTo(lent);
+        assertThat(pools).allMatch(pool -> pool.buffersLent() == 0);
+    }
+
+    /** No call of the API reaches a connection that nobody has claimed. */
+    private static void collectPools(Object object, Set<BufferPool> pools, Set<Object> seen)
+            throws IllegalAccessException {
+        List<Object> parts = new ArrayList<>();
+        if (object instanceof BufferPool pool) {
+            pools.add(pool);
+        } else if (object instanceof Map<?, ?> map) {
+            parts.addAll(map.values());
+        } else if (object instanceof Collection<?> items) {
+            parts.addAll(items);
+        } else if (object != null
+                && object.getClass().getName().startsWith("io.garblekit.channel")
+                && seen.add(object)) {
+            for (Field field : object.getClass().getDeclaredFields()) {
+                field.setAccessible(true);
+                parts.add(field.get(object));
+            }
+        }
+        for (Object part : parts) {
+            collectPools(part, pools, seen);
+        }
     }
 
     @Test

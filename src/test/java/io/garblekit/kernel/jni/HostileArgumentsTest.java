@@ -2,7 +2,7 @@ package io.garblekit.kernel.jni;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.BufferPool;
@@ -50,7 +50,7 @@ class HostileArgumentsTest {
         int accepted = 0;
         for (int trial = 0; trial < 20_000; trial++) {
             try (Arena arena = pool.arena()) {
-                int copies = random.nextBoolean() ? 1 : Kernel.LANES;
+                int copies = random.nextBoolean() ? 1 : GateKernel.LANES;
                 int xors = random.nextInt(4);
                 int ands = random.nextInt(7);
                 Buffer code = arena.take(2 + 3 * xors + (ands + 3) / 4 * 16, Integer.BYTES);

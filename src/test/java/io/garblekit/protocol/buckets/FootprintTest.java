@@ -3,24 +3,23 @@ package io.garblekit.protocol.buckets;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.Protocols;
-import io.garblekit.channel.Channel;
-import io.garblekit.garbling.HalfGates;
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
-import io.garblekit.preprocessing.StoredRecord;
-import io.garblekit.primitive.Domain;
-import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.Computation;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
-import io.garblekit.protocol.Session;
-import io.garblekit.protocol.Workers;
+import io.garblekit.protocol.spi.Computation;
+import io.garblekit.protocol.spi.FixedInput;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
+import io.garblekit.protocol.spi.RecordStore;
+import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.psi.SetIntersections;
 import io.garblekit.store.MemoryStore;
-import io.garblekit.testing.Both;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
+import io.garblekit.testing.Outcome;
 import io.garblekit.testing.RandomCircuit;
-import io.garblekit.testing.Rigs;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -28,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FootprintTest {
     private static final int EXECUTIONS = 40;
     private static final Computation TINY =
-            Rigs.computation(RandomCircuit.of(1, 3, 3, 20, 2).circuit());
+            Jobs.computation(RandomCircuit.of(1, 3, 3, 20, 2).circuit());
 
     static List<Protocol> protocols() {
         return List.of(
@@ -39,26 +38,20 @@ class FootprintTest {
 
     @ParameterizedTest
     @MethodSource("protocols")
-    void thePlanForetellsThePagesThatAreHeld(Protocol protocol) {
+    void thePlanForetellsThePagesThatAreHeld(ProtocolDescriptor protocol) {
         Plan plan = protocol.plan(TINY, EXECUTIONS, 2);
-        Both<CountingStore, CountingStore> run =
-                Both.overChannel(channel -> prepare(protocol, 0, channel), channel -> prepare(protocol, 1, channel));
-        List<CountingStore> stores = List.of(run.first().get(), run.second().get());
+        Match match = new Match(Jobs.PARTIES);
+        List<CountingStore> stores = List.of(new CountingStore(), new CountingStore());
+        IntStream.range(0, 2).forEach(role -> match.side(role).store = Optional.of(stores.get(role)));
+        match.runSessions(role -> protocol, role -> {
+                    match.side(role).preprocess(TINY, EXECUTIONS, FixedInput.NONE);
+                    return true;
+                })
+                .forEach(Outcome::get);
         for (int role = 0; role < 2; role++) {
             assertThat(stores.get(role).held).isEqualTo(plan.storageBytes().get(role));
             assertThat(stores.get(role).peak)
                     .isLessThanOrEqualTo(plan.memoryBytes().get(role));
-        }
-    }
-
-    private static CountingStore prepare(Protocol protocol, int role, Channel channel) {
-        Toolkit toolkit = Toolkit.create();
-        CountingStore counts = new CountingStore();
-        try (Workers workers = Rigs.workers(channel, 2);
-                Session session = protocol.open(Rigs.environment(
-                        role, channel, Domain.of("test"), toolkit, new HalfGates(toolkit), counts, workers))) {
-            session.preprocess(TINY, EXECUTIONS, () -> {});
-            return counts;
         }
     }
 

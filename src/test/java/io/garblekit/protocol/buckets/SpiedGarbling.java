@@ -1,19 +1,15 @@
 package io.garblekit.protocol.buckets;
 
 import io.garblekit.circuit.CompiledCircuit;
-import io.garblekit.garbling.Audit;
 import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
-import io.garblekit.garbling.GarblingScheme;
 import io.garblekit.garbling.HalfGates;
-import io.garblekit.garbling.Pass;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
-import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The honest scheme, except that chosen circuits are garbled with a fault. It notes all that passes through it. */
-public final class SpiedGarbling implements GarblingScheme {
+public final class SpiedGarbling extends HalfGates {
     public enum Fault {
         NONE,
         /** Computes the other function, consistently. */
@@ -45,14 +41,13 @@ public final class SpiedGarbling implements GarblingScheme {
     public final List<Bits> decoded = new ArrayList<>();
 
     private final Toolkit toolkit;
-    private final GarblingScheme honest;
     private final List<Shape> shapes;
     private final CompiledCircuit otherFunction;
     private final Map<String, Integer> garbledSoFar = new HashMap<>();
 
     public SpiedGarbling(Toolkit toolkit, List<Shape> shapes, Shape otherFunction) {
+        super(toolkit);
         this.toolkit = toolkit;
-        this.honest = new HalfGates(toolkit);
         this.shapes = shapes;
         this.otherFunction = otherFunction.circuit();
     }
@@ -88,7 +83,7 @@ public final class SpiedGarbling implements GarblingScheme {
                 tables.add(chunk.toArray());
                 sink.transfer(lane, offset, fault == Fault.GARBAGE ? chunk.randomize(toolkit.random()) : chunk);
             };
-            WireLabels wires = honest.garble(
+            WireLabels wires = super.garble(
                             fault == Fault.OTHER_FUNCTION ? otherFunction : circuit, List.of(keys), faulty, arena)
                     .get(0);
             if (fault == Fault.INVERTED) {
@@ -101,51 +96,16 @@ public final class SpiedGarbling implements GarblingScheme {
 
     @Override
     public List<Buffer> evaluate(CompiledCircuit circuit, List<GarbledInput> copies, TableStream source, Arena arena) {
-        List<Buffer> outputs = honest.evaluate(circuit, copies, source, arena);
+        List<Buffer> outputs = super.evaluate(circuit, copies, source, arena);
         copies.forEach(copy -> labels.add(copy.labels().toArray()));
         outputs.forEach(output -> labels.add(output.toArray()));
         return outputs;
     }
 
     @Override
-    public Pass startGarbling(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        return honest.startGarbling(circuit, copies, arena);
-    }
-
-    @Override
-    public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
-        return honest.startEvaluating(circuit, copies, arena);
-    }
-
-    @Override
-    public Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        return honest.startAuditing(circuit, copies, arena);
-    }
-
-    @Override
     public Bits decode(Buffer outputLabels, Bits decoding) {
-        Bits bits = honest.decode(outputLabels, decoding);
+        Bits bits = super.decode(outputLabels, decoding);
         decoded.add(bits);
         return bits;
-    }
-
-    @Override
-    public GarblingKeys keys(Prg seeded, int inputBits, Arena arena) {
-        return honest.keys(seeded, inputBits, arena);
-    }
-
-    @Override
-    public Buffer encode(WireLabels wires, Bits values, Arena arena) {
-        return honest.encode(wires, values, arena);
-    }
-
-    @Override
-    public Bits decoding(WireLabels outputs) {
-        return honest.decoding(outputs);
-    }
-
-    @Override
-    public boolean verify(CompiledCircuit circuit, GarblingKeys keys, TableStream source, Bits decoding) {
-        return honest.verify(circuit, keys, source, decoding);
     }
 }

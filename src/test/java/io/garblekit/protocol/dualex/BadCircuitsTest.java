@@ -32,47 +32,49 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass(name = "role {0} cheats")
 @ValueSource(ints = {0, 1})
 class BadCircuitsTest {
-    private static final int B = Duel.BUCKET;
+    private static final int B = Attack.BUCKET;
 
     @Parameter
     int role;
 
-    static Stream<Named<Consumer<Duel>>> oneGoodCircuitLeft() {
+    static Stream<Named<Consumer<Attack>>> oneGoodCircuitLeft() {
         return Stream.of(
-                Named.of("one wrong circuit", duel -> duel.corrupt(duel.bucket.subList(0, 1), Fault.OTHER_FUNCTION)),
+                Named.of(
+                        "one wrong circuit",
+                        attack -> attack.corrupt(attack.bucket.subList(0, 1), Fault.OTHER_FUNCTION)),
                 Named.of(
                         "B−1 wrong circuits",
-                        duel -> duel.corrupt(duel.bucket.subList(0, B - 1), Fault.OTHER_FUNCTION)),
+                        attack -> attack.corrupt(attack.bucket.subList(0, B - 1), Fault.OTHER_FUNCTION)),
                 Named.of(
                         "B−1 wrong outputs of the same parity",
-                        duel -> duel.corrupt(duel.bucket.subList(1, B), Fault.INVERTED)),
-                Named.of("B−1 of garbage", duel -> duel.corrupt(duel.bucket.subList(1, B), Fault.GARBAGE)),
+                        attack -> attack.corrupt(attack.bucket.subList(1, B), Fault.INVERTED)),
+                Named.of("B−1 of garbage", attack -> attack.corrupt(attack.bucket.subList(1, B), Fault.GARBAGE)),
                 Named.of(
                         "garbage, one good, then wrong in two ways",
-                        duel -> duel.corrupt(duel.bucket.subList(0, 3), Fault.GARBAGE)
-                                .corrupt(duel.bucket.subList(4, 6), Fault.INVERTED)
-                                .corrupt(duel.bucket.subList(6, B), Fault.OTHER_FUNCTION)),
-                Named.of("a circuit whose commitments give it another input", duel -> {
-                    duel.swapCommitments(duel.bucket.get(0), 1);
-                    duel.sendOtherLabel(0, 1);
+                        attack -> attack.corrupt(attack.bucket.subList(0, 3), Fault.GARBAGE)
+                                .corrupt(attack.bucket.subList(4, 6), Fault.INVERTED)
+                                .corrupt(attack.bucket.subList(6, B), Fault.OTHER_FUNCTION)),
+                Named.of("a circuit whose commitments give it another input", attack -> {
+                    attack.swapCommitments(attack.bucket.get(0), 1);
+                    attack.sendOtherLabel(0, 1);
                 }));
     }
 
     @ParameterizedTest
     @MethodSource("oneGoodCircuitLeft")
-    void leaveTheRightOutputWithAnHonestRunsMessagesAndWork(Consumer<Duel> strategy) {
-        Duel honest = new Duel(role);
+    void leaveTheRightOutputWithAnHonestRunsMessagesAndWork(Consumer<Attack> strategy) {
+        Attack honest = new Attack(role);
         honest.run(0).get();
-        for (int input : Duel.INPUTS) {
-            Duel duel = new Duel(role);
-            strategy.accept(duel);
-            assertThat(duel.run(input).get()).containsExactly(Duel.rightOutput(input), Duel.rightOutput(input));
-            assertThat(duel.victim.messages()).isEqualTo(honest.victim.messages());
-            assertThat(duel.victim.work).isEqualTo(honest.victim.work);
-            assertThat(items(duel.victim.sets.get(0))).hasSize(B).doesNotHaveDuplicates();
-            assertThat(common(duel)).hasSize(1);
-            if (input == Duel.TRIGGERING) {
-                assertThat(Set.copyOf(duel.victim.garbling.decoded.subList(0, B)))
+        for (int input : Attack.INPUTS) {
+            Attack attack = new Attack(role);
+            strategy.accept(attack);
+            assertThat(attack.run(input).get()).containsExactly(Attack.rightOutput(input), Attack.rightOutput(input));
+            assertThat(attack.victim.messages()).isEqualTo(honest.victim.messages());
+            assertThat(attack.victim.work).isEqualTo(honest.victim.work);
+            assertThat(items(attack.victim.sets.get(0))).hasSize(B).doesNotHaveDuplicates();
+            assertThat(common(attack)).hasSize(1);
+            if (input == Attack.TRIGGERING) {
+                assertThat(Set.copyOf(attack.victim.garbling.decoded.subList(0, B)))
                         .as("the fault is real")
                         .hasSizeGreaterThan(1);
             }
@@ -81,20 +83,20 @@ class BadCircuitsTest {
 
     @Test
     void theAsynchronousPsiFindsTheOneGoodCircuitToo() {
-        Duel duel = new Duel(role).asynchronous();
-        duel.corrupt(duel.bucket.subList(0, B - 1), Fault.OTHER_FUNCTION);
-        assertThat(duel.run(Duel.TRIGGERING).get()).containsOnly(Duel.rightOutput(Duel.TRIGGERING));
+        Attack attack = new Attack(role).asynchronous();
+        attack.corrupt(attack.bucket.subList(0, B - 1), Fault.OTHER_FUNCTION);
+        assertThat(attack.run(Attack.TRIGGERING).get()).containsOnly(Attack.rightOutput(Attack.TRIGGERING));
     }
 
     /** Whether the victim aborts is the one bit that the parameters make rare. */
     @ParameterizedTest
     @CsvSource({"OTHER_FUNCTION, false", "OTHER_FUNCTION, true", "INVERTED, false", "INVERTED, true", "GARBAGE, false"})
     void aBucketOfOnlyBadCircuitsNeverGivesAWrongOutput(Fault fault, boolean asynchronous) {
-        for (int input : Duel.INPUTS) {
-            Duel duel = asynchronous ? new Duel(role).asynchronous() : new Duel(role);
-            Outcome<List<Bits>> outcome = duel.corrupt(duel.bucket, fault).run(input);
-            if (fault == Fault.OTHER_FUNCTION && input == Duel.HARMLESS) {
-                assertThat(outcome.get()).containsOnly(Duel.rightOutput(input));
+        for (int input : Attack.INPUTS) {
+            Attack attack = asynchronous ? new Attack(role).asynchronous() : new Attack(role);
+            Outcome<List<Bits>> outcome = attack.corrupt(attack.bucket, fault).run(input);
+            if (fault == Fault.OTHER_FUNCTION && input == Attack.HARMLESS) {
+                assertThat(outcome.get()).containsOnly(Attack.rightOutput(input));
             } else {
                 outcome.assertCaughtCheating("do not reconcile");
             }
@@ -105,23 +107,23 @@ class BadCircuitsTest {
     @Test
     void aCheaterThatIsHandedTheVictimsValuesCanPickAWrongOutputButNotTwo() {
         for (int known : List.of(1, 2)) {
-            Duel duel = new Duel(role);
+            Attack attack = new Attack(role);
             CompletableFuture<byte[]> victims = new CompletableFuture<>();
-            duel.victim.changeSet = set -> {
+            attack.victim.changeSet = set -> {
                 victims.complete(set);
                 return set;
             };
-            duel.cheater.changeSet = set -> {
+            attack.cheater.changeSet = set -> {
                 System.arraycopy(victims.join(), 0, set, (B - known) * Buffer.BLOCK, known * Buffer.BLOCK);
                 return set;
             };
-            duel.corrupt(duel.bucket, Fault.INVERTED);
-            Outcome<List<Bits>> outcome = duel.run(0);
+            attack.corrupt(attack.bucket, Fault.INVERTED);
+            Outcome<List<Bits>> outcome = attack.run(0);
             if (known == 1) {
-                assertThat(duel.victim.results.get(0).slice(0, Duel.BITS)).isEqualTo(Bits.ones(Duel.BITS));
+                assertThat(attack.victim.results.get(0).slice(0, Attack.BITS)).isEqualTo(Bits.ones(Attack.BITS));
             } else {
                 outcome.assertCaughtCheating("do not reconcile");
-                assertThat(duel.victim.results).isEmpty();
+                assertThat(attack.victim.results).isEmpty();
             }
         }
     }
@@ -132,10 +134,10 @@ class BadCircuitsTest {
         List<UUID> values = new ArrayList<>();
         List<UUID> seeds = new ArrayList<>();
         for (int victimsCoins : List.of(2, 3)) {
-            Duel duel = new Duel(role, victimsCoins);
-            duel.corrupt(duel.bucket.subList(0, 1), Fault.INVERTED).run(0).get();
-            values.addAll(items(duel.victim.sets.get(0)).subList(0, 2));
-            duel.victim.sent(Steps.LABEL_SEED).forEach(seed -> seeds.addAll(items(seed)));
+            Attack attack = new Attack(role, victimsCoins);
+            attack.corrupt(attack.bucket.subList(0, 1), Fault.INVERTED).run(0).get();
+            values.addAll(items(attack.victim.sets.get(0)).subList(0, 2));
+            attack.victim.sent(Steps.LABEL_SEED).forEach(seed -> seeds.addAll(items(seed)));
         }
         assertThat(values)
                 .as("of the wrong output and of the right one")
@@ -147,11 +149,11 @@ class BadCircuitsTest {
     @ParameterizedTest
     @ValueSource(strings = {"psi/request", "psi/masked-set"})
     void theVictimsSetTravelsMasked(@ById Step step) {
-        Duel duel = new Duel(role).asynchronous();
-        duel.run(0).get();
-        Buffer message = Buffer.copyOf(duel.victim.sent(step).get(0));
+        Attack attack = new Attack(role).asynchronous();
+        attack.run(0).get();
+        Buffer message = Buffer.copyOf(attack.victim.sent(step).get(0));
         Bits bits = Bits.read(message, 64 * B);
-        Buffer set = Buffer.copyOf(duel.victim.sets.get(0));
+        Buffer set = Buffer.copyOf(attack.victim.sets.get(0));
         assertThat(IntStream.range(0, B)
                         .mapToObj(item -> Bits.of(64, t -> bits.get(t * B + item)))
                         .toList())
@@ -165,14 +167,14 @@ class BadCircuitsTest {
     void garbageIsReplacedByFreshRandomValues() {
         List<List<UUID>> sets = new ArrayList<>();
         for (int coin = 0; coin < 2; coin++) {
-            Duel duel = new Duel(role);
+            Attack attack = new Attack(role);
             byte[] fillers = new Coins(coin).bytes(B * Buffer.BLOCK);
-            duel.victim.tap.replace(Steps.MASKED_INPUT, 0, message -> {
-                duel.victim.coins.force(fillers);
+            attack.victim.tap.replace(Steps.MASKED_INPUT, 0, message -> {
+                attack.victim.coins.force(fillers);
                 return List.of(message);
             });
-            duel.corrupt(duel.bucket.subList(1, B), Fault.GARBAGE).run(0).get();
-            sets.add(items(duel.victim.sets.get(0)).subList(1, B));
+            attack.corrupt(attack.bucket.subList(1, B), Fault.GARBAGE).run(0).get();
+            sets.add(items(attack.victim.sets.get(0)).subList(1, B));
         }
         assertThat(sets.get(0)).doesNotContainAnyElementsOf(sets.get(1));
     }
@@ -182,33 +184,33 @@ class BadCircuitsTest {
     @ValueSource(booleans = {false, true})
     void aPsiSenderWhoseOtSecretIsZeroCannotForceAnOutput(boolean asynchronous) {
         for (boolean knowsTheValue : List.of(true, false)) {
-            Duel duel = asynchronous ? new Duel(role).asynchronous() : new Duel(role);
-            duel.cheater.coins.force(new byte[Buffer.BLOCK]);
+            Attack attack = asynchronous ? new Attack(role).asynchronous() : new Attack(role);
+            attack.cheater.coins.force(new byte[Buffer.BLOCK]);
             AtomicBoolean secretWasZero = new AtomicBoolean();
-            duel.cheater.afterKernelCall = (name, arguments) -> {
+            attack.cheater.afterKernelCall = (name, arguments) -> {
                 if (name.equals("xorWhere")
                         && arguments[3].equals(128)
                         && ((Buffer) arguments[2]).contentEquals(Buffer.allocate(Buffer.BLOCK))) {
                     secretWasZero.set(true);
                 }
             };
-            duel.cheater.changeSet = set -> knowsTheValue ? set : new byte[set.length];
+            attack.cheater.changeSet = set -> knowsTheValue ? set : new byte[set.length];
 
             Outcome<List<Bits>> outcome =
-                    duel.corrupt(duel.bucket.subList(0, 1), Fault.INVERTED).run(Duel.TRIGGERING);
+                    attack.corrupt(attack.bucket.subList(0, 1), Fault.INVERTED).run(Attack.TRIGGERING);
 
             assertThat(secretWasZero).isTrue();
             if (knowsTheValue) {
-                assertThat(outcome.get()).containsOnly(Duel.rightOutput(Duel.TRIGGERING));
+                assertThat(outcome.get()).containsOnly(Attack.rightOutput(Attack.TRIGGERING));
             } else {
                 outcome.assertCaughtCheating("do not reconcile");
             }
         }
     }
 
-    private static List<UUID> common(Duel duel) {
-        return items(duel.cheater.sets.get(0)).stream()
-                .filter(items(duel.victim.sets.get(0))::contains)
+    private static List<UUID> common(Attack attack) {
+        return items(attack.cheater.sets.get(0)).stream()
+                .filter(items(attack.victim.sets.get(0))::contains)
                 .toList();
     }
 

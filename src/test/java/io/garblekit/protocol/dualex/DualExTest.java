@@ -23,7 +23,8 @@ import io.garblekit.security.PeerException;
 import io.garblekit.security.WeaklyMalicious;
 import io.garblekit.testing.Both;
 import io.garblekit.testing.Fixtures;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Wiretap;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -140,7 +141,7 @@ class DualExTest {
     @ParameterizedTest
     @ValueSource(strings = {"bank", "shop", "bank,shop"})
     void thePapersSettingStaysWithinItsTraffic(String recipients) {
-        Plan plan = Parties.job(PAPER, Fixtures.AES, recipients.split(",")).plan(1024);
+        Plan plan = Jobs.job(PAPER, Fixtures.AES, recipients.split(",")).plan(1024);
         assertThat(plan.parameters()).containsEntry("circuits", 5664L);
         assertThat(plan.phases().get("offline").bytesSent()).allMatch(bytes -> bytes / 1024 < 1_560_000 * 99 / 100);
         assertThat(plan.phases().get("online").bytesSent()).allMatch(bytes -> bytes / 1024 < 20_000 * 99 / 100);
@@ -151,13 +152,13 @@ class DualExTest {
     void theLongestChainOfOnlineMessagesIsSixOrFive() {
         for (TwoPhasePsi<WeaklyMalicious> psi :
                 List.of(SetIntersections.synchronous(), SetIntersections.asynchronous())) {
-            Parties parties = new Parties();
+            Match parties = new Match(Jobs.PARTIES);
             Job job = aes(Protocols.dualEx().withLeakSecurity(10).withPsi(psi));
             parties.run(job, party -> party.compute(KEY), party -> party.compute(BLOCK))
                     .first()
                     .get();
 
-            assertThat(longestChain(List.of(online(parties.garblersTap), online(parties.evaluatorsTap))))
+            assertThat(longestChain(List.of(online(parties.side(0).tap), online(parties.side(1).tap))))
                     .isEqualTo(psi.isAsynchronous() ? 5 : 6)
                     .isEqualTo(job.plan(1).phases().get("online").rounds());
         }
@@ -165,8 +166,8 @@ class DualExTest {
 
     @Test
     void aPortablePartyAndANativeOneComputeAtSecurityEighty() {
-        Parties parties = new Parties();
-        parties.evaluatorsOptions = PartyOptions.defaults().withBackend(Backend.PORTABLE);
+        Match parties = new Match(Jobs.PARTIES);
+        parties.side(1).options = PartyOptions.defaults().withBackend(Backend.PORTABLE);
         Protocol protocol =
                 Protocols.dualEx().withSecurity(80).withLeakSecurity(20).withPsi(SetIntersections.asynchronous());
         Both<Outputs, Outputs> run =
@@ -184,14 +185,14 @@ class DualExTest {
                         Protocols.dualEx().withLeakSecurity(20),
                         "psi",
                         Protocols.dualEx().withPsi(SetIntersections.asynchronous()))
-                .forEach((term, other) -> assertThat(new Parties()
+                .forEach((term, other) -> assertThat(new Match(Jobs.PARTIES)
                                 .run(job, Party::name, aes(other), Party::name)
                                 .first()
                                 .failure())
                         .hasMessageContaining("differ in " + term));
 
-        Both<?, ?> run =
-                new Parties().run(job, party -> party.computeAll(List.of(KEY, KEY)), party -> party.compute(BLOCK));
+        Both<?, ?> run = new Match(Jobs.PARTIES)
+                .run(job, party -> party.computeAll(List.of(KEY, KEY)), party -> party.compute(BLOCK));
         assertThat(List.of(run.first().failure(), run.second().failure()))
                 .allSatisfy(failure -> assertThat(failure)
                         .isInstanceOf(PeerException.class)
@@ -199,7 +200,7 @@ class DualExTest {
     }
 
     private static Job aes(Protocol protocol) {
-        return Parties.job(protocol, Fixtures.AES, Parties.GARBLER, Parties.EVALUATOR);
+        return Jobs.job(protocol, Fixtures.AES, Jobs.GARBLER, Jobs.EVALUATOR);
     }
 
     private static Deque<Wiretap.Message> online(Wiretap tap) {

@@ -32,22 +32,22 @@ class InputConsistencyTest {
     /** The first encoded bits each feed the input bit of the same number, and no other. */
     private static final int WIRE = 1;
 
-    private static final int ENTRY = Duel.BUCKET * Buffer.BLOCK;
+    private static final int ENTRY = Attack.BUCKET * Buffer.BLOCK;
 
     @Parameter
     int role;
 
     @Test
     void aFalseDifferenceDecryptsThatWireInNoCircuit() {
-        Duel duel = lyingAboutTheSecondCircuit();
+        Attack attack = lyingAboutTheSecondCircuit();
         AtomicReference<byte[]> decrypted = new AtomicReference<>();
-        afterDecrypting(duel, labels -> decrypted.set(labels.toArray()));
+        afterDecrypting(attack, labels -> decrypted.set(labels.toArray()));
 
-        assertThat(duel.run(Duel.TRIGGERING).failure()).isInstanceOf(PeerException.class);
+        assertThat(attack.run(Attack.TRIGGERING).failure()).isInstanceOf(PeerException.class);
 
-        byte[] ciphertexts = received(duel).orElseThrow().bytes();
-        for (int j = 0; j < Duel.BUCKET; j++) {
-            assertThat(bothLabels(duel, j, WIRE + 1))
+        byte[] ciphertexts = received(attack).orElseThrow().bytes();
+        for (int j = 0; j < Attack.BUCKET; j++) {
+            assertThat(bothLabels(attack, j, WIRE + 1))
                     .as("an honest wire")
                     .contains(entry(decrypted.get(), j, WIRE + 1));
             // Its pad, on the message that it chose and on the other.
@@ -55,7 +55,7 @@ class InputConsistencyTest {
             for (int at = 0; at < other.length; at++) {
                 other[at] ^= (byte) (ciphertexts[at] ^ ciphertexts[other.length + at]);
             }
-            assertThat(bothLabels(duel, j, WIRE))
+            assertThat(bothLabels(attack, j, WIRE))
                     .doesNotContain(entry(decrypted.get(), j, WIRE), entry(other, j, WIRE));
         }
     }
@@ -64,16 +64,16 @@ class InputConsistencyTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aFalseDifferenceNeverGivesAWrongOutput(boolean opensTheMatchingPosition) {
-        for (int input : Duel.INPUTS) {
-            Duel duel = lyingAboutTheSecondCircuit();
-            afterDecrypting(duel, labels -> handOver(duel, labels));
+        for (int input : Attack.INPUTS) {
+            Attack attack = lyingAboutTheSecondCircuit();
+            afterDecrypting(attack, labels -> handOver(attack, labels));
             if (opensTheMatchingPosition) {
-                duel.sendOtherLabel(1, WIRE);
-                assertThat(duel.run(input).get()).containsOnly(Duel.rightOutput(input));
-                assertThat(duel.victim.garbling.decoded.get(1).slice(0, Duel.BITS))
-                        .isEqualTo(Duel.bits((Duel.CHEATERS_INPUT ^ 2) & input));
+                attack.sendOtherLabel(1, WIRE);
+                assertThat(attack.run(input).get()).containsOnly(Attack.rightOutput(input));
+                assertThat(attack.victim.garbling.decoded.get(1).slice(0, Attack.BITS))
+                        .isEqualTo(Attack.bits((Attack.CHEATERS_INPUT ^ 2) & input));
             } else {
-                duel.run(input).assertCaughtCheating("input label is not the committed one");
+                attack.run(input).assertCaughtCheating("input label is not the committed one");
             }
         }
     }
@@ -84,12 +84,12 @@ class InputConsistencyTest {
         for (int seed = 2; seed < 8; seed++) {
             Set<Boolean> aborted = new HashSet<>();
             for (int input : List.of(0, 0xffff)) {
-                Duel duel = new Duel(role, seed);
-                duel.cheater.tap.flip(Steps.AGGREGATED_OT, 0, 0);
-                Outcome<List<Bits>> outcome = duel.run(input);
+                Attack attack = new Attack(role, seed);
+                attack.cheater.tap.flip(Steps.AGGREGATED_OT, 0, 0);
+                Outcome<List<Bits>> outcome = attack.run(input);
                 aborted.add(outcome.failure() != null);
                 if (outcome.failure() == null) {
-                    assertThat(outcome.get()).containsOnly(Duel.rightOutput(input));
+                    assertThat(outcome.get()).containsOnly(Attack.rightOutput(input));
                 } else {
                     outcome.assertCaughtCheating("label from an OT");
                 }
@@ -102,74 +102,74 @@ class InputConsistencyTest {
 
     @Test
     void noTwoValuesInTheViewGiveAnEvaluatedCircuitsDelta() {
-        Duel duel = new Duel(role);
-        duel.run(Duel.TRIGGERING).get();
-        View view = new View(duel.cheater.tap, duel.cheater.garbling, duel.victim.garbling);
-        List<Copy> evaluated = IntStream.range(0, Duel.EXECUTIONS)
-                .mapToObj(duel.selection::bucket)
+        Attack attack = new Attack(role);
+        attack.run(Attack.TRIGGERING).get();
+        View view = new View(attack.cheater.tap, attack.cheater.garbling, attack.victim.garbling);
+        List<Copy> evaluated = IntStream.range(0, Attack.EXECUTIONS)
+                .mapToObj(attack.selection::bucket)
                 .flatMap(bucket -> bucket.peers().stream())
                 .toList();
         assertThat(evaluated)
-                .noneMatch(copy -> view.hasTwoThatDifferBy(duel.victim.garbling.deltas.get(copy.toString())));
+                .noneMatch(copy -> view.hasTwoThatDifferBy(attack.victim.garbling.deltas.get(copy.toString())));
     }
 
     @Test
     void eachPartyGetsThePadThatEnteredBothCircuits() {
-        Duel duel = new Duel(role);
-        duel.run(0).get();
-        int outputBits = Duel.BITS + Duel.PAD_BITS;
+        Attack attack = new Attack(role);
+        attack.run(0).get();
+        int outputBits = Attack.BITS + Attack.PAD_BITS;
         Set<Bits> pads = new HashSet<>();
-        for (int i = 0; i < Duel.EXECUTIONS; i++) {
-            Bits own = duel.victim.results.get(i).slice(outputBits, Duel.PAD_BITS);
-            Bits peers = duel.cheater.results.get(i).slice(outputBits, Duel.PAD_BITS);
-            assertThat(duel.victim.results.get(i).slice(Duel.BITS, Duel.PAD_BITS))
+        for (int i = 0; i < Attack.EXECUTIONS; i++) {
+            Bits own = attack.victim.results.get(i).slice(outputBits, Attack.PAD_BITS);
+            Bits peers = attack.cheater.results.get(i).slice(outputBits, Attack.PAD_BITS);
+            assertThat(attack.victim.results.get(i).slice(Attack.BITS, Attack.PAD_BITS))
                     .isEqualTo(own.xor(peers));
             pads.addAll(List.of(own, peers));
         }
         assertThat(pads).hasSizeGreaterThan(2);
     }
 
-    private Duel lyingAboutTheSecondCircuit() {
-        Duel duel = new Duel(role);
-        duel.cheater.tap.edit(Steps.DIFFERENCES, 0, differences -> differences[0] ^= 1 << WIRE);
-        return duel;
+    private Attack lyingAboutTheSecondCircuit() {
+        Attack attack = new Attack(role);
+        attack.cheater.tap.edit(Steps.DIFFERENCES, 0, differences -> differences[0] ^= 1 << WIRE);
+        return attack;
     }
 
     /** Shows the cheater's labels of the first bucket, just after it has taken its pads off. */
-    private static void afterDecrypting(Duel duel, Consumer<Buffer> action) {
+    private static void afterDecrypting(Attack attack, Consumer<Buffer> action) {
         AtomicBoolean done = new AtomicBoolean();
-        duel.cheater.afterKernelCall = (name, arguments) -> {
-            if (name.equals("hashRows") && received(duel).isPresent() && !done.getAndSet(true)) {
+        attack.cheater.afterKernelCall = (name, arguments) -> {
+            if (name.equals("hashRows") && received(attack).isPresent() && !done.getAndSet(true)) {
                 action.accept((Buffer) arguments[4]);
             }
         };
     }
 
-    private static Optional<Wiretap.Message> received(Duel duel) {
-        return duel.cheater.tap.transcript().stream()
+    private static Optional<Wiretap.Message> received(Attack attack) {
+        return attack.cheater.tap.transcript().stream()
                 .filter(message -> !message.sent() && message.is(Steps.AGGREGATED_OT))
                 .findFirst();
     }
 
-    private static void handOver(Duel duel, Buffer labels) {
-        int transfers = duel.bucket.get(0).shape().inputs().encodedBits();
-        int choice = duel.cheater.choices.get(0).get(duel.bucket.get(0).index() * transfers + WIRE);
-        for (int j = 0; j < Duel.BUCKET; j++) {
-            labels.put(WIRE * ENTRY + j * Buffer.BLOCK, label(duel, j, WIRE, choice));
+    private static void handOver(Attack attack, Buffer labels) {
+        int transfers = attack.bucket.get(0).shape().inputs().encodedBits();
+        int choice = attack.cheater.choices.get(0).get(attack.bucket.get(0).index() * transfers + WIRE);
+        for (int j = 0; j < Attack.BUCKET; j++) {
+            labels.put(WIRE * ENTRY + j * Buffer.BLOCK, label(attack, j, WIRE, choice));
         }
     }
 
-    private static List<UUID> bothLabels(Duel duel, int j, int wire) {
-        return List.of(View.blockAt(label(duel, j, wire, 0), 0), View.blockAt(label(duel, j, wire, 1), 0));
+    private static List<UUID> bothLabels(Attack attack, int j, int wire) {
+        return List.of(View.blockAt(label(attack, j, wire, 0), 0), View.blockAt(label(attack, j, wire, 1), 0));
     }
 
     /** A label of an encoded wire in the victim's circuit j. */
-    private static byte[] label(Duel duel, int j, int wire, int value) {
-        Copy copy = duel.selection.bucket(0).peers().get(j);
-        int at = (2 * Duel.BITS + Duel.PAD_BITS + wire) * Buffer.BLOCK;
-        byte[] label = Arrays.copyOfRange(duel.victim.garbling.zeros.get(copy.toString()), at, at + Buffer.BLOCK);
+    private static byte[] label(Attack attack, int j, int wire, int value) {
+        Copy copy = attack.selection.bucket(0).peers().get(j);
+        int at = (2 * Attack.BITS + Attack.PAD_BITS + wire) * Buffer.BLOCK;
+        byte[] label = Arrays.copyOfRange(attack.victim.garbling.zeros.get(copy.toString()), at, at + Buffer.BLOCK);
         if (value == 1) {
-            duel.victim.garbling.flipLabel(copy, label, 0);
+            attack.victim.garbling.flipLabel(copy, label, 0);
         }
         return label;
     }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.garblekit.Protocols;
 import io.garblekit.protocol.Plan;
 import io.garblekit.testing.Fixtures;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -64,7 +64,7 @@ class BucketsTest {
     @ParameterizedTest
     @CsvSource({"40, 1", "40, 128", "40, 1024", "40, 100000", "80, 1", "80, 1024"})
     void theBoundHoldsOverAllSlabsWithOddInputBuckets(int security, int executions) {
-        Plan plan = Parties.job(Protocols.lego().withSecurity(security), Fixtures.AES, Parties.EVALUATOR)
+        Plan plan = Jobs.job(Protocols.lego().withSecurity(security), Fixtures.AES, Jobs.EVALUATOR)
                 .plan(executions);
         assertThat(plan.risks().get("per-batch")).isBetween(-security - 1.0, (double) -security);
         assertThat(List.of(

@@ -26,28 +26,28 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each strategy runs with an input that triggers its bad gates, and with one that does not. */
 class CheatingGarblerTest {
-    private static final Duel HONEST = new Duel();
-    private static final int B = Duel.BUCKETS.gates();
-    private static final int INPUT_MINORITY = Duel.BUCKETS.inputGates() / 2;
-    private static final int EVALUATORS_WIRE = Duel.BITS + Duel.GATE;
+    private static final Attack HONEST = new Attack();
+    private static final int B = Attack.BUCKETS.gates();
+    private static final int INPUT_MINORITY = Attack.BUCKETS.inputGates() / 2;
+    private static final int EVALUATORS_WIRE = Attack.BITS + Attack.GATE;
     private static final String FALSE_OPENING = "does not match its XOR commitment";
 
     @BeforeAll
     static void runHonestly() {
-        assertThat(HONEST.run(Duel.TRIGGERING).second().get()).isEqualTo(Duel.rightOutputs(Duel.TRIGGERING));
+        assertThat(HONEST.run(Attack.TRIGGERING).second().get()).isEqualTo(Attack.rightOutputs(Attack.TRIGGERING));
         assertThat(HONEST.evaluator.knowsDelta).containsOnly(false);
     }
 
     /** The first of each step of the commitments belongs to the set-up. */
     static Stream<Arguments> caught() {
         String refused = "authenticators refuse an input key";
-        int checkedGate = Duel.CUT.gates().checked(0);
-        int checkedAuthenticator = Duel.CUT.authenticators().checked(0);
+        int checkedGate = Attack.CUT.gates().checked(0);
+        int checkedAuthenticator = Attack.CUT.authenticators().checked(0);
         return Stream.of(
                 abort(
                         "a correction that makes no codeword",
                         "do not make codewords",
-                        duel -> duel.garbler.tap.edit(
+                        attack -> attack.garbler.tap.edit(
                                 step("xor/corrections"),
                                 2,
                                 corrections -> IntStream.range(0, 171)
@@ -55,88 +55,92 @@ class CheatingGarblerTest {
                 abort(
                         "a false opening of a checked gate",
                         "checked gate",
-                        duel -> duel.garbler.tap.flip(step("xor/values"), 0, 5)),
+                        attack -> attack.garbler.tap.flip(step("xor/values"), 0, 5)),
                 abort(
                         "a false proof of the checked keys",
                         FALSE_OPENING,
-                        duel -> duel.garbler.tap.edit(step("xor/batch-proof"), 0, proof -> proof[0] ^= 1)),
+                        attack -> attack.garbler.tap.edit(step("xor/batch-proof"), 0, proof -> proof[0] ^= 1)),
                 abort(
                         "a false solder in a bucket",
                         FALSE_OPENING,
-                        duel -> duel.garbler.tap.flip(step("xor/values"), firstValuesAfter(Steps.BUCKETS), 0)),
+                        attack -> attack.garbler.tap.flip(step("xor/values"), firstValuesAfter(Steps.BUCKETS), 0)),
                 abort(
                         "a solder of the circuit, shifted by Δ",
                         FALSE_OPENING,
-                        duel -> duel.garbler.tap.edit(
+                        attack -> attack.garbler.tap.edit(
                                 step("xor/values"),
                                 firstValuesAfter(Steps.ACCEPTED),
-                                values -> Duel.xor(values, 0, duel.delta))),
+                                values -> Attack.xor(values, 0, attack.delta))),
                 abort(
                         "a committed Δ that is not the OTs'",
                         "committed Δ is not that of the OTs",
                         CheatingGarblerTest::useAnotherDeltaInTheOts),
-                abort("a Δ whose lowest bit is 0", "lowest bit of the garbler's Δ", duel -> {
-                    duel.garbler.tap.flip(step("xor/differences"), 0, 0);
-                    duel.garbler.afterSetUp =
-                            site -> site.delta().putByte(0, site.delta().getByte(0) ^ 1);
+                abort("a Δ whose lowest bit is 0", "lowest bit of the garbler's Δ", attack -> {
+                    attack.garbler.tap.flip(step("xor/differences"), 0, 0);
+                    attack.garbler.afterSetUp =
+                            party -> party.delta().putByte(0, party.delta().getByte(0) ^ 1);
                 }),
                 abort(
                         "a false lowest bit",
                         "false lowest bit",
-                        duel -> duel.garbler.tap.flip(step("xor/lowest-bits"), 0, 0)),
+                        attack -> attack.garbler.tap.flip(step("xor/lowest-bits"), 0, 0)),
                 abort(
                         "a false lowest bit of a blinder v",
                         "false lowest bit",
-                        duel -> duel.garbler.tap.flip(step("xor/lowest-bits"), 0, Duel.SIZES.transfers() / 8 + 1)),
+                        attack ->
+                                attack.garbler.tap.flip(step("xor/lowest-bits"), 0, Attack.SIZES.transfers() / 8 + 1)),
                 abort(
                         "a false proof of the lowest bits",
                         FALSE_OPENING,
-                        duel -> duel.garbler.tap.flip(step("xor/lowest-bits-proof"), 0, -1)),
+                        attack -> attack.garbler.tap.flip(step("xor/lowest-bits-proof"), 0, -1)),
                 abort(
                         "r⁰ shifted by Δ",
                         "another lowest bit than the OT's",
-                        duel -> shiftString(duel, () -> duel.delta)),
-                abort("r⁰ shifted by garbage", refused, duel -> shiftString(duel, () -> new byte[] {2, 3, 4})),
-                abort("a checked NAND gate", "checked gate", duel -> duel.makeNand(checkedGate)),
-                abort("a checked gate of garbage", "checked gate", duel -> duel.spoilGate(checkedGate, 2)),
-                abort("a checked authenticator that is bad for both keys", "checked authenticator", duel -> {
-                    duel.spoilAuthenticator(checkedAuthenticator, 0);
-                    duel.spoilAuthenticator(checkedAuthenticator, 1);
+                        attack -> shiftString(attack, () -> attack.delta)),
+                abort("r⁰ shifted by garbage", refused, attack -> shiftString(attack, () -> new byte[] {2, 3, 4})),
+                abort("a checked NAND gate", "checked gate", attack -> attack.makeNand(checkedGate)),
+                abort("a checked gate of garbage", "checked gate", attack -> attack.spoilGate(checkedGate, 2)),
+                abort("a checked authenticator that is bad for both keys", "checked authenticator", attack -> {
+                    attack.spoilAuthenticator(checkedAuthenticator, 0);
+                    attack.spoilAuthenticator(checkedAuthenticator, 1);
                 }),
-                abort("an invalid key of its own", refused, duel -> duel.garbler.tap.flip(Steps.INPUT_KEYS, 0, 3)),
+                abort("an invalid key of its own", refused, attack -> attack.garbler.tap.flip(Steps.INPUT_KEYS, 0, 3)),
                 abort(
                         "a key with its top bit flipped",
                         refused,
-                        duel -> duel.garbler.tap.edit(Steps.INPUT_KEYS, 0, keys -> keys[15] ^= (byte) 0x80)),
+                        attack -> attack.garbler.tap.edit(Steps.INPUT_KEYS, 0, keys -> keys[15] ^= (byte) 0x80)),
                 abort(
                         "a key with its low half's top bit flipped",
                         refused,
-                        duel -> duel.garbler.tap.edit(Steps.INPUT_KEYS, 0, keys -> keys[7] ^= (byte) 0x80)),
+                        attack -> attack.garbler.tap.edit(Steps.INPUT_KEYS, 0, keys -> keys[7] ^= (byte) 0x80)),
                 abort(
                         "the other key for the evaluator",
                         FALSE_OPENING,
-                        duel -> duel.garbler.tap.edit(
-                                step("xor/openings"), 0, openings -> Duel.xor(openings, 0, duel.delta))),
-                abort("a flipped decoder", FALSE_OPENING, duel -> duel.garbler.tap.flip(step("xor/openings"), 1, 0)),
-                abort("a flipped decoder, opened in a batch", FALSE_OPENING, duel -> {
-                    duel.protocol = duel.protocol.withBatchedOpenings(true);
-                    duel.garbler.tap.flip(step("xor/values"), firstValuesAfter(Steps.CORRECTION) + 1, 0);
+                        attack -> attack.garbler.tap.edit(
+                                step("xor/openings"), 0, openings -> Attack.xor(openings, 0, attack.delta))),
+                abort(
+                        "a flipped decoder",
+                        FALSE_OPENING,
+                        attack -> attack.garbler.tap.flip(step("xor/openings"), 1, 0)),
+                abort("a flipped decoder, opened in a batch", FALSE_OPENING, attack -> {
+                    attack.protocol = attack.protocol.withBatchedOpenings(true);
+                    attack.garbler.tap.flip(step("xor/values"), firstValuesAfter(Steps.CORRECTION) + 1, 0);
                 }),
                 abort(
                         "a flipped bit of the hidden state",
                         FALSE_OPENING,
-                        duel -> duel.garbler.changeHidden = wires -> Duel.xor(wires, duel.delta)));
+                        attack -> attack.garbler.changeHidden = wires -> Attack.xor(wires, attack.delta)));
     }
 
     @ParameterizedTest(name = "{0}: {1}")
     @MethodSource("caught")
-    void isCaughtAtTheSamePointForEveryInput(Consumer<Duel> strategy, String check) {
+    void isCaughtAtTheSamePointForEveryInput(Consumer<Attack> strategy, String check) {
         Set<List<String>> transcripts = new HashSet<>();
-        for (int y : Duel.INPUTS) {
-            Duel duel = new Duel();
-            strategy.accept(duel);
-            duel.run(y).second().assertCaughtCheating(check);
-            transcripts.add(duel.evaluator.messages());
+        for (int y : Attack.INPUTS) {
+            Attack attack = new Attack();
+            strategy.accept(attack);
+            attack.run(y).second().assertCaughtCheating(check);
+            transcripts.add(attack.evaluator.messages());
         }
         assertThat(transcripts).hasSize(1);
     }
@@ -147,13 +151,13 @@ class CheatingGarblerTest {
         for (boolean gates : List.of(true, false)) {
             Set<Boolean> caught = new HashSet<>();
             for (int place = 0; place < 8; place++) {
-                Duel duel = new Duel();
+                Attack attack = new Attack();
                 if (gates) {
-                    duel.spoilGate(Duel.CUT.gates().checked(place), 0);
+                    attack.spoilGate(Attack.CUT.gates().checked(place), 0);
                 } else {
-                    duel.spoilAuthenticator(Duel.CUT.authenticators().checked(place), 0);
+                    attack.spoilAuthenticator(Attack.CUT.authenticators().checked(place), 0);
                 }
-                Outcome<List<Bits>> outcome = duel.run(0).second();
+                Outcome<List<Bits>> outcome = attack.run(0).second();
                 caught.add(outcome.failure() != null);
                 if (outcome.failure() != null) {
                     outcome.assertCaughtCheating(gates ? "checked gate" : "checked authenticator");
@@ -169,55 +173,59 @@ class CheatingGarblerTest {
                 survive(
                         "β−1 gates of garbage",
                         -1,
-                        duel -> IntStream.range(0, B - 1)
-                                .forEach(j -> duel.spoilGate(Duel.gateOf(0, Duel.GATE, j), 2))),
+                        attack -> IntStream.range(0, B - 1)
+                                .forEach(j -> attack.spoilGate(Attack.gateOf(0, Attack.GATE, j), 2))),
                 survive(
                         "gates that are bad on some inputs",
                         -1,
-                        duel -> IntStream.range(1, B)
-                                .forEach(j -> duel.spoilGate(Duel.gateOf(0, Duel.GATE, j), j % 2))),
+                        attack -> IntStream.range(1, B)
+                                .forEach(j -> attack.spoilGate(Attack.gateOf(0, Attack.GATE, j), j % 2))),
                 survive(
                         "all authenticators of a bucket bad",
                         -1,
-                        duel -> IntStream.range(0, 2 * (B - 1))
-                                .forEach(a ->
-                                        duel.spoilAuthenticator(Duel.authenticatorOf(0, Duel.GATE, a / 2), a % 2))),
+                        attack -> IntStream.range(0, 2 * (B - 1))
+                                .forEach(a -> attack.spoilAuthenticator(
+                                        Attack.authenticatorOf(0, Attack.GATE, a / 2), a % 2))),
                 survive(
                         "one-sided authenticators on an evaluator's input",
                         -1,
-                        duel -> IntStream.range(0, Duel.BUCKETS.inputAuthenticators() / 2)
-                                .forEach(a ->
-                                        duel.spoilAuthenticator(Duel.inputAuthenticatorOf(0, EVALUATORS_WIRE, a), 0))),
-                survive("a NAND gate first", first, duel -> duel.makeNand(Duel.gateOf(0, Duel.GATE, 0))),
-                survive("a NAND gate last", first, duel -> duel.makeNand(Duel.gateOf(0, Duel.GATE, B - 1))),
+                        attack -> IntStream.range(0, Attack.BUCKETS.inputAuthenticators() / 2)
+                                .forEach(a -> attack.spoilAuthenticator(
+                                        Attack.inputAuthenticatorOf(0, EVALUATORS_WIRE, a), 0))),
+                survive("a NAND gate first", first, attack -> attack.makeNand(Attack.gateOf(0, Attack.GATE, 0))),
+                survive("a NAND gate last", first, attack -> attack.makeNand(Attack.gateOf(0, Attack.GATE, B - 1))),
                 survive(
                         "β−1 NAND gates",
                         first,
-                        duel -> IntStream.range(1, B).forEach(j -> duel.makeNand(Duel.gateOf(0, Duel.GATE, j)))),
-                survive("a NAND gate, and a bad minority in every input bucket", first, duel -> {
-                    duel.makeNand(Duel.gateOf(0, Duel.GATE, B - 1));
-                    misleadInputBuckets(duel, 0);
+                        attack ->
+                                IntStream.range(1, B).forEach(j -> attack.makeNand(Attack.gateOf(0, Attack.GATE, j)))),
+                survive("a NAND gate, and a bad minority in every input bucket", first, attack -> {
+                    attack.makeNand(Attack.gateOf(0, Attack.GATE, B - 1));
+                    misleadInputBuckets(attack, 0);
                 }),
-                survive("a NAND gate in the second step", 1, duel -> duel.makeNand(Duel.gateOf(1, Duel.GATE, B - 1))),
-                survive("the same, and a bad minority where the state enters", 1, duel -> {
-                    duel.makeNand(Duel.gateOf(1, Duel.GATE, B - 1));
-                    misleadInputBuckets(duel, 1);
+                survive(
+                        "a NAND gate in the second step",
+                        1,
+                        attack -> attack.makeNand(Attack.gateOf(1, Attack.GATE, B - 1))),
+                survive("the same, and a bad minority where the state enters", 1, attack -> {
+                    attack.makeNand(Attack.gateOf(1, Attack.GATE, B - 1));
+                    misleadInputBuckets(attack, 1);
                 }));
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("survived")
-    void leavesTheRightOutputsWithAnHonestRunsMessagesAndWork(Consumer<Duel> strategy, int recoversInStep) {
-        for (int y : Duel.INPUTS) {
-            Duel duel = new Duel();
-            strategy.accept(duel);
-            assertThat(duel.run(y).second().get()).isEqualTo(Duel.rightOutputs(y));
-            assertThat(duel.evaluator.knowsDelta)
+    void leavesTheRightOutputsWithAnHonestRunsMessagesAndWork(Consumer<Attack> strategy, int recoversInStep) {
+        for (int y : Attack.INPUTS) {
+            Attack attack = new Attack();
+            strategy.accept(attack);
+            assertThat(attack.run(y).second().get()).isEqualTo(Attack.rightOutputs(y));
+            assertThat(attack.evaluator.knowsDelta)
                     .isEqualTo(IntStream.range(0, 3)
                             .mapToObj(step -> recoversInStep >= 0 && step >= recoversInStep)
                             .toList());
-            assertThat(duel.evaluator.messages()).isEqualTo(HONEST.evaluator.messages());
-            assertThat(duel.evaluator.work).isEqualTo(HONEST.evaluator.work);
+            assertThat(attack.evaluator.messages()).isEqualTo(HONEST.evaluator.messages());
+            assertThat(attack.evaluator.work).isEqualTo(HONEST.evaluator.work);
         }
     }
 
@@ -225,13 +233,13 @@ class CheatingGarblerTest {
     @Test
     void whetherRecoveryHappenedShowsInNoMessageOrWork() {
         Set<Boolean> recovered = new HashSet<>();
-        for (int y : Duel.INPUTS) {
-            Duel duel = new Duel();
-            duel.misleadInputGate(Duel.gateOf(0, Duel.GATE, B - 1));
-            assertThat(duel.run(y).second().get()).isEqualTo(Duel.rightOutputs(y));
-            assertThat(duel.evaluator.messages()).isEqualTo(HONEST.evaluator.messages());
-            assertThat(duel.evaluator.work).isEqualTo(HONEST.evaluator.work);
-            recovered.add(duel.evaluator.knowsDelta.get(0));
+        for (int y : Attack.INPUTS) {
+            Attack attack = new Attack();
+            attack.misleadInputGate(Attack.gateOf(0, Attack.GATE, B - 1));
+            assertThat(attack.run(y).second().get()).isEqualTo(Attack.rightOutputs(y));
+            assertThat(attack.evaluator.messages()).isEqualTo(HONEST.evaluator.messages());
+            assertThat(attack.evaluator.work).isEqualTo(HONEST.evaluator.work);
+            recovered.add(attack.evaluator.knowsDelta.get(0));
         }
         assertThat(recovered).containsExactlyInAnyOrder(true, false);
     }
@@ -239,17 +247,17 @@ class CheatingGarblerTest {
     /** The events that the parameters make rare. They show that the faults above are real. */
     @Test
     void aWholeBucketOfNandGatesOrABadMajorityOfAnInputBucketIsWhatItTakes() {
-        Duel nand = new Duel();
-        IntStream.range(0, B).forEach(j -> nand.makeNand(Duel.gateOf(0, Duel.GATE, j)));
-        assertThat(nand.run(Duel.TRIGGERING).second().get().get(0))
-                .isEqualTo(Duel.bits((Duel.X & Duel.TRIGGERING) ^ (1 << Duel.GATE)));
+        Attack nand = new Attack();
+        IntStream.range(0, B).forEach(j -> nand.makeNand(Attack.gateOf(0, Attack.GATE, j)));
+        assertThat(nand.run(Attack.TRIGGERING).second().get().get(0))
+                .isEqualTo(Attack.bits((Attack.X & Attack.TRIGGERING) ^ (1 << Attack.GATE)));
 
-        Duel misled = new Duel();
-        misled.makeNand(Duel.gateOf(0, 0, 0));
+        Attack misled = new Attack();
+        misled.makeNand(Attack.gateOf(0, 0, 0));
         IntStream.rangeClosed(0, INPUT_MINORITY)
-                .forEach(j -> misled.misleadInputGate(Duel.inputGateOf(0, Duel.GATE, j)));
-        assertThat(misled.run(Duel.TRIGGERING).second().get().get(0))
-                .isEqualTo(Duel.bits((Duel.X & Duel.TRIGGERING) ^ (1 << Duel.GATE)));
+                .forEach(j -> misled.misleadInputGate(Attack.inputGateOf(0, Attack.GATE, j)));
+        assertThat(misled.run(Attack.TRIGGERING).second().get().get(0))
+                .isEqualTo(Attack.bits((Attack.X & Attack.TRIGGERING) ^ (1 << Attack.GATE)));
     }
 
     @Test
@@ -266,26 +274,26 @@ class CheatingGarblerTest {
 
     @Test
     void leavingAfterSeeingTheCutIsCalledOut() {
-        Duel duel = new Duel();
-        duel.garbler.tap.replace(step("xor/values"), 0, message -> {
+        Attack attack = new Attack();
+        attack.garbler.tap.replace(step("xor/values"), 0, message -> {
             throw new IllegalStateException("hanging up");
         });
-        assertThat(duel.run(0).second().failure()).isInstanceOf(HangUpException.class);
+        assertThat(attack.run(0).second().failure()).isInstanceOf(HangUpException.class);
     }
 
-    private static void misleadInputBuckets(Duel duel, int execution) {
-        for (int wire = 0; wire < 3 * Duel.BITS; wire++) {
+    private static void misleadInputBuckets(Attack attack, int execution) {
+        for (int wire = 0; wire < 3 * Attack.BITS; wire++) {
             for (int j = 0; j < INPUT_MINORITY; j++) {
-                duel.misleadInputGate(Duel.inputGateOf(execution, wire, j));
+                attack.misleadInputGate(Attack.inputGateOf(execution, wire, j));
             }
         }
     }
 
     /** The garbler then finds the evaluator's strings odd, so they are mended for it on their way. */
-    private static void useAnotherDeltaInTheOts(Duel duel) {
-        duel.garbler.tap.flip(step("delta-ot/extractor"), 0, -1);
-        duel.evaluator.tap.edit(Steps.OT_STRINGS, 0, strings -> {
-            int count = Duel.SIZES.deltaChecks();
+    private static void useAnotherDeltaInTheOts(Attack attack) {
+        attack.garbler.tap.flip(step("delta-ot/extractor"), 0, -1);
+        attack.evaluator.tap.edit(Steps.OT_STRINGS, 0, strings -> {
+            int count = Attack.SIZES.deltaChecks();
             for (int i = 0; i < count; i++) {
                 strings[i * Buffer.BLOCK + 15] ^= (byte) (strings[count * Buffer.BLOCK + i / 8] >>> (i % 8) & 1);
             }
@@ -293,17 +301,17 @@ class CheatingGarblerTest {
     }
 
     /** Commits to another r⁰ for one of the evaluator's wires than the OT has. */
-    private static void shiftString(Duel duel, Supplier<byte[]> shift) {
+    private static void shiftString(Attack attack, Supplier<byte[]> shift) {
         AtomicBoolean done = new AtomicBoolean();
-        duel.garbler.afterKernelCall = (name, arguments) -> {
-            int bytes = (Duel.SIZES.transfers() + 255) / 128 * 128 * Buffer.BLOCK;
+        attack.garbler.afterKernelCall = (name, arguments) -> {
+            int bytes = (Attack.SIZES.transfers() + 255) / 128 * 128 * Buffer.BLOCK;
             if (name.equals("transpose")
                     && arguments[1].equals(128)
                     && ((Buffer) arguments[2]).size() == bytes
-                    && duel.delta != null
-                    && duel.garbler.tap.stepsSent().contains(step("delta-ot/extractor"))
+                    && attack.delta != null
+                    && attack.garbler.tap.stepsSent().contains(step("delta-ot/extractor"))
                     && !done.getAndSet(true)) {
-                Duel.xor(((Buffer) arguments[2]).item(EVALUATORS_WIRE, Buffer.BLOCK), shift.get());
+                Attack.xor(((Buffer) arguments[2]).item(EVALUATORS_WIRE, Buffer.BLOCK), shift.get());
             }
         };
     }
@@ -315,11 +323,11 @@ class CheatingGarblerTest {
                 .count();
     }
 
-    private static Arguments abort(String name, String check, Consumer<Duel> strategy) {
+    private static Arguments abort(String name, String check, Consumer<Attack> strategy) {
         return Arguments.of(Named.of(name, strategy), check);
     }
 
-    private static Arguments survive(String name, int recoversInStep, Consumer<Duel> strategy) {
+    private static Arguments survive(String name, int recoversInStep, Consumer<Attack> strategy) {
         return Arguments.of(Named.of(name, strategy), recoversInStep);
     }
 }

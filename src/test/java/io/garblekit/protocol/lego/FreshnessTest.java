@@ -3,28 +3,20 @@ package io.garblekit.protocol.lego;
 import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.garblekit.backend.Backend;
-import io.garblekit.channel.Channel;
 import io.garblekit.channel.Step;
 import io.garblekit.commitment.XorCode;
-import io.garblekit.garbling.HalfGates;
-import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.BufferPool;
-import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Stock;
-import io.garblekit.protocol.StockingSession;
-import io.garblekit.protocol.Workers;
 import io.garblekit.protocol.buckets.View;
-import io.garblekit.store.MemoryStore;
-import io.garblekit.testing.Both;
+import io.garblekit.protocol.spi.Session;
 import io.garblekit.testing.Coins;
-import io.garblekit.testing.KernelSpy;
-import io.garblekit.testing.Rigs;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
+import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Wiretap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,37 +31,41 @@ import org.junit.jupiter.api.Test;
 /** What must never repeat under one Δ, over two slabs. */
 class FreshnessTest {
     private static final Stock AMOUNT = new Stock(128, 32, 64);
-    private static final Wiretap TAP = new Wiretap();
+    private static final Match MATCH = new Match(Jobs.PARTIES);
+    private static final Wiretap TAP = MATCH.side(Lego.EVALUATOR).tap;
     private static final List<UUID> HASH_KEYS = new ArrayList<>();
     private static final List<Long> COUNTERS = new ArrayList<>();
 
     @BeforeAll
     static void generateTwice() {
         int positions = new XorCode(40).length();
-        Kernel garblers = KernelSpy.of(Backend.AUTO.kernel(), (method, arguments) -> {
-            if (method.getName().equals("hashUnderKeys")) {
+        MATCH.side(Lego.GARBLER).afterKernelCall = (name, arguments) -> {
+            if (name.equals("hashUnderKeys")) {
                 byte[] keys = ((Buffer) arguments[0]).toArray();
                 IntStream.range(0, keys.length / Buffer.BLOCK)
                         .forEach(i -> HASH_KEYS.add(View.blockAt(keys, i * Buffer.BLOCK)));
             }
-        });
-        Kernel evaluators = KernelSpy.of(Backend.AUTO.kernel(), (method, arguments) -> {
-            if (method.getName().equals("aesCtr") && ((Buffer) arguments[0]).size() == positions * Buffer.BLOCK) {
+        };
+        MATCH.side(Lego.EVALUATOR).afterKernelCall = (name, arguments) -> {
+            if (name.equals("aesCtr") && ((Buffer) arguments[0]).size() == positions * Buffer.BLOCK) {
                 long first = (long) arguments[2];
                 LongStream.range(first, first + ((Buffer) arguments[3]).size() / positions / Buffer.BLOCK)
                         .forEach(COUNTERS::add);
             }
-        });
-        Both.overChannel(
-                        channel -> play(Lego.GARBLER, channel, garblers),
-                        channel -> play(Lego.EVALUATOR, TAP.on(channel), evaluators))
-                .second()
-                .get();
+        };
+        MATCH.runSessions(role -> new Lego(), role -> {
+                    Session.StockKeeper keeper =
+                            MATCH.side(role).session.stockKeeper().orElseThrow();
+                    keeper.generation(AMOUNT).work().run();
+                    keeper.generation(AMOUNT).work().run();
+                    return true;
+                })
+                .forEach(Outcome::get);
     }
 
     @Test
     void everyComponentHasItsOwnHashKeyAndEveryCommitmentItsOwnCounter() {
-        SlabSizes sizes = new Lego().options().slabsFor(AMOUNT, 1).each();
+        SlabSizes sizes = new Lego().settings().slabsFor(AMOUNT, 1).each();
         assertThat(Set.copyOf(HASH_KEYS)).hasSize(2 * (sizes.gates() + sizes.authenticators()));
         assertThat(COUNTERS).hasSizeGreaterThan(2 * sizes.commitments() / 128).doesNotHaveDuplicates();
     }
@@ -105,18 +101,5 @@ class FreshnessTest {
             }
         }
         assertThat(Arrays.stream(firsts).flatMapToInt(Arrays::stream)).allMatch(count -> count > 65 && count < 135);
-    }
-
-    private static boolean play(int role, Channel channel, Kernel kernel) {
-        Toolkit toolkit = new Toolkit(kernel, new BufferPool(), new Coins(role));
-        try (RecordStore store = new MemoryStore();
-                Workers workers = Rigs.workers(channel, 1);
-                StockingSession session = new Lego()
-                        .open(Rigs.environment(
-                                role, channel, Domain.of("test"), toolkit, new HalfGates(toolkit), store, workers))) {
-            session.generate(AMOUNT, 1, () -> {});
-            session.generate(AMOUNT, 1, () -> {});
-            return true;
-        }
     }
 }

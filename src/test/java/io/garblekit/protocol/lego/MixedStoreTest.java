@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.garblekit.memory.Buffer;
-import io.garblekit.preprocessing.RecordStore;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.spi.RecordStore;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.MemoryStore;
 import io.garblekit.testing.Coins;
@@ -19,38 +19,38 @@ class MixedStoreTest {
 
     @Test
     void stockOpensOnlyUnderTheFoundationThatItNames() {
-        Foundation.Name own = new Foundation.Name(coins.buffer(32), true);
-        Shelf.open(store, 0, own).addTerminals(List.of(store.create(1)), List.of());
+        StoredSetup.Name own = new StoredSetup.Name(coins.buffer(32), true);
+        StockStore.open(store, 0, own).addTerminals(List.of(store.create(1)), List.of());
 
-        assertThat(Shelf.open(store, 0, own).stock().inputs()).isEqualTo(Trays.INPUTS);
-        assertRefusedUnder(new Foundation.Name(coins.buffer(32), true));
-        assertRefusedUnder(new Foundation.Name(coins.buffer(32), false));
+        assertThat(StockStore.open(store, 0, own).amount().inputs()).isEqualTo(Trays.INPUTS);
+        assertRefusedUnder(new StoredSetup.Name(coins.buffer(32), true));
+        assertRefusedUnder(new StoredSetup.Name(coins.buffer(32), false));
     }
 
     @Test
     void stockWithoutANameOpensOnlyUnderAFoundationOfFormatOne() {
-        Shelf.open(store, 0, new Foundation.Name(Buffer.allocate(0), false))
+        StockStore.open(store, 0, new StoredSetup.Name(Buffer.allocate(0), false))
                 .addTerminals(List.of(store.create(1)), List.of());
 
-        assertThat(Shelf.open(store, 0, new Foundation.Name(coins.buffer(32), false))
-                        .stock()
+        assertThat(StockStore.open(store, 0, new StoredSetup.Name(coins.buffer(32), false))
+                        .amount()
                         .inputs())
                 .isEqualTo(Trays.INPUTS);
-        assertRefusedUnder(new Foundation.Name(coins.buffer(32), true));
+        assertRefusedUnder(new StoredSetup.Name(coins.buffer(32), true));
     }
 
     @Test
     void twoFoundationsAreRefused() {
-        for (int foundation = 0; foundation < 2; foundation++) {
-            store.publish(Foundation.QUEUE, coins.buffer(64), List.of(store.create(0)));
+        for (int setup = 0; setup < 2; setup++) {
+            store.publish(StoredSetup.QUEUE, coins.buffer(64), List.of(store.create(0)));
         }
-        assertThatThrownBy(() -> Foundation.find(store, Toolkit.create(), 16))
+        assertThatThrownBy(() -> StoredSetup.find(store, Toolkit.create(), 16))
                 .isInstanceOf(StoreException.class)
                 .hasMessageContaining("two batches that each hold a Δ");
     }
 
-    private void assertRefusedUnder(Foundation.Name other) {
-        assertThatThrownBy(() -> Shelf.open(store, 0, other))
+    private void assertRefusedUnder(StoredSetup.Name other) {
+        assertThatThrownBy(() -> StockStore.open(store, 0, other))
                 .isInstanceOf(StoreException.class)
                 .hasMessageContaining("another Δ");
     }

@@ -4,9 +4,9 @@ import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.channel.Step;
-import io.garblekit.protocol.Serials;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.View;
+import io.garblekit.protocol.common.Serials;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.Coins;
 import java.time.Duration;
@@ -23,86 +23,88 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CheatingEvaluatorTest {
     private static final Step CUT_OPENING = BundleSteps.CUT.opening();
 
-    private final Duel duel = new Duel();
+    private final Attack attack = new Attack();
 
     @Test
     void anotherCutThanTheCommittedOneOpensNoSeed() {
-        duel.evaluator.tap.flip(CUT_OPENING, 0, -1);
-        duel.run(0).first().assertCaughtCheating("opening of the cut does not match");
-        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(BundleSteps.SEEDS);
+        attack.evaluator.tap.flip(CUT_OPENING, 0, -1);
+        attack.run(0).first().assertCaughtCheating("opening of the cut does not match");
+        assertThat(attack.garbler.tap.stepsSent()).doesNotContain(BundleSteps.SEEDS);
     }
 
     @Test
     void aCutThatListsOneCircuitAsCheckedAndEvaluatedOpensNoSeed() {
         byte[] circuitZeroEverywhere =
-                new byte[Integer.BYTES * duel.batch.sizes().main().circuits()];
-        duel.evaluator.tap.replace(CUT_OPENING, 0, opening -> List.of(opening.with(circuitZeroEverywhere)));
-        duel.run(0).first().assertCaughtCheating("bytes for 'opening of the cut'");
-        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(BundleSteps.SEEDS);
+                new byte[Integer.BYTES * attack.batch.sizes().main().circuits()];
+        attack.evaluator.tap.replace(CUT_OPENING, 0, opening -> List.of(opening.with(circuitZeroEverywhere)));
+        attack.run(0).first().assertCaughtCheating("bytes for 'opening of the cut'");
+        assertThat(attack.garbler.tap.stepsSent()).doesNotContain(BundleSteps.SEEDS);
     }
 
     @Test
     void anotherChallengeThanTheCommittedOneOpensNoHalf() {
-        duel.evaluator.tap.flip(Steps.CHALLENGE.opening(), 0, -1);
-        duel.run(0).first().assertCaughtCheating("opening of the challenge does not match");
-        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(Steps.SPLIT_OPENING);
+        attack.evaluator.tap.flip(Steps.CHALLENGE.opening(), 0, -1);
+        attack.run(0).first().assertCaughtCheating("opening of the challenge does not match");
+        assertThat(attack.garbler.tap.stepsSent()).doesNotContain(Steps.SPLIT_OPENING);
     }
 
     @Test
     void inconsistentOtColumnsGetNoLabel() {
-        duel.evaluator.tap.edit(
+        attack.evaluator.tap.edit(
                 step("ot-extension/columns"), 0, columns -> Arrays.fill(columns, 0, columns.length / 2, (byte) 0));
-        duel.run(0).first().assertCaughtCheating("inconsistent choices");
-        assertThat(duel.garbler.tap.stepsSent()).doesNotContain(step("ot/messages"));
+        attack.run(0).first().assertCaughtCheating("inconsistent choices");
+        assertThat(attack.garbler.tap.stepsSent()).doesNotContain(step("ot/messages"));
     }
 
     @Test
     void aSpentRecordIsNotAnsweredAgain() {
-        duel.evaluator.tap.edit(Serials.STEP, 1, serial -> Arrays.fill(serial, (byte) 0));
-        duel.run(0).first().assertCaughtCheating("spent");
-        assertThat(duel.garbler.messages())
+        attack.evaluator.tap.edit(Serials.STEP, 1, serial -> Arrays.fill(serial, (byte) 0));
+        attack.run(0).first().assertCaughtCheating("spent");
+        assertThat(attack.garbler.messages())
                 .filteredOn(message -> message.contains(Steps.POSITIONS.description()))
                 .hasSize(1);
     }
 
     @Test
     void withoutTheGuessDIsNeverSent() {
-        duel.timeout = Duration.ofSeconds(5);
-        duel.evaluator.tap.fallSilentAt(Steps.GUESS_CORRECTION, 0);
-        assertThat(duel.run(0).first().failure())
+        attack.timeout = Duration.ofSeconds(5);
+        attack.evaluator.tap.fallSilentAt(Steps.GUESS_CORRECTION, 0);
+        assertThat(attack.run(0).first().failure())
                 .isInstanceOf(PeerException.class)
                 .hasMessageContaining(Steps.GUESS_CORRECTION.description());
-        assertThat(duel.garbler.tap.stepsSent()).contains(Steps.SECRET_HASH).doesNotContain(Steps.SECRET, Steps.TOKENS);
+        assertThat(attack.garbler.tap.stepsSent())
+                .contains(Steps.SECRET_HASH)
+                .doesNotContain(Steps.SECRET, Steps.TOKENS);
     }
 
     /** A guess that is right in all 128 bits is the control. */
     @ParameterizedTest
-    @CsvSource({"0, 0", "41, 0", "127, 0", "-1, " + Duel.X})
+    @CsvSource({"0, 0", "41, 0", "127, 0", "-1, " + Attack.X})
     void aGuessThatIsOneBitOffGetsOnlyZeros(int wrongBit, int revealed) {
         byte[] secret = new Coins(7).bytes(16);
         byte[] guess = secret.clone();
         if (wrongBit >= 0) {
             guess[wrongBit / 8] ^= (byte) (1 << (wrongBit % 8));
         }
-        duel.garbler.beforeOnline = () -> duel.garbler.coins.force(secret);
-        duel.evaluator.beforeOnline = () -> duel.evaluator.coins.force(guess);
-        duel.run(0).second().get();
-        assertThat(duel.evaluator.garbling.decoded.subList(
-                        duel.bucket.main().size(), duel.bucket.chain().size()))
-                .containsOnly(Duel.bits(revealed));
+        attack.garbler.beforeOnline = () -> attack.garbler.coins.force(secret);
+        attack.evaluator.beforeOnline = () -> attack.evaluator.coins.force(guess);
+        attack.run(0).second().get();
+        assertThat(attack.evaluator.garbling.decoded.subList(
+                        attack.bucket.main().size(), attack.bucket.chain().size()))
+                .containsOnly(Attack.bits(revealed));
     }
 
     @Test
     void noTwoValuesInTheViewGiveAnEvaluatedCircuitsDelta() {
-        duel.run(Duel.TRIGGERING_Y).second().get();
-        View view = new View(duel.evaluator.tap, duel.evaluator.garbling, duel.garbler.garbling);
-        List<byte[]> deltas = Stream.concat(duel.bucket.chain().stream(), duel.selection.bucket(1).chain().stream())
-                .map(copy -> duel.garbler.garbling.deltas.get(copy.toString()))
+        attack.run(Attack.TRIGGERING_Y).second().get();
+        View view = new View(attack.evaluator.tap, attack.evaluator.garbling, attack.garbler.garbling);
+        List<byte[]> deltas = Stream.concat(attack.bucket.chain().stream(), attack.selection.bucket(1).chain().stream())
+                .map(copy -> attack.garbler.garbling.deltas.get(copy.toString()))
                 .toList();
         assertThat(deltas).noneMatch(view::hasTwoThatDifferBy);
 
-        byte[] leaked = duel.evaluator.garbling.labels.get(0).clone();
-        duel.garbler.garbling.flipLabel(duel.bucket.main().get(0), leaked, 0);
+        byte[] leaked = attack.evaluator.garbling.labels.get(0).clone();
+        attack.garbler.garbling.flipLabel(attack.bucket.main().get(0), leaked, 0);
         view.add(leaked);
         assertThat(view.hasTwoThatDifferBy(deltas.get(0)))
                 .as("one leaked label is noticed")
@@ -111,17 +113,17 @@ class CheatingEvaluatorTest {
 
     @Test
     void tablesTravelMaskedAndEachExecutionHasItsOwnD() {
-        duel.run(0).second().get();
+        attack.run(0).second().get();
         Set<UUID> tables = new HashSet<>();
-        duel.garbler.garbling.tables.forEach(bytes -> tables.add(View.blockAt(bytes, 0)));
+        attack.garbler.garbling.tables.forEach(bytes -> tables.add(View.blockAt(bytes, 0)));
         assertThat(firstBlocks(BundleSteps.TABLES))
-                .hasSize(duel.garbler.garbling.tables.size())
+                .hasSize(attack.garbler.garbling.tables.size())
                 .noneMatch(tables::contains);
         assertThat(firstBlocks(Steps.SECRET)).hasSize(2).doesNotHaveDuplicates();
     }
 
     private Stream<UUID> firstBlocks(Step step) {
-        return duel.garbler.tap.transcript().stream()
+        return attack.garbler.tap.transcript().stream()
                 .filter(message -> message.is(step))
                 .map(message -> View.blockAt(message.bytes(), 0));
     }

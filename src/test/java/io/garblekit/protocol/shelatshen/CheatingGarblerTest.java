@@ -1,7 +1,7 @@
 package io.garblekit.protocol.shelatshen;
 
-import static io.garblekit.protocol.shelatshen.Duel.HARMLESS_Y;
-import static io.garblekit.protocol.shelatshen.Duel.TRIGGERING_Y;
+import static io.garblekit.protocol.shelatshen.Attack.HARMLESS_Y;
+import static io.garblekit.protocol.shelatshen.Attack.TRIGGERING_Y;
 import static io.garblekit.testing.DeclaredSteps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,7 +37,7 @@ class CheatingGarblerTest {
         "SWAPPED_TRANSFER, commitments do not follow"
     })
     void aBadCheckedCircuitIsCaughtBeforeTheCutIsKnown(Fault fault, String check) {
-        Duel caught = assertCaught(duel -> duel.corrupt(List.of(duel.checked()), fault), check);
+        Attack caught = assertCaught(attack -> attack.corrupt(List.of(attack.checked()), fault), check);
         assertThat(caught.evaluator.tap.stepsSent()).doesNotContain(Steps.EVALUATED);
     }
 
@@ -51,7 +51,7 @@ class CheatingGarblerTest {
         "ss13/decoding, -1, decoding does not follow"
     })
     void everyFieldOfACheckedCircuitIsChecked(@ById Step step, int offset, String check) {
-        Duel caught = assertCaught(duel -> duel.garbler.tap.flip(step, duel.checked(), offset), check);
+        Attack caught = assertCaught(attack -> attack.garbler.tap.flip(step, attack.checked(), offset), check);
         assertThat(caught.evaluator.tap.stepsSent()).doesNotContain(Steps.EVALUATED);
     }
 
@@ -67,40 +67,42 @@ class CheatingGarblerTest {
         "ss13/decoding, 0, does not open Φ"
     })
     void everyOpeningOfAnEvaluatedCircuitIsChecked(@ById Step step, int offset, String check) {
-        assertCaught(duel -> duel.garbler.tap.flip(step, duel.evaluated(), offset), check);
+        assertCaught(attack -> attack.garbler.tap.flip(step, attack.evaluated(), offset), check);
     }
 
     @Test
     void aValidLabelThatIsNotTheOneInGammaIsCaught() {
-        assertCaught(duel -> duel.corrupt(List.of(duel.evaluated()), Fault.OTHER_OPENING), "committed to in Γ");
+        assertCaught(attack -> attack.corrupt(List.of(attack.evaluated()), Fault.OTHER_OPENING), "committed to in Γ");
     }
 
     @Test
     void anotherInputUnderTheTruePermutationHashIsCaught() {
-        Duel honest = new Duel(saves);
-        Duel.assertCorrect(honest.run(TRIGGERING_Y), TRIGGERING_Y);
-        byte[] trueHash = honest.garbler.sent(Steps.PERMUTATION_HASH, honest.evaluated());
-        Duel caught = assertCaught(
-                duel -> duel.corrupt(List.of(duel.evaluated()), Fault.OTHER_INPUT)
+        Attack honest = new Attack(saves);
+        Attack.assertCorrect(honest.run(TRIGGERING_Y), TRIGGERING_Y);
+        byte[] trueHash = honest.garbler.sent(Steps.PERMUTATION_HASH).get(honest.evaluated());
+        Attack caught = assertCaught(
+                attack -> attack.corrupt(List.of(attack.evaluated()), Fault.OTHER_INPUT)
                         .garbler
                         .tap
-                        .replace(Steps.PERMUTATION_HASH, duel.evaluated(), message -> List.of(message.with(trueHash))),
+                        .replace(
+                                Steps.PERMUTATION_HASH, attack.evaluated(), message -> List.of(message.with(trueHash))),
                 "differs between circuits");
         // Both runs tossed the same H.
-        assertThat(caught.garbler.sent(Steps.PERMUTATION_HASH, 0))
-                .isEqualTo(honest.garbler.sent(Steps.PERMUTATION_HASH, 0));
+        assertThat(caught.garbler.sent(Steps.PERMUTATION_HASH).get(0))
+                .isEqualTo(honest.garbler.sent(Steps.PERMUTATION_HASH).get(0));
     }
 
     @Test
     void aFalseCoinOpeningIsCaught() {
-        assertCaught(duel -> duel.garbler.tap.flip(step("coins/leaders-share").opening(), 0, -1), "the first coins");
+        assertCaught(
+                attack -> attack.garbler.tap.flip(step("coins/leaders-share").opening(), 0, -1), "the first coins");
     }
 
     @Test
     void theInputIsFixedBeforeTheEvaluatorsCoinsLeave() {
-        Duel duel = new Duel(saves);
-        Duel.assertCorrect(duel.run(TRIGGERING_Y), TRIGGERING_Y);
-        List<Step> steps = duel.evaluator.tap.transcript().stream()
+        Attack attack = new Attack(saves);
+        Attack.assertCorrect(attack.run(TRIGGERING_Y), TRIGGERING_Y);
+        List<Step> steps = attack.evaluator.tap.transcript().stream()
                 .map(Wiretap.Message::step)
                 .toList();
         assertThat(steps.lastIndexOf(Steps.INPUT_COMMITMENTS)).isLessThan(steps.indexOf(step("coins/followers-share")));
@@ -118,17 +120,17 @@ class CheatingGarblerTest {
     })
     void theLargestBadMinorityIsOutvotedWithoutATrace(Fault fault, int first) {
         for (int y : List.of(TRIGGERING_Y, HARMLESS_Y)) {
-            Duel honest = new Duel(saves);
-            Duel.assertCorrect(honest.run(y), y);
-            Duel duel = new Duel(saves);
-            duel.corrupt(duel.cut.evaluated().subList(first, first + 22), fault);
-            Duel.assertCorrect(duel.run(y), y);
+            Attack honest = new Attack(saves);
+            Attack.assertCorrect(honest.run(y), y);
+            Attack attack = new Attack(saves);
+            attack.corrupt(attack.cut.evaluated().subList(first, first + 22), fault);
+            Attack.assertCorrect(attack.run(y), y);
 
-            assertThat(duel.evaluator.messages()).isEqualTo(honest.evaluator.messages());
-            assertThat(duel.evaluator.work).isEqualTo(honest.evaluator.work);
+            assertThat(attack.evaluator.messages()).isEqualTo(honest.evaluator.messages());
+            assertThat(attack.evaluator.work).isEqualTo(honest.evaluator.work);
             boolean changesBits = fault == Fault.GARBAGE || (fault != Fault.WRONG_LABELS && y == TRIGGERING_Y);
-            assertThat(Set.copyOf(duel.evaluator.garbling.votes).size() > 1).isEqualTo(changesBits);
-            assertThat(duel.evaluator.garbling.labels.toArray())
+            assertThat(Set.copyOf(attack.evaluator.garbling.votes).size() > 1).isEqualTo(changesBits);
+            assertThat(attack.evaluator.garbling.labels.toArray())
                     .isNotEqualTo(honest.evaluator.garbling.labels.toArray());
         }
     }
@@ -137,13 +139,14 @@ class CheatingGarblerTest {
     @Test
     void withoutAStrictMajorityThereIsNoOutput() {
         assertCaught(
-                duel -> duel.corrupt(duel.cut.evaluated().subList(0, 23), Fault.GARBAGE), "no output has a majority");
+                attack -> attack.corrupt(attack.cut.evaluated().subList(0, 23), Fault.GARBAGE),
+                "no output has a majority");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 7 * 16, -1})
     void differentNoncesAreCaughtBeforeTheEvaluatorOpens(int offset) {
-        Duel caught = assertCaught(duel -> duel.garbler.tap.flip(Steps.NONCES, 0, offset), "different nonces");
+        Attack caught = assertCaught(attack -> attack.garbler.tap.flip(Steps.NONCES, 0, offset), "different nonces");
         assertThat(caught.evaluator.tap.stepsSent())
                 .contains(Steps.NONCE.commitment())
                 .doesNotContain(Steps.NONCE.opening());
@@ -151,20 +154,21 @@ class CheatingGarblerTest {
 
     @Test
     void aFalseTokenIsCaughtBeforeTheEvaluatorOpens() {
-        Duel caught = assertCaught(duel -> duel.garbler.tap.flip(Steps.TOKENS, 44, 0), "does not open Φ");
+        Attack caught = assertCaught(attack -> attack.garbler.tap.flip(Steps.TOKENS, 44, 0), "does not open Φ");
         assertThat(caught.evaluator.tap.stepsSent()).doesNotContain(Steps.NONCE.opening());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"ss13/nonces", "ss13/tokens"})
     void hangingUpOnSeeingItsOutputLeavesTheEvaluatorItsOwn(@ById Step step) {
-        Duel duel = new Duel(saves);
-        duel.garbler.tap.replace(step, 0, message -> {
+        Attack attack = new Attack(saves);
+        attack.garbler.tap.replace(step, 0, message -> {
             throw new IllegalStateException("the garbler dislikes its output");
         });
-        Both<Bits, Bits> run = duel.run(HARMLESS_Y);
+        Both<Bits, Bits> run = attack.run(HARMLESS_Y);
         assertThat(run.first().failure()).hasMessageContaining("dislikes");
-        assertThat(run.second().get()).isEqualTo(Duel.bits(Duel.X & HARMLESS_Y).slice(Duel.BITS / 2, Duel.BITS / 2));
+        assertThat(run.second().get())
+                .isEqualTo(Attack.bits(Attack.X & HARMLESS_Y).slice(Attack.BITS / 2, Attack.BITS / 2));
     }
 
     @Test
@@ -172,11 +176,11 @@ class CheatingGarblerTest {
         for (int y : List.of(TRIGGERING_Y, HARMLESS_Y)) {
             int aborts = 0;
             for (int seed = 2; seed < 18; seed++) {
-                Duel duel = new Duel(saves, seed);
-                duel.garbler.tap.flip(Steps.EVALUATORS_INPUT, 5, duel.design.evaluatorsInputBytes() / 2);
-                Both<Bits, Bits> run = duel.run(y);
+                Attack attack = new Attack(saves, seed);
+                attack.garbler.tap.flip(Steps.EVALUATORS_INPUT, 5, attack.layout.evaluatorsInputBytes() / 2);
+                Both<Bits, Bits> run = attack.run(y);
                 if (run.second().failure() == null) {
-                    Duel.assertCorrect(run, y);
+                    Attack.assertCorrect(run, y);
                 } else {
                     run.second().assertCaughtCheating("does not open Ω");
                     aborts++;
@@ -187,13 +191,13 @@ class CheatingGarblerTest {
     }
 
     /** The same point of failure for both inputs. */
-    private Duel assertCaught(Consumer<Duel> script, String check) {
-        List<Duel> duels = new ArrayList<>();
+    private Attack assertCaught(Consumer<Attack> script, String check) {
+        List<Attack> duels = new ArrayList<>();
         for (int y : List.of(TRIGGERING_Y, HARMLESS_Y)) {
-            Duel duel = new Duel(saves);
-            script.accept(duel);
-            duel.run(y).second().assertCaughtCheating(check);
-            duels.add(duel);
+            Attack attack = new Attack(saves);
+            script.accept(attack);
+            attack.run(y).second().assertCaughtCheating(check);
+            duels.add(attack);
         }
         assertThat(duels.get(0).evaluator.messages())
                 .isEqualTo(duels.get(1).evaluator.messages());

@@ -5,7 +5,6 @@ import io.garblekit.garbling.Audit;
 import io.garblekit.garbling.Chunk;
 import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
-import io.garblekit.garbling.GarblingScheme;
 import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.Pass;
 import io.garblekit.garbling.TableStream;
@@ -28,7 +27,7 @@ import java.util.function.UnaryOperator;
  * The honest scheme, except for the faults that a script gives to chosen circuits. With one thread the garbler derives each
  * circuit's keys in order: once to commit, once to transfer, and then to garble.
  */
-final class CrookedGarbling implements GarblingScheme {
+final class CrookedGarbling extends HalfGates {
     enum Fault {
         NONE,
         /** Computes the other function, consistently. */
@@ -57,19 +56,18 @@ final class CrookedGarbling implements GarblingScheme {
     UnaryOperator<Bits> changeVote = UnaryOperator.identity();
 
     private final Toolkit toolkit;
-    private final GarblingScheme honest;
     private final int circuits;
     private final List<UUID> hashKeys = new ArrayList<>();
 
     CrookedGarbling(Toolkit toolkit, int circuits) {
+        super(toolkit);
         this.toolkit = toolkit;
-        this.honest = new HalfGates(toolkit);
         this.circuits = circuits;
     }
 
     @Override
     public GarblingKeys keys(Prg seeded, int inputBits, Arena arena) {
-        GarblingKeys keys = honest.keys(seeded, inputBits, arena);
+        GarblingKeys keys = super.keys(seeded, inputBits, arena);
         int round = hashKeys.size() / circuits;
         hashKeys.add(View.blockAt(keys.hashKey().toArray(), 0));
         deltas.put(numberOf(keys), keys.inputs().delta().toArray());
@@ -93,11 +91,10 @@ final class CrookedGarbling implements GarblingScheme {
         for (GarblingKeys keys : copies) {
             Fault fault = faultOf(keys);
             CompiledCircuit garbled = fault == Fault.OTHER_FUNCTION
-                    ? Duel.OTHER_FUNCTION.circuit().compiled()
+                    ? Attack.OTHER_FUNCTION.circuit().compiled()
                     : circuit;
             TableStream sink = (copy, offset, chunk) -> allTables.add(spoil(arena.copyOf(chunk), fault));
-            outputs.add(
-                    honest.garble(garbled, List.of(keys), sink, arena).get(0).zeros());
+            outputs.add(super.garble(garbled, List.of(keys), sink, arena).get(0).zeros());
         }
         return new Pass() {
             @Override
@@ -117,46 +114,26 @@ final class CrookedGarbling implements GarblingScheme {
     @Override
     public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
         copies.forEach(copy -> labels.add(copy.labels().toArray()));
-        return honest.startEvaluating(circuit, copies, arena);
+        return super.startEvaluating(circuit, copies, arena);
     }
 
     @Override
     public Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
         copies.forEach(copy -> labels.add(copy.inputs().zeros().toArray()));
-        return honest.startAuditing(circuit, copies, arena);
+        return super.startAuditing(circuit, copies, arena);
     }
 
     @Override
     public Bits decode(Buffer outputLabels, Bits decoding) {
         labels.add(outputLabels.toArray());
-        votes.add(honest.decode(outputLabels, decoding));
+        votes.add(super.decode(outputLabels, decoding));
         return changeVote.apply(votes.get(votes.size() - 1));
-    }
-
-    @Override
-    public List<Buffer> evaluate(CompiledCircuit circuit, List<GarbledInput> copies, TableStream source, Arena arena) {
-        return honest.evaluate(circuit, copies, source, arena);
-    }
-
-    @Override
-    public List<WireLabels> garble(CompiledCircuit circuit, List<GarblingKeys> copies, TableStream sink, Arena arena) {
-        return honest.garble(circuit, copies, sink, arena);
     }
 
     @Override
     public Buffer encode(WireLabels wires, Bits values, Arena arena) {
         encoded.add(values);
-        return honest.encode(wires, values, arena);
-    }
-
-    @Override
-    public Bits decoding(WireLabels outputs) {
-        return honest.decoding(outputs);
-    }
-
-    @Override
-    public boolean verify(CompiledCircuit circuit, GarblingKeys keys, TableStream source, Bits decoding) {
-        return honest.verify(circuit, keys, source, decoding);
+        return super.encode(wires, values, arena);
     }
 
     private int numberOf(GarblingKeys keys) {

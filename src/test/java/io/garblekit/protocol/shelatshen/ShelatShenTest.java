@@ -1,7 +1,7 @@
 package io.garblekit.protocol.shelatshen;
 
-import static io.garblekit.testing.Parties.EVALUATOR;
-import static io.garblekit.testing.Parties.GARBLER;
+import static io.garblekit.testing.Jobs.EVALUATOR;
+import static io.garblekit.testing.Jobs.GARBLER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,7 +23,8 @@ import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Fixtures;
-import io.garblekit.testing.Parties;
+import io.garblekit.testing.Jobs;
+import io.garblekit.testing.Match;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,7 @@ class ShelatShenTest {
     @CsvSource({"40, 0, 123, 45", "80, 0, 247, 93", "80, 256, 256, 101"})
     void theCircuitsAreTheFewestThatMeetTheBound(int security, int chosen, long circuits, long evaluated) {
         ShelatShen protocol = PROTOCOL.withSecurity(security);
-        Plan plan = Parties.job(chosen == 0 ? protocol : protocol.withCircuits(chosen), Fixtures.AES, EVALUATOR)
+        Plan plan = Jobs.job(chosen == 0 ? protocol : protocol.withCircuits(chosen), Fixtures.AES, EVALUATOR)
                 .plan(1000);
         assertThat(plan.parameters()).containsEntry("circuits", circuits).containsEntry("evaluated", evaluated);
         assertThat(plan.risks().values()).allMatch(log2 -> log2 <= -security);
@@ -56,10 +57,10 @@ class ShelatShenTest {
 
     @Test
     void tablesThatChangeOnceTheCutIsKnownAreCaught() {
-        Duel duel = new Duel(true);
-        duel.garbler.tap.flip(Steps.TABLES, 44, 40);
-        duel.run(Duel.HARMLESS_Y).second().assertCaughtCheating("do not match their digest");
-        assertThat(duel.evaluator.garbling.votes).isEmpty();
+        Attack attack = new Attack(true);
+        attack.garbler.tap.flip(Steps.TABLES, 44, 40);
+        attack.run(Attack.HARMLESS_Y).second().assertCaughtCheating("do not match their digest");
+        assertThat(attack.evaluator.garbling.votes).isEmpty();
     }
 
     /** AES has four chunks. The edit spoils the last of every circuit, so that the cut does not matter. */
@@ -70,13 +71,15 @@ class ShelatShenTest {
         "true, ss13/tables, 135, do not match their digest"
     })
     void theLastChunkIsCheckedAsTheFirstIs(boolean saves, @ById Step step, int firstSpoilt, String check) {
-        Parties parties = new Parties();
-        parties.garblersTap.replace(message -> List.of(
-                message.is(step) && message.occurrence() >= firstSpoilt
-                        ? message.with(new byte[message.bytes().length])
-                        : message));
+        Match parties = new Match(Jobs.PARTIES);
+        parties.side(0)
+                .tap
+                .replace(message -> List.of(
+                        message.is(step) && message.occurrence() >= firstSpoilt
+                                ? message.with(new byte[message.bytes().length])
+                                : message));
         parties.run(
-                        Parties.job(PROTOCOL.withBandwidthSaving(saves), Fixtures.AES, EVALUATOR),
+                        Jobs.job(PROTOCOL.withBandwidthSaving(saves), Fixtures.AES, EVALUATOR),
                         party -> party.compute(Values.of("key", new byte[16])),
                         party -> party.compute(Values.of("block", new byte[16])))
                 .second()
@@ -90,7 +93,7 @@ class ShelatShenTest {
         Circuit wide = builder.output(
                         "z", x.and(builder.unsigned("y", (1 << 20) + 1).bit(0)))
                 .build();
-        assertThatThrownBy(() -> Parties.job(PROTOCOL, wide, EVALUATOR).plan(1))
+        assertThatThrownBy(() -> Jobs.job(PROTOCOL, wide, EVALUATOR).plan(1))
                 .hasMessageContaining("at most 1048576 bits from the evaluator");
     }
 
@@ -100,11 +103,11 @@ class ShelatShenTest {
     void theWorkOnEachMessageIsTheSameForEveryCut(boolean saves) {
         List<List<String>> traces = new ArrayList<>();
         for (int seed : List.of(2, 3)) {
-            Duel duel = new Duel(saves, seed);
-            duel.evaluator.tap.listInto(duel.evaluator.work);
-            Duel.assertCorrect(duel.run(Duel.HARMLESS_Y), Duel.HARMLESS_Y);
-            List<String> trace = duel.evaluator.work;
-            String last = "< " + Steps.DECODING + ", " + Copy.decodingBytes(duel.design);
+            Attack attack = new Attack(saves, seed);
+            attack.evaluator.tap.listInto(attack.evaluator.work);
+            Attack.assertCorrect(attack.run(Attack.HARMLESS_Y), Attack.HARMLESS_Y);
+            List<String> trace = attack.evaluator.work;
+            String last = "< " + Steps.DECODING + ", " + Copy.decodingBytes(attack.layout);
             traces.add(trace.subList(0, trace.lastIndexOf(last) + 1));
         }
         assertThat(traces.get(0)).isNotEmpty().isEqualTo(traces.get(1));
@@ -112,7 +115,7 @@ class ShelatShenTest {
 
     @Test
     void roundsAndMemoryDoNotGrowWithTheGatesAndTheOptionHalvesTheBytes() {
-        Function<Protocol, Job> large = protocol -> Parties.job(protocol, Circuits.editDistance(400, 1), EVALUATOR);
+        Function<Protocol, Job> large = protocol -> Jobs.job(protocol, Circuits.editDistance(400, 1), EVALUATOR);
         Plan all = large.apply(PROTOCOL).plan(1);
         Plan saving = large.apply(PROTOCOL.withBandwidthSaving(true)).plan(1);
         assertThat(large.apply(PROTOCOL).circuit().compiled().ands()).isBetween(1_000_000L, 1_200_000L);
@@ -128,11 +131,11 @@ class ShelatShenTest {
         Coins coins = new Coins(1);
         byte[] key = coins.bytes(16);
         byte[] blocks = coins.bytes(8 * 16);
-        Parties parties = new Parties();
-        parties.garblersOptions = PartyOptions.defaults().withThreads(garblersThreads);
-        parties.evaluatorsOptions = PartyOptions.defaults().withThreads(evaluatorsThreads);
+        Match parties = new Match(Jobs.PARTIES);
+        parties.side(0).options = PartyOptions.defaults().withThreads(garblersThreads);
+        parties.side(1).options = PartyOptions.defaults().withThreads(evaluatorsThreads);
         Both<Outputs, Report> run = parties.run(
-                Parties.job(PROTOCOL.withBandwidthSaving(saves), Circuits.aes128Blocks(8), GARBLER),
+                Jobs.job(PROTOCOL.withBandwidthSaving(saves), Circuits.aes128Blocks(8), GARBLER),
                 party -> party.compute(Values.of("key", key)),
                 party -> {
                     party.compute(Values.of("blocks", blocks));
@@ -145,10 +148,10 @@ class ShelatShenTest {
     @Test
     void aPortableEvaluatorChecksANativeGarblerAtThePapersSetting() {
         Protocol paper = PROTOCOL.withSecurity(80).withCircuits(256).withEncoding(ShelatShen.Encoding.REED_SOLOMON);
-        Parties parties = new Parties();
-        parties.evaluatorsOptions = PartyOptions.defaults().withBackend(Backend.PORTABLE);
+        Match parties = new Match(Jobs.PARTIES);
+        parties.side(1).options = PartyOptions.defaults().withBackend(Backend.PORTABLE);
         Both<Outputs, Outputs> run = parties.run(
-                Parties.job(paper, Circuits.adder(32), GARBLER, EVALUATOR),
+                Jobs.job(paper, Circuits.adder(32), GARBLER, EVALUATOR),
                 party -> party.compute(Values.of("a", 1234)),
                 party -> party.compute(Values.of("b", 4321)));
         assertThat(List.of(run.first().get().number("sum"), run.second().get().number("sum")))

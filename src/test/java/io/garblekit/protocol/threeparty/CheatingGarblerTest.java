@@ -1,12 +1,12 @@
 package io.garblekit.protocol.threeparty;
 
-import static io.garblekit.protocol.threeparty.Match.EVALUATOR;
+import static io.garblekit.protocol.threeparty.Attack.EVALUATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.channel.Step;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.threeparty.Match.Mode;
+import io.garblekit.protocol.threeparty.Attack.Mode;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Outcome;
@@ -52,66 +52,67 @@ class CheatingGarblerTest {
     })
     void anyChangeToTheCommonMessageIsCaught(@ById Step step, int offset) {
         assertCaught(
-                match -> match.tap(cheater, EVALUATOR).flip(step, 0, offset), "differ in their " + step.description());
+                attack -> attack.tap(cheater, EVALUATOR).flip(step, 0, offset),
+                "differ in their " + step.description());
     }
 
     @Test
     void aFalseDigestIsCaught() {
-        Match honest = new Match(mode);
+        Attack honest = new Attack(mode);
         honest.assertAllCorrect();
         long digests = honest.tap(cheater, EVALUATOR).transcript().stream()
                 .filter(message -> message.is(Steps.DIGEST))
                 .count();
         assertThat(digests == 0).isEqualTo(mode == Mode.UNHASHED);
         for (int digest = 0; digest < digests; digest++) {
-            Match match = new Match(mode);
-            match.tap(cheater, EVALUATOR).flip(Steps.DIGEST, digest, 31);
-            match.run().get(EVALUATOR).assertCaughtCheating("the garblers differ");
+            Attack attack = new Attack(mode);
+            attack.tap(cheater, EVALUATOR).flip(Steps.DIGEST, digest, 31);
+            attack.run().get(EVALUATOR).assertCaughtCheating("the garblers differ");
         }
     }
 
     /** Whichever garbler lies about the seed, the two then garble from different ones. */
     @Test
     void anotherSeedIsCaught() {
-        assertCaught(match -> match.tap(0, 1).flip(Steps.SEED, 0, cheater), "the garblers differ");
+        assertCaught(attack -> attack.tap(0, 1).flip(Steps.SEED, 0, cheater), "the garblers differ");
     }
 
     /** The garbler opens, validly, the share that it would like to have been sent. */
     @Test
     void aFlippedShareIsCaught() {
-        assertCaught(match -> match.tap(EVALUATOR, cheater).flip(Steps.SHARES, 0, Long.BYTES + 1), ownOpenings());
+        assertCaught(attack -> attack.tap(EVALUATOR, cheater).flip(Steps.SHARES, 0, Long.BYTES + 1), ownOpenings());
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 8, 16, -32, -1})
     void aFalseLabelOrSaltIsCaught(int offset) {
-        assertCaught(match -> match.tap(cheater, EVALUATOR).flip(Steps.OPENINGS, 0, offset), ownOpenings());
+        assertCaught(attack -> attack.tap(cheater, EVALUATOR).flip(Steps.OPENINGS, 0, offset), ownOpenings());
     }
 
     @Test
     void aFalseContextStopsTheOtherGarblerBeforeItSendsAnything() {
-        Match match = new Match(mode);
-        match.tap(cheater, 1 - cheater).flip(Steps.CONTEXT, 1, 0);
-        match.run().get(1 - cheater).assertCaughtCheating("different contexts");
-        assertThat(match.tap(1 - cheater, EVALUATOR).stepsSent()).containsExactly(Steps.CONTEXT);
+        Attack attack = new Attack(mode);
+        attack.tap(cheater, 1 - cheater).flip(Steps.CONTEXT, 1, 0);
+        attack.run().get(1 - cheater).assertCaughtCheating("different contexts");
+        assertThat(attack.tap(1 - cheater, EVALUATOR).stepsSent()).containsExactly(Steps.CONTEXT);
     }
 
     @Test
     void aGarblerThatGaveTheOthersDifferentNoncesCannotFrameEither() {
-        Match match = new Match(mode);
+        Attack attack = new Attack(mode);
         // Its own context is made to please the evaluator, which then finds the honest garbler's different.
-        match.tap(1 - cheater, EVALUATOR).flip(Steps.CONTEXT, 0, 0);
-        match.run().get(EVALUATOR).assertCaughtCheating("different contexts");
+        attack.tap(1 - cheater, EVALUATOR).flip(Steps.CONTEXT, 0, 0);
+        attack.run().get(EVALUATOR).assertCaughtCheating("different contexts");
     }
 
     @Test
     void aShareTellsTheGarblerNothing() {
         List<byte[]> seen = new ArrayList<>();
-        Match match = new Match(mode);
-        match.inputs.set(EVALUATOR, 0);
-        match.executions = 8;
-        match.assertAllCorrect();
-        match.tap(cheater, EVALUATOR).transcript().stream()
+        Attack attack = new Attack(mode);
+        attack.inputs.set(EVALUATOR, 0);
+        attack.executions = 8;
+        attack.assertAllCorrect();
+        attack.tap(cheater, EVALUATOR).transcript().stream()
                 .filter(message -> message.is(Steps.SHARES))
                 .forEach(message -> seen.add(Arrays.copyOfRange(message.bytes(), Long.BYTES, Long.BYTES + 2)));
         assertThat(seen.stream().map(HexFormat.of()::formatHex)).hasSize(8).doesNotHaveDuplicates();
@@ -119,10 +120,10 @@ class CheatingGarblerTest {
                         .mapToInt(share -> BitSet.valueOf(share).cardinality())
                         .sum())
                 .isBetween(48, 80);
-        assertThat(match.tap(EVALUATOR, cheater).transcript())
+        assertThat(attack.tap(EVALUATOR, cheater).transcript())
                 .filteredOn(message -> message.is(Steps.OUTPUT_LABELS))
                 .hasSize(8)
-                .allMatch(message -> message.bytes().length == Match.BITS * Buffer.BLOCK);
+                .allMatch(message -> message.bytes().length == Attack.BITS * Buffer.BLOCK);
     }
 
     private String ownOpenings() {
@@ -130,17 +131,17 @@ class CheatingGarblerTest {
     }
 
     /** At the same point for every input of the evaluator, and nobody gets an output. */
-    private void assertCaught(Consumer<Match> script, String check) {
+    private void assertCaught(Consumer<Attack> script, String check) {
         List<List<String>> transcripts = new ArrayList<>();
         for (int input : List.of(0, 0xffff)) {
-            Match match = new Match(mode);
-            match.inputs.set(EVALUATOR, input);
-            script.accept(match);
-            List<Outcome<List<Bits>>> outcomes = match.run();
+            Attack attack = new Attack(mode);
+            attack.inputs.set(EVALUATOR, input);
+            script.accept(attack);
+            List<Outcome<List<Bits>>> outcomes = attack.run();
             outcomes.get(EVALUATOR).assertCaughtCheating(check);
             assertThat(outcomes.get(1 - cheater).failure()).isInstanceOf(PeerException.class);
-            assertThat(match.tap(EVALUATOR, cheater).stepsSent()).doesNotContain(Steps.OUTPUT_LABELS);
-            transcripts.add(match.tap(EVALUATOR, cheater).transcript().stream()
+            assertThat(attack.tap(EVALUATOR, cheater).stepsSent()).doesNotContain(Steps.OUTPUT_LABELS);
+            transcripts.add(attack.tap(EVALUATOR, cheater).transcript().stream()
                     .map(Wiretap.Message::outline)
                     .toList());
         }

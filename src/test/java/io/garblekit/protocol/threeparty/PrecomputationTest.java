@@ -1,6 +1,6 @@
 package io.garblekit.protocol.threeparty;
 
-import static io.garblekit.protocol.threeparty.Match.EVALUATOR;
+import static io.garblekit.protocol.threeparty.Attack.EVALUATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.channel.Step;
@@ -8,9 +8,9 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.protocol.TableMask;
 import io.garblekit.protocol.buckets.View;
-import io.garblekit.protocol.threeparty.Match.Mode;
+import io.garblekit.protocol.common.TableMask;
+import io.garblekit.protocol.threeparty.Attack.Mode;
 import io.garblekit.security.PeerException;
 import io.garblekit.testing.DeclaredSteps.ById;
 import io.garblekit.testing.Wiretap;
@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PrecomputationTest {
-    private final Match match = new Match(Mode.PRECOMPUTED);
+    private final Attack attack = new Attack(Mode.PRECOMPUTED);
 
     @ParameterizedTest
     @CsvSource({
@@ -43,25 +43,25 @@ class PrecomputationTest {
         "1, mrz15/fixed-wires, bytes for 'masked openings"
     })
     void everyMessageOfItsOwnIsChecked(int cheater, @ById Step step, String check) {
-        match.tap(cheater, EVALUATOR).flip(step, 0, 0);
-        match.run().get(EVALUATOR).assertCaughtCheating(check);
+        attack.tap(cheater, EVALUATOR).flip(step, 0, 0);
+        attack.run().get(EVALUATOR).assertCaughtCheating(check);
     }
 
     /** Otherwise only the garbler that was asked would remember the record, and a restore would make it forget. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void anEvaluatorThatAsksOneGarblerAloneGetsNoOpening(int asked) {
-        match.trio.timeout = Duration.ofSeconds(2);
-        match.tap(EVALUATOR, 1 - asked).fallSilentAt(Steps.SHARES, 0);
-        assertThat(match.run().get(asked).failure()).isInstanceOf(PeerException.class);
-        assertThat(match.tap(asked, 1 - asked).stepsSent()).contains(Steps.SPENT);
-        assertThat(match.tap(asked, EVALUATOR).stepsSent()).doesNotContain(Steps.KEY_PART, Steps.OPENINGS);
+        attack.match.timeout = Duration.ofSeconds(2);
+        attack.tap(EVALUATOR, 1 - asked).fallSilentAt(Steps.SHARES, 0);
+        assertThat(attack.run().get(asked).failure()).isInstanceOf(PeerException.class);
+        assertThat(attack.tap(asked, 1 - asked).stepsSent()).contains(Steps.SPENT);
+        assertThat(attack.tap(asked, EVALUATOR).stepsSent()).doesNotContain(Steps.KEY_PART, Steps.OPENINGS);
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void aGarblerThatNamesAnEarlierRecordAsSpentGetsNoOtherOpened(int cheater) {
-        Wiretap tap = match.tap(cheater, 1 - cheater);
+        Wiretap tap = attack.tap(cheater, 1 - cheater);
         tap.replace(
                 Steps.SPENT,
                 1,
@@ -69,18 +69,18 @@ class PrecomputationTest {
                         .filter(message -> message.sent() && message.is(Steps.SPENT))
                         .limit(1)
                         .toList());
-        match.run().get(1 - cheater).assertCaughtCheating("spent different records");
-        assertThat(match.tap(1 - cheater, EVALUATOR).transcript())
+        attack.run().get(1 - cheater).assertCaughtCheating("spent different records");
+        assertThat(attack.tap(1 - cheater, EVALUATOR).transcript())
                 .filteredOn(message -> message.is(Steps.KEY_PART))
                 .hasSize(1);
     }
 
     @Test
     void nothingThatGoesAheadIsUsableBeforeBothPartsOfTheKey() {
-        match.executions = 1;
-        match.assertAllCorrect();
+        attack.executions = 1;
+        attack.assertAllCorrect();
         Set<UUID> used = new HashSet<>();
-        match.evaluated.forEach(bytes ->
+        attack.evaluated.forEach(bytes ->
                 IntStream.range(0, bytes.length / 16).forEach(i -> used.add(View.blockAt(bytes, 16 * i))));
         for (int garbler : ThreeParty.GARBLERS) {
             assertThat(used).contains(firstBlock(garbler, Steps.OPENINGS));
@@ -88,11 +88,11 @@ class PrecomputationTest {
                     .doesNotContain(firstBlock(garbler, Steps.TABLES), firstBlock(garbler, Steps.EARLY_OPENINGS));
         }
         assertThat(Stream.of(0, 1)
-                        .map(garbler -> firstOf(match, garbler, Steps.DECODING)[0])
+                        .map(garbler -> firstOf(attack, garbler, Steps.DECODING)[0])
                         .toList())
                 .as("the soft-decoding bits, half from each garbler")
-                .isNotEqualTo(match.decoding);
-        Match streamed = new Match(Mode.STREAMED);
+                .isNotEqualTo(attack.decoding);
+        Attack streamed = new Attack(Mode.STREAMED);
         streamed.executions = 1;
         streamed.assertAllCorrect();
         assertThat(Stream.of(0, 1)
@@ -125,8 +125,9 @@ class PrecomputationTest {
     @ParameterizedTest
     @EnumSource
     void aFirstGarblerThatAlwaysPicksTheZeroSeedChangesNoOutput(Mode mode) {
-        Match lazy = new Match(mode);
-        IntStream.range(0, lazy.executions).forEach(unused -> lazy.coins.get(0).force(new byte[Buffer.BLOCK]));
+        Attack lazy = new Attack(mode);
+        IntStream.range(0, lazy.executions)
+                .forEach(unused -> lazy.match.side(0).coins.force(new byte[Buffer.BLOCK]));
         lazy.assertAllCorrect();
         assertThat(lazy.tap(0, 1).transcript())
                 .filteredOn(message -> message.is(Steps.SEED))
@@ -135,11 +136,11 @@ class PrecomputationTest {
     }
 
     private UUID firstBlock(int garbler, Step step) {
-        return View.blockAt(firstOf(match, garbler, step), 0);
+        return View.blockAt(firstOf(attack, garbler, step), 0);
     }
 
-    private static byte[] firstOf(Match match, int garbler, Step step) {
-        return match.tap(garbler, EVALUATOR).transcript().stream()
+    private static byte[] firstOf(Attack attack, int garbler, Step step) {
+        return attack.tap(garbler, EVALUATOR).transcript().stream()
                 .filter(message -> message.is(step))
                 .findFirst()
                 .orElseThrow()

@@ -21,8 +21,8 @@ import io.garblekit.testing.Both;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Http;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
-import io.garblekit.testing.Trio;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -88,8 +88,8 @@ class CredentialServiceTest {
                 .startsWith("1-")
                 .isEqualTo(fresh.second().get().epoch());
         assertThat(fresh.first().get().exportSecret()).isNotEqualTo(old);
-        assertThat(service.hosts.depots.statusOf("alice").supplies()).isEmpty();
-        List<Path> frontsOldPool = filesIn(service.hosts.depots.folderOf("carol"), ".batch");
+        assertThat(service.hosts.stores.statusOf("alice").supplies()).isEmpty();
+        List<Path> frontsOldPool = filesIn(service.hosts.stores.folderOf("carol"), ".batch");
 
         Deployment.KEY_SERVERS.forEach(service::start);
         service.assertEncryptsSoon();
@@ -99,7 +99,7 @@ class CredentialServiceTest {
     @Test
     void itRecoversByItselfWhenAnyOneServerIsRestarted() {
         service.startAll();
-        for (String party : Trio.NAMES) {
+        for (String party : Match.NAMES) {
             service.hosts.stop(party);
             assertThatThrownBy(() -> service.client.encrypt("ada", HASH))
                     .isInstanceOfSatisfying(
@@ -232,7 +232,7 @@ class CredentialServiceTest {
 
     @Test
     void beyondLoopbackItNeedsTlsAndOnlyItsOwnJobIsServed() {
-        try (Store store = service.hosts.depots.open("carol");
+        try (Store store = service.hosts.stores.open("carol");
                 Network network = new InMemoryNetwork()) {
             PartyOptions options = PartyOptions.defaults().withStore(store);
             Path folder = service.shareOf("alice").getParent();

@@ -13,8 +13,8 @@ import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Hosts;
 import io.garblekit.testing.Http;
 import io.garblekit.testing.Loopback;
+import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
-import io.garblekit.testing.Trio;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -47,7 +47,7 @@ final class Deployment implements AutoCloseable {
 
     Deployment(Path folder) {
         this.folder = folder;
-        this.hosts = new Hosts(folder, Trio.NAMES);
+        this.hosts = new Hosts(folder, Match.NAMES);
         KEY_SERVERS.forEach(party -> Share.generate(shareOf(party)));
         this.key = presentKey();
         this.token = Callers.add(folder.resolve("callers"), "login");
@@ -79,7 +79,7 @@ final class Deployment implements AutoCloseable {
     }
 
     void startAll() {
-        Trio.NAMES.forEach(this::start);
+        Match.NAMES.forEach(this::start);
         soon().until(front::isReady);
     }
 

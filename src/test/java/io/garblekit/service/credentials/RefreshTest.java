@@ -46,8 +46,9 @@ class RefreshTest {
                 // Twice, since the repair can crash too.
                 crashAt(victim, message);
                 crashAt(victim.equals("alice") ? "bob" : "alice", message);
-                pendingSeen.add(
-                        ShareFile.read(service.shareOf(victim)).pending().isPresent());
+                pendingSeen.add(Share.FileContents.read(service.shareOf(victim))
+                        .pending()
+                        .isPresent());
                 service.hosts.taps.clear();
                 Both<Share, Share> fresh = service.refresh();
                 assertThat(fresh.first().get().epoch())
@@ -63,7 +64,7 @@ class RefreshTest {
         byte[] old = Share.read(service.shareOf("alice")).exportSecret();
         service.hosts.taps.put("bob", () -> new Wiretap().flip(Refresh.STORED, 0, 0));
         service.refresh().first().assertCaughtCheating("a share of another epoch");
-        assertThat(ShareFile.read(service.shareOf("alice")).current().exportSecret())
+        assertThat(Share.FileContents.read(service.shareOf("alice")).current().exportSecret())
                 .isEqualTo(old);
         assertThatThrownBy(() -> service.start("alice")).hasMessageContaining("was interrupted");
     }

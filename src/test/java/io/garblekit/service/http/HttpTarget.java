@@ -39,7 +39,7 @@ public final class HttpTarget {
                 STATUS.matcher(replies).results().map(found -> found.group(1)).toList();
         assertThat(statuses).isSubsetOf("100", "200", "400", "413", "417");
         assertThat(statuses).filteredOn("200"::equals).hasSameSizeAs(calls);
-        assertThat(calls).allMatch(call -> call.body().length <= HttpServer.MAX_BODY_BYTES);
+        assertThat(calls).allMatch(call -> call.body().length <= Exchanges.MAX_BODY_BYTES);
         assertThat(buffers.metric().usedHeapMemory() + buffers.metric().usedDirectMemory())
                 .isZero();
         assertThat(input.length == 0 || bytes.refCnt() == 0).as("released").isTrue();

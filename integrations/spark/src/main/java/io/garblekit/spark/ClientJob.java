@@ -2,18 +2,15 @@ package io.garblekit.spark;
 
 import io.garblekit.Job;
 import io.garblekit.Values;
-import io.garblekit.Visit;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.circuit.Port;
-import io.garblekit.circuit.TextFiles;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.ValueText;
+import io.garblekit.engine.serving.ServerSession;
+import io.garblekit.io.TextFiles;
 import io.garblekit.security.InvalidInputException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +27,7 @@ record ClientJob(Settings settings, Job job, String party, String server) {
             throw new InvalidInputException("Spark runs jobs of two parties, and this one has " + parties.size());
         }
         String server = parties.get(1 - parties.indexOf(PartyNames.requireAmong(parties, party)));
-        new NetworkConfig(settings).requireDials(Visit.clientOf(job, server), server);
+        new NetworkConfig(settings).requireDials(ServerSession.clientOf(job.compiled(), server), server);
         return new ClientJob(settings, job, party, server);
     }
 
@@ -62,12 +59,9 @@ record ClientJob(Settings settings, Job job, String party, String server) {
         Values values = Values.none();
         for (Map.Entry<String, String> file : files.entrySet()) {
             String name = file.getKey();
-            Path path = locate(file.getValue());
-            try (InputStream in = Files.newInputStream(path)) {
-                values = values.and(name, ValueText.parse(input(name), TextFiles.read(in, ValueText.MAX_FILE_BYTES)));
-            } catch (IOException e) {
-                throw InvalidInputException.cannot("read the input " + name + " from", path, e);
-            }
+            String text =
+                    TextFiles.read(locate(file.getValue()), "the input " + name + " from", ValueText.MAX_FILE_BYTES);
+            values = values.and(name, ValueText.parse(input(name), text));
         }
         return values;
     }

@@ -1,6 +1,6 @@
 package io.garblekit.spark;
 
-import io.garblekit.protocol.HangUps;
+import io.garblekit.protocol.spi.HangUps;
 import io.garblekit.security.InvalidInputException;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,0 +1,77 @@
+package io.garblekit.bench;
+
+import io.garblekit.circuit.Segment;
+import io.garblekit.kernel.CipherKernel;
+import io.garblekit.kernel.GateKernel;
+import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.LegoKernel;
+import io.garblekit.memory.Buffer;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts the AES blocks that a party's calls cannot do without. Key schedules are not counted. */
+record CountingKernel(Kernel kernel, LongAdder aesBlocks) implements GateKernel, CipherKernel, LegoKernel {
+    private static final int HASHES_TO_GARBLE = 4;
+    private static final int HASHES_TO_EVALUATE = 2;
+
+    Kernel asKernel() {
+        return new Kernel(kernel.name(), kernel.isNative(), this, this, kernel.linear(), this);
+    }
+
+    @Override
+    public void garble(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        aesBlocks.add(HASHES_TO_GARBLE * segment.ands() * blocks(keys));
+        kernel.gates().garble(segment, labels, keys, firstGroup, tables, offset);
+    }
+
+    @Override
+    public void evaluate(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        aesBlocks.add(HASHES_TO_EVALUATE * segment.ands() * blocks(keys));
+        kernel.gates().evaluate(segment, labels, keys, firstGroup, tables, offset);
+    }
+
+    @Override
+    public void audit(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        aesBlocks.add(HASHES_TO_GARBLE * segment.ands() * blocks(keys));
+        kernel.gates().audit(segment, labels, keys, firstGroup, tables, offset);
+    }
+
+    @Override
+    public void aesCtr(Buffer keys, long nonce, long counter, Buffer data) {
+        aesBlocks.add(blocks(data));
+        kernel.ciphers().aesCtr(keys, nonce, counter, data);
+    }
+
+    @Override
+    public void hashRows(Buffer key, Buffer rows, long firstIndex, Buffer bits, Buffer out) {
+        aesBlocks.add(blocks(rows) + blocks(out));
+        kernel.ciphers().hashRows(key, rows, firstIndex, bits, out);
+    }
+
+    @Override
+    public void hashUnderKeys(Buffer keys, Buffer blocks) {
+        aesBlocks.add(blocks(blocks));
+        kernel.lego().hashUnderKeys(keys, blocks);
+    }
+
+    @Override
+    public void evaluateBuckets(
+            Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
+        // Every gate's result meets every authenticator.
+        aesBlocks.add(segment.ands() * size * (HASHES_TO_EVALUATE + size - 1));
+        kernel.lego().evaluateBuckets(segment, size, labels, buckets, solders, delta);
+    }
+
+    @Override
+    public void sha256(byte[] prefix, long firstIndex, long indexStep, Buffer messages, Buffer digests) {
+        kernel.ciphers().sha256(prefix, firstIndex, indexStep, messages, digests);
+    }
+
+    @Override
+    public void solder(Segment segment, int itemBlocks, Buffer slots, Buffer heads, Buffer solders) {
+        kernel.lego().solder(segment, itemBlocks, slots, heads, solders);
+    }
+
+    private static long blocks(Buffer bytes) {
+        return bytes.size() / Buffer.BLOCK;
+    }
+}

@@ -1,0 +1,119 @@
+package io.garblekit.bench;
+
+import io.garblekit.Job;
+import io.garblekit.Protocols;
+import io.garblekit.config.JobConfig;
+import io.garblekit.config.OtConfig;
+import io.garblekit.config.Settings;
+import io.garblekit.primitive.Toolkit;
+import io.garblekit.program.Terminal;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.service.credentials.CredentialJob;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * All benchmarks, by their names.
+ *
+ * @param usual gives the user's settings, with a circuit for the case that they name none
+ * @param namesProtocol whether the user has chosen a protocol, so that no other is measured
+ */
+public record Suite(
+        Testbed testbed,
+        Function<String, Settings> usual,
+        boolean namesProtocol,
+        Sizes sizes,
+        Toolkit toolkit,
+        Terminal terminal) {
+    private static final List<String> PROTOCOLS =
+            Protocols.all().stream().map(Protocol::name).toList();
+
+    public static final List<String> ALL = Stream.concat(Stream.of("floors", "garbling", "ot"), PROTOCOLS.stream())
+            .toList();
+
+    /** Those that can run over a link of the user's choice. */
+    public static final List<String> OVER_A_LINK = Stream.concat(
+                    PROTOCOLS.stream(), Stream.of("setup", "latency", "scaling"))
+            .toList();
+
+    private static final List<String> ON_REQUEST =
+            List.of("setup", "latency", "scaling", "store", "credentials", "soak", "rows");
+
+    public static final List<String> NAMES = Stream.of(
+                    ALL, ON_REQUEST, PaperFigures.NAMES, LegoTables.NAMES, ThreePartyTables.NAMES)
+            .flatMap(List::stream)
+            .toList();
+
+    /** How much work the benchmarks do, as the flags of the same names say. */
+    public record Sizes(int executions, int batches, int requests, int clients, int rows) {}
+
+    /** Returns the benchmarks that one of the {@link #NAMES} stands for. */
+    public List<Benchmark> benchmarks(String name) {
+        Settings settings = usual.apply("aes128");
+        Job job = JobConfig.job(settings);
+        if (name.equals("store")) {
+            return forEach(StoreBenchmark.PROTOCOLS, job, own -> new StoreBenchmark(own, sizes.executions()));
+        }
+        if (name.equals("setup")) {
+            return forEach(List.of("yao"), job, own -> new SetUpBenchmark(testbed, own));
+        }
+        if (name.equals("scaling")) {
+            String protocol = job.protocol().name();
+            // It has no sizes.batches(), and one execution of its circuit takes seconds.
+            return ScalingBenchmark.rows(
+                    testbed, settingsOf(protocol), protocol.equals("shelat-shen") ? 1 : sizes.executions());
+        }
+        if (name.equals("latency")) {
+            return forEach(
+                    LatencyBenchmark.PROTOCOLS, job, own -> new LatencyBenchmark(testbed, own, sizes.executions()));
+        }
+        if (name.equals("ot")) {
+            return OtConfig.chosenOrUsable(settings).entrySet().stream()
+                    .<Benchmark>map(provider -> new OtBenchmark(provider.getKey(), provider.getValue(), toolkit))
+                    .toList();
+        }
+        if (LegoTables.NAMES.contains(name)) {
+            return LegoTables.rows(name, testbed, settings, sizes.executions());
+        }
+        if (ThreePartyTables.NAMES.contains(name)) {
+            return ThreePartyTables.rows(name, settings, sizes.executions());
+        }
+        if (PaperFigures.NAMES.contains(name)) {
+            return new PaperFigures(testbed, settings, sizes.executions(), terminal.err()::println).rows(name);
+        }
+        return List.of(
+                switch (name) {
+                    case "floors" -> () -> Floors.measure(toolkit, settings).figures();
+                    case "garbling" ->
+                        new GarblingBenchmark(toolkit, job.circuit().compiled());
+                    case "credentials" -> new LoneClientBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT));
+                    case "soak" ->
+                        new SoakBenchmark(
+                                settingsOf("three-party", CredentialJob.CIRCUIT), sizes.requests(), sizes.clients());
+                    case "rows" -> new RowsBenchmark(sizes.rows());
+                    default ->
+                        new ProtocolBenchmark(testbed, settingsOf(name), toolkit, sizes.executions(), sizes.batches());
+                });
+    }
+
+    /** For each of these protocols, unless the user names one. */
+    private List<Benchmark> forEach(List<String> protocols, Job job, Function<Settings, Benchmark> benchmark) {
+        return (namesProtocol ? List.of(job.protocol().name()) : protocols)
+                .stream().map(this::settingsOf).map(benchmark).toList();
+    }
+
+    private Settings settingsOf(String protocol) {
+        return settingsOf(
+                protocol,
+                switch (protocol) {
+                    case "shelat-shen" -> ProtocolBenchmark.STREAMED_CIRCUIT;
+                    case "three-party" -> "aes128-split";
+                    default -> "aes128";
+                });
+    }
+
+    private Settings settingsOf(String protocol, String usualCircuit) {
+        return usual.apply(usualCircuit).with("protocol", protocol, "bench");
+    }
+}

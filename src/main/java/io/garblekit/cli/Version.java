@@ -1,0 +1,16 @@
+package io.garblekit.cli;
+
+import java.util.Objects;
+import picocli.CommandLine;
+
+/** The version that the jar names. */
+final class Version implements CommandLine.IVersionProvider {
+    static String number() {
+        return Objects.requireNonNullElse(Version.class.getPackage().getImplementationVersion(), "(unpackaged)");
+    }
+
+    @Override
+    public String[] getVersion() {
+        return new String[] {"garblekit " + number()};
+    }
+}

@@ -1,0 +1,32 @@
+package io.garblekit.protocol.buckets;
+
+import io.garblekit.cutandchoose.Cut;
+import io.garblekit.cutandchoose.CutSizes;
+import io.garblekit.kernel.GateKernel;
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.spi.Workers;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** All the circuits of one shape in a batch. */
+public record CircuitSet(Shape shape, Domain batch, CutSizes sizes) {
+    /** How many sets of circuits are garbled together. */
+    public int tasks() {
+        return Workers.laneTasks(sizes.circuits());
+    }
+
+    public List<Copy> copies(int... indexes) {
+        return Copy.of(batch, shape, indexes);
+    }
+
+    /** The evaluator's cut and buckets. */
+    public Cut cut(Buffer seed) {
+        return Cut.draw(sizes, batch.child(shape.name() + " cut"), seed);
+    }
+
+    List<Copy> copiesOfTask(int task) {
+        int end = Math.min(sizes.circuits(), (task + 1) * GateKernel.LANES);
+        return copies(IntStream.range(task * GateKernel.LANES, end).toArray());
+    }
+}

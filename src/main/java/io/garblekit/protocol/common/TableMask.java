@@ -1,0 +1,32 @@
+package io.garblekit.protocol.common;
+
+import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Prg;
+
+/**
+ * Hides a prepared circuit until its key is released with the last input label, which makes the garbling adaptively secure
+ * (Figure 9 of Rindal and Rosulek, 2016). Applying it twice removes it.
+ */
+public record TableMask(Prg streams) {
+    /** For a circuit that leaves only once all inputs are fixed. */
+    public static final TableMask NONE = new TableMask((stream, offset, data) -> {});
+
+    private static final int TABLES = 0;
+    private static final int DECODING = 1;
+    private static final int OPENINGS = 2;
+
+    public Buffer applyToTables(long offset, Buffer chunk) {
+        streams.xorInto(TABLES, offset, chunk);
+        return chunk;
+    }
+
+    public Buffer applyToDecoding(Buffer decoding) {
+        streams.xorInto(DECODING, 0, decoding);
+        return decoding;
+    }
+
+    public Buffer applyToOpenings(int garbler, Buffer openings) {
+        streams.xorInto(OPENINGS + garbler, 0, openings);
+        return openings;
+    }
+}

@@ -1,0 +1,26 @@
+package io.garblekit.protocol.dualex;
+
+import io.garblekit.protocol.buckets.ReceivedBundles;
+import io.garblekit.protocol.buckets.SentBundles;
+import io.garblekit.protocol.spi.Environment;
+
+/** What a party holds for every circuit of a batch, until that circuit is checked or dealt to a bucket. */
+record UncutCircuits(SentBundles sent, ReceivedBundles received, SentOts sentOts, ReceivedOts receivedOts)
+        implements AutoCloseable {
+    static UncutCircuits create(Environment environment, Batch batch) {
+        SentBundles sent = new SentBundles(environment, batch.own());
+        return new UncutCircuits(
+                sent,
+                new ReceivedBundles(environment, batch.peers()),
+                new SentOts(environment, batch),
+                new ReceivedOts(environment, batch, sent));
+    }
+
+    @Override
+    public void close() {
+        sent.close();
+        received.close();
+        sentOts.close();
+        receivedOts.close();
+    }
+}

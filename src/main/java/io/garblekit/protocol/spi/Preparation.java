@@ -1,0 +1,17 @@
+package io.garblekit.protocol.spi;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Work that needs no inputs, and publishes records. A session returns it undone, and the engine then runs it.
+ *
+ * @param terms what the parties compare before the work, so that different calls are named as a mistake
+ */
+public record Preparation(Phase phase, List<Map.Entry<String, Object>> terms, Runnable work) {
+    /** Returns the preparation of one batch of executions. */
+    public static Preparation ofBatch(int executions, Runnable work) {
+        return new Preparation(
+                Phase.OFFLINE, List.of(Map.entry("call", "preprocess"), Map.entry("executions", executions)), work);
+    }
+}

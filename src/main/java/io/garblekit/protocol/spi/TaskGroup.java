@@ -1,0 +1,114 @@
+package io.garblekit.protocol.spi;
+
+import io.garblekit.security.CheatingException;
+import io.garblekit.security.PeerException;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Hands numbered tasks, in order, to whichever threads come, and stops them all at the first failure. */
+final class TaskGroup {
+    private static final int NO_TASK = -1;
+
+    private final int count;
+    private final IntConsumer task;
+
+    // Guarded by this.
+    private final Set<Thread> running = new HashSet<>();
+    private final Set<Thread> stopped = new HashSet<>();
+    private final BitSet busySubstreams = new BitSet();
+    private int next;
+    private @Nullable Throwable failure;
+
+    TaskGroup(int count, IntConsumer task) {
+        this.count = count;
+        this.task = task;
+    }
+
+    /** A thread that comes after the end finds nothing to do. */
+    void work() {
+        try {
+            for (int index = claimAfter(NO_TASK); index != NO_TASK; index = claimAfter(index)) {
+                task.accept(index);
+            }
+        } catch (InterruptedException e) {
+            fail(PeerException.interrupted(e));
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        } finally {
+            leave();
+        }
+    }
+
+    synchronized void fail(Throwable cause) {
+        if (failure == null || weightOf(cause) > weightOf(failure)) {
+            failure = cause;
+        }
+        for (Thread thread : running) {
+            if (!thread.equals(Thread.currentThread()) && (stopped.contains(thread) || !thread.isInterrupted())) {
+                stopped.add(thread);
+                thread.interrupt();
+            }
+        }
+    }
+
+    /** For a thread that has worked, so that no task is left unclaimed. */
+    synchronized void await() {
+        InterruptedException interruption = null;
+        while (!running.isEmpty()) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interruption = e;
+                fail(new PeerException("interrupted", e));
+            }
+        }
+        if (interruption != null) {
+            Thread.currentThread().interrupt();
+        }
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure != null) {
+            throw (RuntimeException) failure;
+        }
+    }
+
+    private synchronized int claimAfter(int finished) throws InterruptedException {
+        if (finished == NO_TASK) {
+            running.add(Thread.currentThread());
+        } else {
+            busySubstreams.clear(finished % Workers.MAX_THREADS);
+            if ((next - finished) % Workers.MAX_THREADS == 0) {
+                notifyAll();
+            }
+        }
+        while (failure == null && next < count && busySubstreams.get(next % Workers.MAX_THREADS)) {
+            wait();
+        }
+        if (failure != null || next == count) {
+            return NO_TASK;
+        }
+        busySubstreams.set(next % Workers.MAX_THREADS);
+        return next++;
+    }
+
+    /** A failing task ends what the others use, and they may report that first. Cheating must never go unheard. */
+    private static int weightOf(Throwable failure) {
+        if (failure instanceof CheatingException) {
+            return 2;
+        }
+        return failure instanceof PeerException ? 0 : 1;
+    }
+
+    /** The threads are the caller's or an executor's, so the round takes back its own interruptions. */
+    private synchronized void leave() {
+        running.remove(Thread.currentThread());
+        if (stopped.remove(Thread.currentThread())) {
+            Thread.interrupted();
+        }
+        notifyAll();
+    }
+}

@@ -1,0 +1,42 @@
+package io.garblekit.service;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Counts a server's running requests, and lets no more start once it is shut. */
+final class RunningRequests {
+    private int running;
+    private boolean shut;
+
+    /** A request that comes too late is held until its thread is stopped: ending its connection now would end others too. */
+    synchronized void enter() throws InterruptedException {
+        while (shut) {
+            wait();
+        }
+        running++;
+    }
+
+    synchronized void leave() {
+        if (--running == 0 && shut) {
+            notifyAll();
+        }
+    }
+
+    synchronized boolean isOpen() {
+        return !shut;
+    }
+
+    /** Returns whether all running requests ended in time. */
+    synchronized boolean shutAndAwait(Duration limit) {
+        shut = true;
+        long deadline = System.nanoTime() + limit.toNanos();
+        try {
+            while (running > 0 && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return running == 0;
+    }
+}
