@@ -111,6 +111,11 @@ class Call {
 
 }  // namespace
 
+// Declares a method of Natives. Each takes the chosen processor features, and then its own arguments.
+#define KERNEL_ENTRY(name, ...)                                                                          \
+    JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_##name(JNIEnv* env, jclass /*type*/, \
+                                                                           jint features, __VA_ARGS__)
+
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
     JNIEnv* env = nullptr;
     if (vm->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_8) != JNI_OK) {
@@ -138,11 +143,8 @@ JNIEXPORT jint JNICALL Java_io_garblekit_kernel_jni_Natives_features(JNIEnv* /*e
     return supported_features;
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_runSegment(JNIEnv* env, jclass /*type*/, jint features,
-                                                                           jint mode, jobject code_buffer,
-                                                                           jobject label_buffer, jobject key_buffer,
-                                                                           jlong first_key, jobject table_buffer,
-                                                                           jint table_offset) {
+KERNEL_ENTRY(runSegment, jint mode, jobject code_buffer, jobject label_buffer, jobject key_buffer, jlong first_key,
+             jobject table_buffer, jint table_offset) {
     Call call(env, features);
     const Span code = call.direct_span(code_buffer);
     const Span labels = call.span(label_buffer);
@@ -167,9 +169,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_runSegment(JNIEn
     return call.run([&] { call.require(loop(run)); });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_aesCtr(JNIEnv* env, jclass /*type*/, jint features,
-                                                                       jobject key_buffer, jlong nonce, jlong counter,
-                                                                       jobject data_buffer) {
+KERNEL_ENTRY(aesCtr, jobject key_buffer, jlong nonce, jlong counter, jobject data_buffer) {
     Call call(env, features);
     const Span keys = call.span(key_buffer);
     const Span data = call.span(data_buffer);
@@ -183,10 +183,8 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_aesCtr(JNIEnv* e
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_sha256(JNIEnv* env, jclass /*type*/, jint features,
-                                                                       jbyteArray prefix_array, jlong first_index,
-                                                                       jlong index_step, jobject message_buffer,
-                                                                       jobject digest_buffer) {
+KERNEL_ENTRY(sha256, jbyteArray prefix_array, jlong first_index, jlong index_step, jobject message_buffer,
+             jobject digest_buffer) {
     Call call(env, features);
     const Span messages = call.span(message_buffer);
     const Span digests = call.span(digest_buffer);
@@ -202,10 +200,8 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_sha256(JNIEnv* e
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_hashRows(JNIEnv* env, jclass /*type*/, jint features,
-                                                                         jobject key_buffer, jobject row_buffer,
-                                                                         jlong first_index, jobject bit_buffer,
-                                                                         jobject out_buffer) {
+KERNEL_ENTRY(hashRows, jobject key_buffer, jobject row_buffer, jlong first_index, jobject bit_buffer,
+             jobject out_buffer) {
     Call call(env, features);
     const Span key = call.span(key_buffer);
     const Span rows = call.span(row_buffer);
@@ -220,9 +216,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_hashRows(JNIEnv*
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_transpose(JNIEnv* env, jclass /*type*/, jint features,
-                                                                          jobject in_buffer, jint row_count,
-                                                                          jobject out_buffer) {
+KERNEL_ENTRY(transpose, jobject in_buffer, jint row_count, jobject out_buffer) {
     Call call(env, features);
     const Span in = call.span(in_buffer);
     const Span out = call.span(out_buffer);
@@ -232,10 +226,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_transpose(JNIEnv
     return call.run([&] { call.kernels().transpose(in.data, rows, row_bytes, out.data); });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_gf128Sums(JNIEnv* env, jclass /*type*/, jint features,
-                                                                          jobject matrix_buffer,
-                                                                          jobject coefficient_buffer,
-                                                                          jobject sum_buffer) {
+KERNEL_ENTRY(gf128Sums, jobject matrix_buffer, jobject coefficient_buffer, jobject sum_buffer) {
     Call call(env, features);
     const Span matrix = call.span(matrix_buffer);
     const Span coefficients = call.span(coefficient_buffer);
@@ -251,8 +242,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_gf128Sums(JNIEnv
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xor(JNIEnv* env, jclass /*type*/, jint features,
-                                                                    jobject target_buffer, jobject source_buffer) {
+KERNEL_ENTRY(xor, jobject target_buffer, jobject source_buffer) {
     Call call(env, features);
     const Span target = call.span(target_buffer);
     const Span source = call.span(source_buffer);
@@ -260,9 +250,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xor(JNIEnv* env,
     return call.run([&] { call.kernels().xor_into(target.data, source.data, target.size); });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xorWhere(JNIEnv* env, jclass /*type*/, jint features,
-                                                                         jobject target_buffer, jobject source_buffer,
-                                                                         jobject bit_buffer, jint item_count) {
+KERNEL_ENTRY(xorWhere, jobject target_buffer, jobject source_buffer, jobject bit_buffer, jint item_count) {
     Call call(env, features);
     const Span target = call.span(target_buffer);
     const Span source = call.span(source_buffer);
@@ -276,10 +264,8 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xorWhere(JNIEnv*
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_solder(JNIEnv* env, jclass /*type*/, jint features,
-                                                                       jobject code_buffer, jint block_count,
-                                                                       jobject slot_buffer, jobject head_buffer,
-                                                                       jobject solder_buffer) {
+KERNEL_ENTRY(solder, jobject code_buffer, jint block_count, jobject slot_buffer, jobject head_buffer,
+             jobject solder_buffer) {
     Call call(env, features);
     const Span code = call.direct_span(code_buffer);
     const Span slots = call.span(slot_buffer);
@@ -297,9 +283,8 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_solder(JNIEnv* e
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_evaluateBuckets(
-    JNIEnv* env, jclass /*type*/, jint features, jobject code_buffer, jint bucket_size, jobject label_buffer,
-    jobject bucket_buffer, jobject solder_buffer, jobject delta_buffer) {
+KERNEL_ENTRY(evaluateBuckets, jobject code_buffer, jint bucket_size, jobject label_buffer, jobject bucket_buffer,
+             jobject solder_buffer, jobject delta_buffer) {
     Call call(env, features);
     const Span code = call.direct_span(code_buffer);
     const Span labels = call.span(label_buffer);
@@ -318,10 +303,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_evaluateBuckets(
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xorGathered(JNIEnv* env, jclass /*type*/, jint features,
-                                                                            jobject target_buffer,
-                                                                            jobject source_buffer,
-                                                                            jobject index_buffer) {
+KERNEL_ENTRY(xorGathered, jobject target_buffer, jobject source_buffer, jobject index_buffer) {
     Call call(env, features);
     const Span target = call.span(target_buffer);
     const Span source = call.span(source_buffer);
@@ -335,10 +317,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_xorGathered(JNIE
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_multiplyRows(JNIEnv* env, jclass /*type*/,
-                                                                             jint features, jobject matrix_buffer,
-                                                                             jobject in_buffer, jint row_count,
-                                                                             jobject out_buffer) {
+KERNEL_ENTRY(multiplyRows, jobject matrix_buffer, jobject in_buffer, jint row_count, jobject out_buffer) {
     Call call(env, features);
     const Span matrix = call.span(matrix_buffer);
     const Span in = call.span(in_buffer);
@@ -355,9 +334,7 @@ JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_multiplyRows(JNI
     });
 }
 
-JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_hashUnderKeys(JNIEnv* env, jclass /*type*/,
-                                                                              jint features, jobject key_buffer,
-                                                                              jobject block_buffer) {
+KERNEL_ENTRY(hashUnderKeys, jobject key_buffer, jobject block_buffer) {
     Call call(env, features);
     const Span keys = call.span(key_buffer);
     const Span blocks = call.span(block_buffer);

@@ -6,6 +6,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.garblekit.annotation.Internal;
+import io.garblekit.protocol.BucketedProtocol;
+import io.garblekit.protocol.Protocol;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
@@ -60,13 +63,25 @@ class PublicSurfaceTest {
         return Stream.<Member[]>of(type.getDeclaredConstructors(), type.getDeclaredMethods(), type.getDeclaredFields())
                 .flatMap(Stream::of)
                 .filter(member -> isVisible(member.getModifiers()) && !member.isSynthetic())
-                .filter(member -> !((AnnotatedElement) member).isAnnotationPresent(Internal.class))
+                .filter(member ->
+                        !((AnnotatedElement) member).isAnnotationPresent(Internal.class) && !overridesInternal(member))
                 .filter(member -> !List.of("toString", "hashCode", "equals").contains(member.getName()))
                 .map(member -> member instanceof Field field
                         ? field.toGenericString()
                         : ((Executable) member).toGenericString())
                 .map(line -> "  " + line.replaceAll("\\b(public|final|synchronized|default) ", ""))
                 .sorted();
+    }
+
+    private static boolean overridesInternal(Member member) {
+        Class<?> owner = member.getDeclaringClass();
+        return Stream.of(ProtocolDescriptor.class, BucketedProtocol.class)
+                .filter(parent -> parent != owner && parent.isAssignableFrom(owner))
+                .flatMap(parent -> Stream.of(parent.getDeclaredMethods()))
+                .filter(method -> !isApi(method.getDeclaringClass()) || method.isAnnotationPresent(Internal.class))
+                .filter(method -> Stream.of(Protocol.class.getMethods())
+                        .noneMatch(api -> api.getName().equals(method.getName())))
+                .anyMatch(method -> method.getName().equals(member.getName()));
     }
 
     private static boolean isApi(Class<?> type) {

@@ -1,17 +1,14 @@
 package io.garblekit.bench;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.channel.Network;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.commitment.XorCommitments;
 import io.garblekit.config.JobConfig;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtExtensions;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.program.AllParties;
 import io.garblekit.program.Terminal;
 import java.util.List;
 
@@ -24,7 +21,7 @@ record CommitmentBenchmark(Settings settings, int count) implements Benchmark {
 
     @Override
     public Figures runOnce() {
-        List<Timed> sides = AllParties.run(new NetworkConfig(settings).startOnLoopback(settings.parties()), this::play);
+        List<Timed> sides = BareChannel.run(settings, this::play);
         Timed receiver = sides.get(1);
         Benchmark.requireCorrect(receiver.lastValue() == sides.get(0).lastValue());
         Figures figures = new Figures("");
@@ -35,32 +32,28 @@ record CommitmentBenchmark(Settings settings, int count) implements Benchmark {
         return figures;
     }
 
-    private Timed play(int role, Network network) {
+    private Timed play(int role, Channel channel) {
         Toolkit toolkit = Toolkit.create(JobConfig.options(settings).backend());
         XorCode code = new XorCode(40);
         Buffer items = Buffer.allocate(count * code.itemBytes());
-        try (Channel channel =
-                network.connect(settings.parties().get(role), settings.parties().get(1 - role))) {
-            long start = System.nanoTime();
-            try (XorCommitments side = role == 0
-                    ? XorCommitments.committer(channel, toolkit, DOMAIN, code, OtExtensions.kos())
-                    : XorCommitments.receiver(channel, toolkit, DOMAIN, code, OtExtensions.kos())) {
-                XorCommitments.Tasks tasks = XorCommitments.Tasks.inOrder(channel);
-                long ready = System.nanoTime();
-                side.commit(items, tasks);
-                long committed = System.nanoTime();
-                int part = PER_MESSAGE * code.itemBytes();
-                side.openBatch(
-                        (count - 1) / PER_MESSAGE + 1,
-                        (task, open) ->
-                                open.accept(items.slice(task * part, Math.min(part, items.size() - task * part))),
-                        tasks);
-                return new Timed(
-                        (ready - start) / 1e3,
-                        (committed - ready) / 1e3,
-                        (System.nanoTime() - committed) / 1e3,
-                        items.getLong(items.size() - code.itemBytes()));
-            }
+        long start = System.nanoTime();
+        try (XorCommitments side = role == 0
+                ? XorCommitments.committer(channel, toolkit, DOMAIN, code, OtExtensions.kos())
+                : XorCommitments.receiver(channel, toolkit, DOMAIN, code, OtExtensions.kos())) {
+            XorCommitments.Tasks tasks = XorCommitments.Tasks.inOrder(channel);
+            long ready = System.nanoTime();
+            side.commit(items, tasks);
+            long committed = System.nanoTime();
+            int part = PER_MESSAGE * code.itemBytes();
+            side.openBatch(
+                    (count - 1) / PER_MESSAGE + 1,
+                    (task, open) -> open.accept(items.slice(task * part, Math.min(part, items.size() - task * part))),
+                    tasks);
+            return new Timed(
+                    (ready - start) / 1e3,
+                    (committed - ready) / 1e3,
+                    (System.nanoTime() - committed) / 1e3,
+                    items.getLong(items.size() - code.itemBytes()));
         }
     }
 }

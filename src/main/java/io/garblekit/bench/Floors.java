@@ -1,14 +1,11 @@
 package io.garblekit.bench;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.kernel.CipherKernel;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.program.AllParties;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** What this machine does at best: AES and SHA-256 on one thread and in its cache, and a channel with both ends here. */
@@ -37,12 +34,7 @@ record Floors(
         double sha =
                 Benchmark.perSecond(NANOS, () -> kernel.ciphers().sha256(prefix, 0, 1, data, digests)) * CACHED_BYTES;
 
-        List<String> names = settings.parties().subList(0, 2);
-        Pace pace = AllParties.run(new NetworkConfig(settings).startOnLoopback(names), (role, network) -> {
-                    try (Channel channel = network.connect(names.get(role), names.get(1 - role))) {
-                        return bestPaceOf(channel, role == 0);
-                    }
-                })
+        Pace pace = BareChannel.run(settings, (role, channel) -> bestPaceOf(channel, role == 0))
                 .get(0);
         return new Floors(aes, sha, pace.bytesPerSecond(), pace.roundTripSeconds());
     }
@@ -55,12 +47,11 @@ record Floors(
     }
 
     Figures figures() {
-        Figures figures = new Figures("");
-        figures.add("floor, AES", "M blocks/s", aesBlocksPerSecond / 1e6);
-        figures.add("floor, SHA-256", "GB/s", hashedBytesPerSecond / 1e9);
-        figures.add("floor, channel", "GB/s", sentBytesPerSecond / 1e9);
-        figures.add("floor, round trip", "ms", roundTripSeconds * 1e3);
-        return figures;
+        return new Figures("")
+                .add("floor, AES", "M blocks/s", aesBlocksPerSecond / 1e6)
+                .add("floor, SHA-256", "GB/s", hashedBytesPerSecond / 1e9)
+                .add("floor, channel", "GB/s", sentBytesPerSecond / 1e9)
+                .add("floor, round trip", "ms", roundTripSeconds * 1e3);
     }
 
     /** The best of several spells, since the first ones wait for the JIT compiler. */

@@ -36,12 +36,11 @@ final class LoneClientBenchmark implements Benchmark {
                         .forEach(number -> service.request(number, latencies));
             }
             double floor = bare.latencies().millisAt(50);
-            Figures figures = new Figures("");
-            figures.add("bare online phase, p50", "ms", floor);
-            figures.add("lone client, p50", "ms", latencies.millisAt(50));
-            figures.add("lone client, p99", "ms", latencies.millisAt(99));
-            figures.add("lone client, p50, relative", "times bare", latencies.millisAt(50) / floor);
-            return figures;
+            return new Figures("")
+                    .add("bare online phase, p50", "ms", floor)
+                    .add("lone client, p50", "ms", latencies.millisAt(50))
+                    .add("lone client, p99", "ms", latencies.millisAt(99))
+                    .add("lone client, p50, relative", "times bare", latencies.millisAt(50) / floor);
         }
     }
 

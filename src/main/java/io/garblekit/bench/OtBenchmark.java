@@ -1,9 +1,6 @@
 package io.garblekit.bench;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.channel.Network;
-import io.garblekit.channel.netty.NettyNetwork;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -17,78 +14,72 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.Malicious;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Malicious random OTs between two threads, over loopback without TLS, after the base OTs. */
-final class OtBenchmark implements Benchmark {
+record OtBenchmark(String name, OtExtension<Malicious> extension, Toolkit toolkit) implements Benchmark {
     private static final int BATCH = 1 << 17;
     private static final int BATCHES = 128;
     /** The messages are taken a range at a time, as the protocols' tasks take them. */
     private static final int RANGE = 1 << 12;
 
-    private static final List<String> NAMES = List.of("sender", "receiver");
     private static final Domain DOMAIN = Domain.of("bench");
 
-    private final String name;
-    private final OtExtension<Malicious> extension;
-    private final Toolkit toolkit;
-
-    OtBenchmark(String name, OtExtension<Malicious> extension, Toolkit toolkit) {
-        this.name = name;
-        this.extension = extension;
-        this.toolkit = toolkit;
-    }
+    /** What one side has measured, and its messages of the last range. */
+    private record Timed(long nanos, long bytesSent, Buffer last) {}
 
     @Override
     public Figures runOnce() {
-        Settings settings = Settings.forParties(NAMES).with("transport", "plaintext", "bench");
-        List<NettyNetwork> networks = new NetworkConfig(settings).startOnLoopback(NAMES);
         Bits choices = Bits.random(BATCH, toolkit.random());
-        ExecutorService thread = Executors.newSingleThreadExecutor();
-        try (Arena arena = toolkit.arena();
-                Channel channel = networks.get(1).connect(NAMES.get(1), NAMES.get(0))) {
-            Buffer lastPairs = arena.blocks(2 * RANGE);
-            CompletableFuture<Long> sender =
-                    CompletableFuture.supplyAsync(() -> send(networks.get(0), lastPairs), thread);
-            try (OtReceiver receiver = extension.receiver(channel, toolkit, DOMAIN)) {
-                Buffer last = arena.blocks(RANGE);
-                channel.takeTraffic();
-                long start = System.nanoTime();
-                for (int i = 0; i < BATCHES; i++) {
-                    try (ReceiverBatch batch = receiver.extend(choices)) {
-                        takeAll((first, scratch) -> batch.random(first, RANGE, scratch), last);
-                    }
+        Settings settings = Settings.forParties(List.of()).with("transport", "plaintext", "bench");
+        List<Timed> sides =
+                BareChannel.run(settings, (role, channel) -> role == 0 ? send(channel) : receive(channel, choices));
+        Timed sender = sides.get(0);
+        Timed receiver = sides.get(1);
+        try (Arena arena = toolkit.arena()) {
+            Benchmark.requireCorrect(toolkit.select(sender.last(), choices.slice(BATCH - RANGE, RANGE), arena)
+                    .contentEquals(receiver.last()));
+        }
+        double transfers = (double) BATCH * BATCHES;
+        return new Figures("")
+                .add(
+                        "malicious random OT, " + name,
+                        "M OT/s",
+                        1e3 * transfers / (double) Math.max(sender.nanos(), receiver.nanos()))
+                .add(
+                        "traffic, " + name,
+                        "bytes per OT",
+                        (double) (sender.bytesSent() + receiver.bytesSent()) / transfers);
+    }
+
+    private Timed send(Channel channel) {
+        try (OtSender sender = extension.sender(channel, toolkit, DOMAIN)) {
+            return timeBatches(channel, 2, last -> {
+                try (SenderBatch batch = sender.extend(BATCH)) {
+                    takeAll((first, scratch) -> batch.random(first, RANGE, scratch), last);
                 }
-                long bytes = sender.join() + channel.takeTraffic().bytesSent();
-                double rate = 1e3 * BATCH * BATCHES / (double) (System.nanoTime() - start);
-                Benchmark.requireCorrect(toolkit.select(lastPairs, choices.slice(BATCH - RANGE, RANGE), arena)
-                        .contentEquals(last));
-                Figures figures = new Figures("");
-                figures.add("malicious random OT, " + name, "M OT/s", rate);
-                figures.add("traffic, " + name, "bytes per OT", (double) bytes / BATCH / BATCHES);
-                return figures;
-            }
-        } finally {
-            thread.shutdown();
-            networks.forEach(NettyNetwork::close);
+            });
         }
     }
 
-    /** Returns the bytes that it has sent. */
-    private long send(Network network, Buffer lastPairs) {
-        try (Channel channel = network.connect(NAMES.get(0), NAMES.get(1));
-                OtSender sender = extension.sender(channel, toolkit, DOMAIN)) {
-            channel.takeTraffic();
-            for (int i = 0; i < BATCHES; i++) {
-                try (SenderBatch batch = sender.extend(BATCH)) {
-                    takeAll((first, scratch) -> batch.random(first, RANGE, scratch), lastPairs);
+    private Timed receive(Channel channel, Bits choices) {
+        try (OtReceiver receiver = extension.receiver(channel, toolkit, DOMAIN)) {
+            return timeBatches(channel, 1, last -> {
+                try (ReceiverBatch batch = receiver.extend(choices)) {
+                    takeAll((first, scratch) -> batch.random(first, RANGE, scratch), last);
                 }
-            }
-            return channel.takeTraffic().bytesSent();
+            });
         }
+    }
+
+    private static Timed timeBatches(Channel channel, int messagesEach, Consumer<Buffer> batch) {
+        Buffer last = Buffer.allocate(messagesEach * RANGE * Buffer.BLOCK);
+        channel.takeTraffic();
+        long start = System.nanoTime();
+        IntStream.range(0, BATCHES).forEach(unused -> batch.accept(last));
+        return new Timed(System.nanoTime() - start, channel.takeTraffic().bytesSent(), last);
     }
 
     private void takeAll(BiFunction<Integer, Arena, Buffer> range, Buffer last) {

@@ -121,11 +121,10 @@ final class PaperFigures {
                 PartyRun.Load.oneByOne(batch, roundTrip.isZero() ? batch : LatencyBenchmark.DISTANT_EXECUTIONS);
         rows.add(() -> {
             RunSummary summary = run(settings, work, roundTrip);
-            Figures figures = new Figures(name);
-            figures.add(", planned memory", "GB", memory.get(1) / 1e9);
-            figures.add(", offline", "ms per execution", summary.millis("offline") / batch);
-            figures.add(", online", "ms per execution", summary.millis("online") / work.count());
-            return figures;
+            return new Figures(name)
+                    .add(", planned memory", "GB", memory.get(1) / 1e9)
+                    .add(", offline", "ms per execution", summary.millis("offline") / batch)
+                    .add(", online", "ms per execution", summary.millis("online") / work.count());
         });
     }
 
@@ -140,10 +139,9 @@ final class PaperFigures {
                 RunSummary summary = run(settings, work, roundTrip);
                 double millis = summary.millis("online");
                 double bytes = Collections.max(summary.bytes("online").values());
-                Figures figures = new Figures(name);
-                figures.add(", online", "ms per execution", millis / batch);
-                figures.add(", bandwidth", "Mbit/s each way", 8 * bytes / millis / 1e3);
-                return figures;
+                return new Figures(name)
+                        .add(", online", "ms per execution", millis / batch)
+                        .add(", bandwidth", "Mbit/s each way", 8 * bytes / millis / 1e3);
             });
         }
     }

@@ -1,9 +1,7 @@
 package io.garblekit.bench;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.channel.Network;
 import io.garblekit.config.JobConfig;
-import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -15,7 +13,6 @@ import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.ot.SenderBatch;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
-import io.garblekit.program.AllParties;
 import io.garblekit.program.Terminal;
 import io.garblekit.psi.PsiReceiver;
 import io.garblekit.psi.PsiRun;
@@ -32,16 +29,13 @@ record PsiBenchmark(Settings settings, TwoPhasePsi<?> psi, PsiSizes sizes, int m
 
     @Override
     public Figures runOnce() {
-        return AllParties.run(new NetworkConfig(settings).startOnLoopback(settings.parties()), this::play)
-                .get(0);
+        return BareChannel.run(settings, this::play).get(0);
     }
 
-    private Figures play(int role, Network network) {
+    private Figures play(int role, Channel channel) {
         Toolkit toolkit = Toolkit.create(JobConfig.options(settings).backend());
         int count = Math.min(mostExecutions, EXECUTIONS);
-        try (Channel channel = network.connect(
-                        settings.parties().get(role), settings.parties().get(1 - role));
-                Arena arena = toolkit.arena()) {
+        try (Arena arena = toolkit.arena()) {
             List<List<Buffer>> states = IntStream.range(0, 2)
                     .mapToObj(sender -> prepare(sender, sender == role, count, channel, toolkit, arena))
                     .toList();
@@ -63,13 +57,12 @@ record PsiBenchmark(Settings settings, TwoPhasePsi<?> psi, PsiSizes sizes, int m
                 }
             }
             String name = Terminal.format("ks=%d, B=%d, %s PSI", sizes.itemBits(), sizes.items(), psi.name());
-            Figures figures = new Figures("");
-            figures.add(name, "ms", (System.nanoTime() - start) / 1e6 / count);
-            figures.add(
-                    name + " traffic",
-                    "bytes each way",
-                    (double) channel.takeTraffic().bytesSent() / count);
-            return figures;
+            return new Figures("")
+                    .add(name, "ms", (System.nanoTime() - start) / 1e6 / count)
+                    .add(
+                            name + " traffic",
+                            "bytes each way",
+                            (double) channel.takeTraffic().bytesSent() / count);
         }
     }
 

@@ -31,10 +31,9 @@ record ScalingBenchmark(Testbed testbed, String dimension, Size small, Size larg
         Testbed.Run after = run(large);
         Job job = JobConfig.job(small.settings());
         String name = job.protocol().name() + ", tenfold " + dimension + ", ";
-        Figures figures = new Figures(name);
-        figures.add("time", "times", millisOf(after, job) / millisOf(before, job));
-        figures.add("memory", "times", (double) after.offHeapBytes() / (double) before.offHeapBytes());
-        return figures;
+        return new Figures(name)
+                .add("time", "times", millisOf(after, job) / millisOf(before, job))
+                .add("memory", "times", (double) after.offHeapBytes() / (double) before.offHeapBytes());
     }
 
     private Testbed.Run run(Size size) {

@@ -42,13 +42,12 @@ record StoreBenchmark(Settings settings, int executions) implements Benchmark {
             warm = readAhead.latencies();
         }
         String name = job.protocol().name() + ", online from ";
-        Figures figures = new Figures(name);
-        figures.add("memory, p50", "ms", memory.millisAt(50));
-        figures.add("a cold store, p50", "ms", withoutReadingAhead(turns));
-        figures.add("a warm store, p50", "ms", warm.millisAt(50));
-        figures.add("a warm store, p50s", "times memory", warm.millisAt(50) / memory.millisAt(50));
-        figures.add("a warm store, means", "times memory", warm.meanMillis() / memory.meanMillis());
-        return figures;
+        return new Figures(name)
+                .add("memory, p50", "ms", memory.millisAt(50))
+                .add("a cold store, p50", "ms", withoutReadingAhead(turns))
+                .add("a warm store, p50", "ms", warm.millisAt(50))
+                .add("a warm store, p50s", "times memory", warm.millisAt(50) / memory.millisAt(50))
+                .add("a warm store, means", "times memory", warm.meanMillis() / memory.meanMillis());
     }
 
     private double withoutReadingAhead(int turns) {

@@ -26,22 +26,13 @@ final class ThreePartyTables {
             List.of("mrz15-table-2", "mrz15-table-3", "mrz15-table-6", "mrz15-table-7", "mrz15-online");
 
     /** The hashes take one block each, as in the paper. The evaluator gives the last input. */
-    private enum Row {
-        AES("AES-128", "aes128-split", "block"),
-        MD5("MD5", "md5:55", "message"),
-        SHA_1("SHA-1", "sha1:55", "message"),
-        SHA_256("SHA-256", "sha256:55", "message");
+    private record Row(String title, String circuit, String evaluatorsInput) {}
 
-        final String title;
-        final String circuit;
-        final String evaluatorsInput;
-
-        Row(String title, String circuit, String evaluatorsInput) {
-            this.title = title;
-            this.circuit = circuit;
-            this.evaluatorsInput = evaluatorsInput;
-        }
-    }
+    private static final List<Row> ROWS = List.of(
+            new Row("AES-128", "aes128-split", "block"),
+            new Row("MD5", "md5:55", "message"),
+            new Row("SHA-1", "sha1:55", "message"),
+            new Row("SHA-256", "sha256:55", "message"));
 
     /** One party's, for each execution. The network's is that of all three parties' socket threads. */
     private record Effort(double millis, double ownMillis, double networkMillis, double kilobytes, Outputs outputs) {}
@@ -56,10 +47,10 @@ final class ThreePartyTables {
         int executions = Math.min(mostExecutions, MOST_EXECUTIONS);
         Settings settings = base.with("protocol", ThreeParty.NAME, "bench").with("threads", "1", "bench");
         if (table == NAMES.size() - 1) {
-            return List.of(online(settingsOf(settings.with("precompute", "true", "bench"), Row.AES), executions));
+            return List.of(online(settingsOf(settings.with("precompute", "true", "bench"), ROWS.get(0)), executions));
         }
         Settings hashing = settings.with("hashing", Boolean.toString(table < 2), "bench");
-        return Arrays.stream(Row.values())
+        return ROWS.stream()
                 .map(row -> {
                     Settings own = settingsOf(hashing, row);
                     own = own.with(
@@ -86,36 +77,35 @@ final class ThreePartyTables {
             List<Effort> efforts = run(settings, executions);
             Effort evaluator = efforts.get(2);
             double garbler = (efforts.get(0).ownMillis() + efforts.get(1).ownMillis()) / 2;
-            Figures figures = new Figures(row.title);
-            figures.add(", end to end", "ms", evaluator.millis());
-            figures.add(", network", "ms", evaluator.networkMillis());
-            figures.add(", P3 computation", "ms", evaluator.ownMillis());
-            figures.add(", P1/P2 computation", "ms", garbler);
-            return figures;
+            return new Figures(row.title)
+                    .add(", end to end", "ms", evaluator.millis())
+                    .add(", network", "ms", evaluator.networkMillis())
+                    .add(", P3 computation", "ms", evaluator.ownMillis())
+                    .add(", P1/P2 computation", "ms", garbler);
         };
     }
 
     private static Benchmark traffic(Row row, Settings settings) {
         return () -> {
             List<Effort> efforts = run(settings, 1);
-            Figures figures = new Figures(row.title);
-            figures.add(", P3 sends", "kB", efforts.get(2).kilobytes());
-            figures.add(
-                    ", P1/P2 sends",
-                    "kB",
-                    Math.max(efforts.get(0).kilobytes(), efforts.get(1).kilobytes()));
-            return figures;
+            return new Figures(row.title)
+                    .add(", P3 sends", "kB", efforts.get(2).kilobytes())
+                    .add(
+                            ", P1/P2 sends",
+                            "kB",
+                            Math.max(efforts.get(0).kilobytes(), efforts.get(1).kilobytes()));
         };
     }
 
     private static Benchmark online(Settings settings, int executions) {
         return () -> {
             List<Effort> efforts = run(settings, executions);
-            Figures figures = new Figures("");
-            figures.add("AES-128, precomputed, online", "ms", efforts.get(2).millis());
-            figures.add(
-                    "AES-128, precomputed, P1/P2 sends", "kB", efforts.get(0).kilobytes());
-            return figures;
+            return new Figures("")
+                    .add("AES-128, precomputed, online", "ms", efforts.get(2).millis())
+                    .add(
+                            "AES-128, precomputed, P1/P2 sends",
+                            "kB",
+                            efforts.get(0).kilobytes());
         };
     }
 

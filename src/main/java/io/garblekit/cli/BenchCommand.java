@@ -21,14 +21,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "bench",
         description = "Measures garbling and the protocols on this machine, as medians after a warm-up.")
-final class BenchCommand extends Subcommand {
+final class BenchCommand extends JobCommand {
     @Parameters(
             paramLabel = "NAME",
             description =
@@ -79,9 +78,6 @@ final class BenchCommand extends Subcommand {
 
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
-
-    @Mixin
-    private final JobOptions jobOptions = new JobOptions();
 
     @Override
     public void run() {

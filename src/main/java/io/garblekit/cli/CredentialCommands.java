@@ -22,7 +22,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -119,7 +118,7 @@ final class CredentialCommands {
     @Command(
             name = "refresh",
             description = "Replaces both shares, and keeps the key. Run it on both key servers, stopped.")
-    static final class RefreshShare extends Subcommand {
+    static final class RefreshShare extends PartyCommand {
         @Parameters(paramLabel = "JOB", description = "The job file.")
         private Path jobFile;
 
@@ -132,15 +131,6 @@ final class CredentialCommands {
                 description = "The store's next key, which is made if the file does not exist. Needed unless garblekit"
                         + " made the present key, which it then overwrites.")
         private @Nullable Path newStoreKey;
-
-        @Mixin
-        private final Identity identity = new Identity();
-
-        @Mixin
-        private final StoreFlags storeFlags = new StoreFlags();
-
-        @Mixin
-        private final JobOptions jobOptions = new JobOptions();
 
         @Override
         public void run() {

@@ -10,16 +10,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "doctor", description = "Says which back end is in use and why, and which optional libraries load.")
-final class DoctorCommand extends Subcommand {
+final class DoctorCommand extends JobCommand {
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
-
-    @Mixin
-    private final JobOptions jobOptions = new JobOptions();
 
     @Override
     public void run() {

@@ -17,12 +17,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** What `local` and `run` share: the flags, reading job and inputs, and printing the results. */
-abstract class ExecutingCommand extends Subcommand {
+abstract class ExecutingCommand extends JobCommand {
     @Mixin
     private final RowFlags rowFlags = new RowFlags();
-
-    @Mixin
-    private final JobOptions jobOptions = new JobOptions();
 
     @Mixin
     private final ValueOptions valueOptions = new ValueOptions();

@@ -9,12 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "init", description = "Writes a job file, and each party's key and certificate, for a trial.")
-final class InitCommand extends Subcommand {
+final class InitCommand extends JobCommand {
     @Parameters(paramLabel = "DIR", description = "The folder to write in.")
     private Path folder;
 
@@ -27,9 +26,6 @@ final class InitCommand extends Subcommand {
             paramLabel = "NAME",
             description = "The parties' names (alice,bob and, for three, carol).")
     private List<String> parties = new ArrayList<>();
-
-    @Mixin
-    private final JobOptions jobOptions = new JobOptions();
 
     @Override
     public void run() {

@@ -3,8 +3,8 @@ package io.garblekit.cli;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.channel.tls.Credentials;
 import io.garblekit.config.TrialFolder;
+import io.garblekit.io.FileErrors;
 import io.garblekit.security.InvalidInputException;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,11 +32,7 @@ final class KeygenCommand extends Subcommand {
         }
         Path key = TrialFolder.keyOf(folder, PartyNames.require(party));
         Path certificate = TrialFolder.certificateOf(folder, party);
-        try {
-            Files.createDirectories(folder.toAbsolutePath());
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("create the folder", folder, e);
-        }
+        FileErrors.OF_INPUT.run("create the folder", folder, () -> Files.createDirectories(folder.toAbsolutePath()));
         Credentials credentials = Credentials.generate(party, Duration.ofDays(days));
         credentials.write(key, certificate);
         terminal.out().println("key = " + key);

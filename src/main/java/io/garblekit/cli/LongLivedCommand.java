@@ -17,20 +17,10 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What the servers and the client share: a party with a store and a monitor, which drains when it is told to stop. */
-abstract class LongLivedCommand extends Subcommand {
-    @Mixin
-    final Identity identity = new Identity();
-
-    @Mixin
-    final JobOptions jobOptions = new JobOptions();
-
-    @Mixin
-    private final StoreFlags storeFlags = new StoreFlags();
-
+abstract class LongLivedCommand extends PartyCommand {
     @Option(
             names = "--monitor",
             paramLabel = "[HOST:]PORT",

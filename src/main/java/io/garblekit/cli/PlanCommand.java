@@ -15,14 +15,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "plan",
         description = "Shows a job's parameters, bound, traffic, rounds, memory and storage. No network.")
-final class PlanCommand extends Subcommand {
+final class PlanCommand extends JobCommand {
     @Parameters(arity = "0..1", paramLabel = "JOB", description = "A job file.")
     private @Nullable Path jobFile;
 
@@ -31,9 +30,6 @@ final class PlanCommand extends Subcommand {
 
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
-
-    @Mixin
-    private final JobOptions jobOptions = new JobOptions();
 
     @Override
     public void run() {

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "preprocess",
         description = "Runs one party's offline phase, and keeps it in a store for `run --store`.")
-final class PreprocessCommand extends Subcommand {
+final class PreprocessCommand extends PartyCommand {
     @Parameters(paramLabel = "JOB", description = "The job file.")
     private Path jobFile;
 
@@ -40,15 +40,6 @@ final class PreprocessCommand extends Subcommand {
             hideParamSyntax = true,
             description = "Under lego: first adds so much stock, for any circuits.")
     private List<Long> stock = new ArrayList<>();
-
-    @Mixin
-    private final Identity identity = new Identity();
-
-    @Mixin
-    private final StoreFlags storeFlags = new StoreFlags();
-
-    @Mixin
-    private final JobOptions jobOptions = new JobOptions();
 
     @Mixin
     private final ValueOptions valueOptions = new ValueOptions();

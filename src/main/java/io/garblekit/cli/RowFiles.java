@@ -12,10 +12,10 @@ import io.garblekit.csv.RowOrder;
 import io.garblekit.csv.RunRecord;
 import io.garblekit.engine.handshake.JobTerms;
 import io.garblekit.engine.handshake.RowClaim;
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.StateDirectory;
 import io.garblekit.program.Terminal;
 import io.garblekit.security.InvalidInputException;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -178,13 +178,12 @@ final class RowFiles implements AutoCloseable {
 
     /** A name in the state directory for these parties' use of the file, by whichever path it is reached. */
     private String nameFor(Path file) {
-        try {
-            return new Fingerprint()
-                    .add(file.toRealPath().toString())
-                    .add(String.join(" ", local.parties()))
-                    .hex();
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read", file, e);
-        }
+        return FileErrors.OF_INPUT.get(
+                "read",
+                file,
+                () -> new Fingerprint()
+                        .add(file.toRealPath().toString())
+                        .add(String.join(" ", local.parties()))
+                        .hex());
     }
 }

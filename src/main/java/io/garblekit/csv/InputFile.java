@@ -2,6 +2,7 @@ package io.garblekit.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
@@ -179,13 +180,12 @@ public final class InputFile implements AutoCloseable {
 
     /** The detector tells Unicode reliably, but not one old code page from another in the little text that rows have. */
     private static Charset charsetOf(Path file) {
-        try {
-            return Charset.forName(Optional.ofNullable(UniversalDetector.detectCharset(file))
-                    .filter(name -> name.startsWith("UTF"))
-                    .orElse(LEGACY));
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read", file, e);
-        }
+        return FileErrors.OF_INPUT.get(
+                "read",
+                file,
+                () -> Charset.forName(Optional.ofNullable(UniversalDetector.detectCharset(file))
+                        .filter(name -> name.startsWith("UTF"))
+                        .orElse(LEGACY)));
     }
 
     private InvalidInputException changed() {
@@ -221,10 +221,6 @@ public final class InputFile implements AutoCloseable {
     }
 
     private static String stampOf(Path file) {
-        try {
-            return Files.size(file) + " " + Files.getLastModifiedTime(file);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read", file, e);
-        }
+        return FileErrors.OF_INPUT.get("read", file, () -> Files.size(file) + " " + Files.getLastModifiedTime(file));
     }
 }

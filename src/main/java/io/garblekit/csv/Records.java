@@ -2,6 +2,7 @@ package io.garblekit.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.security.InvalidInputException;
 import java.io.FilterReader;
 import java.io.IOException;
@@ -119,11 +120,7 @@ final class Records implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            parser.close();
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("read", source.file(), e);
-        }
+        FileErrors.OF_INPUT.run("read", source.file(), () -> parser.close());
     }
 
     private static Blank kindOfBlank(CSVRecord record) {

@@ -3,6 +3,7 @@ package io.garblekit.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
@@ -136,11 +137,7 @@ public final class ResultFile implements Results {
         if (places != null) {
             sort(places);
         }
-        try {
-            journal.delete();
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("remove", journal.file(), e);
-        }
+        FileErrors.OF_INPUT.run("remove", journal.file(), () -> journal.delete());
     }
 
     @Override

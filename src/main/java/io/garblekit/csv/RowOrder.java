@@ -11,7 +11,6 @@ import io.garblekit.engine.PartyConnection;
 import io.garblekit.engine.handshake.Peers;
 import io.garblekit.engine.handshake.RowClaim;
 import io.garblekit.memory.Arena;
-import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.psi.DiffieHellmanPsi;
 import io.garblekit.psi.DiffieHellmanPsi.Query;
@@ -169,9 +168,7 @@ public final class RowOrder {
 
     private void send(String peer, Step step, boolean flag) {
         try (Arena arena = connection.toolkit().arena()) {
-            Buffer message = arena.take(1);
-            message.putByte(0, flag ? 1 : 0);
-            channelTo(peer).send(step, message);
+            channelTo(peer).send(step, arena.take(1).putByte(0, flag ? 1 : 0));
         }
     }
 

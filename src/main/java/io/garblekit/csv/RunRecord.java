@@ -2,6 +2,7 @@ package io.garblekit.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
@@ -105,11 +106,7 @@ public final class RunRecord implements Results {
     public void complete() {
         if (kept) {
             results.complete();
-            try {
-                Files.deleteIfExists(file);
-            } catch (IOException e) {
-                throw InvalidInputException.cannot("remove", file, e);
-            }
+            FileErrors.OF_INPUT.run("remove", file, () -> Files.deleteIfExists(file));
         }
     }
 

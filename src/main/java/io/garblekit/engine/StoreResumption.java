@@ -68,9 +68,7 @@ final class StoreResumption {
                 .putLong(batch.getLeastSignificantBits())
                 .putInt(position));
         try (Arena arena = toolkit.arena()) {
-            Buffer count = arena.take(Integer.BYTES);
-            count.putInt(0, positions.size());
-            peers.sendToAll(BATCHES, count);
+            peers.sendToAll(BATCHES, arena.take(Integer.BYTES).putInt(0, positions.size()));
             peers.sendToAll(POSITIONS, arena.copyOf(entries.array()));
         }
     }

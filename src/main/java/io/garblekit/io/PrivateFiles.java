@@ -42,11 +42,14 @@ public final class PrivateFiles {
 
     /** Never overwrites, even if another process creates it at the same time. */
     public static void create(Path file, String text) {
-        try {
-            put(file, "." + UUID.randomUUID() + PARTIAL, out -> out.write(text.getBytes(UTF_8)), PrivateFiles::link);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("create", file, e);
-        }
+        FileErrors.OF_INPUT.run(
+                "create",
+                file,
+                () -> put(
+                        file,
+                        "." + UUID.randomUUID() + PARTIAL,
+                        out -> out.write(text.getBytes(UTF_8)),
+                        PrivateFiles::link));
     }
 
     public static void replace(Path file, String text) {

@@ -75,16 +75,19 @@ public final class Buffer {
         return memory.getLong(at(offset, Long.BYTES));
     }
 
-    public void putByte(int offset, int value) {
+    public Buffer putByte(int offset, int value) {
         memory.put(at(offset, 1), (byte) value);
+        return this;
     }
 
-    public void putInt(int offset, int value) {
+    public Buffer putInt(int offset, int value) {
         memory.putInt(at(offset, Integer.BYTES), value);
+        return this;
     }
 
-    public void putLong(int offset, long value) {
+    public Buffer putLong(int offset, long value) {
         memory.putLong(at(offset, Long.BYTES), value);
+        return this;
     }
 
     public Buffer put(int offset, byte[] bytes) {

@@ -92,9 +92,7 @@ record LibOteExtension(boolean silent) implements OtExtension<Malicious> {
         @Override
         public ReceiverBatch extend(Bits choices) {
             return seeds.extend(choices.length(), (matrix, arena) -> {
-                Buffer count = arena.take(Integer.BYTES);
-                count.putInt(0, choices.length());
-                channel.send(COUNT, count);
+                channel.send(COUNT, arena.take(Integer.BYTES).putInt(0, choices.length()));
                 source.fill(matrix.rows(), arena.copyOf(matrix.pad(choices)));
                 return new ReceiverBatch(toolkit, matrix, choices);
             });

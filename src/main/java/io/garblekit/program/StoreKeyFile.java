@@ -2,6 +2,7 @@ package io.garblekit.program;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreKey;
@@ -36,11 +37,11 @@ public record StoreKeyFile(Path path) {
         if (exists() || isKeyStore()) {
             return read();
         }
-        try {
-            Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("create", path, e);
-        }
+        FileErrors.OF_INPUT.run(
+                "create",
+                path,
+                () -> Files.createDirectories(
+                        requireNonNull(path.toAbsolutePath().getParent())));
         return StoreKey.generate(path);
     }
 

@@ -1,7 +1,7 @@
 package io.garblekit.service;
 
+import io.garblekit.concurrent.Waiting;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 
 /** Counts a server's running requests, and lets no more start once it is shut. */
 final class RunningRequests {
@@ -29,11 +29,8 @@ final class RunningRequests {
     /** Returns whether all running requests ended in time. */
     synchronized boolean shutAndAwait(Duration limit) {
         shut = true;
-        long deadline = System.nanoTime() + limit.toNanos();
         try {
-            while (running > 0 && deadline - System.nanoTime() > 0) {
-                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-            }
+            Waiting.until(this, () -> running == 0, limit);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

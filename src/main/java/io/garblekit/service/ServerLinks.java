@@ -6,6 +6,7 @@ import io.garblekit.channel.Channel;
 import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.Step;
+import io.garblekit.concurrent.Waiting;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
@@ -69,14 +70,9 @@ final class ServerLinks implements AutoCloseable {
     }
 
     private synchronized Channel claim(String token) {
-        long deadline = System.nanoTime() + timeout.toNanos();
         try {
-            while (!unclaimed.containsKey(token)) {
-                long left = deadline - System.nanoTime();
-                if (left <= 0) {
-                    throw new PeerException(other + " did not join within " + Durations.format(timeout));
-                }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+            if (!Waiting.until(this, () -> unclaimed.containsKey(token), timeout)) {
+                throw new PeerException(other + " did not join within " + Durations.format(timeout));
             }
         } catch (InterruptedException e) {
             throw PeerException.interrupted(e);

@@ -142,11 +142,6 @@ public final class Lease implements RecordStore {
     }
 
     @Override
-    public StoredRecord join(List<StoredRecord> parts) {
-        return new JoinedRecord(parts);
-    }
-
-    @Override
     public void publish(String queue, Buffer note, List<StoredRecord> batch) {
         if (!batch.isEmpty()) {
             requireRoomForABatch();

@@ -1,8 +1,7 @@
 package io.garblekit.store;
 
-import io.garblekit.security.StoreException;
+import io.garblekit.io.FileErrors;
 import io.garblekit.store.peers.PeerRecord;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -81,10 +80,6 @@ final class LedgerWriter {
     }
 
     private static void write(LedgerFile file, Ledger ledger) {
-        try {
-            file.write(ledger);
-        } catch (IOException e) {
-            throw StoreException.cannot("write", file.path(), e);
-        }
+        FileErrors.OF_STORE.run("write", file.path(), () -> file.write(ledger));
     }
 }

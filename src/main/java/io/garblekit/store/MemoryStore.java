@@ -67,11 +67,6 @@ public final class MemoryStore implements RecordStore, MemoryHolder {
     }
 
     @Override
-    public StoredRecord join(List<StoredRecord> parts) {
-        return new JoinedRecord(parts);
-    }
-
-    @Override
     public synchronized void publish(String queue, Buffer note, List<StoredRecord> batch) {
         if (!batch.isEmpty()) {
             queueOf(queue).add(new Published(Buffer.allocate(note.size()).copyFrom(note), new ArrayDeque<>(batch)));

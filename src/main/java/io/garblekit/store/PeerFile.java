@@ -2,6 +2,7 @@ package io.garblekit.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.peers.PeerRecord;
@@ -34,19 +35,12 @@ record PeerFile(StoreFolder folder, String name) {
     }
 
     void create(PeerRecord record) {
-        try {
-            PrivateFiles.replaceForFolderOwner(path(), slot().seal(record.toBytes()));
-        } catch (IOException e) {
-            throw StoreException.cannot("create", path(), e);
-        }
+        FileErrors.OF_STORE.run(
+                "create", path(), () -> PrivateFiles.replaceForFolderOwner(path(), slot().seal(record.toBytes())));
     }
 
     void overwrite(PeerRecord record) {
-        try {
-            slot().write(record.toBytes());
-        } catch (IOException e) {
-            throw StoreException.cannot("write", path(), e);
-        }
+        FileErrors.OF_STORE.run("write", path(), () -> slot().write(record.toBytes()));
     }
 
     private Path path() {

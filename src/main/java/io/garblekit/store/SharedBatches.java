@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.concurrent.Waiting;
 import io.garblekit.primitive.Domain;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -162,11 +162,8 @@ final class SharedBatches {
     }
 
     synchronized void awaitVacancy() {
-        long deadline = System.nanoTime() + EVICTION_WAIT.toNanos();
         try {
-            while (ending && deadline - System.nanoTime() > 0) {
-                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-            }
+            Waiting.until(this, () -> !ending, EVICTION_WAIT);
         } catch (InterruptedException e) {
             throw PeerException.interrupted(e);
         }

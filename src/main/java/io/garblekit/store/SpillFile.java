@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.spi.RecordStore;
@@ -56,11 +57,7 @@ final class SpillFile {
     }
 
     void close() {
-        try {
-            file.close();
-        } catch (IOException e) {
-            throw StoreException.cannot("close", path, e);
-        }
+        FileErrors.OF_STORE.run("close", path, () -> file.close());
     }
 
     private synchronized void takeBack(int[] places) {

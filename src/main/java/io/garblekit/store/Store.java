@@ -1,6 +1,7 @@
 package io.garblekit.store;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.io.FileErrors;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.peers.PeerAccount;
 import io.garblekit.store.peers.PeerAccounts;
@@ -63,11 +64,7 @@ public final class Store implements AutoCloseable {
     /** Refuses a folder that holds anything else, and otherwise makes it, for its owner only. */
     @Internal
     public static void prepareFolder(Path folder) {
-        try {
-            StoreFolder.prepare(folder);
-        } catch (IOException e) {
-            throw StoreException.cannot("create the store", folder, e);
-        }
+        FileErrors.OF_STORE.run("create the store", folder, () -> StoreFolder.prepare(folder));
     }
 
     /** Refuses a folder that holds no store, since starting afresh would forget all bans. */
@@ -210,11 +207,7 @@ public final class Store implements AutoCloseable {
     @Internal
     public void replaceKey(StoreKey replacement, Runnable saveKey) {
         clear();
-        try {
-            folder.replaceKey(replacement, saveKey);
-        } catch (IOException e) {
-            throw StoreException.cannot("replace the key of", folder.path(), e);
-        }
+        FileErrors.OF_STORE.run("replace the key of", folder.path(), () -> folder.replaceKey(replacement, saveKey));
         accounts.all().values().forEach(PeerAccount::recreate);
     }
 

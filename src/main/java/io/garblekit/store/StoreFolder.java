@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.StoreException;
 import java.io.IOException;
@@ -128,11 +129,7 @@ final class StoreFolder {
     }
 
     static void remove(Path file) {
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException e) {
-            throw StoreException.cannot("remove", file, e);
-        }
+        FileErrors.OF_STORE.run("remove", file, () -> Files.deleteIfExists(file));
     }
 
     static void setAside(Path file) throws IOException {

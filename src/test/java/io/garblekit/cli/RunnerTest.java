@@ -160,7 +160,7 @@ class RunnerTest {
                     keygen --party ../x                                 | cannot name a party
                     bench yao --bandwidth 0                             | --bandwidth is at least 1
                     bench yao --round-trip=-1                           | --round-trip cannot be negative
-                    bench mrz15-online --round-trip 75                  | apply only to yao
+                    bench mrz15-online --round-trip 75                  | apply only to lindell-riva
                     bench everything                                    | bench takes any of
                     """)
     void badUsageNamesItsCause(String arguments, String cause) {

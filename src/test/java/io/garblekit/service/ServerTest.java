@@ -267,7 +267,7 @@ class ServerTest {
         Party refill = hosts.start(
                 "bob",
                 (network, unused) ->
-                        new Party(new ClientSession(owner.connection()).openRefill(JOB.compiled(), network), JOB));
+                        new Party(new ClientSession(owner.connection()).openRefill(job.compiled(), network), job));
         for (int round = 0; round < 4; round++) {
             Both<Object, Object> both = Both.run(
                     Executors.callable(() -> owner.preprocess(1)), Executors.callable(() -> refill.preprocess(1)));

@@ -30,6 +30,7 @@ final class Leases {
     }
 
     static Lease lease(Store store, Binding binding, LeaseKind kind) {
+        binding.peers().forEach(store::accountOf);
         AtomicReference<Lease> lease = new AtomicReference<>();
         Domain fresh = Domain.of(UUID.randomUUID().toString());
         lease.set(store.lease(

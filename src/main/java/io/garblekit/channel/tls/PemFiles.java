@@ -1,6 +1,7 @@
 package io.garblekit.channel.tls;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.io.TextFiles;
 import io.garblekit.security.InvalidInputException;
@@ -88,11 +89,8 @@ public final class PemFiles {
     }
 
     static void writeCertificates(Path file, List<X509Certificate> chain) {
-        try {
-            Files.writeString(file, toPem(chain), StandardOpenOption.CREATE_NEW);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write", file, e);
-        }
+        FileErrors.OF_INPUT.run(
+                "write", file, () -> Files.writeString(file, toPem(chain), StandardOpenOption.CREATE_NEW));
     }
 
     private static String toPem(List<?> items) {

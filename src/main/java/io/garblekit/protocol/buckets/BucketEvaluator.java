@@ -3,14 +3,13 @@ package io.garblekit.protocol.buckets;
 import io.garblekit.channel.Channel;
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.garbling.GarbledInput;
-import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.OutputTokens;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.common.TableMask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.Workers;
@@ -19,7 +18,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Receives the online labels of a bucket's circuits, checks them against the commitments, and evaluates. */
-public final class BucketEvaluator {
+public final class BucketEvaluator extends Participant {
     /** A bad circuit gives garbage here, and never a failure. The tokens are empty if its shape has none. */
     public record Result(Bits output, Buffer tokens, Buffer tokenCommitment) {}
 
@@ -28,18 +27,13 @@ public final class BucketEvaluator {
 
     private record Opened(Shape.Online header, GarbledInput input, TableMask mask) {}
 
-    private final Toolkit toolkit;
-    private final HalfGates garbling;
     private final KeyCommitments commitments;
-    private final Workers workers;
     private final Bits firstPositions;
 
     /** {@code firstPositions} is x ⊕ m for the bucket's first circuit. The proved offsets give it for the others. */
     public BucketEvaluator(Environment environment, Bits firstPositions) {
-        this.toolkit = environment.toolkit();
-        this.garbling = environment.garbling();
+        super(environment);
         this.commitments = new KeyCommitments(toolkit);
-        this.workers = environment.workers();
         this.firstPositions = firstPositions;
     }
 

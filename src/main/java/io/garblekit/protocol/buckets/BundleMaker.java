@@ -2,7 +2,6 @@ package io.garblekit.protocol.buckets;
 
 import io.garblekit.commitment.KeyCommitments;
 import io.garblekit.garbling.GarblingKeys;
-import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.OutputTokens;
 import io.garblekit.garbling.TableStream;
 import io.garblekit.garbling.WireLabels;
@@ -10,24 +9,21 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
-import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.common.TableMask;
 import io.garblekit.protocol.spi.Environment;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Makes garbled-circuit bundles from seeds : for the garbler to send, and for the evaluator to compare. */
-final class BundleMaker {
+final class BundleMaker extends Participant {
     /** What remains of a bundle once its tables have gone to the stream. The tokens are secret. */
     record Bundle(Buffer header, Buffer tokens) {}
 
-    private final Toolkit toolkit;
-    private final HalfGates garbling;
     private final KeyCommitments commitments;
 
     BundleMaker(Environment environment) {
-        this.toolkit = environment.toolkit();
-        this.garbling = environment.garbling();
+        super(environment);
         this.commitments = new KeyCommitments(toolkit);
     }
 

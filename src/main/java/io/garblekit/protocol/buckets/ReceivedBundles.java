@@ -9,7 +9,7 @@ import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.RecordStore;
 import io.garblekit.protocol.spi.StoredRecord;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The evaluator's side of a lot: it holds each bundle between its arrival and its check or bucket. */
-public final class ReceivedBundles implements AutoCloseable {
+public final class ReceivedBundles extends Participant implements AutoCloseable {
     private record Held(StoredRecord header, StoredRecord maskedTables) {
         void close() {
             header.close();
@@ -30,15 +30,12 @@ public final class ReceivedBundles implements AutoCloseable {
         }
     }
 
-    private final Environment environment;
-    private final Toolkit toolkit;
     private final CircuitSet circuits;
     private final Shape shape;
     private final @Nullable Held[] held;
 
     public ReceivedBundles(Environment environment, CircuitSet circuits) {
-        this.environment = environment;
-        this.toolkit = environment.toolkit();
+        super(environment);
         this.circuits = circuits;
         this.shape = circuits.shape();
         this.held = new Held[circuits.sizes().circuits()];

@@ -1,28 +1,24 @@
 package io.garblekit.protocol.buckets;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
-import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import java.util.List;
 
 /** The garbler's side of a lot: it sends the bundles, and keeps each circuit's seed and tokens until they are dealt. */
-public final class SentBundles implements AutoCloseable {
-    private final Environment environment;
-    private final Toolkit toolkit;
+public final class SentBundles extends Participant implements AutoCloseable {
     private final CircuitSet circuits;
     private final StoredRecord secrets;
 
     public SentBundles(Environment environment, CircuitSet circuits) {
-        this.environment = environment;
-        this.toolkit = environment.toolkit();
+        super(environment);
         this.circuits = circuits;
         this.secrets = environment.store().create((long) circuits.sizes().circuits() * secretBytes(circuits.shape()));
     }
@@ -72,7 +68,6 @@ public final class SentBundles implements AutoCloseable {
 
     /** A pair of messages for each encoded wire. One carries its label in all the circuits, so they get one input. */
     public Buffer encodedLabelPairs(List<Copy> bucket, Arena arena) {
-        HalfGates garbling = environment.garbling();
         int bits = circuits.shape().inputs().encodedBits();
         Buffer pair = arena.take(2 * bits, bucket.size() * Buffer.BLOCK);
         for (int i = 0; i < bucket.size(); i++) {

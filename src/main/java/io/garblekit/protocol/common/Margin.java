@@ -2,7 +2,6 @@ package io.garblekit.protocol.common;
 
 import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
-import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.spi.Challenges;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.HangUps;
@@ -97,9 +96,7 @@ public final class Margin implements AutoCloseable {
 
     private void send(Step step, int number) {
         try (Arena arena = environment.toolkit().arena()) {
-            Buffer message = arena.take(Integer.BYTES);
-            message.putInt(0, number);
-            environment.channel().send(step, message);
+            environment.channel().send(step, arena.take(Integer.BYTES).putInt(0, number));
         }
     }
 

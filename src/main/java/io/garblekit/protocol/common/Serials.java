@@ -3,7 +3,6 @@ package io.garblekit.protocol.common;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
-import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
 
 /** Before a record is used, one party names it by its serial number, and the other checks that it is the next. */
@@ -13,9 +12,7 @@ public final class Serials {
     private Serials() {}
 
     public static void send(long serial, Channel channel, Arena arena) {
-        Buffer number = arena.take(Long.BYTES);
-        number.putLong(0, serial);
-        channel.send(STEP, number);
+        channel.send(STEP, arena.take(Long.BYTES).putLong(0, serial));
     }
 
     public static void require(long serial, Channel channel, Arena arena) {

@@ -2,7 +2,6 @@ package io.garblekit.protocol.dualex;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.cutandchoose.CutSizes;
-import io.garblekit.garbling.HalfGates;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -10,9 +9,9 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.ot.SenderBatch;
-import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.common.OtBatches;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import java.util.ArrayList;
@@ -20,9 +19,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The end of the setup stage: each bucket gets its offline inputs, its output labels and the OTs of its PSI. */
-final class Bucketing {
-    private final Environment environment;
-    private final Toolkit toolkit;
+final class Bucketing extends Participant {
     private final Batch.Selection selection;
     private final Layout layout;
     private final int role;
@@ -32,8 +29,7 @@ final class Bucketing {
     private final int psiTransfers;
 
     Bucketing(Environment environment, Batch.Selection selection, OtPair ots, UncutCircuits held) {
-        this.environment = environment;
-        this.toolkit = environment.toolkit();
+        super(environment);
         this.selection = selection;
         this.layout = selection.batch().layout();
         this.role = environment.role();
@@ -139,7 +135,6 @@ final class Bucketing {
 
     /** This party's random bits are the end of M·c_1, which is what the OTs give it in the peer's circuits. */
     private Buffer randomLabels(Bucket bucket, Arena arena) {
-        HalfGates garbling = environment.garbling();
         InputLayout inputs = layout.garbledBy(role).inputs();
         Buffer labels = arena.take(bucket.size(), inputs.randomBits() * Buffer.BLOCK);
         if (inputs.randomBits() > 0) {

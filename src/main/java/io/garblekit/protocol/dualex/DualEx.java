@@ -70,7 +70,6 @@ public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDe
     }
 
     @Override
-    @Internal
     protected DualEx with(BucketSettings changed) {
         return new DualEx(changed, leakSecurity, psi);
     }
@@ -85,19 +84,16 @@ public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDe
         return List.of("first", "second");
     }
 
-    @Internal
     @Override
     public OutputMode outputMode() {
         return OutputMode.TO_ALL_ROLES;
     }
 
-    @Internal
     @Override
     public boolean speaksFirst(int role) {
         return true;
     }
 
-    @Internal
     @Override
     public List<Key> keys() {
         return BucketKeys.of(
@@ -106,7 +102,6 @@ public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDe
                 Key.integer("leak-security", this::withLeakSecurity));
     }
 
-    @Internal
     @Override
     public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
         return withOt(provider.get());
@@ -121,13 +116,11 @@ public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDe
     }
 
     @Override
-    @Internal
     public Plan plan(Computation computation, int executions, int threads) {
         return new Costs(Layout.of(computation, security(), psi), security().sizes(executions)).plan(threads);
     }
 
     @Override
-    @Internal
     public Session open(Environment environment) {
         return new DualExSession(environment, security(), psi, OtPair.open(environment, settings.ot()));
     }

@@ -6,9 +6,9 @@ import io.garblekit.channel.Channel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.BucketEvaluator;
 import io.garblekit.protocol.buckets.SeededCopy;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.common.Serials;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
@@ -23,9 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One party's steps in one execution. A step that sends may run beside the same round's step that receives, so the two
  * share no arena.
  */
-final class Execution {
-    private final Environment environment;
-    private final Toolkit toolkit;
+final class Execution extends Participant {
     private final Arena sending;
     private final Arena receiving;
     private final ExecutionRecord record;
@@ -47,8 +45,7 @@ final class Execution {
             Candidates candidates, List<Buffer> tokenCommitments, PsiSender psiSender, PsiReceiver psiReceiver) {}
 
     Execution(Environment environment, Layout layout, StoredRecord stored, Bits input, Supplier<Arena> arenas) {
-        this.environment = environment;
-        this.toolkit = environment.toolkit();
+        super(environment);
         this.sending = arenas.get();
         this.receiving = arenas.get();
         this.record = ExecutionRecord.read(stored, layout, environment.role(), receiving);

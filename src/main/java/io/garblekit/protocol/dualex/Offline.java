@@ -5,13 +5,13 @@ import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.common.Duplex;
 import io.garblekit.protocol.common.Margin;
 import io.garblekit.protocol.common.OtBatches;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.protocol.spi.Workers;
@@ -19,19 +19,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The setup stage of Figure 15, up to the buckets. No real input exists yet, so no abort here can depend on one. */
-final class Offline {
-    private final Environment environment;
-    private final Toolkit toolkit;
-    private final Channel channel;
+final class Offline extends Participant {
     private final Duplex duplex;
     private final Batch batch;
     private final OtPair ots;
     private final UncutCircuits held;
 
     Offline(Environment environment, Batch batch, OtPair ots) {
-        this.environment = environment;
-        this.toolkit = environment.toolkit();
-        this.channel = environment.channel();
+        super(environment);
         this.duplex = ots.duplex();
         this.batch = batch;
         this.ots = ots;

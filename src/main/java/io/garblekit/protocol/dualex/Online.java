@@ -5,6 +5,7 @@ import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.common.Duplex;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import java.util.ArrayList;
@@ -13,18 +14,15 @@ import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 
 /** The execution stage of Figure 15. All executions take each round together, and both parties send in every round. */
-final class Online implements AutoCloseable {
-    private final Environment environment;
+final class Online extends Participant implements AutoCloseable {
     private final Layout layout;
-    private final Channel channel;
     private final Duplex duplex;
     private final List<Execution> executions = new ArrayList<>();
     private final Resources arenas = new Resources();
 
     Online(Environment environment, Layout layout) {
-        this.environment = environment;
+        super(environment);
         this.layout = layout;
-        this.channel = environment.channel();
         this.duplex = new Duplex(channel, environment.workers());
     }
 

@@ -74,18 +74,6 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
     }
 
     @Override
-    public List<String> roles() {
-        return List.of("garbler", "evaluator");
-    }
-
-    @Internal
-    @Override
-    public OutputMode outputMode() {
-        return OutputMode.TO_LAST_ROLE;
-    }
-
-    @Internal
-    @Override
     public List<Key> keys() {
         return List.of(
                 Key.choice("opening", Map.of("direct", false, "batched", true), this::withBatchedOpenings),
@@ -93,20 +81,17 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
                 Key.integer("slab", this::withSlab));
     }
 
-    @Internal
     @Override
     public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
         throw new InvalidInputException(
                 "lego's OTs need a Δ of which a cheater learns nothing, and libOTe's check can leak bits of its Δ; use builtin");
     }
 
-    @Internal
     @Override
     public List<Phase> phases() {
         return List.of(Phase.values());
     }
 
-    @Internal
     @Override
     public QueueContents contentsOf(String queue) {
         if (queue.equals(StoredSetup.QUEUE)) {
@@ -130,13 +115,11 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
     }
 
     @Override
-    @Internal
     public Plan plan(Computation computation, int executions, int threads) {
         return new Costs(settings).plan(computation, executions);
     }
 
     @Override
-    @Internal
     public Session open(Environment environment) {
         return new LegoSession(
                 settings,

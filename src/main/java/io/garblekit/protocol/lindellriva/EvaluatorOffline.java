@@ -9,13 +9,13 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.ReceiverBatch;
-import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.protocol.spi.Workers;
@@ -23,11 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** P2 in the offline stage, Figures A.1 and A.2. No real input exists yet, so no abort here can depend on one. */
-final class EvaluatorOffline {
-    private final Environment environment;
-    private final Toolkit toolkit;
-    private final Channel channel;
-    private final Workers workers;
+final class EvaluatorOffline extends Participant {
     private final Batch batch;
     private final Layout layout;
     private final OtReceiver ot;
@@ -36,10 +32,7 @@ final class EvaluatorOffline {
     private final MaskDifferences differences;
 
     EvaluatorOffline(Environment environment, Batch batch, OtReceiver ot) {
-        this.environment = environment;
-        this.toolkit = environment.toolkit();
-        this.channel = environment.channel();
-        this.workers = environment.workers();
+        super(environment);
         this.batch = batch;
         this.layout = batch.layout();
         this.ot = ot;

@@ -9,10 +9,10 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
-import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.BucketEvaluator;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.common.Lockstep;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.common.Serials;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
@@ -26,9 +26,7 @@ import org.jspecify.annotations.Nullable;
  * P2 in one execution of the online stage, Figure A.3. A bad circuit can misbehave on chosen inputs only, so garbage,
  * disagreement and recovery are secrets: they change no message, no failure and no amount of work.
  */
-final class EvaluatorOnline {
-    private final Environment environment;
-    private final Toolkit toolkit;
+final class EvaluatorOnline extends Participant {
     private final Layout layout;
     private final Bits y;
     private final Arena arena;
@@ -52,8 +50,7 @@ final class EvaluatorOnline {
             Bits d2) {}
 
     private EvaluatorOnline(Environment environment, Layout layout, StoredRecord stored, Bits y, Arena arena) {
-        this.environment = environment;
-        this.toolkit = environment.toolkit();
+        super(environment);
         this.layout = layout;
         this.y = y;
         this.arena = arena;

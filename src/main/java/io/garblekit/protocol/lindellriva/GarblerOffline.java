@@ -9,24 +9,20 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtSender;
 import io.garblekit.ot.SenderBatch;
-import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
 import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.protocol.spi.Workers;
 import java.util.List;
 
 /** P1 in the offline stage, Figures A.1 and A.2. */
-final class GarblerOffline {
-    private final Environment environment;
-    private final Toolkit toolkit;
-    private final Channel channel;
-    private final Workers workers;
+final class GarblerOffline extends Participant {
     private final Batch batch;
     private final Layout layout;
     private final OtSender ot;
@@ -34,10 +30,7 @@ final class GarblerOffline {
     private final SentBundles recovery;
 
     GarblerOffline(Environment environment, Batch batch, OtSender ot) {
-        this.environment = environment;
-        this.toolkit = environment.toolkit();
-        this.channel = environment.channel();
-        this.workers = environment.workers();
+        super(environment);
         this.batch = batch;
         this.layout = batch.layout();
         this.ot = ot;

@@ -1,14 +1,13 @@
 package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.channel.Channel;
-import io.garblekit.garbling.HalfGates;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.common.Lockstep;
+import io.garblekit.protocol.common.Participant;
 import io.garblekit.protocol.common.Serials;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
@@ -17,9 +16,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** P1 in one execution of the online stage, Figure A.3. */
-final class GarblerOnline {
-    private final Toolkit toolkit;
-    private final HalfGates garbling;
+final class GarblerOnline extends Participant {
     private final Layout layout;
     private final StoredRecord record;
     private final Bits x;
@@ -32,8 +29,7 @@ final class GarblerOnline {
     private final Buffer guessCorrection;
 
     private GarblerOnline(Environment environment, Layout layout, StoredRecord record, Bits x, Arena arena) {
-        this.toolkit = environment.toolkit();
-        this.garbling = environment.garbling();
+        super(environment);
         this.layout = layout;
         this.record = record;
         this.x = x;

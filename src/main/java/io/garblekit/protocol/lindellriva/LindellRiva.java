@@ -2,9 +2,7 @@ package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
-import io.garblekit.channel.Channel;
 import io.garblekit.ot.OtExtension;
-import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.BucketSettings;
 import io.garblekit.protocol.BucketedProtocol;
@@ -39,7 +37,6 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> implements 
     }
 
     @Override
-    @Internal
     protected LindellRiva with(BucketSettings changed) {
         return new LindellRiva(changed);
     }
@@ -50,46 +47,24 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> implements 
     }
 
     @Override
-    public List<String> roles() {
-        return List.of("garbler", "evaluator");
-    }
-
-    @Internal
-    @Override
-    public OutputMode outputMode() {
-        return OutputMode.TO_LAST_ROLE;
-    }
-
-    @Internal
-    @Override
     public List<Key> keys() {
         return BucketKeys.of(this);
     }
 
-    @Internal
     @Override
     public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
         return withOt(provider.get());
     }
 
     @Override
-    @Internal
     public Plan plan(Computation computation, int executions, int threads) {
         Layout layout = Layout.of(computation, security(), Toolkit.create(Backend.PORTABLE));
         return new Costs(layout, security().sizes(executions)).plan(threads);
     }
 
     @Override
-    @Internal
     public Session open(Environment environment) {
-        Domain domain = environment.domain().child("lindell-riva OT");
-        Channel channel = environment.channel();
-        Toolkit toolkit = environment.toolkit();
-        return environment.role() == GARBLER
-                ? new LindellRivaSession.Garbler(
-                        environment, security(), settings.ot().sender(channel, toolkit, domain))
-                : new LindellRivaSession.Evaluator(
-                        environment, security(), settings.ot().receiver(channel, toolkit, domain));
+        return LindellRivaSession.open(environment, security());
     }
 
     Security security() {

@@ -1,6 +1,7 @@
 package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.memory.Bits;
+import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.OtSender;
 import io.garblekit.primitive.Domain;
@@ -9,21 +10,65 @@ import io.garblekit.protocol.common.Margin;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
+import io.garblekit.security.Malicious;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One role over one connection. It agrees on each batch's size with the peer, and starts the role's two phases. */
-abstract sealed class LindellRivaSession extends BucketSession<Layout> {
-    private final Security security;
-    private final Map<List<Integer>, Security.Sizes> sizes = new HashMap<>();
-
-    private LindellRivaSession(Environment environment, Security security) {
-        super(environment);
-        this.security = security;
+final class LindellRivaSession extends BucketSession<Layout> {
+    /** A role's offline phase, which returns one record for each execution. */
+    interface Offline {
+        List<StoredRecord> run(Batch batch, Margin margin);
     }
 
-    abstract List<StoredRecord> runOffline(Batch batch, Margin margin);
+    private final Security security;
+    private final Offline offline;
+    private final Runnable closeOt;
+    private final Map<List<Integer>, Security.Sizes> sizes = new HashMap<>();
+
+    private LindellRivaSession(Environment environment, Security security, Offline offline, Runnable closeOt) {
+        super(environment);
+        this.security = security;
+        this.offline = offline;
+        this.closeOt = closeOt;
+    }
+
+    /** Runs the base OTs, which all batches of the connection share. */
+    static LindellRivaSession open(Environment environment, Security security) {
+        Domain domain = environment.domain().child("lindell-riva OT");
+        OtExtension<Malicious> extension = security.settings().ot();
+        if (environment.role() == LindellRiva.GARBLER) {
+            OtSender ot = extension.sender(environment.channel(), environment.toolkit(), domain);
+            return new LindellRivaSession(
+                    environment,
+                    security,
+                    (batch, margin) -> new GarblerOffline(environment, batch, ot).run(margin),
+                    ot::close);
+        }
+        OtReceiver ot = extension.receiver(environment.channel(), environment.toolkit(), domain);
+        return new LindellRivaSession(
+                environment,
+                security,
+                (batch, margin) -> new EvaluatorOffline(environment, batch, ot).run(margin),
+                ot::close);
+    }
+
+    @Override
+    public void close() {
+        closeOt.run();
+    }
+
+    @Override
+    protected List<Bits> online(Computation computation, List<Bits> inputs) {
+        Layout layout = layoutOf(computation);
+        return spending(
+                computation,
+                inputs.size(),
+                records -> checks()
+                        ? EvaluatorOnline.run(environment, layout, records, inputs)
+                        : GarblerOnline.run(environment, layout, records, inputs));
+    }
 
     @Override
     protected Layout newLayout(Computation computation) {
@@ -46,7 +91,7 @@ abstract sealed class LindellRivaSession extends BucketSession<Layout> {
         try (Margin margin = checks() ? Margin.ask(environment) : Margin.accept(environment)) {
             requireRoomWith(margin, layout, executions);
             Layout raised = layout.withMargin(margin.bits(), environment.toolkit());
-            return runOffline(new Batch(raised, sizesFor(executions, margin.bits()), domain, firstSerial), margin);
+            return offline.run(new Batch(raised, sizesFor(executions, margin.bits()), domain, firstSerial), margin);
         }
     }
 
@@ -54,57 +99,5 @@ abstract sealed class LindellRivaSession extends BucketSession<Layout> {
         return sizes.computeIfAbsent(
                 List.of(executions, margin),
                 unused -> security.withMargin(margin).sizes(executions));
-    }
-
-    static final class Garbler extends LindellRivaSession {
-        private final OtSender ot;
-
-        Garbler(Environment environment, Security security, OtSender ot) {
-            super(environment, security);
-            this.ot = ot;
-        }
-
-        @Override
-        List<StoredRecord> runOffline(Batch batch, Margin margin) {
-            return new GarblerOffline(environment, batch, ot).run(margin);
-        }
-
-        @Override
-        protected List<Bits> online(Computation computation, List<Bits> inputs) {
-            Layout layout = layoutOf(computation);
-            return spending(
-                    computation, inputs.size(), records -> GarblerOnline.run(environment, layout, records, inputs));
-        }
-
-        @Override
-        public void close() {
-            ot.close();
-        }
-    }
-
-    static final class Evaluator extends LindellRivaSession {
-        private final OtReceiver ot;
-
-        Evaluator(Environment environment, Security security, OtReceiver ot) {
-            super(environment, security);
-            this.ot = ot;
-        }
-
-        @Override
-        List<StoredRecord> runOffline(Batch batch, Margin margin) {
-            return new EvaluatorOffline(environment, batch, ot).run(margin);
-        }
-
-        @Override
-        protected List<Bits> online(Computation computation, List<Bits> inputs) {
-            Layout layout = layoutOf(computation);
-            return spending(
-                    computation, inputs.size(), records -> EvaluatorOnline.run(environment, layout, records, inputs));
-        }
-
-        @Override
-        public void close() {
-            ot.close();
-        }
     }
 }

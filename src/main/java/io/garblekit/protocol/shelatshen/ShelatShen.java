@@ -103,17 +103,10 @@ public final class ShelatShen implements ProtocolDescriptor {
     }
 
     @Override
-    public List<String> roles() {
-        return List.of("garbler", "evaluator");
-    }
-
-    @Internal
-    @Override
     public OutputMode outputMode() {
         return OutputMode.A_PART_FOR_EACH_ROLE;
     }
 
-    @Internal
     @Override
     public List<Key> keys() {
         return List.of(
@@ -123,7 +116,6 @@ public final class ShelatShen implements ProtocolDescriptor {
                 Key.integer("circuits", this::withCircuits));
     }
 
-    @Internal
     @Override
     public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
         return withOt(provider.get());
@@ -150,13 +142,11 @@ public final class ShelatShen implements ProtocolDescriptor {
     }
 
     @Override
-    @Internal
     public Plan plan(Computation computation, int executions, int threads) {
         return new Costs(layout(computation)).plan(executions, threads, probingChance());
     }
 
     @Override
-    @Internal
     public Session open(Environment environment) {
         Domain domain = environment.domain().child("shelat-shen OT");
         Channel channel = environment.channel();

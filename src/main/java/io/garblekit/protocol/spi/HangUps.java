@@ -1,5 +1,6 @@
 package io.garblekit.protocol.spi;
 
+import io.garblekit.concurrent.Waiting;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
@@ -9,7 +10,6 @@ import java.util.NavigableSet;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 
 /**
@@ -208,13 +208,8 @@ public final class HangUps {
 
     private synchronized boolean openCutWithinAPause(int margin, long laterRounds, int pauses)
             throws InterruptedException {
-        long end = System.nanoTime() + PAUSE.toNanos();
-        while (!mayOpenCut(margin, laterRounds, pauses)) {
-            long left = end - System.nanoTime();
-            if (left <= 0) {
-                return false;
-            }
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+        if (!Waiting.until(this, () -> mayOpenCut(margin, laterRounds, pauses), PAUSE)) {
+            return false;
         }
         save.accept(afterACrash() + 1);
         openCuts++;

@@ -41,7 +41,14 @@ public interface ProtocolDescriptor extends Protocol {
         throw new InvalidInputException("the protocol " + protocol.name() + " does not come from Protocols");
     }
 
-    OutputMode outputMode();
+    @Override
+    default List<String> roles() {
+        return List.of("garbler", "evaluator");
+    }
+
+    default OutputMode outputMode() {
+        return OutputMode.TO_LAST_ROLE;
+    }
 
     /** Returns the expected cost of one batch, with so many threads at each party. It touches no network. */
     Plan plan(Computation computation, int executions, int threads);

@@ -48,7 +48,9 @@ public interface RecordStore extends AutoCloseable {
     }
 
     /** One record of these unpublished ones, end to end. It takes them over, so that nothing need be copied. */
-    StoredRecord join(List<StoredRecord> parts);
+    default StoredRecord join(List<StoredRecord> parts) {
+        return new JoinedRecord(parts);
+    }
 
     /**
      * Takes over a whole batch, and makes it usable at once, with a copy of the note. A queue of executions is named by its

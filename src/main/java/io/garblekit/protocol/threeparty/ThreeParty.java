@@ -84,13 +84,11 @@ public final class ThreeParty implements ProtocolDescriptor {
         return List.of("first garbler", "second garbler", "evaluator");
     }
 
-    @Internal
     @Override
     public OutputMode outputMode() {
         return OutputMode.A_PART_FOR_EACH_ROLE;
     }
 
-    @Internal
     @Override
     public List<Key> keys() {
         return List.of(
@@ -113,7 +111,6 @@ public final class ThreeParty implements ProtocolDescriptor {
     }
 
     @Override
-    @Internal
     public Plan plan(Computation computation, int executions, int threads) {
         int commitmentBytes = commitments == Commitments.HASH ? Hash.BYTES : NaorCommitments.COMMON_STRING_BYTES;
         Costs costs = new Costs(new Layout(computation, commitmentBytes, hashing));
@@ -122,7 +119,6 @@ public final class ThreeParty implements ProtocolDescriptor {
 
     /** The evaluator's part of step 1 that serves all executions. It has no broadcast, so all three compare. */
     @Override
-    @Internal
     public Session open(Environment environment) {
         environment.channelTo(environment.channels().firstKey()).shareProgressWith(environment.channel());
         Toolkit toolkit = environment.toolkit();

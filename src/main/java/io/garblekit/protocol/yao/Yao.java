@@ -47,18 +47,6 @@ public final class Yao implements ProtocolDescriptor {
     }
 
     @Override
-    public List<String> roles() {
-        return List.of("garbler", "evaluator");
-    }
-
-    @Internal
-    @Override
-    public OutputMode outputMode() {
-        return OutputMode.TO_LAST_ROLE;
-    }
-
-    @Internal
-    @Override
     public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
         return withOt(provider.get());
     }
@@ -79,7 +67,6 @@ public final class Yao implements ProtocolDescriptor {
     }
 
     @Override
-    @Internal
     public Plan plan(Computation computation, int executions, int threads) {
         CompiledCircuit circuit = computation.circuit().compiled();
         long transfers = computation.inputBits(YaoSession.EVALUATOR);
@@ -94,7 +81,6 @@ public final class Yao implements ProtocolDescriptor {
     }
 
     @Override
-    @Internal
     public Session open(Environment environment) {
         Domain domain = environment.domain().child("yao OT");
         return environment.role() == YaoSession.GARBLER

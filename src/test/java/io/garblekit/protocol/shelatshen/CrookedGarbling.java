@@ -94,7 +94,10 @@ final class CrookedGarbling extends HalfGates {
                     ? Attack.OTHER_FUNCTION.circuit().compiled()
                     : circuit;
             TableStream sink = (copy, offset, chunk) -> allTables.add(spoil(arena.copyOf(chunk), fault));
-            outputs.add(super.garble(garbled, List.of(keys), sink, arena).get(0).zeros());
+            outputs.add(new HalfGates(toolkit)
+                    .garble(garbled, List.of(keys), sink, arena)
+                    .get(0)
+                    .zeros());
         }
         return new Pass() {
             @Override

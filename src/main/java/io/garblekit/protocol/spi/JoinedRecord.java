@@ -1,7 +1,6 @@
-package io.garblekit.store;
+package io.garblekit.protocol.spi;
 
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.spi.StoredRecord;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
