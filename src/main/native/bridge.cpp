@@ -154,7 +154,7 @@ KERNEL_ENTRY(runSegment, jint mode, jobject code_buffer, jobject label_buffer, j
     const size_t slots = call.part_size(labels, copies, kBlock) / kBlock;
     const size_t stride = call.part_size(tables, copies, 1);
     const size_t offset = call.count(table_offset);
-    call.require(mode >= io_garblekit_kernel_jni_Natives_GARBLE && mode <= io_garblekit_kernel_jni_Natives_AUDIT);
+    call.require(mode >= 0 && mode <= 2);
     call.require(copies == 1 || copies == garblekit::kLanes);
     if (!call.require(offset <= stride)) {
         return JNI_FALSE;
@@ -163,9 +163,8 @@ KERNEL_ENTRY(runSegment, jint mode, jobject code_buffer, jobject label_buffer, j
     const garblekit::GateRun run{
         checked, copies, labels.data, keys.data, static_cast<uint64_t>(first_key), tables.data + offset, stride};
     const Kernels& kernels = call.kernels();
-    const auto loop = mode == io_garblekit_kernel_jni_Natives_GARBLE     ? kernels.garble
-                      : mode == io_garblekit_kernel_jni_Natives_EVALUATE ? kernels.evaluate
-                                                                         : kernels.audit;
+    // The modes are in the order of GateKernel.Mode.
+    const auto loop = mode == 0 ? kernels.garble : mode == 1 ? kernels.evaluate : kernels.audit;
     return call.run([&] { call.require(loop(run)); });
 }
 

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** What the parties agree to compute: protocol, circuit, and who gives and learns what. Immutable, and holds no secret. */
+/** What the parties agree to compute: protocol, circuit, and who gives and learns what. It is immutable, and holds no secret. */
 public final class Job {
     private final JobDefinition definition;
     private final CompiledJob compiled;
@@ -49,13 +49,13 @@ public final class Job {
                 PartyConnection.connect(compiled, party, network, options.forEngine(), PeerHello.Purpose.CALLS), this);
     }
 
-    /** Cancelling the future gives up the attempt. */
+    /** Runs {@link #join} on another thread. Cancelling the future gives up the attempt. */
     public CompletableFuture<Party> joinAsync(String party, Network network, PartyOptions options) {
         return AsyncCall.open(
                 options.forEngine().executorForCalls(), () -> join(party, network, options), Party::close);
     }
 
-    /** The most executions that the party's store has ready for this job. The peers' stores may have fewer. */
+    /** Returns the most executions that the party's store has ready for this job. The peers' stores may have fewer. */
     public int preparedIn(StoreStatus store, String party) {
         String terms = JobTerms.digestForStore(protocol(), parties(), PartyNames.requireAmong(parties(), party));
         return store.supplies().stream()
@@ -66,12 +66,12 @@ public final class Job {
                 .orElse(0);
     }
 
-    /** What a batch of so many executions will cost, without any network, if each party has this machine's processors. */
+    /** Returns what a batch of so many executions will cost, without any network, if each party has this machine's processors. */
     public Plan plan(int executions) {
         return plan(executions, PartyOptions.defaults());
     }
 
-    /** The same if each party has these options, whose threads add to its memory. */
+    /** Returns that cost if each party has these options, whose threads add to its memory. */
     public Plan plan(int executions, PartyOptions options) {
         if (executions < 1) {
             throw new InvalidInputException("a plan needs at least one execution");
@@ -126,7 +126,7 @@ public final class Job {
 
         private Builder() {}
 
-        /** {@link Protocols#lindellRiva} unless set. */
+        /** Sets the protocol, which is {@link Protocols#lindellRiva} by default. */
         public Builder protocol(Protocol value) {
             this.protocol = value;
             return this;
@@ -137,7 +137,7 @@ public final class Job {
             return this;
         }
 
-        /** In the order of the protocol's roles: the evaluator last. Who listens is up to the network. */
+        /** Names the parties in the order of the protocol's roles, with the evaluator last. Who listens is up to the network. */
         public Builder parties(String... names) {
             this.parties = Arrays.stream(names).map(PartyNames::require).toList();
             return this;
@@ -147,7 +147,7 @@ public final class Job {
             return declare(givers, name, Access.Mode.PRIVATE, owner);
         }
 
-        /** Every party gives it, and they compare it in every execution. */
+        /** Declares an input that every party gives. They compare it in every execution. */
         public Builder publicInput(String name) {
             return declare(givers, name, Access.Mode.PUBLIC);
         }
@@ -157,12 +157,12 @@ public final class Job {
             return declare(givers, name, Access.Mode.SHARED, holders);
         }
 
-        /** Under {@code lego}: a {@link Hidden} value from an earlier execution. */
+        /** Declares an input that is a {@link Hidden} value from an earlier execution. It needs {@code lego}. */
         public Builder hiddenInput(String name) {
             return declare(givers, name, Access.Mode.HIDDEN);
         }
 
-        /** Under {@code lego}: nobody learns it, and both parties get a {@link Hidden} handle to it. */
+        /** Declares an output that nobody learns. Both parties get a {@link Hidden} handle to it. It needs {@code lego}. */
         public Builder hiddenOutput(String name) {
             return declare(recipients, name, Access.Mode.HIDDEN);
         }

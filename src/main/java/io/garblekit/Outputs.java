@@ -7,7 +7,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 
-/** What one party learned from one execution. Never shown by {@link #toString}. */
+/** What one party learned from one execution. {@link #toString} never shows the values. */
 public final class Outputs {
     private final List<Port> ports;
     private final Bits wires;
@@ -27,12 +27,12 @@ public final class Outputs {
         this.hidden = hidden;
     }
 
-    /** The outputs that this party is owed. Reading any other throws. */
+    /** Returns the outputs that this party is owed. Reading any other throws. */
     public List<Port> ports() {
         return ports;
     }
 
-    /** A number comes big-endian. */
+    /** Returns the output's bytes. A number comes big-endian. */
     public byte[] bytes(String name) {
         return ports.get(indexOf(name)).toBytes(bits(name));
     }
@@ -41,14 +41,14 @@ public final class Outputs {
         return ports.get(indexOf(name)).toNumber(bits(name));
     }
 
-    /** The bits in wire order. */
+    /** Returns the bits in wire order. */
     public Bits bits(String name) {
         int index = indexOf(name);
         return wires.slice(
                 Port.totalWidth(ports.subList(0, index)), ports.get(index).width());
     }
 
-    /** The handle to a hidden output. */
+    /** Returns the handle to a hidden output. */
     public Hidden hidden(String name) {
         Hidden handle = hidden.get(name);
         if (handle == null) {

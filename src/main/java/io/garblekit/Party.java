@@ -49,7 +49,7 @@ public final class Party implements AutoCloseable {
     }
 
     /**
-     * The same, with those of this party's inputs that all these executions will have, such as a key. Still give them to
+     * Prepares them with those of this party's inputs that all these executions will have, such as a key. Still give them to
      * {@link #compute}. Under {@code three-party} a garbler sends their labels ahead, and then refuses other values.
      */
     public void preprocess(int count, Values fixedInputs) {

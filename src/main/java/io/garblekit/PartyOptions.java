@@ -18,7 +18,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Settings of one party that the others need not share. Immutable. */
+/** Settings of one party that the others need not share. It is immutable. */
 public final class PartyOptions {
     private final Backend backend;
     private final int threads;
@@ -48,8 +48,10 @@ public final class PartyOptions {
         this.hangUps = hangUps;
     }
 
-    /** The fastest back end that works here, a thread for each processor, and preprocessing in memory. All connections
-     * that are made with the result, or with options derived from it, share one count of each peer's hang-ups. */
+    /**
+     * Returns the fastest back end that works here, a thread for each processor, and preprocessing in memory. All connections
+     * that are made with the result, or with options derived from it, share one count of each peer's hang-ups.
+     */
     public static PartyOptions defaults() {
         Map<String, HangUps> inMemory = new ConcurrentHashMap<>();
         return new PartyOptions(

@@ -26,32 +26,32 @@ public final class Protocols {
         return all().stream().filter(protocol -> protocol.name().equals(name)).findFirst();
     }
 
-    /** Secure against a malicious party. */
+    /** Returns the default protocol, which prepares batches and is secure against a malicious party. */
     public static LindellRiva lindellRiva() {
         return new LindellRiva();
     }
 
-    /** Secure against a malicious party. Both parties garble and evaluate, and the online phase is light. */
+    /** Returns dual execution, which is secure against a malicious party. Both parties garble, and the online phase is light. */
     public static DualEx dualEx() {
         return new DualEx();
     }
 
-    /** Secure against a malicious party. It prepares before the circuit is known, and can keep state hidden. */
+    /** Returns LEGO, which is secure against a malicious party. It prepares before the circuit is known, and can keep state hidden. */
     public static Lego lego() {
         return new Lego();
     }
 
-    /** Secure against a malicious party. It prepares nothing, and streams circuits of any size. */
+    /** Returns the protocol that prepares nothing, and streams circuits of any size. It is secure against a malicious party. */
     public static ShelatShen shelatShen() {
         return new ShelatShen();
     }
 
-    /** For three parties, secure against one malicious one, at about the price of {@link #yao}. The first two garble. */
+    /** Returns the protocol for three parties, which is secure if at most one cheats. It costs about as much as {@link #yao}. */
     public static ThreeParty threeParty() {
         return new ThreeParty();
     }
 
-    /** Secure only against a party that follows the protocol. */
+    /** Returns Yao's protocol, which is secure only against a party that follows the protocol. */
     public static Yao yao() {
         return new Yao();
     }

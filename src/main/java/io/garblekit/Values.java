@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Named values for the inputs of one execution. Immutable, and never shown by {@link #toString}. */
+/** Named values for the inputs of one execution. It is immutable, and {@link #toString} never shows the values. */
 public final class Values {
     private static final Values NONE = new Values(Map.of(), Map.of());
 
@@ -28,7 +28,7 @@ public final class Values {
         this.values = values;
     }
 
-    /** For a party without inputs. */
+    /** Returns no values, for a party without inputs. */
     public static Values none() {
         return NONE;
     }
@@ -67,7 +67,7 @@ public final class Values {
         return with(name, port -> port.fromNumber(number));
     }
 
-    /** The bits in wire order. */
+    /** Returns these values with one more, which is given as bits in wire order. */
     public Values and(String name, Bits wires) {
         return with(name, port -> port.fromBits(wires));
     }
@@ -79,7 +79,7 @@ public final class Values {
         return new Values(values, more);
     }
 
-    /** The wires of exactly these ports, in order. {@code giver} names in errors who should give them. */
+    /** Returns the wires of exactly these ports, in order. {@code giver} names in errors who should give them. */
     public Bits toWires(List<Port> ports, String giver) {
         List<String> expected = ports.stream().map(Port::name).toList();
         for (String name : values.keySet()) {
@@ -105,7 +105,7 @@ public final class Values {
         return "Values" + values.keySet();
     }
 
-    /** These values as some of the inputs of these ports. */
+    /** Returns these values as some of the inputs of these ports. */
     FixedInput toFixed(List<Port> ports, String giver) {
         Map<String, Function<Port, Bits>> completed = new LinkedHashMap<>(values);
         ports.forEach(port -> completed.putIfAbsent(port.name(), free -> Bits.zeros(free.width())));

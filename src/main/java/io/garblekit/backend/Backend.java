@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 public enum Backend {
     /** Native where it loads and passes its self-test; otherwise portable, with one warning. */
     AUTO,
-    /** Native, or an error. */
+    /** The native kernels, or an error if they cannot be used. */
     NATIVE,
     PORTABLE;
 

@@ -5,6 +5,7 @@ import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Segment;
 import io.garblekit.circuit.Wires;
+import io.garblekit.io.Keywords;
 import io.garblekit.kernel.CipherKernel;
 import io.garblekit.kernel.GateKernel;
 import io.garblekit.kernel.Kernel;
@@ -12,12 +13,9 @@ import io.garblekit.kernel.LegoKernel;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Buffer;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 
 /** Runs every operation of a kernel beside the portable one, which rests on the JDK's own AES and SHA-256. */
 final class SelfTest {
@@ -39,7 +37,7 @@ final class SelfTest {
         }
     }
 
-    /** The first operation on which the kernels differ. */
+    /** Returns the first operation on which the kernels differ. */
     static Optional<String> firstFault(Kernel candidate) {
         SelfTest test = new SelfTest(candidate);
         test.compareLoops();
@@ -123,21 +121,21 @@ final class SelfTest {
         CompiledCircuit circuit = smallCircuit();
         Buffer keys = data.item(1, copies * Buffer.BLOCK);
         Buffer labels = Buffer.allocate(circuit.slots() * keys.size());
-        Map<String, Function<Kernel, GateKernel.Gates>> operations = new LinkedHashMap<>();
-        operations.put("garbling", kernel -> kernel.gates()::garble);
-        operations.put("evaluation", kernel -> kernel.gates()::evaluate);
-        operations.put("auditing", kernel -> kernel.gates()::audit);
-        operations.forEach((name, gates) -> compare(name, (kernel, out) -> {
-            labels.copyFrom(data.item(1, labels.size()));
-            circuit.forEachSegment(segment -> gates.apply(kernel).run(segment, labels, keys, 7, out, 0));
-            Buffer outputs = labels.slice(circuit.firstOutputSlot() * keys.size(), circuit.outputBits() * keys.size());
-            out.put(BYTES - outputs.size(), outputs, 0, outputs.size());
-        }));
+        for (GateKernel.Mode mode : GateKernel.Mode.values()) {
+            compare(Keywords.of(mode), (kernel, out) -> {
+                labels.copyFrom(data.item(1, labels.size()));
+                circuit.forEachSegment(segment -> kernel.gates().run(mode, segment, labels, keys, 7, out, 0));
+                Buffer outputs =
+                        labels.slice(circuit.firstOutputSlot() * keys.size(), circuit.outputBits() * keys.size());
+                out.put(BYTES - outputs.size(), outputs, 0, outputs.size());
+            });
+        }
         compare("the differences of an audit", (kernel, out) -> {
             labels.copyFrom(data.item(1, labels.size()))
                     .item(Segment.SCRATCH_SLOT, keys.size())
                     .wipe();
-            circuit.forEachSegment(segment -> kernel.gates().audit(segment, labels, keys, 7, out, 0));
+            circuit.forEachSegment(
+                    segment -> kernel.gates().run(GateKernel.Mode.AUDIT, segment, labels, keys, 7, out, 0));
             out.put(0, labels, Segment.SCRATCH_SLOT * keys.size(), keys.size());
         });
     }

@@ -6,7 +6,6 @@ import java.util.stream.DoubleStream;
 public interface Benchmark {
     Figures runOnce();
 
-    /** One run of the warm-up. */
     default void rehearse() {
         runOnce();
     }
@@ -16,7 +15,7 @@ public interface Benchmark {
         return true;
     }
 
-    /** Zero if there are none. */
+    /** Returns the median, or zero if there are no values. */
     static double median(DoubleStream values) {
         double[] sorted = values.sorted().toArray();
         return sorted.length == 0 ? 0 : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;

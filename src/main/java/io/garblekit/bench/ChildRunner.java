@@ -32,7 +32,7 @@ final class ChildRunner implements AutoCloseable {
                 .start();
     }
 
-    /** The command for another JVM like this one. */
+    /** Returns the command for another JVM like this one. */
     static List<String> javaRunning(String mainClass) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -53,7 +53,7 @@ final class ChildRunner implements AutoCloseable {
         }
     }
 
-    /** The most that was resident: heap, off-heap memory and the JVM itself. */
+    /** Returns the most that was resident: heap, off-heap memory and the JVM itself. */
     long peakBytes() {
         return peakBytes;
     }

@@ -18,21 +18,10 @@ record CountingKernel(Kernel kernel, LongAdder aesBlocks) implements GateKernel,
     }
 
     @Override
-    public void garble(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        aesBlocks.add(HASHES_TO_GARBLE * segment.ands() * blocks(keys));
-        kernel.gates().garble(segment, labels, keys, firstGroup, tables, offset);
-    }
-
-    @Override
-    public void evaluate(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        aesBlocks.add(HASHES_TO_EVALUATE * segment.ands() * blocks(keys));
-        kernel.gates().evaluate(segment, labels, keys, firstGroup, tables, offset);
-    }
-
-    @Override
-    public void audit(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        aesBlocks.add(HASHES_TO_GARBLE * segment.ands() * blocks(keys));
-        kernel.gates().audit(segment, labels, keys, firstGroup, tables, offset);
+    public void run(
+            Mode mode, Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        aesBlocks.add((mode == Mode.EVALUATE ? HASHES_TO_EVALUATE : HASHES_TO_GARBLE) * segment.ands() * blocks(keys));
+        kernel.gates().run(mode, segment, labels, keys, firstGroup, tables, offset);
     }
 
     @Override

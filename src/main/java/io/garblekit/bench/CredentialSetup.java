@@ -5,6 +5,7 @@ import io.garblekit.config.Settings;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.program.CredentialTrial;
 import io.garblekit.program.Terminal;
+import io.garblekit.security.JdkCrypto;
 import io.garblekit.service.credentials.CredentialClient;
 import io.garblekit.service.credentials.CredentialJob;
 import io.garblekit.service.credentials.Front;
@@ -14,7 +15,6 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +32,6 @@ final class CredentialSetup {
     private final CredentialClient client;
     private final SecretKeySpec key;
 
-    /** Without rate limits. */
     CredentialSetup(Settings settings, Resources resources) {
         CredentialTrial files =
                 CredentialTrial.in(resources.add(TemporaryFolder.create()).path());
@@ -80,13 +79,11 @@ final class CredentialSetup {
     }
 
     private byte[] aes(byte[] block) {
-        try {
+        return JdkCrypto.call("run AES", () -> {
             // One block, so CBC from zeros is the bare cipher.
             Cipher cipher = Cipher.getInstance("AES/CBC/NoPadding");
             cipher.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(new byte[block.length]));
             return cipher.doFinal(block);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("this JDK has no AES", e);
-        }
+        });
     }
 }

@@ -17,7 +17,7 @@ record Floors(
     private static final int MESSAGES = 256;
     private static final int ROUND_TRIPS = 200;
     private static final int SPELLS = 8;
-    /** As many as the widest kernel hashes at once. */
+    /** The widest kernel hashes so many messages at once. */
     private static final int HASHED_TOGETHER = 16;
 
     private record Pace(double bytesPerSecond, double roundTripSeconds) {}
@@ -54,7 +54,7 @@ record Floors(
                 .add("floor, round trip", "ms", roundTripSeconds * 1e3);
     }
 
-    /** The best of several spells, since the first ones wait for the JIT compiler. */
+    /** Returns the best of several spells, since the first ones wait for the JIT compiler. */
     private static Pace bestPaceOf(Channel channel, boolean leads) {
         Buffer message = Buffer.allocate(MESSAGE_BYTES);
         return Stream.generate(() -> paceOf(channel, leads, message))

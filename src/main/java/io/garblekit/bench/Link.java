@@ -3,11 +3,7 @@ package io.garblekit.bench;
 import io.garblekit.program.Terminal;
 import java.time.Duration;
 
-/**
- * What a benchmark puts between each two parties.
- *
- * @param bytesPerSecond in each direction; infinite for no cap
- */
+/** What a benchmark puts between each two parties. The rate is for each direction, and is infinite if there is no cap. */
 public record Link(Duration roundTrip, double bytesPerSecond) {
     public static final Link LOOPBACK = new Link(Duration.ZERO, Double.POSITIVE_INFINITY);
 

@@ -19,7 +19,7 @@ import java.util.List;
 
 /** A JVM for each party of a benchmark. They start when first needed, and serve every run. */
 public final class PartyProcesses implements AutoCloseable {
-    /** The orders override it. */
+    /** Each order overrides the addresses, so this port is never used. */
     private static final int UNUSED_PORT = 1;
 
     private final List<Process> processes = new ArrayList<>();
@@ -45,7 +45,7 @@ public final class PartyProcesses implements AutoCloseable {
 
     @Override
     public void close() {
-        // Through its handle, since another thread may be reading its output.
+        // The handle leaves the process's output open, which another thread may be reading.
         processes.forEach(process -> process.toHandle().destroyForcibly());
     }
 

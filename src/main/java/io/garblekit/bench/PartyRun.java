@@ -38,12 +38,7 @@ record PartyRun(String party, Map<String, Bits> inputs, Load load) {
         }
     }
 
-    /**
-     * What the party gave and took.
-     *
-     * @param callMillis the median time of a call
-     * @param offHeapBytes the most that its JVM was seen to hold
-     */
+    /** What the party gave and took, with the median time of a call, and the most off-heap memory that its JVM was seen to hold. */
     record Outcome(Report report, Bits outputs, long aesBlocks, double callMillis, long offHeapBytes) {}
 
     Outcome play(Settings settings, Job job, Network network) {

@@ -35,17 +35,13 @@ final class PreparedParties {
                 networks.size(), role -> job.join(job.parties().get(role), networks.get(role), optionsOf.apply(role)));
         parties.forEach(resources::add);
         AllParties.run(parties.size(), role -> {
-            try {
-                parties.get(role).preprocess(turns * (TURN + 1), inputs.get(role));
-                return role;
-            } catch (RuntimeException | Error e) {
-                parties.get(role).close();
-                throw e;
-            }
+            Party party = parties.get(role);
+            Resources.runOrUndo(() -> party.preprocess(turns * (TURN + 1), inputs.get(role)), party::close);
+            return role;
         });
     }
 
-    /** Single executions, one after another. */
+    /** Runs one turn of single executions, one after another. */
     void take(int turn) {
         trial.requireCorrect(AllParties.run(parties.size(), role -> {
             Supplier<Outputs> execution = () -> parties.get(role).compute(inputs.get(role));

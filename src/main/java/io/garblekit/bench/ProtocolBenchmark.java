@@ -94,7 +94,7 @@ final class ProtocolBenchmark implements Benchmark {
         return job.protocol().name().equals("shelat-shen");
     }
 
-    /** Over all copies of one execution. */
+    /** Returns the AND gates of all copies of one execution. */
     private double garbledAnds() {
         return (double) job.circuit().compiled().ands()
                 * requireNonNull(job.plan(1).parameters().get("circuits"));

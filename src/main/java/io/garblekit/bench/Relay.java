@@ -19,7 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Relay implements AutoCloseable {
     private static final int READ_BYTES = 1 << 16;
 
-    /** No bytes mean the end. */
+    /** A piece without bytes marks the end. */
     private record Piece(byte[] bytes, long arrival) {}
 
     private interface Step {

@@ -4,7 +4,7 @@ import io.garblekit.config.JobConfig;
 import io.garblekit.config.Settings;
 import java.util.stream.DoubleStream;
 
-/** From open sockets to a party that is ready: the handshake and the base OTs. It takes many connections to warm that code. */
+/** Times the handshake and the base OTs. It takes many connections to warm that code. */
 record SetUpBenchmark(Testbed testbed, Settings settings) implements Benchmark {
     private static final int CONNECTIONS = 9;
 

@@ -14,10 +14,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * All benchmarks, by their names.
- *
- * @param usual gives the user's settings, with a circuit for the case that they name none
- * @param namesProtocol whether the user has chosen a protocol, so that no other is measured
+ * All benchmarks, by their names. {@code usual} gives the user's settings, with a circuit in case they name none. If the user
+ * has named a protocol, no other is measured.
  */
 public record Suite(
         Testbed testbed,
@@ -60,7 +58,7 @@ public record Suite(
         }
         if (name.equals("scaling")) {
             String protocol = job.protocol().name();
-            // It has no sizes.batches(), and one execution of its circuit takes seconds.
+            // shelat-shen has no batches, and one execution of its circuit takes seconds.
             return ScalingBenchmark.rows(
                     testbed, settingsOf(protocol), protocol.equals("shelat-shen") ? 1 : sizes.executions());
         }
@@ -97,7 +95,7 @@ public record Suite(
                 });
     }
 
-    /** For each of these protocols, unless the user names one. */
+    /** Returns a benchmark for each of these protocols, or only for the one that the user names. */
     private List<Benchmark> forEach(List<String> protocols, Job job, Function<Settings, Benchmark> benchmark) {
         return (namesProtocol ? List.of(job.protocol().name()) : protocols)
                 .stream().map(this::settingsOf).map(benchmark).toList();

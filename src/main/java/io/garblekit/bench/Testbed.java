@@ -13,11 +13,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where a benchmark's parties run, and what lies between them.
- *
- * @param processes null for threads of this JVM
- */
+/** Where a benchmark's parties run, and what lies between them. Without processes, they are threads of this JVM. */
 public record Testbed(Link link, @Nullable PartyProcesses processes) {
     /** {@code callMillis} is the last party's, and {@code offHeapBytes} the fullest JVM's. */
     record Run(RunSummary summary, long aesBlocks, double callMillis, long offHeapBytes) {}
@@ -26,7 +22,7 @@ public record Testbed(Link link, @Nullable PartyProcesses processes) {
         return new Testbed(other, processes);
     }
 
-    /** On random inputs, and with the result checked. */
+    /** Runs the job on random inputs, and checks the result. */
     Run run(Settings settings, PartyRun.Load load) {
         Job job = JobConfig.job(settings);
         List<String> names = job.parties();

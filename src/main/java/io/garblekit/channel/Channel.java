@@ -29,8 +29,8 @@ public interface Channel extends AutoCloseable {
     int OVERDRAFT_BYTES = 16 << 20;
 
     /**
-     * A channel over the application's own link, which must be private and authenticated already. Both ends must use this. When the
-     * channel ends it closes {@code link}, which must wake a blocked read or write, as closing a socket does.
+     * Returns a channel over the application's own link, which must be private and authenticated already. Both ends must use
+     * this. When the channel ends it closes {@code link}, which must wake a blocked read or write, as closing a socket does.
      */
     static Channel over(InputStream in, OutputStream out, Closeable link, String peer, Duration timeout) {
         return StreamTransport.open(in, out, link, peer, timeout);
@@ -75,19 +75,19 @@ public interface Channel extends AutoCloseable {
      */
     void simultaneously(int flights, Runnable exchange);
 
-    /** A substream of the same connection, with its own order and flow control. Number 0 is the first channel. */
+    /** Returns a substream of the same connection, with its own order and flow control. Number 0 is the first channel. */
     Channel substream(int number);
 
-    /** What the whole connection has carried since this was last called. */
+    /** Returns what the whole connection has carried since this was last called. */
     Traffic takeTraffic();
 
-    /** Whether a message has begun to be received since this was last called. A channel that cannot tell says that one has. */
+    /** Returns whether a message has begun to be received since this was last called. A channel that cannot tell says that one has. */
     @Internal
     default boolean takeHeard() {
         return true;
     }
 
-    /** How long a wait may last without progress. */
+    /** Returns how long a wait may last without progress. */
     @Internal
     default Duration timeout() {
         return Network.DEFAULT_TIMEOUT;

@@ -55,7 +55,7 @@ public final class Connection {
     private final AtomicBoolean closing = new AtomicBoolean();
     final AtomicBoolean heard = new AtomicBoolean();
 
-    // Guarded by the lock.
+    // The lock guards the fields from here on.
     /** Closing ends the calls at once, while the link lives on until the peer has everything. */
     private final Ending endOfCalls = new Ending();
 
@@ -84,7 +84,7 @@ public final class Connection {
         return substream(0);
     }
 
-    /** For the transport: bytes from the peer, in order. */
+    /** The transport calls this with the peer's bytes, in order. */
     public void onBytes(ByteBuffer bytes) {
         try {
             synchronized (reader) {
@@ -100,13 +100,13 @@ public final class Connection {
         }
     }
 
-    /** For the transport: it is closed, for this reason. */
+    /** The transport calls this when it has closed, for this reason. */
     public void onClosed(String reason) {
         fail(new PeerException("the connection to " + peer + " was lost (" + reason + ")"));
         transportClosed.countDown();
     }
 
-    /** For the transport: this side had no memory for the connection's bytes. */
+    /** The transport calls this when this side had no memory for the connection's bytes. */
     public void onOutOfMemory(OutOfMemoryError error) {
         fail(error);
     }
@@ -153,7 +153,7 @@ public final class Connection {
         });
     }
 
-    /** For when part of a message may be gone, so that the streams can never be in step again. */
+    /** Ends the connection when part of a message may be gone, since the streams can never be in step again. */
     void abandon() {
         failCall(new PeerException("the connection to " + peer + " was abandoned"));
     }
@@ -184,7 +184,7 @@ public final class Connection {
         await(written, () -> unwrittenPages < MAX_UNWRITTEN_PAGES, step);
     }
 
-    /** Holding the lock. It precedes their queuing, so that whatever answers these bytes also confirms them. */
+    /** Counts bytes before they are queued, so that whatever answers them also confirms them. The caller holds the lock. */
     void onArrived(int bytes) {
         deliveries.onArrived(bytes);
         clock.onMoved(bytes);
@@ -348,7 +348,7 @@ public final class Connection {
         substreams.forEach(Substream::wake);
     }
 
-    /** An answer thus confirms what it answers, without a write of its own. Returns the bytes of the page that are in use. */
+    /** Lets an answer confirm what it answers, without a write of its own. Returns the bytes of the page that are in use. */
     private int addReceiptIfItFits(Buffer page, int used) {
         if (!deliveries.hasNews() || used + Frame.HEADER > Pages.BYTES) {
             return used;

@@ -4,7 +4,7 @@ import io.garblekit.security.CheatingException;
 
 /**
  * How many bytes of data each side has from the other. A finished write says nothing of that, since sockets and relays hold
- * megabytes. So the receiver reports its total in receipts. Guarded by the connection's lock.
+ * megabytes. So the receiver reports its total in receipts. The connection's lock guards it.
  */
 final class Deliveries {
     private long sent;
@@ -38,12 +38,12 @@ final class Deliveries {
         requested = true;
     }
 
-    /** Whether a receipt would tell the peer anything new. */
+    /** Returns whether a receipt would tell the peer anything new. */
     boolean hasNews() {
         return arrived > reported;
     }
 
-    /** Whether a receipt is worth a write of its own. */
+    /** Returns whether a receipt is worth a write of its own. */
     boolean isReceiptDue() {
         return requested || ProgressClock.isReportDue(arrived - reported, lastReport);
     }

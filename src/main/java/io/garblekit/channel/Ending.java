@@ -6,7 +6,7 @@ import io.garblekit.security.PeerException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The first reason for which a connection has ended, if it has. Guarded by the connection's lock. */
+/** The first reason for which a connection has ended, if it has. The connection's lock guards it. */
 final class Ending {
     private @Nullable Throwable reason;
 

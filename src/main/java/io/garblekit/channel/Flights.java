@@ -1,6 +1,6 @@
 package io.garblekit.channel;
 
-/** Counts runs of messages in one direction. Not thread-safe. */
+/** Counts runs of messages in one direction. It is not thread-safe. */
 final class Flights {
     private int count;
     private boolean lastWasSend;

@@ -2,6 +2,7 @@ package io.garblekit.channel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.garblekit.concurrent.Resources;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.PeerException;
 import java.nio.ByteBuffer;
@@ -36,12 +37,7 @@ final class FrameReader {
 
     /** After the last frame, or any failure, all further bytes are ignored. */
     void read(ByteBuffer bytes) {
-        try {
-            readFrames(bytes);
-        } catch (RuntimeException | Error e) {
-            ended = true;
-            throw e;
-        }
+        Resources.runOrUndo(() -> readFrames(bytes), () -> ended = true);
     }
 
     private void readFrames(ByteBuffer bytes) {

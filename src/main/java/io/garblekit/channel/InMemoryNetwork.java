@@ -49,7 +49,7 @@ public final class InMemoryNetwork implements Network {
     }
 
     private static final class Pipe implements Transport {
-        /** The writer, then the reader. */
+        /** Holds the writer, and then the reader. */
         volatile List<Connection> ends = List.of();
 
         @Override

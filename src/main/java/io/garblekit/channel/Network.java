@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public interface Network extends AutoCloseable {
     Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
 
-    /** For channels that the application has made, by the peers' names. Each serves one connection, which closes it. */
+    /** Returns a network of channels that the application has made, by the peers' names. Each serves one connection, which closes it. */
     static Network of(Map<String, Channel> channels) {
         Map<String, Channel> unclaimed = new ConcurrentHashMap<>(channels);
         return new Network() {

@@ -6,8 +6,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * The memory that one connection's bytes pass through. Wiping a page after every use would cost as much as filling it, so a spent
- * page serves again as it is, on this connection only, until {@link #wipeSpent}. Thread-safe.
+ * The memory that one connection's bytes pass through. Wiping a page after every use would cost as much as filling it, so a
+ * spent page serves again as it is, on this connection only, until {@link #wipeSpent}. It is thread-safe.
  */
 final class Pages {
     static final int BYTES = Frame.MAX_BYTES;

@@ -3,7 +3,7 @@ package io.garblekit.channel;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** When a connection last made progress, in either direction and on any substream. Guarded by the connection's lock. */
+/** When a connection last made progress, in either direction and on any substream. The connection's lock guards it. */
 final class ProgressClock {
     /** Fewer bytes are no progress yet, so that a peer cannot keep a wait alive by trickling. */
     static final int STEP_BYTES = 8 << 10;
@@ -15,7 +15,7 @@ final class ProgressClock {
     private volatile @Nullable ProgressClock other;
     private int bytesTowardsStep;
 
-    /** Whether to tell the peer of so many of its bytes, if it was last told at that time. */
+    /** Returns whether to tell the peer of so many of its bytes, if it was last told at that time. */
     static boolean isReportDue(long bytes, long lastReport) {
         return bytes >= STEP_BYTES && System.nanoTime() - lastReport >= REPORT_INTERVAL.toNanos();
     }
@@ -24,7 +24,7 @@ final class ProgressClock {
         lastProgress = System.nanoTime();
     }
 
-    /** For bytes that have arrived here, that have arrived at the peer, or that the peer has read. */
+    /** Counts bytes that have arrived here, that have arrived at the peer, or that the peer has read. */
     void onMoved(int bytes) {
         bytesTowardsStep += bytes;
         if (bytesTowardsStep >= STEP_BYTES) {
@@ -38,7 +38,7 @@ final class ProgressClock {
         other = clock;
     }
 
-    /** How long a wait that began at this time has gone without progress. */
+    /** Returns how long a wait that began at this time has gone without progress. */
     long idleNanos(long start) {
         long now = System.nanoTime();
         long idle = Math.min(now - start, now - lastProgress);

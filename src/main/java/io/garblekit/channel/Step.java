@@ -3,10 +3,8 @@ package io.garblekit.channel;
 import io.garblekit.annotation.Internal;
 
 /**
- * A kind of message. Each protocol and building block declares its steps as constants.
- *
- * @param id identifies the step on the wire, so changing it needs a new wire version
- * @param description names the step in errors, and can be reworded freely
+ * A kind of message. Each protocol and building block declares its steps as constants. The id stands for the step on the wire,
+ * so changing it needs a new wire version. The description appears only in errors, and can be reworded freely.
  */
 @Internal
 public record Step(String id, String description) {

@@ -24,7 +24,7 @@ final class StreamTransport implements Transport {
     private final OwnThreads threads = new OwnThreads("stream");
     private final CountDownLatch closing = new CountDownLatch(1);
 
-    // Guarded by this. The connection limits how much can wait.
+    // The monitor guards these. The connection limits how much can wait.
     private final Deque<Outgoing> outgoing = new ArrayDeque<>();
 
     private StreamTransport() {}

@@ -20,16 +20,16 @@ final class Substream implements Channel {
     private final int number;
     private final ByteQueue unread;
 
-    // Guarded by the connection's lock.
+    // The connection's lock guards these.
     private final Condition arrived;
     private int awaited;
 
-    // The receiving thread's.
+    // Only the receiving thread uses these.
     private @Nullable Buffer header;
     private int creditOwed;
     private final Queue<ExpectedMessage> expected = new ArrayDeque<>();
 
-    // The sending thread's.
+    // Only the sending thread uses these.
     private Pages.@Nullable Page frame;
     private int frameEnd;
     private volatile @Nullable Thread coalescing;

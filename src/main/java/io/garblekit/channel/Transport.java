@@ -11,6 +11,6 @@ public interface Transport {
 
     void close();
 
-    /** After {@link #close}: waits briefly for the threads that it alone has. */
+    /** Waits briefly, after {@link #close}, for the threads that belong to this transport alone. */
     default void awaitEnd() {}
 }

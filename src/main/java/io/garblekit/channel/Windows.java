@@ -2,7 +2,7 @@ package io.garblekit.channel;
 
 /**
  * What one side may still send, as either side sees it. Each substream has a window of its own, so none can starve another. All
- * share an overdraft, so that one or two of them can fill a long link. Guarded by the connection's lock.
+ * share an overdraft, so that one or two of them can fill a long link. The connection's lock guards it.
  */
 final class Windows {
     private static final int FIRST_WINDOW = 8 << 20;

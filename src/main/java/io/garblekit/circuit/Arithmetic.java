@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 final class Arithmetic {
     private Arithmetic() {}
 
-    /** The sum and then the carry, at one AND for each carry (Kolesnikov, Sadeghi and Schneider, 2009). */
+    /** Returns the sum and then the carry, at one AND for each carry (Kolesnikov, Sadeghi and Schneider, 2009). */
     static Wires add(Wires a, Wires b, Wire carryIn) {
         Wire[] sum = new Wire[a.width() + 1];
         Wire carry = carryIn;
@@ -22,13 +22,13 @@ final class Arithmetic {
         return Wires.of(sum);
     }
 
-    /** The difference and then the borrow: a − b is the complement of (NOT a) + b. */
+    /** Returns the difference and then the borrow: a − b is the complement of (NOT a) + b. */
     static Wires subtract(Wires a, Wires b) {
         Wires sum = add(a.not(), b, zero(a));
         return sum.slice(0, a.width()).not().append(Wires.of(sum.last()));
     }
 
-    /** The low half of the product. */
+    /** Returns the low half of the product. */
     static Wires multiply(Wires a, Wires b) {
         int width = a.width();
         Wire[] product = new Wire[width];
@@ -41,7 +41,7 @@ final class Arithmetic {
         return Wires.of(product);
     }
 
-    /** Quotient and remainder by long division. The remainder grows by a bit each step, so the early steps are narrow. */
+    /** Returns quotient and remainder by long division. The remainder grows by a bit each step, so the early steps are narrow. */
     static List<Wires> divide(Wires dividend, Wires divisor) {
         int width = dividend.width();
         Wire[] fitsIn = new Wire[width + 1];
@@ -80,7 +80,7 @@ final class Arithmetic {
         return Wires.of(count.size(), count::get);
     }
 
-    /** Whether the index is 0, 1, … for as many values below {@code limit} as it can take. */
+    /** Returns whether the index is 0, 1, … for as many values below {@code limit} as it can take. */
     static List<Wire> oneHot(Wires index, int limit) {
         List<Wire> prefixes = List.of(zero(index).not());
         for (int i = index.width() - 1; i >= 0; i--) {

@@ -41,7 +41,7 @@ public final class ByteString implements Signal<ByteString> {
         return with(wires.append(tail.wires));
     }
 
-    /** The bytes in the opposite order, to change between big-endian and little-endian. */
+    /** Returns the bytes in the opposite order, to change between big-endian and little-endian. */
     public ByteString reverse() {
         return with(Wires.of(wires.width(), i -> wires.get(8 * (length() - 1 - i / 8) + i % 8)));
     }
@@ -56,7 +56,7 @@ public final class ByteString implements Signal<ByteString> {
                 : xor(other).wires.isZero();
     }
 
-    /** Big-endian. */
+    /** Returns the bytes as a big-endian number. */
     public UInt toUnsigned() {
         return wires.reverse().asUnsigned();
     }

@@ -32,7 +32,7 @@ public final class CircuitBuilder {
         return bytesOf(input(name, Math.multiplyExact(8, length), Port.Format.BYTES));
     }
 
-    /** An input as bare wires. */
+    /** Declares an input, and returns its bare wires. */
     public Wires input(String name, int width, Port.Format format) {
         declare(inputs, new Port(name, width, format), netlist.inputs.size(), "inputs");
         return Wires.of(width, unused -> new Wire(this, netlist.input()));

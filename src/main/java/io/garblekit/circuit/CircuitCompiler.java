@@ -95,9 +95,9 @@ final class CircuitCompiler {
     }
 
     /**
-     * The live gates as sorted (stage, chain, offset) numbers. Stage 2d holds the XOR gates at AND depth d, and stage
-     * 2d + 1 the AND gates that follow them. The chain is the XOR depth within a stage: sorting by it keeps a gate away
-     * from the stores that it reads.
+     * Returns the live gates as sorted (stage, chain, offset) numbers. Stage 2d holds the XOR gates at AND depth d, and stage
+     * 2d + 1 the AND gates that follow them. The chain is the XOR depth within a stage: sorting by it keeps a gate away from
+     * the stores that it reads.
      */
     private long[] schedule(int first, int end) {
         long[] rank = new long[end - first];
@@ -169,7 +169,7 @@ final class CircuitCompiler {
         }
     }
 
-    /** The operand's slot, which becomes free if this is its last use. */
+    /** Returns the operand's slot, which becomes free if this is its last use. */
     private int read(int literal) {
         int node = Netlist.node(literal);
         if (--usesLeft[node] == 0 && node != 0) {

@@ -29,14 +29,14 @@ public final class CircuitView {
         this.circuit = circuit;
     }
 
-    /** The input or, failing that, the output of this name. */
+    /** Returns the input or, failing that, the output of this name. */
     public Port port(String name) {
         List<Port> all = Stream.concat(circuit.inputs().stream(), circuit.outputs().stream())
                 .toList();
         return Circuit.find(all, name, "input or output");
     }
 
-    /** A new value on the joined ranges, which are all of inputs or all of outputs; {@code reversed} turns them round. */
+    /** Defines a new value on the joined ranges, which are all of inputs or all of outputs; {@code reversed} turns them round. */
     public CircuitView define(String name, List<Range> ranges, Port.Format format, boolean reversed) {
         Set<Boolean> sides = ranges.stream()
                 .map(range -> circuit.inputs().contains(port(range.port())))
@@ -95,7 +95,7 @@ public final class CircuitView {
         return IntStream.range(start, start + range.count());
     }
 
-    /** In the order of their wires. */
+    /** Returns the defined values and the untouched ports, in the order of their wires. */
     private static List<Value> withUntouched(List<Value> defined, List<Port> ports) {
         BitSet touched = new BitSet();
         defined.forEach(value -> Arrays.stream(value.positions()).forEach(touched::set));

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.JdkCrypto;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
@@ -133,12 +133,12 @@ public final class CompiledCircuit {
         return ands;
     }
 
-    /** XOR gates, counting the copies of outputs and of subcircuits' arguments. */
+    /** Returns XOR gates, counting the copies of outputs and of subcircuits' arguments. */
     public long xors() {
         return xors;
     }
 
-    /** SHA-256, in hex, over the digests of the steps. Circuits with equal digests garble alike. */
+    /** Returns SHA-256, in hex, over the digests of the steps. Circuits with equal digests garble alike. */
     public String digest() {
         return digest;
     }
@@ -165,12 +165,8 @@ public final class CompiledCircuit {
     }
 
     private static String sha256(ByteBuffer bytes) {
-        try {
-            MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
-            sha256.update(bytes);
-            return HexFormat.of().formatHex(sha256.digest());
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        MessageDigest sha256 = JdkCrypto.sha256();
+        sha256.update(bytes);
+        return HexFormat.of().formatHex(sha256.digest());
     }
 }

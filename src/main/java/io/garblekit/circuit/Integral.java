@@ -23,7 +23,7 @@ public abstract sealed class Integral<T extends Integral<T>> implements Signal<T
 
     abstract boolean isSigned();
 
-    /** The quotient and the remainder, for a divisor of the same width. */
+    /** Returns the quotient and the remainder, for a divisor of the same width. */
     abstract List<T> divideWithRemainder(T divisor);
 
     @Override
@@ -44,7 +44,7 @@ public abstract sealed class Integral<T extends Integral<T>> implements Signal<T
         return with(Wires.of(width, i -> i < width() ? bit(i) : fill()));
     }
 
-    /** A constant of this type and width. */
+    /** Returns a constant of this type and width. */
     public final T constant(BigInteger value) {
         if (value.bitLength() > (isSigned() ? width() - 1 : width()) || (value.signum() < 0 && !isSigned())) {
             throw new InvalidInputException("the constant " + value + " does not fit in " + width()
@@ -57,7 +57,7 @@ public abstract sealed class Integral<T extends Integral<T>> implements Signal<T
         return constant(BigInteger.valueOf(value));
     }
 
-    /** n − 1 ANDs. */
+    /** Returns the sum, for n − 1 ANDs. */
     public final T add(T other) {
         return combine(other, (a, b) -> with(Arithmetic.add(a, b, zero()).slice(0, a.width())));
     }
@@ -66,7 +66,7 @@ public abstract sealed class Integral<T extends Integral<T>> implements Signal<T
         return add(constant(value));
     }
 
-    /** n − 1 ANDs. */
+    /** Returns the difference, for n − 1 ANDs. */
     public final T subtract(T other) {
         return combine(other, (a, b) -> with(Arithmetic.subtract(a, b).slice(0, a.width())));
     }
@@ -79,7 +79,7 @@ public abstract sealed class Integral<T extends Integral<T>> implements Signal<T
         return constant(0).subtract(with(wires));
     }
 
-    /** n² − n + 1 ANDs. */
+    /** Returns the product, for n² − n + 1 ANDs. */
     public final T multiply(T other) {
         return combine(other, (a, b) -> with(Arithmetic.multiply(a, b)));
     }
@@ -106,7 +106,7 @@ public abstract sealed class Integral<T extends Integral<T>> implements Signal<T
         return remainder(constant(value));
     }
 
-    /** n − 1 ANDs. */
+    /** Returns whether the two are equal, for n − 1 ANDs. */
     public final Wire equalTo(T other) {
         return combine(other, (a, b) -> a.xor(b).isZero());
     }
@@ -151,7 +151,7 @@ public abstract sealed class Integral<T extends Integral<T>> implements Signal<T
         return greaterThan(value).not();
     }
 
-    /** 2n ANDs; {@link #max} of the same two then costs nothing more. */
+    /** Returns the smaller, for 2n ANDs. The {@link #max} of the same two then costs nothing more. */
     public final T min(T other) {
         return lessThan(other).select(with(wires), other);
     }
@@ -197,7 +197,7 @@ public abstract sealed class Integral<T extends Integral<T>> implements Signal<T
         return with(Wires.of(width(), i -> bit((i + turn) % width())));
     }
 
-    /** By a secret distance: n ANDs for each of its bits that matters. */
+    /** Shifts by a secret distance, for n ANDs for each of its bits that matters. */
     public final T shiftLeft(UInt distance) {
         return shift(distance, Integral::shiftLeft);
     }

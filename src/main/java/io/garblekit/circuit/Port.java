@@ -45,7 +45,7 @@ public record Port(String name, int width, Format format) {
         return ports.stream().mapToInt(Port::width).sum();
     }
 
-    /** The wires for a byte string of exactly this port's size. A number is read big-endian. */
+    /** Returns the wires for a byte string of exactly this port's size. A number is read big-endian. */
     public Bits fromBytes(byte[] bytes) {
         int expected = Bits.bytesFor(width);
         if (bytes.length != expected) {

@@ -13,7 +13,7 @@ public final class SInt extends Integral<SInt> {
         return new SInt(wires);
     }
 
-    /** The same bits. */
+    /** Returns the same bits as an unsigned number. */
     public UInt asUnsigned() {
         return wires().asUnsigned();
     }
@@ -22,7 +22,7 @@ public final class SInt extends Integral<SInt> {
         return wires().last();
     }
 
-    /** Unsigned, so that the lowest number has one too. */
+    /** Returns the absolute value. It is unsigned, so that the lowest number has one too. */
     public UInt abs() {
         return negateIf(isNegative(), wires()).asUnsigned();
     }
@@ -40,7 +40,7 @@ public final class SInt extends Integral<SInt> {
                 negateIf(isNegative(), results.get(1).wires()));
     }
 
-    /** The complement plus one, in a single addition. */
+    /** Returns the complement plus one, in a single addition. */
     private static SInt negateIf(Wire condition, Wires value) {
         Wires flipped = Wires.of(value.width(), i -> value.get(i).xor(condition));
         return Arithmetic.add(flipped, condition.builder.zeros(value.width()), condition)

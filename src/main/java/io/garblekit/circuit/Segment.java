@@ -56,7 +56,7 @@ public final class Segment implements CompiledCircuit.Step {
         return (ands + GROUP - 1) / GROUP;
     }
 
-    /** A read-only, direct view of the code. */
+    /** Returns a read-only, direct view of the code. */
     public ByteBuffer code() {
         return code.nio().asReadOnlyBuffer();
     }
@@ -71,7 +71,7 @@ public final class Segment implements CompiledCircuit.Step {
         return xors;
     }
 
-    /** How many keys of the gate hash the segment uses up. */
+    /** Returns how many keys of the gate hash the segment uses up. */
     public int groups() {
         return groups;
     }

@@ -8,6 +8,6 @@ package io.garblekit.circuit;
 public sealed interface Signal<T extends Signal<T>> permits Wire, Wires, ByteString, Integral {
     Wires wires();
 
-    /** A value of the same type on other wires. */
+    /** Returns a value of the same type on other wires. */
     T with(Wires wires);
 }

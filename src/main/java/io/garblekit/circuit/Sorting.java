@@ -8,13 +8,13 @@ import java.util.function.BiFunction;
 public final class Sorting {
     private Sorting() {}
 
-    /** Ascending. */
+    /** Returns the numbers in ascending order. */
     public static <T extends Integral<T>> List<T> sort(List<T> values) {
         int width = values.stream().mapToInt(Integral::width).max().orElse(0);
         return sort(values.stream().map(value -> value.resize(width)).toList(), (a, b) -> a.lessThan(b));
     }
 
-    /** Sorts values of one width, such as records, by whether one must come before another. Not stable. */
+    /** Sorts values of one width, such as records, by whether one must come before another. The sort is not stable. */
     public static <T extends Signal<T>> List<T> sort(List<T> values, BiFunction<T, T, Wire> before) {
         List<T> row = new ArrayList<>(values);
         int count = row.size();

@@ -16,17 +16,17 @@ public final class UInt extends Integral<UInt> {
         return new UInt(wires);
     }
 
-    /** The same bits, as two's complement. */
+    /** Returns the same bits, as two's complement. */
     public SInt asSigned() {
         return wires().asSigned();
     }
 
-    /** Big-endian, in as many bytes as hold the width. */
+    /** Returns the number big-endian, in as many bytes as hold its width. */
     public ByteString toBytes() {
         return bit(0).builder.bytesOf(resize(8 * Bits.bytesFor(width())).wires().reverse());
     }
 
-    /** The entry at this secret index, or all zeros beyond the end. Every entry costs an AND for each of its bits. */
+    /** Returns the entry at this secret index, or all zeros beyond the end. Every entry costs an AND for each of its bits. */
     public <T extends Signal<T>> T lookUp(List<T> table) {
         if (table.isEmpty()) {
             throw new InvalidInputException("a table needs at least one entry");
@@ -46,7 +46,7 @@ public final class UInt extends Integral<UInt> {
         return level.get(0);
     }
 
-    /** As {@link #lookUp(List)} for public entries of this width, at about one AND for each entry whatever the width. */
+    /** Looks up a table of public entries of this width, for about one AND for each entry whatever the width. */
     public UInt lookUp(int entryWidth, long... table) {
         CircuitBuilder builder = bit(0).builder;
         UInt sum = builder.zeros(entryWidth).asUnsigned();

@@ -26,7 +26,7 @@ public final class Wire implements Signal<Wire> {
         return new Wire(builder, literal ^ 1);
     }
 
-    /** A circuit's {@code ?:}, at one AND for each bit. Integers are widened to match; other values must match already. */
+    /** Chooses as {@code ?:} does, at one AND for each bit. Integers are widened to match; other values must match already. */
     public <T extends Signal<T>> T select(T ifTrue, T ifFalse) {
         int width = Math.max(ifTrue.wires().width(), ifFalse.wires().width());
         Wires otherwise = widened(ifFalse, width);

@@ -86,7 +86,7 @@ public final class Wires implements Signal<Wires> {
         return of(width(), i -> get(i).and(condition));
     }
 
-    /** Whether no wire is set, by a balanced tree of AND gates. Needs at least one wire. */
+    /** Returns whether no wire is set, by a balanced tree of AND gates. It needs at least one wire. */
     public Wire isZero() {
         if (width() <= 1) {
             return get(0).not();
@@ -95,7 +95,7 @@ public final class Wires implements Signal<Wires> {
         return slice(0, half).isZero().and(slice(half, width() - half).isZero());
     }
 
-    /** How many wires are set, in just enough bits. */
+    /** Returns how many wires are set, in just enough bits. */
     public UInt bitCount() {
         return Arithmetic.bitCount(this).asUnsigned();
     }

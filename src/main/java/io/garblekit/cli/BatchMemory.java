@@ -8,11 +8,7 @@ import io.garblekit.security.InvalidInputException;
 import java.util.Collections;
 import java.util.List;
 
-/**
- * Which batches this JVM can prepare in memory.
- *
- * @param parties those that this process plays
- */
+/** Tells which batches this JVM can prepare in memory, for the parties that this process plays. */
 record BatchMemory(Job job, PartyOptions options, List<String> parties) {
     /** The connections' buffers and the circuits' code take their part before the first batch does. */
     private static final long SPARE = 32 << 20;

@@ -22,7 +22,6 @@ import io.garblekit.service.monitor.Meters;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "client",
@@ -43,9 +41,6 @@ import picocli.CommandLine.Parameters;
                 "Keeps a pool with its servers, and runs one execution for each line of NAME=VALUE... on standard input.")
 final class ClientCommand extends LongLivedCommand {
     private static final int LINES_AHEAD = 256;
-
-    @Parameters(paramLabel = "JOB", description = "The job file.")
-    private Path jobFile;
 
     @Mixin
     private final PoolFlags poolFlags = new PoolFlags(PoolSizes.DEFAULT);
@@ -127,7 +122,7 @@ final class ClientCommand extends LongLivedCommand {
         }
     }
 
-    /** In the order of the lines. */
+    /** Prints the results in the order of the lines. */
     private void printAll(BlockingQueue<Line> lines, BooleanSupplier isOver) throws InterruptedException {
         while (!isOver.getAsBoolean() || !lines.isEmpty()) {
             Line line = lines.poll(100, TimeUnit.MILLISECONDS);

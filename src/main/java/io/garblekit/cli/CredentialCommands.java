@@ -93,8 +93,6 @@ final class CredentialCommands {
 
     @Command(name = "key-server", description = "Serves one share, until SIGTERM.")
     static final class KeyServer extends ServingCommand {
-        @Parameters(paramLabel = "JOB", description = "The job file.")
-        private Path jobFile;
 
         @Option(names = "--share", required = true, paramLabel = "FILE", description = "Its share.")
         private Path shareFile;
@@ -119,8 +117,6 @@ final class CredentialCommands {
             name = "refresh",
             description = "Replaces both shares, and keeps the key. Run it on both key servers, stopped.")
     static final class RefreshShare extends PartyCommand {
-        @Parameters(paramLabel = "JOB", description = "The job file.")
-        private Path jobFile;
 
         @Option(names = "--share", required = true, paramLabel = "FILE", description = "Its share.")
         private Path shareFile;

@@ -26,7 +26,7 @@ abstract class ExecutingCommand extends JobCommand {
 
     abstract @Nullable Path jobFile();
 
-    /** Those that this process plays. */
+    /** Returns the parties that this process plays. */
     abstract List<String> parties(Job job);
 
     abstract List<RunSummary.Result> execute(
@@ -36,7 +36,7 @@ abstract class ExecutingCommand extends JobCommand {
         return false;
     }
 
-    /** For a process that does not play all parties. */
+    /** Lets the peers stop with a reason, if this process does not play all parties. */
     void tellPeersOfIdFault(Job job, NetworkConfig network) {}
 
     @Override

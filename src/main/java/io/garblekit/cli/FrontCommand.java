@@ -22,12 +22,9 @@ import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "front", description = "Offers login servers the HTTP API, until SIGTERM.")
 final class FrontCommand extends LongLivedCommand {
-    @Parameters(paramLabel = "JOB", description = "The job file.")
-    private Path jobFile;
 
     @Option(
             names = "--callers",

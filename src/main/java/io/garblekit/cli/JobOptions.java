@@ -53,7 +53,6 @@ final class JobOptions {
         return applyTo(Settings.read(jobFile));
     }
 
-    /** Without a job file. */
     Settings settingsFor(List<String> parties) {
         return settingsFor(parties, "aes128");
     }

@@ -17,7 +17,6 @@ import java.util.stream.IntStream;
 
 /** The parties that this process plays, and how their values lie in a row. */
 record LocalParties(Job job, List<String> parties, GivenInputs fixed, ValueOptions format) {
-    /** One column of results. */
     record Output(String name, int index, Port port) {}
 
     List<Need> needs() {
@@ -46,7 +45,7 @@ record LocalParties(Job job, List<String> parties, GivenInputs fixed, ValueOptio
         return outputs;
     }
 
-    /** The names that a column of the input cannot have, and why. */
+    /** Returns the names that a column of the input cannot have, and why. */
     Map<String, String> takenNames() {
         Map<String, String> taken = new HashMap<>();
         outputs().forEach(output -> taken.put(output.name(), "an output has this name"));
@@ -57,7 +56,7 @@ record LocalParties(Job job, List<String> parties, GivenInputs fixed, ValueOptio
         return taken;
     }
 
-    /** Each party's values for one row. */
+    /** Returns each party's values for one row. */
     List<Values> deal(Map<String, Bits> row) {
         Map<String, Bits> all = new LinkedHashMap<>(fixed.byName());
         all.putAll(row);
@@ -73,7 +72,7 @@ record LocalParties(Job job, List<String> parties, GivenInputs fixed, ValueOptio
                 .forEach(index -> values.get(index).toWires(job.inputsOf(parties.get(index)), parties.get(index)));
     }
 
-    /** Everything but the rows that results depend on. */
+    /** Returns a hash of everything that the results depend on, apart from the rows. */
     Fingerprint fingerprint() {
         Fingerprint fingerprint = new Fingerprint()
                 .add(job.circuit().compiled().digest())

@@ -3,7 +3,6 @@ package io.garblekit.cli;
 import io.garblekit.service.PoolSizes;
 import picocli.CommandLine.Option;
 
-/** The flags that size a pool. */
 final class PoolFlags {
     @Option(
             names = "--low",

@@ -15,20 +15,16 @@ import io.garblekit.protocol.spi.Phase;
 import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "preprocess",
         description = "Runs one party's offline phase, and keeps it in a store for `run --store`.")
 final class PreprocessCommand extends PartyCommand {
-    @Parameters(paramLabel = "JOB", description = "The job file.")
-    private Path jobFile;
 
     @Option(names = "--executions", paramLabel = "N", description = "How many to prepare, as one batch.")
     private int executions;

@@ -80,7 +80,7 @@ final class RowFiles implements AutoCloseable {
         }
     }
 
-    /** 0 unless the rows are computed in batches. */
+    /** Returns 0 unless the rows are computed in batches. */
     int batch() {
         return Math.min(batch, total);
     }

@@ -82,7 +82,7 @@ final class RowFlags {
         return pairBy.equals(PairBy.ORDER) ? RowClaim.Pairing.BY_ORDER : RowClaim.Pairing.BY_COLUMN;
     }
 
-    /** The column of ids, if the rows are paired by one. */
+    /** Returns the column of ids, if the rows are paired by one. */
     Optional<String> idColumn() {
         return Optional.ofNullable(pairBy).filter(column -> pairing() == RowClaim.Pairing.BY_COLUMN);
     }

@@ -38,17 +38,16 @@ final class RowHistory {
         }
     }
 
-    /** The earliest row count from which this party will go on. */
+    /** Returns the earliest row count from which this party will go on. */
     long least() {
         return least;
     }
 
-    /** The latest. */
     long most() {
         return most;
     }
 
-    /** The id of the run that is resumed; empty if there is none. */
+    /** Returns the id of the run that is resumed; empty if there is none. */
     String run() {
         return journal.map(Journal::run).orElse("");
     }

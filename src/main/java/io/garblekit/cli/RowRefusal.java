@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 
 /** Tells the peers that this party's ids cannot be paired, so that they stop with a reason instead of waiting. */
 final class RowRefusal {
-    /** Enough for peers that were started at the same time, and no long delay for this party's own error. */
+    /** That is enough for peers that were started at the same time, and does not hold up this party's own error for long. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final String REASON = "its file has a blank or repeated id for --pair-by; see its own error";

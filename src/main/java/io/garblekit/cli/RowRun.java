@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 
 /** Streams the rows through the parties. While they compute one batch, it writes the last and reads the next. */
 final class RowRun {
-    /** {@code inputs} has a list for each seat. */
+    /** {@code inputs} has a list for each party. */
     private record Batch(List<List<String>> carried, List<List<Values>> inputs) {}
 
     private final RowFiles files;
@@ -101,7 +101,7 @@ final class RowRun {
                 && all.indexOf(parties.get(0).name()) < all.size() - 1;
     }
 
-    /** Returns each seat's outputs of the last batch. */
+    /** Returns each party's outputs of the last batch. */
     private List<List<Outputs>> computeAll() {
         progress.rows(written, files.total);
         List<List<String>> carried = List.of();

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -22,10 +23,10 @@ import picocli.CommandLine.Parameters;
 @Command(name = "serve", description = "Holds fixed inputs, and answers its clients' executions until SIGTERM.")
 final class ServeCommand extends ServingCommand {
     @Parameters(
-            arity = "1..*",
+            index = "1..*",
             paramLabel = "JOB",
-            description = "One job file for each client. All get the same inputs.")
-    private List<Path> jobFiles = new ArrayList<>();
+            description = "A job file for each further client, on the same inputs.")
+    private List<Path> furtherJobFiles = new ArrayList<>();
 
     @Mixin
     private final ValueOptions valueOptions = new ValueOptions();
@@ -37,7 +38,9 @@ final class ServeCommand extends ServingCommand {
     @Override
     void work(Resources resources, CompletableFuture<Void> stop) {
         String self = identity.party();
-        List<Settings> settings = jobFiles.stream().map(jobOptions::settings).toList();
+        List<Settings> settings = Stream.concat(Stream.of(jobFile), furtherJobFiles.stream())
+                .map(jobOptions::settings)
+                .toList();
         List<Job> jobs = settings.stream().map(JobConfig::job).toList();
         Values inputs = valueOptions.read(jobs.get(0).circuit(), terminal).all(self);
         jobs.forEach(job -> inputs.toWires(job.inputsOf(self), self));

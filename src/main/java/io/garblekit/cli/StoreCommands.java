@@ -45,7 +45,7 @@ final class StoreCommands {
 
     @Command(
             name = "status",
-            description = "Lists what is prepared, and each peer's standing. The store may be in use.")
+            description = "Lists what is prepared, and each peer's bans and hang-ups. The store may be in use.")
     static final class Status extends OnAStore {
         @Option(names = "--json", description = "Prints one JSON object.")
         private boolean json;

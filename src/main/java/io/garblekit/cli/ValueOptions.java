@@ -60,7 +60,7 @@ final class ValueOptions {
         return json;
     }
 
-    /** The wires of each input that was given. */
+    /** Returns the wires of each input that was given. */
     GivenInputs read(Circuit circuit, Terminal terminal) {
         return read(assignments, circuit, terminal);
     }
@@ -104,7 +104,7 @@ final class ValueOptions {
         return bits;
     }
 
-    /** One execution on one line. {@code origin} tells it from the others. */
+    /** Prints one execution on one line. {@code origin} tells it from the others. */
     void printLine(Terminal terminal, String origin, Outputs outputs) {
         Map<String, String> texts = format(outputs);
         if (json) {

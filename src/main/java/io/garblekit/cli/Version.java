@@ -3,7 +3,6 @@ package io.garblekit.cli;
 import java.util.Objects;
 import picocli.CommandLine;
 
-/** The version that the jar names. */
 final class Version implements CommandLine.IVersionProvider {
     static String number() {
         return Objects.requireNonNullElse(Version.class.getPackage().getImplementationVersion(), "(unpackaged)");

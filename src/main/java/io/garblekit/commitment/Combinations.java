@@ -8,7 +8,7 @@ import io.garblekit.primitive.Toolkit;
 
 /**
  * 128 random XOR-combinations of commitments: each row of each block is an element of GF(2^128), and every block has an
- * independent coefficient. Powers of one coefficient by squaring would repeat, and let equal errors cancel. Thread-safe.
+ * independent coefficient. Powers of one coefficient by squaring would repeat, and let equal errors cancel. It is thread-safe.
  */
 final class Combinations {
     /** Keeps a transposed piece within the second-level cache. */
@@ -51,7 +51,7 @@ final class Combinations {
         return firstBlock + XorCode.blocksFor(count);
     }
 
-    /** With the coefficient 1, so that no challenge can cancel it. */
+    /** Adds them with the coefficient 1, so that no challenge can cancel them. */
     void addBlinders(XorCode.Rows block) {
         addOnce(block.used());
     }

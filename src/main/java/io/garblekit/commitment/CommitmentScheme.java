@@ -7,12 +7,12 @@ import io.garblekit.primitive.Domain;
 public interface CommitmentScheme {
     int commitmentBytes();
 
-    /** The fresh random bytes that each value needs. Value and salt together are the opening. */
+    /** Returns the fresh random bytes that each value needs. Value and salt together are the opening. */
     int saltBytes();
 
     /** Commits to as many values as there is room for in {@code commitments}. */
     void commit(Domain domain, Buffer values, Buffer salts, Buffer commitments);
 
-    /** Whether every opening is right, in a time that does not tell which is wrong. */
+    /** Returns whether every opening is right, in a time that does not tell which is wrong. */
     boolean verify(Domain domain, Buffer values, Buffer salts, Buffer commitments);
 }

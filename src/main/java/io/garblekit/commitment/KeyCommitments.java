@@ -24,7 +24,7 @@ public final class KeyCommitments {
         toolkit.hash().digestEach(domain, keys, commitments);
     }
 
-    /** Whether every key is right, in a time that does not tell which is wrong. */
+    /** Returns whether every key is right, in a time that does not tell which is wrong. */
     public boolean verify(Domain domain, Buffer keys, Buffer commitments) {
         try (Arena arena = toolkit.arena()) {
             Buffer expected = arena.take(commitments.size());

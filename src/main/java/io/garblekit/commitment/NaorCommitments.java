@@ -20,7 +20,7 @@ public final class NaorCommitments implements CommitmentScheme {
     private static final int VALUE_BITS = Byte.SIZE * Buffer.BLOCK;
     private static final int FIELD_BITS = Byte.SIZE * COMMON_STRING_BYTES;
 
-    /** x^512 + x^8 + x^5 + x^2 + 1 */
+    /** The field's modulus is x^512 + x^8 + x^5 + x^2 + 1. */
     static final BigInteger MODULUS = BigInteger.valueOf(0x125).setBit(FIELD_BITS);
 
     private final Toolkit toolkit;
@@ -78,7 +78,7 @@ public final class NaorCommitments implements CommitmentScheme {
         }
     }
 
-    /** G. Each position has public blocks of its own to encrypt, so that a guess at a salt tests one position only. */
+    /** Computes G. Each position has public blocks of its own to encrypt, so that a guess at a salt tests one position only. */
     private Buffer expand(Domain domain, Buffer salts, Arena arena) {
         int planes = COMMON_STRING_BYTES / Buffer.BLOCK;
         Buffer blocks = toolkit.prg(domain, arena.copyOf(domain.tag()), arena).take(0, planes * salts.size(), arena);
@@ -90,7 +90,7 @@ public final class NaorCommitments implements CommitmentScheme {
         return streams;
     }
 
-    /** Bit-sliced, so that only the public matrix picks addresses. */
+    /** The product is bit-sliced, so that only the public matrix picks addresses. */
     private Buffer timesCommonString(Buffer values, int count, Arena arena) {
         Kernel kernel = toolkit.kernel();
         int padded = Math.max(1, (count + VALUE_BITS - 1) / VALUE_BITS) * VALUE_BITS;

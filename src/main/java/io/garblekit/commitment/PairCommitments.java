@@ -12,7 +12,7 @@ import io.garblekit.primitive.Toolkit;
  * one block of every pair, with the commitment to the other. A pair is all first blocks, and then all second ones.
  */
 public final class PairCommitments {
-    /** For each pair. An opening has all the blocks, and then all the commitments to their partners. */
+    /** An opening takes so many bytes for each pair. It has all the blocks, and then all the commitments to their partners. */
     public static final int OPENING_BYTES = Buffer.BLOCK + KeyCommitments.BYTES;
 
     private final Toolkit toolkit;
@@ -25,12 +25,11 @@ public final class PairCommitments {
         this.commitments = new KeyCommitments(toolkit);
     }
 
-    /** The opened blocks within an opening. */
+    /** Returns the opened blocks within an opening. */
     public static Buffer blocksOf(Buffer opening) {
         return opening.slice(0, opening.size() / OPENING_BYTES * Buffer.BLOCK);
     }
 
-    /** The rest of an opening. */
     public static Buffer partnersOf(Buffer opening) {
         int blockBytes = blocksOf(opening).size();
         return opening.slice(blockBytes, opening.size() - blockBytes);
@@ -54,7 +53,7 @@ public final class PairCommitments {
         return opening;
     }
 
-    /** All ones if the opening is of these positions under the digest, and else zero, in a time that tells nothing. */
+    /** Returns all ones if the opening is of these positions under the digest, and else zero, in a time that tells nothing. */
     public long verify(Buffer opening, Bits positions, Buffer digest) {
         try (Arena scratch = toolkit.arena()) {
             Buffer firsts = commitTo(blocksOf(opening), scratch);

@@ -34,7 +34,6 @@ public final class SplitCommitments {
         this.valueBytes = (valueBits + 127) / 128 * Buffer.BLOCK;
     }
 
-    /** The bits of a challenge. */
     public int splits() {
         return splits;
     }
@@ -51,7 +50,7 @@ public final class SplitCommitments {
         return splits * (valueBytes + scheme.saltBytes());
     }
 
-    /** A pseudorandom value and its splits. The value is the start of the stream. */
+    /** Returns a pseudorandom value and its splits. The value is the start of the stream. */
     public Secret draw(Prg prg, int stream, Arena arena) {
         Cursor random = prg.take(stream, claimBytes() + 2 * splits * scheme.saltBytes(), arena)
                 .cursor();
@@ -67,7 +66,7 @@ public final class SplitCommitments {
         }
     }
 
-    /** The difference of the values, followed by the differences of the random halves. */
+    /** Returns the difference of the values, followed by the differences of the random halves. */
     public Buffer claim(Secret first, Secret second, Arena arena) {
         Buffer claim = arena.take(claimBytes());
         Cursor fields = claim.cursor();
@@ -76,7 +75,7 @@ public final class SplitCommitments {
         return claim;
     }
 
-    /** The halves that the challenge names, followed by their salts. */
+    /** Returns the halves that the challenge names, followed by their salts. */
     public Buffer open(Secret secret, Bits challenge, Arena arena) {
         Buffer opening = arena.take(openingBytes());
         Cursor fields = opening.cursor();
@@ -93,7 +92,7 @@ public final class SplitCommitments {
         }
     }
 
-    /** Whether two verified openings bear out the claim. */
+    /** Returns whether two verified openings bear out the claim. */
     public boolean verifyClaim(Buffer claim, Bits challenge, Buffer firstOpening, Buffer secondOpening) {
         try (Arena arena = toolkit.arena()) {
             Cursor fields = claim.cursor();

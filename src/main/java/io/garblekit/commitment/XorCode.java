@@ -44,24 +44,24 @@ public final class XorCode {
         return itemBlocks() * Buffer.BLOCK;
     }
 
-    /** Of one direct opening. */
+    /** Returns the size of one direct opening. */
     public int openingBytes() {
         return Buffer.BLOCK + Bits.bytesFor(length);
     }
 
-    /** What the committer sends for so many commitments, the check included. */
+    /** Returns what the committer sends for so many commitments, the check included. */
     @Internal
     public long commitBytes(long count) {
         return ((count + 127) / 128 + checks()) * parityBits() * Buffer.BLOCK + (long) checks() * sumBytes();
     }
 
-    /** What it sends to open so many in a batch. */
+    /** Returns what it sends to open so many in a batch. */
     @Internal
     public long batchBytes(long count) {
         return count * Buffer.BLOCK + (long) length * Buffer.BLOCK;
     }
 
-    /** Of 128 opened combinations. */
+    /** Returns the size of 128 opened combinations. */
     @Internal
     public int sumBytes() {
         return (VALUE_BITS + length) * Buffer.BLOCK;
@@ -97,7 +97,7 @@ public final class XorCode {
         return new Rows(arena.take(8 * itemBytes(), blocks * Buffer.BLOCK), blocks, length);
     }
 
-    /** Padded with commitments to zero. */
+    /** Returns the items as rows, padded with commitments to zero. */
     Rows toRows(Buffer items, Kernel kernel, Arena arena) {
         Rows rows = newRows(blocksFor(count(items)), arena);
         Buffer padded = items;
@@ -143,7 +143,7 @@ public final class XorCode {
             return range(VALUE_BITS, length);
         }
 
-        /** The first positions, which hold the value in a codeword. */
+        /** Returns the first positions, which hold the value in a codeword. */
         Buffer systematic() {
             return range(VALUE_BITS, VALUE_BITS);
         }

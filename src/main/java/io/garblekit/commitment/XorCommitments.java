@@ -110,8 +110,8 @@ public abstract sealed class XorCommitments implements AutoCloseable permits Xor
     }
 
     /**
-     * The secrets from the OTs. Fresh OTs cannot replace them: a receiver that watched other positions in those would read
-     * an old value from its XOR with a new one. Destroy them after a failed check.
+     * Returns the secrets from the OTs. Fresh OTs cannot replace them: a receiver that watched other positions in those would
+     * read an old value from its XOR with a new one. Destroy them after a failed check.
      */
     public abstract Buffer save(Arena arena);
 

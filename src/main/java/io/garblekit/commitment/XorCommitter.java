@@ -97,7 +97,7 @@ public final class XorCommitter extends XorCommitments {
         }
     }
 
-    /** What turns t⁰ ⊕ t¹ into a codeword. */
+    /** Sends what turns t⁰ ⊕ t¹ into a codeword. */
     private void sendCorrections(Piece piece, Channel stream) {
         try (Arena arena = toolkit.arena()) {
             XorCode.Rows rows = expand(piece, arena);

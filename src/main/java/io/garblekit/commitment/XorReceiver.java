@@ -36,7 +36,7 @@ public final class XorReceiver extends XorCommitments {
         return arena.concat(seeds, choices);
     }
 
-    /** The counterpart of {@link XorCommitter#choose}. */
+    /** Runs the receiver's side of {@link XorCommitter#choose}. */
     public void acceptChosen(Buffer items) {
         guarded(() -> {
             try (Arena arena = toolkit.arena()) {

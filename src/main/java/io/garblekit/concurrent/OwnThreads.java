@@ -51,7 +51,7 @@ public final class OwnThreads implements ThreadFactory {
         }
     }
 
-    /** For threads that may be stuck in an application's code. */
+    /** Waits at most so long, since a thread may be stuck in an application's code. */
     public void awaitEnd(Duration limit) throws InterruptedException {
         long deadline = System.nanoTime() + limit.toNanos();
         for (Thread thread : made) {
@@ -61,7 +61,7 @@ public final class OwnThreads implements ThreadFactory {
         }
     }
 
-    /** For all but the calling thread. An interruption is kept for later. */
+    /** Waits for all but the calling thread. An interruption is kept for later. */
     public void awaitEnd() {
         boolean interrupted = false;
         for (Thread thread : made) {

@@ -2,17 +2,37 @@ package io.garblekit.concurrent;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Supplier;
 
-/** What a long-lived command has opened. It closes them last first, and all of them even if one fails. */
+/** Holds what has been opened. It closes the last one first, and all of them even if one fails. */
 public final class Resources implements AutoCloseable {
     private final Deque<AutoCloseable> open = new ArrayDeque<>();
+
+    /** Returns what the work gives. If it fails in any way, {@code undo} runs before the failure goes on. */
+    public static <T> T getOrUndo(Supplier<T> work, Runnable undo) {
+        try {
+            return work.get();
+        } catch (RuntimeException | Error e) {
+            undo.run();
+            throw e;
+        }
+    }
+
+    public static void runOrUndo(Runnable work, Runnable undo) {
+        getOrUndo(
+                () -> {
+                    work.run();
+                    return true;
+                },
+                undo);
+    }
 
     public <T extends AutoCloseable> T add(T resource) {
         open.addFirst(resource);
         return resource;
     }
 
-    /** For what should outlast all the others. */
+    /** Adds a resource that is closed after all the others. */
     public <T extends AutoCloseable> T addOutermost(T resource) {
         open.addLast(resource);
         return resource;

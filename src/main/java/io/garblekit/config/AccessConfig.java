@@ -72,7 +72,7 @@ final class AccessConfig {
                 .anyMatch(from -> from.value().contains("[") || from.asList().size() > 1);
     }
 
-    /** For each hidden value of the section, the name of the state that it reads or replaces. */
+    /** Returns, for each hidden value of the section, the name of the state that it reads or replaces. */
     static Map<String, String> states(Settings settings, String section) {
         Map<String, String> states = new LinkedHashMap<>();
         settings.section(section).forEach((name, setting) -> {

@@ -15,7 +15,7 @@ public final class Batches {
     private static final long VALUE_BITS = 1L << 26;
     private static final long MOST_VALUE_BITS = 1L << 30;
 
-    /** Not this machine's threads, which the peer's need not have. */
+    /** The plan must not use this machine's threads, since the peer may have another number. */
     private static final PartyOptions USUAL_PARTY = PartyOptions.defaults().withThreads(2);
 
     private Batches() {}
@@ -29,7 +29,7 @@ public final class Batches {
         return batch;
     }
 
-    /** Also refuses a batch that the protocol cannot run. */
+    /** Returns the batch, or refuses one that is out of range or that the protocol cannot run. */
     public static int require(Job job, int batch) {
         if (batch < 1 || batch > LARGEST) {
             throw new InvalidInputException("a batch has 1 to " + LARGEST + " rows, not " + batch);

@@ -39,7 +39,6 @@ record JobFile(List<Setting> settings, List<String> parties, Set<String> section
                 settings, parties instanceof TomlTable table ? keysInOrder(table) : List.of(), toml.keySet());
     }
 
-    /** One line of a job file. */
     static String line(String key, String value) {
         boolean bare = value.matches("0|[1-9]\\d{0,8}|true|false");
         return key + " = " + (bare ? value : "\"" + Toml.tomlEscape(value) + "\"") + "\n";

@@ -10,7 +10,6 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.JaroWinklerSimilarity;
 
-/** The keys that a job may have. */
 final class Keys {
     private static final String ANY = "NAME";
     private static final List<String> KNOWN = Stream.of(
@@ -27,7 +26,7 @@ final class Keys {
 
     private Keys() {}
 
-    /** The keys that stand before any table, in the order in which a file lists them. */
+    /** Returns the keys that stand before any table, in the order in which a file lists them. */
     static Stream<String> topLevel() {
         return KNOWN.stream().filter(key -> !key.contains("."));
     }
@@ -36,7 +35,7 @@ final class Keys {
         requireAmong(KNOWN, setting.key(), setting.origin());
     }
 
-    /** For a table without keys, which would otherwise go unnoticed. */
+    /** Checks the name of a table without keys, which would otherwise go unnoticed. */
     static void requireKnownTable(String name, String origin) {
         requireAmong(List.of("inputs", "outputs", "values", "parties", "parties.NAME"), name, origin);
     }

@@ -5,6 +5,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.channel.tls.Credentials;
 import io.garblekit.channel.tls.PemFiles;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.io.Keywords;
 import io.garblekit.security.InvalidInputException;
 import java.net.InetAddress;
@@ -48,19 +49,19 @@ public final class NetworkConfig {
         return timeout;
     }
 
-    /** HOST:PORT, or a port of loopback. */
+    /** Reads HOST:PORT, or a port of loopback. */
     public static InetSocketAddress addressOf(String flag, String text) {
         String whole = text.matches("\\d+") ? InetAddress.getLoopbackAddress().getHostAddress() + ":" + text : text;
         InetSocketAddress address = new Setting("the address", whole, flag, Path.of("")).asAddress();
         return new InetSocketAddress(address.getHostString(), address.getPort());
     }
 
-    /** One party's network. Without a key file, the key lies beside the certificate and ends in {@code .key}. */
+    /** Returns one party's network. Without a key file, the key lies beside the certificate and ends in {@code .key}. */
     public NettyNetwork start(String self, @Nullable Path keyFile) {
         return start(self, keyFile, List.of());
     }
 
-    /** The same, with the peers of further jobs too. What two jobs say of one party must agree. */
+    /** Starts a network with the peers of further jobs too. What two jobs say of one party must agree. */
     public NettyNetwork start(String self, @Nullable Path keyFile, List<NetworkConfig> further) {
         NettyNetwork.Builder builder = builderFor(self, keyFile);
         Map<String, NetworkConfig> firstToName = new HashMap<>();
@@ -79,7 +80,7 @@ public final class NetworkConfig {
         return builder.start();
     }
 
-    /** A client's network, which dials one replica of its server in place of the job's address. */
+    /** Returns a client's network, which dials one replica of its server in place of the job's address. */
     public NettyNetwork startDialling(
             String self, @Nullable Path keyFile, String server, InetSocketAddress replica, Duration patience) {
         return dial(builderFor(self, keyFile), server, replica, certificateOf(server))
@@ -94,12 +95,12 @@ public final class NetworkConfig {
         }
     }
 
-    /** All parties' networks, on free loopback ports with throwaway certificates, in the order of the names. */
+    /** Returns all parties' networks, on free loopback ports with throwaway certificates, in the order of the names. */
     public List<NettyNetwork> startOnLoopback(List<String> names) {
         return startOnLoopback(names, UnaryOperator.identity());
     }
 
-    /** The same, except that a party dials what {@code route} gives for the other's address. */
+    /** Starts them so that a party dials what {@code route} gives for the other's address. */
     public List<NettyNetwork> startOnLoopback(List<String> names, UnaryOperator<InetSocketAddress> route) {
         List<NettyNetwork.Builder> builders = names.stream()
                 .map(name -> NettyNetwork.builder(name).timeout(timeout))
@@ -125,12 +126,7 @@ public final class NetworkConfig {
                     accept(builder.listen(anyPort), names.get(peer), certificates[peer]);
                 }
             }
-            try {
-                started.add(builder.start());
-            } catch (RuntimeException e) {
-                started.forEach(NettyNetwork::close);
-                throw e;
-            }
+            started.add(Resources.getOrUndo(builder::start, () -> started.forEach(NettyNetwork::close)));
         }
         return started;
     }

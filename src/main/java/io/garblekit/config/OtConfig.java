@@ -23,7 +23,7 @@ public final class OtConfig {
 
     private OtConfig() {}
 
-    /** By their names: the one that the settings choose, or else all that can be used here. */
+    /** Returns, by their names, the extension that the settings choose, or else all that can be used here. */
     public static SortedMap<String, OtExtension<Malicious>> chosenOrUsable(Settings settings) {
         SortedMap<String, OtExtension<Malicious>> providers = new TreeMap<>();
         settings.get(KEY)

@@ -12,12 +12,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * One key's value, as text.
- *
- * @param origin where it was written, for error messages
- * @param folder what a relative path in it starts from
- */
+/** One key's value, as text. Errors name its origin, and a relative path in it starts from its folder. */
 record Setting(String key, String value, String origin, Path folder) {
     /** Adds the key and its origin to any complaint about the value. */
     <T> T as(Function<String, T> reader) {

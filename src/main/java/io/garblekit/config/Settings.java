@@ -27,7 +27,7 @@ public final class Settings {
         }
     }
 
-    /** Without a job file. With no names, the parties are alice, bob and, if the protocol has three, carol. */
+    /** Returns settings without a job file. With no names, the parties are alice, bob and, if the protocol has three, carol. */
     public static Settings forParties(List<String> parties) {
         return new Settings(Map.of(), parties, Set.of());
     }
@@ -70,7 +70,7 @@ public final class Settings {
         return new Settings(more, parties, sectionsInFile);
     }
 
-    /** In the order of the job file. */
+    /** Returns the parties in the order of the job file. */
     public List<String> parties() {
         if (!parties.isEmpty()) {
             return parties;
@@ -91,7 +91,7 @@ public final class Settings {
         return get(key).map(setting -> setting.asOneOf(choices));
     }
 
-    /** The keys such as {@code inputs.NAME}, by name. */
+    /** Returns the keys such as {@code inputs.NAME}, by name. */
     Map<String, Setting> section(String section) {
         Map<String, Setting> settings = new LinkedHashMap<>();
         byKey.forEach((key, setting) -> {

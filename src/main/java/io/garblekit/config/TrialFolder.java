@@ -22,7 +22,7 @@ public final class TrialFolder {
 
     private TrialFolder() {}
 
-    /** Party i listens on {@code basePort + i}. Never overwrites. Returns the job file. */
+    /** Party i listens on {@code basePort + i}. It never overwrites. Returns the job file. */
     public static Path write(Path folder, Settings given, int basePort) {
         Job job = JobConfig.job(given);
         Settings settings = complete(given, job, basePort);

@@ -21,7 +21,7 @@ public final class ValueText {
     private static final Pattern DECIMAL = Pattern.compile("-?[0-9]+");
     private static final Pattern PUNCTUATED = Pattern.compile("-?[0-9'\\h]*+[.,][0-9.,]++");
 
-    /** Of a file that holds one value. */
+    /** A file that holds one value may be this large. */
     public static final int MAX_FILE_BYTES = 4 * Port.MAX_WIDTH;
 
     private ValueText() {}

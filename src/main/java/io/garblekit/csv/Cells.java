@@ -36,7 +36,7 @@ final class Cells {
 
     private Cells() {}
 
-    /** Also of no-break spaces. */
+    /** Strips white space, and no-break spaces too. */
     static String strip(String cell) {
         boolean bare = cell.isEmpty()
                 || (Character.isLetterOrDigit(cell.charAt(0))
@@ -70,7 +70,7 @@ final class Cells {
         return ValueText.parse(port, withoutZeroCents(text));
     }
 
-    /** The form in which ids and other columns are compared: without what a spreadsheet adds to a value. */
+    /** Returns the form in which ids and other columns are compared: without what a spreadsheet adds to a value. */
     static String comparable(String cell) {
         return Normalizer.normalize(withoutZeroCents(textOf(cell)), Normalizer.Form.NFC);
     }
@@ -83,7 +83,7 @@ final class Cells {
         return whole.matches() ? whole.group(1) : text;
     }
 
-    /** No spreadsheet finds a formula in it. */
+    /** Returns the rows as CSV in which no spreadsheet finds a formula. */
     static String toCsv(List<List<String>> rows) {
         StringBuilder text = new StringBuilder();
         try {
@@ -101,7 +101,7 @@ final class Cells {
         return text.toString();
     }
 
-    /** Without padding, and without the marks that keep a number as text. */
+    /** Returns the text without padding, and without the marks that keep a number as text. */
     private static String textOf(String cell) {
         String text = strip(cell);
         Matcher guarded = KEPT_AS_TEXT.matcher(text);

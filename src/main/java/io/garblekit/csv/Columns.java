@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 record Columns(Header header, List<Input> inputs) {
     record Input(int index, String name, Port port) {}
 
-    /** {@code taken} says of each name that no column may have why not. */
+    /** {@code taken} has the names that no column may have, each with the reason. */
     static Columns of(Header header, List<Need> needs, Map<String, String> taken) {
         Map<String, Port> ports = new LinkedHashMap<>();
         needs.forEach(need -> need.names().forEach(name -> ports.put(name, need.port())));
@@ -71,7 +71,7 @@ record Columns(Header header, List<Input> inputs) {
                 .toList();
     }
 
-    /** The column that {@code --pair-by} names. */
+    /** Returns the column that {@code --pair-by} names. */
     int indexOfIds(String name) {
         List<Integer> found = IntStream.range(0, header.names().size())
                 .filter(index -> !Header.keyOf(name).isEmpty()

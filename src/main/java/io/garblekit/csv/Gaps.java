@@ -14,7 +14,7 @@ final class Gaps {
         }
     }
 
-    /** For a file in which no other column has text in every row, so that nothing tells a record from a blank row. */
+    /** Refuses such rows. It is for a file in which no other column has text in every row, so nothing tells a record from a blank. */
     void requireNone(Columns columns, long lastRow) {
         Records.Source source = columns.header().source();
         if (firstOneEmptyCell != Long.MAX_VALUE) {

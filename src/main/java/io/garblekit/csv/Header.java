@@ -39,7 +39,7 @@ record Header(Records.Source source, long row, List<String> names) {
         return keyOf(heading).equals(keyOf(name));
     }
 
-    /** The form in which names are compared. Case, spaces, hyphens and underscores make no difference. */
+    /** Returns the form in which names are compared. Case, spaces, hyphens and underscores make no difference. */
     static String keyOf(String heading) {
         String folded = SEPARATORS
                 .matcher(heading)

@@ -58,7 +58,7 @@ public final class InputFile implements AutoCloseable {
         this.records = belowHeader();
     }
 
-    /** {@code taken} says of each name that no column may have why not. */
+    /** Reads and checks the whole file. {@code taken} has the names that no column may have, each with the reason. */
     public static InputFile open(Path file, List<Need> needs, Map<String, String> taken) {
         if (WORKBOOK.matcher(startOf(file)).matches()) {
             throw new InvalidInputException(file + " is a workbook or an archive; save the sheet as CSV");
@@ -80,7 +80,7 @@ public final class InputFile implements AutoCloseable {
         return carriedOf(columns.header().names(), survey.carried());
     }
 
-    /** What was guessed, if anything. */
+    /** Returns what was guessed, if anything. */
     public Optional<String> caveat() {
         return isLegacy()
                 ? Optional.of(file + " is not UTF-8, and is read as " + LEGACY
@@ -123,7 +123,7 @@ public final class InputFile implements AutoCloseable {
         }
     }
 
-    /** What the peers' files are compared with: the ids after {@link #sortByIds}, and else every named column but the inputs. */
+    /** Returns what the peers' files are compared with: the ids after {@link #sortByIds}, and else every named column but the inputs. */
     public List<RowOrder.Column> comparedColumns() {
         return idOrder != null ? List.of(idOrder.column()) : survey.named().forOrderTest(this::belowHeader);
     }
@@ -207,7 +207,7 @@ public final class InputFile implements AutoCloseable {
         return carried.stream().map(index -> Columns.cell(cells, index)).toList();
     }
 
-    /** The first four bytes, in hex. */
+    /** Returns the first four bytes, in hex. */
     private static String startOf(Path file) {
         if (file.toString().equals("-") || (Files.exists(file) && !Files.isRegularFile(file))) {
             throw new InvalidInputException(

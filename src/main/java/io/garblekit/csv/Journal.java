@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 
 /**
  * The record of an unfinished run: which inputs it is of, where each finished batch ends, and how the peer has behaved. Its
- * file lies beside the results, whose lock guards it. Thread-safe.
+ * file lies beside the results, whose lock guards it. It is thread-safe.
  */
 public final class Journal {
     private static final String TITLE = "garblekit results, format 2";
@@ -70,23 +70,23 @@ public final class Journal {
         this.subject = subject;
     }
 
-    /** The rows that an earlier run has finished. */
+    /** Returns the rows that an earlier run has finished. */
     public synchronized long finished() {
         return marks.isEmpty() ? 0 : marks.get(marks.size() - 1).rows();
     }
 
-    /** The fewest rows that an honest peer can have. All parties had those from which the last run went on. */
+    /** Returns the fewest rows that an honest peer can have. All parties had those from which the last run went on. */
     public synchronized long earliestStart() {
         int mark = marks.size() - 1 - BATCHES_REPEATED;
         return Math.max(start, mark < 0 ? 0 : marks.get(mark).rows());
     }
 
-    /** Whether there is an earlier run to go on with. */
+    /** Returns whether there is an earlier run to go on with. */
     public synchronized boolean isResumed() {
         return state == State.READ;
     }
 
-    /** The id that the parties have given to the run; empty if there is none. */
+    /** Returns the id that the parties have given to the run; empty if there is none. */
     public synchronized String run() {
         return notes.getOrDefault(RUN, "");
     }
@@ -124,7 +124,7 @@ public final class Journal {
         return file;
     }
 
-    /** Those of the earlier run, until this one starts. */
+    /** Returns the marks of the earlier run, until this one starts. */
     synchronized List<Mark> marks() {
         return marks;
     }

@@ -7,7 +7,7 @@ public final class PairBy {
 
     private PairBy() {}
 
-    /** The value that names the column with this heading. */
+    /** Returns the value that names the column with this heading. */
     static String flagFor(String heading) {
         return heading.equals(ORDER) ? "Order" : heading;
     }

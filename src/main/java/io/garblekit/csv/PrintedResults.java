@@ -39,7 +39,7 @@ public final class PrintedResults implements Results {
     @Override
     public void complete() {}
 
-    /** Also after a failure, so that the finished rows are not lost. */
+    /** Prints the waiting rows after a failure too, so that the finished ones are not lost. */
     @Override
     public void close() {
         if (waiting != null) {

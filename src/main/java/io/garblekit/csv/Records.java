@@ -82,17 +82,17 @@ final class Records implements AutoCloseable {
         this.records = parser.iterator();
     }
 
-    /** Of the last cells returned, as a spreadsheet numbers it. */
+    /** Returns the row of the last cells that were returned, as a spreadsheet numbers it. */
     long row() {
         return row;
     }
 
-    /** Empty at the end of the file. */
+    /** Returns the next row's cells, or none at the end of the file. */
     List<String> next() {
         return next((blankRow, kind) -> {});
     }
 
-    /** The same, and reports the blank rows that it skips. */
+    /** Returns the next row's cells, and reports the blank rows that it skips. */
     List<String> next(BiConsumer<Long, Blank> skipped) {
         try {
             while (records.hasNext()) {

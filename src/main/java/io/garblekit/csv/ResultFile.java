@@ -64,7 +64,7 @@ public final class ResultFile implements Results {
         return results;
     }
 
-    /** For a {@link RunRecord}. The file's folder need not exist before the rows start. */
+    /** Returns the empty results of a {@link RunRecord}. The file's folder need not exist before the rows start. */
     static ResultFile withoutText(Path file, String subject, boolean resume) {
         ResultFile results = new ResultFile(file, "", subject);
         if (resume) {

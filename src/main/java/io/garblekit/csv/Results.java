@@ -6,7 +6,7 @@ import java.util.function.LongSupplier;
 
 /** Where the rows of a run go. */
 public interface Results extends AutoCloseable {
-    /** Empty if a run into these results cannot be resumed. */
+    /** Returns the journal, or nothing if a run into these results cannot be resumed. */
     default Optional<Journal> journal() {
         return Optional.empty();
     }

@@ -38,12 +38,9 @@ public final class RowOrder {
     private static final int USUAL_COLUMNS = 64;
 
     /**
-     * A column that is no input.
-     *
-     * @param key its name, in the form in which names are compared
-     * @param heading its name, as {@code --pair-by} takes it
-     * @param digest of its values, in the order in which the rows will be computed
-     * @param allDistinct may read the file again
+     * A column that is no input. The key is its name in the form in which names are compared, and the heading is its name as
+     * {@code --pair-by} takes it. The digest is of its values, in the order in which the rows will be computed. Asking {@code
+     * allDistinct} may read the file again.
      */
     public record Column(String key, String heading, String digest, BooleanSupplier allDistinct) {}
 

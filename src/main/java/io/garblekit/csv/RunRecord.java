@@ -38,10 +38,9 @@ public final class RunRecord implements Results {
     }
 
     /**
-     * Takes up the unfinished run if there is one to resume, and refuses if that had another subject.
-     *
-     * @param source a name for where the inputs come from. A new run replaces the unfinished ones of the same source.
-     * @param notices is told if no record can be kept
+     * Takes up the unfinished run if there is one to resume, and refuses if that had another subject. {@code source} names
+     * where the inputs come from, and a new run replaces the unfinished ones of the same source. {@code notices} is told if no
+     * record can be kept.
      */
     public static RunRecord open(Path folder, String source, String subject, boolean resume, Consumer<String> notices) {
         try {
@@ -115,7 +114,7 @@ public final class RunRecord implements Results {
         results.close();
     }
 
-    /** The empty files of the runs that are not under way, the latest first. */
+    /** Returns the empty files of the runs that are not under way, the latest first. */
     private static List<Path> unfinishedIn(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             return List.of();

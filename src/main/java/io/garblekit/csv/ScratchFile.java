@@ -1,6 +1,7 @@
 package io.garblekit.csv;
 
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.JdkCrypto;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +12,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,14 +71,12 @@ final class ScratchFile implements AutoCloseable {
     }
 
     private Cipher cipherOf(int part) {
-        try {
+        return JdkCrypto.call("run AES in counter mode", () -> {
             Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
             byte[] counter = ByteBuffer.allocate(BLOCK_BYTES).putInt(part).array();
             cipher.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(counter));
             return cipher;
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("this JVM lacks AES in counter mode", e);
-        }
+        });
     }
 
     /** Reads at a position of its own. */

@@ -67,7 +67,7 @@ final class Sorter implements AutoCloseable {
         return new Merge(scratch);
     }
 
-    /** The first two entries that have one key, or none. {@code visitor} gets the sorted entries up to there. */
+    /** Returns the first two entries that have one key, or none. {@code visitor} gets the sorted entries up to there. */
     List<Entry> firstRepeat(Consumer<Entry> visitor) {
         Entry last = null;
         for (Iterator<Entry> entries = sorted(); entries.hasNext(); ) {

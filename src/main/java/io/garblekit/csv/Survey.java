@@ -52,7 +52,7 @@ final class Survey {
         return rows;
     }
 
-    /** The other columns, but for those that have neither a name nor any text. */
+    /** Returns the other columns, but for those that have neither a name nor any text. */
     List<Integer> carried() {
         return others.stream().filter(filled::get).toList();
     }

@@ -71,7 +71,7 @@ final class Totals {
         }
     }
 
-    /** For when all rows have been seen. */
+    /** Returns the row of totals, if there is one, once all rows have been seen. */
     Optional<Finding> finding() {
         return certain.or(() -> ifLast);
     }

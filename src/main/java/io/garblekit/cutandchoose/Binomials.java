@@ -19,7 +19,7 @@ final class Binomials {
         return lnFactorial(n) - lnFactorial(k) - lnFactorial(n - k);
     }
 
-    /** The chance of at least {@code least} marked items among {@code drawn}, out of {@code all} with so many marked. */
+    /** Returns the chance of at least {@code least} marked items among {@code drawn}, out of {@code all} with so many marked. */
     static double lnTail(int all, int marked, int drawn, int least) {
         int unmarked = all - marked;
         int first = Math.max(least, drawn - unmarked);
@@ -34,7 +34,7 @@ final class Binomials {
         return Math.min(0, lnFirst + StrictMath.log(sum));
     }
 
-    /** StrictMath, since both parties must reach the same parameters on any platform. */
+    /** It uses StrictMath, since both parties must reach the same parameters on any platform. */
     private static double lnFactorial(int n) {
         if (n < SERIES_FROM) {
             return SMALL_FACTORIALS[n];

@@ -15,13 +15,13 @@ public enum BucketFailure {
 
     private static final double LN_2 = StrictMath.log(2);
 
-    /** The base-2 logarithm of the chance, for the best number t of bad circuits. */
+    /** Returns the base-2 logarithm of the chance, for the best number t of bad circuits. */
     public double log2Chance(CutSizes sizes, Bound bound) {
         double best = peak(badNeeded(sizes.bucket()), sizes.evaluated(), bad -> lnChance(sizes, bad));
         return (best + (bound == Bound.BATCH ? StrictMath.log(sizes.executions()) : 0)) / LN_2;
     }
 
-    /** The base-2 logarithm of a bound on the chance that two or more buckets of a batch hold only bad circuits. */
+    /** Returns the base-2 logarithm of a bound on the chance that two or more buckets of a batch hold only bad circuits. */
     @Internal
     public static double log2ChanceOfTwoAllBad(CutSizes sizes) {
         if (sizes.executions() < 2) {
@@ -36,9 +36,8 @@ public enum BucketFailure {
     }
 
     /**
-     * As {@link #log2Chance(CutSizes, Bound)}, for a cheater who has other attacks too, which succeed with probability
-     * {@code otherChance} together. They help only if its bad circuits escape the check, so the chances add up to less
-     * than their sum.
+     * Returns that logarithm for a cheater who has other attacks too, which succeed with probability {@code otherChance}
+     * together. They help only if its bad circuits escape the check, so the chances add up to less than their sum.
      */
     public double log2Chance(CutSizes sizes, Bound bound, double otherChance) {
         double buckets = bound == Bound.BATCH ? sizes.executions() : 1;

@@ -18,14 +18,17 @@ public record MajorityCut(int circuits, int evaluated) {
         }
     }
 
-    /** The split that leaves a cheater the least chance. */
+    /** Returns the split that leaves a cheater the least chance. */
     public static MajorityCut of(int circuits) {
         return splitsOf(circuits)
                 .min(Comparator.comparingDouble(cut -> cut.log2Chance(0)))
                 .orElseThrow();
     }
 
-    /** The fewest circuits, and of those the fewest evaluated, that keep a cheater's chances, its others included, within 2^-bits. */
+    /**
+     * Returns the fewest circuits, and of those the fewest evaluated, that keep a cheater's chances, its others included,
+     * within 2^-bits.
+     */
     public static MajorityCut fewest(int bits, double otherChance) {
         // No split of n circuits gives more than n/3 bits.
         return IntStream.iterate(3 * bits, circuits -> circuits + 1)

@@ -23,7 +23,7 @@ public record ParameterSearch(BucketFailure failure, int security, Bound bound, 
         }
     }
 
-    /** The fewest circuits for buckets of this size. */
+    /** Returns the fewest circuits for buckets of this size. */
     public CutSizes withBucket(int bucket) {
         return tryBucket(bucket)
                 .orElseThrow(
@@ -48,7 +48,7 @@ public record ParameterSearch(BucketFailure failure, int security, Bound bound, 
                 .orElseThrow(() -> new InvalidInputException("no cut-and-choose reaches " + security + " bits"));
     }
 
-    /** Empty if buckets of this size would need too many circuits. */
+    /** Returns the fewest circuits, or nothing if buckets of this size would need too many. */
     @Internal
     public Optional<CutSizes> tryBucket(int bucket) {
         if ((long) bucket * executions >= MAX_CIRCUITS || !suffices(bucket, MAX_CIRCUITS)) {

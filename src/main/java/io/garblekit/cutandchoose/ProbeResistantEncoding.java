@@ -13,12 +13,12 @@ public interface ProbeResistantEncoding {
 
     int encodedBits();
 
-    /** The map, as a circuit of XOR gates alone. */
+    /** Returns the map, as a circuit of XOR gates alone. */
     Circuit decoder();
 
-    /** The map in the clear. No bit affects the time. */
+    /** Applies the map in the clear. No bit affects the time. */
     Bits decode(Bits encoded);
 
-    /** A uniform one of all the encodings of the input. No bit affects the time. */
+    /** Returns an encoding of the input, drawn uniformly from all of them. No bit affects the time. */
     Bits encode(Bits input, SecureRandom random);
 }

@@ -13,7 +13,7 @@ public final class AsyncCall<T extends @Nullable Object> {
     private final Supplier<T> call;
     private final Consumer<T> undo;
 
-    // Guarded by this.
+    // The monitor guards these.
     private @Nullable Thread running;
     private boolean interrupted;
 
@@ -25,7 +25,7 @@ public final class AsyncCall<T extends @Nullable Object> {
         future.whenComplete((result, failure) -> interrupt());
     }
 
-    /** For a call that opens something, which is closed if nobody wants it any more. */
+    /** Runs a call that opens something, which is closed if nobody wants it any more. */
     public static <T> CompletableFuture<T> open(Executor executor, Supplier<T> opening, Consumer<T> close) {
         AsyncCall<T> call = new AsyncCall<>(opening, close);
         executor.execute(() -> call.run(succeeded -> {}));

@@ -16,7 +16,7 @@ final class CallQueue {
     private final Executor executor;
     private final Runnable endConnection;
 
-    // Guarded by this. The first call is running, or about to.
+    // The monitor guards these. The first call is running, or about to.
     private final Deque<AsyncCall<?>> calls = new ArrayDeque<>();
     private @Nullable Thread running;
 

@@ -13,12 +13,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * One party's own settings for a connection.
- *
- * @param toolkits makes the kernels, memory and randomness of each connection
- * @param epoch empty if there is none
- * @param rows what the runner claims about its file of rows
- * @param hangUps gives each peer's count by its name, for a party without a store
+ * One party's own settings for a connection. {@code toolkits} makes each connection's kernels, memory and randomness. The epoch
+ * is empty if there is none, and only the runner claims rows. A party without a store finds each peer's count by its name in
+ * {@code hangUps}.
  */
 public record ConnectionOptions(
         Supplier<Toolkit> toolkits,

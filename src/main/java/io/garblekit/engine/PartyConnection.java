@@ -147,7 +147,7 @@ public final class PartyConnection implements AutoCloseable {
         return queue.submit(call);
     }
 
-    /** The same for a call without a result. */
+    /** Queues a call that has no result. */
     public CompletableFuture<Void> submitTask(Runnable call) {
         return queue.<Void>submit(() -> {
             call.run();

@@ -15,7 +15,7 @@ public record Request(Kind kind, int executions) {
 
     private static final int BYTES = 2 * Integer.BYTES;
 
-    /** In the order of their numbers on the wire. */
+    /** Their order gives their numbers on the wire. */
     public enum Kind {
         PING,
         PREPROCESS,

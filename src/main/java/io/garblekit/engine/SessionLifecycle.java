@@ -32,7 +32,7 @@ final class SessionLifecycle {
         this.bans = bans;
     }
 
-    /** What the peer is told. It never depends on a secret. */
+    /** Returns what the peer is told. It never depends on a secret. */
     static String publicReason(Throwable failure) {
         if (failure instanceof Terms.Mismatch) {
             return String.valueOf(failure.getMessage());
@@ -80,7 +80,7 @@ final class SessionLifecycle {
         }
     }
 
-    /** For the part of a call that speaks to the peers, after which there is no way back. */
+    /** Runs the part of a call that speaks to the peers, after which there is no way back. */
     void guard(Runnable step) {
         inStage = true;
         try {
@@ -114,7 +114,7 @@ final class SessionLifecycle {
         }
     }
 
-    /** For the store, which may be acting on this connection's own failure. */
+    /** Ends the connection on behalf of the store, which may be acting on this connection's own failure. */
     void endForStore() {
         String own = toldReason;
         if (own != null) {
@@ -148,7 +148,7 @@ final class SessionLifecycle {
         }
     }
 
-    /** Never waits for a running call, which may itself be waiting for the thread that closes. */
+    /** It never waits for a running call, which may itself be waiting for the thread that closes. */
     private void wipeIfClosedAndIdle() {
         if (closed && !calling.isHeldByCurrentThread() && calling.tryLock()) {
             try {

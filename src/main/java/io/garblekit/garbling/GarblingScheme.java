@@ -22,30 +22,30 @@ public sealed interface GarblingScheme permits HalfGates {
     /** Garbles one copy under each of the keys, and returns their output labels. */
     List<WireLabels> garble(CompiledCircuit circuit, List<GarblingKeys> copies, TableStream sink, Arena arena);
 
-    /** As {@link #garble}, at the caller's pace. The pass lives in the arena, and the keys may go. */
+    /** Starts to {@link #garble} at the caller's pace. The pass lives in the arena, and the keys may go. */
     Pass startGarbling(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena);
 
-    /** The label of each value. */
+    /** Returns the label of each value. */
     Buffer encode(WireLabels wires, Bits values, Arena arena);
 
     /** Returns each copy's output labels. Wrong tables or labels give garbage, never a failure. */
     List<Buffer> evaluate(CompiledCircuit circuit, List<GarbledInput> copies, TableStream source, Arena arena);
 
-    /** As {@link #evaluate}, at the caller's pace. */
+    /** Starts to {@link #evaluate} at the caller's pace. */
     Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena);
 
     /** A copy to check comes with its keys. One to evaluate has its active labels for those of 0, and zero for Δ. */
     Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena);
 
-    /** What {@link #decode} needs. It reveals the outputs, but nothing of the labels that the evaluator lacks. */
+    /** Returns what {@link #decode} needs. It reveals the outputs, but nothing of the labels that the evaluator lacks. */
     Bits decoding(WireLabels outputs);
 
     Bits decode(Buffer outputLabels, Bits decoding);
 
-    /** Whether these are the tables and the decoding that the keys give for this circuit. */
+    /** Returns whether these are the tables and the decoding that the keys give for this circuit. */
     boolean verify(CompiledCircuit circuit, GarblingKeys keys, TableStream source, Bits decoding);
 
-    /** The labels of {@code first}, and after them the labels of its complement. */
+    /** Returns the labels of {@code first}, and after them the labels of its complement. */
     default Buffer encodeBoth(WireLabels wires, Bits first, Arena arena) {
         Buffer pair = arena.blocks(2 * wires.count());
         pair.part(0, 2).copyFrom(encode(wires, first, arena));

@@ -38,17 +38,16 @@ public non-sealed class HalfGates implements GarblingScheme {
 
     @Override
     public Pass startGarbling(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        return start(toolkit.kernel().gates()::garble, circuit, copies, arena);
+        return start(GateKernel.Mode.GARBLE, circuit, copies, arena);
     }
 
     @Override
     public Audit startAuditing(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        return start(toolkit.kernel().gates()::audit, circuit, copies, arena);
+        return start(GateKernel.Mode.AUDIT, circuit, copies, arena);
     }
 
-    private static KernelPass start(
-            GateKernel.Gates gates, CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        KernelPass pass = new KernelPass(gates, circuit, copies.size(), arena);
+    private KernelPass start(GateKernel.Mode mode, CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
+        KernelPass pass = new KernelPass(toolkit.kernel().gates(), mode, circuit, copies.size(), arena);
         for (int copy = 0; copy < copies.size(); copy++) {
             GarblingKeys keys = copies.get(copy);
             pass.load(copy, keys.hashKey(), keys.inputs().zeros());
@@ -85,7 +84,8 @@ public non-sealed class HalfGates implements GarblingScheme {
 
     @Override
     public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
-        KernelPass pass = new KernelPass(toolkit.kernel().gates()::evaluate, circuit, copies.size(), arena);
+        KernelPass pass =
+                new KernelPass(toolkit.kernel().gates(), GateKernel.Mode.EVALUATE, circuit, copies.size(), arena);
         for (int copy = 0; copy < copies.size(); copy++) {
             pass.load(copy, copies.get(copy).hashKey(), copies.get(copy).labels());
         }

@@ -14,16 +14,17 @@ final class KernelPass implements Audit {
     /** Copies that one kernel call handles. */
     private record Lanes(int width, Buffer labels, Buffer hashKeys) {}
 
-    /** Where one copy lives. */
     private record Place(Lanes lanes, int lane) {}
 
-    private final GateKernel.Gates gates;
+    private final GateKernel gates;
+    private final GateKernel.Mode mode;
     private final CompiledCircuit circuit;
     private final List<Lanes> allLanes = new ArrayList<>();
     private final List<Place> places = new ArrayList<>();
 
-    KernelPass(GateKernel.Gates gates, CompiledCircuit circuit, int copies, Arena arena) {
+    KernelPass(GateKernel gates, GateKernel.Mode mode, CompiledCircuit circuit, int copies, Arena arena) {
         this.gates = gates;
+        this.mode = mode;
         this.circuit = circuit;
         while (places.size() < copies) {
             int width = copies - places.size() >= GateKernel.LANES ? GateKernel.LANES : 1;
@@ -67,7 +68,7 @@ final class KernelPass implements Audit {
             long group = chunk.firstGroup();
             int at = 0;
             for (Segment segment : chunk.segments()) {
-                gates.run(segment, lanes.labels(), lanes.hashKeys(), group, own, at);
+                gates.run(mode, segment, lanes.labels(), lanes.hashKeys(), group, own, at);
                 group += segment.groups();
                 at += Chunk.bytesOf(segment);
             }

@@ -14,7 +14,7 @@ import io.garblekit.primitive.Toolkit;
 public final class OutputTokens {
     private OutputTokens() {}
 
-    /** For each wire, SHA-256 of domain, wire, label and value, cut to one block. The domain names the circuit. */
+    /** Returns, for each wire, SHA-256 of domain, wire, label and value, cut to one block. The domain names the circuit. */
     public static Buffer of(Toolkit toolkit, Domain domain, Buffer labels, Bits values, Arena arena) {
         int wires = values.length();
         Buffer tokens = arena.blocks(wires);
@@ -31,7 +31,7 @@ public final class OutputTokens {
         return tokens;
     }
 
-    /** The tokens of 0 for all wires, and after them the tokens of 1. */
+    /** Returns the tokens of 0 for all wires, and after them the tokens of 1. */
     public static Buffer both(Toolkit toolkit, Domain domain, WireLabels outputs, Arena arena) {
         Buffer pair = toolkit.pairOf(outputs.zeros(), outputs.delta(), arena);
         Buffer zeros = pair.part(0, 2);

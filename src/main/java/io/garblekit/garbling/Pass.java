@@ -5,13 +5,9 @@ import io.garblekit.memory.Buffer;
 
 /** Some copies on their way through a circuit, for a caller that moves them a chunk at a time. */
 public interface Pass {
-    /**
-     * Runs the next of the circuit's {@linkplain Chunk#forEach chunks}.
-     *
-     * @param tables the chunk's bytes for each copy in turn: written when garbling, and read when evaluating
-     */
+    /** Runs the next {@linkplain Chunk#forEach chunk}. Garbling writes its tables, one copy after another, and evaluating reads them. */
     void advance(Chunk chunk, Buffer tables);
 
-    /** After the last chunk: the labels of 0 when garbling, and the active labels when evaluating. Thread-safe. */
+    /** Returns, after the last chunk, the labels of 0 when garbling, and the active labels when evaluating. It is thread-safe. */
     Buffer outputs(int copy, Arena arena);
 }

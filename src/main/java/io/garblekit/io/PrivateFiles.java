@@ -40,7 +40,7 @@ public final class PrivateFiles {
 
     private PrivateFiles() {}
 
-    /** Never overwrites, even if another process creates it at the same time. */
+    /** It never overwrites, even if another process creates it at the same time. */
     public static void create(Path file, String text) {
         FileErrors.OF_INPUT.run(
                 "create",
@@ -67,12 +67,12 @@ public final class PrivateFiles {
         return TextFiles.read(file, what, MAX_TEXT_BYTES);
     }
 
-    /** For a file's only writer. It also removes what a crash has left of an earlier attempt. */
+    /** Only the file's one writer may call this. It also removes what a crash has left of an earlier attempt. */
     public static void replace(Path file, Contents contents) throws IOException {
         put(file, PARTIAL, contents, (partial, whole) -> Files.move(partial, whole, StandardCopyOption.ATOMIC_MOVE));
     }
 
-    /** The same, for a store's own files. Those that root writes must stay readable for the store's user. */
+    /** Replaces one of a store's files. Those that root writes must stay readable for the store's user. */
     public static void replaceForFolderOwner(Path file, byte[] contents) throws IOException {
         put(file, PARTIAL, out -> out.write(contents), (partial, whole) -> {
             giveToFolderOwner(partial);
@@ -95,19 +95,19 @@ public final class PrivateFiles {
         try {
             createEmpty(file);
         } catch (FileAlreadyExistsException fromAnEarlierRun) {
-            // It serves again.
+            // The file of an earlier run serves again.
         }
         return openLocked(file, shared);
     }
 
-    /** Empty if another holds the lock, in this process or another. */
+    /** Returns the locked file, or nothing if another holds the lock, in this process or another. */
     public static Optional<FileChannel> openLocked(Path file, boolean shared) throws IOException {
         FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE);
         boolean locked = false;
         try {
             locked = channel.tryLock(0, Long.MAX_VALUE, shared) != null;
         } catch (OverlappingFileLockException inThisJvm) {
-            // As if another process had it.
+            // That counts as if another process had the lock.
         } finally {
             if (!locked) {
                 channel.close();

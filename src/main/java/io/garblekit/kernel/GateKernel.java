@@ -11,13 +11,20 @@ public interface GateKernel {
     /** A garbled AND gate: the generator's half, then the evaluator's. */
     int TABLE_BYTES = 32;
 
-    /** {@link #garble}, {@link #evaluate} or {@link #audit}. */
-    interface Gates {
-        void run(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
+    enum Mode {
+        GARBLE,
+        /** Works on the active labels, and reads the tables. Both constants' labels are zero. */
+        EVALUATE,
+        /**
+         * Evaluates the tables, and ORs into each copy's {@link Segment#SCRATCH_SLOT} how they differ from those that
+         * garbling would write. So the same work checks a copy that has its labels of 0 and Δ, and evaluates one
+         * that has active labels and zero for Δ.
+         */
+        AUDIT
     }
 
     /**
-     * Garbles one segment with half-gates, for one copy or for {@link #LANES} copies. The hash of half-gate t (0 to 7)
+     * Runs one segment with half-gates, for one copy or for {@link #LANES} copies. The hash of half-gate t (0 to 7)
      * of group g is {@code AES(σ(x ⊕ t)) ⊕ σ(x ⊕ t)} under the key {@code S ⊕ g}.
      *
      * @param labels the zero-labels, slot by slot and within a slot copy by copy; the slot of the constant true has Δ
@@ -26,15 +33,12 @@ public interface GateKernel {
      * @param tables one equal part for each copy
      * @param tableOffset where in each part this segment's tables go
      */
-    void garble(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
-
-    /** As {@link #garble}, but on the active labels, reading the tables. Both constants' labels are zero. */
-    void evaluate(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
-
-    /**
-     * Evaluates the tables, and ORs into each copy's {@link Segment#SCRATCH_SLOT} how they differ from those that {@link #garble}
-     * would write. So the same work checks a copy that has its labels of 0 and Δ, and evaluates one that has active labels
-     * and zero for Δ.
-     */
-    void audit(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int tableOffset);
+    void run(
+            Mode mode,
+            Segment segment,
+            Buffer labels,
+            Buffer hashKeys,
+            long firstGroup,
+            Buffer tables,
+            int tableOffset);
 }

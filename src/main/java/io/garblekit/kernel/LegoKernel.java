@@ -24,7 +24,7 @@ public interface LegoKernel {
 
     /**
      * Evaluates a segment whose AND gates are buckets of {@code size} gates and one authenticator fewer, each with two
-     * blocks in {@code solders} that lead to it. A gate is half-gates 0 and 1 of {@link GateKernel#garble} under its own key. The
+     * blocks in {@code solders} that lead to it. A gate is half-gates 0 and 1 of {@link GateKernel#run} under its own key. The
      * result is the last label with {@code size} votes, or zero. The XOR of two such labels is ORed into {@code delta}.
      */
     void evaluateBuckets(Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta);

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 
-/** Lends zeroed buffers until it is closed, and then wipes them. For one thread at a time. */
+/** Lends zeroed buffers until it is closed, and then wipes them. Use it on one thread at a time. */
 public final class Arena implements AutoCloseable {
     private static final int CHUNK = 64 * 1024;
 
@@ -59,7 +59,7 @@ public final class Arena implements AutoCloseable {
         return take(bytes.length).put(0, bytes);
     }
 
-    /** The fields, end to end. */
+    /** Returns the fields, end to end. */
     public Buffer concat(Buffer... fields) {
         Buffer whole = take(Arrays.stream(fields).mapToInt(Buffer::size).sum());
         Cursor parts = whole.cursor();

@@ -53,12 +53,12 @@ public final class Bits {
         return new Bits(packed, length);
     }
 
-    /** The first {@code length} bits of a packed buffer. */
+    /** Returns the first {@code length} bits of a packed buffer. */
     public static Bits read(Buffer packed, int length) {
         return new Bits(packed.slice(0, bytesFor(length)).toArray(), length);
     }
 
-    /** The lowest bit of each item of so many bytes. */
+    /** Returns the lowest bit of each item of so many bytes. */
     public static Bits lowestOf(Buffer items, int itemBytes) {
         int length = items.size() / itemBytes;
         byte[] packed = new byte[bytesFor(length)];
@@ -90,7 +90,7 @@ public final class Bits {
         return new Bits(packed, length);
     }
 
-    /** Bit by bit, without a branch. If more than half of the votes are the same, this is that vote. */
+    /** Returns the majority of each bit, without a branch. If more than half of the votes are the same, this is that vote. */
     public static Bits majority(List<Bits> votes) {
         return of(votes.get(0).length(), index -> {
             int ones = 0;
@@ -126,7 +126,7 @@ public final class Bits {
         return maskedSum(other, -1, -1);
     }
 
-    /** These bits if the mask is all ones, and {@code other} if it is zero, without a branch. */
+    /** Returns these bits if the mask is all ones, and {@code other} if it is zero, without a branch. */
     public Bits ifSetElse(long mask, Bits other) {
         return maskedSum(other, (int) mask, (int) ~mask);
     }

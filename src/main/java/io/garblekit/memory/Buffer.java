@@ -28,7 +28,7 @@ public final class Buffer {
         this.size = size;
     }
 
-    /** Zeroed memory that starts on a cache line. For repeated use, an {@link Arena} is much cheaper. */
+    /** Returns zeroed memory that starts on a cache line. For repeated use, an {@link Arena} is much cheaper. */
     public static Buffer allocate(int size) {
         if (size < 0 || size > Integer.MAX_VALUE - ALIGNMENT) {
             throw new IllegalArgumentException("a buffer cannot have " + size + " bytes");
@@ -49,12 +49,12 @@ public final class Buffer {
         return new Buffer(memory, at(offset, length), length);
     }
 
-    /** Item {@code index} of an array of items of {@code itemSize} bytes. */
+    /** Returns item {@code index} of an array of items of {@code itemSize} bytes. */
     public Buffer item(int index, int itemSize) {
         return slice(Math.multiplyExact(index, itemSize), itemSize);
     }
 
-    /** Part {@code index} of {@code parts} equal parts. */
+    /** Returns part {@code index} of {@code parts} equal parts. */
     public Buffer part(int index, int parts) {
         return item(index, size() / parts);
     }
@@ -154,7 +154,7 @@ public final class Buffer {
         return size() == other.size() && equalityMask(0, other) != 0;
     }
 
-    /** All ones if the bytes at {@code offset} equal {@code other}, else zero, for selecting without a branch. */
+    /** Returns all ones if the bytes at {@code offset} equal {@code other}, else zero, for selecting without a branch. */
     public long equalityMask(int offset, Buffer other) {
         int length = other.size();
         int own = at(offset, length);
@@ -169,7 +169,7 @@ public final class Buffer {
         return ~((difference | -difference) >> 63);
     }
 
-    /** A fresh direct view of the same memory, for transports. */
+    /** Returns a fresh direct view of the same memory, for transports. */
     public ByteBuffer nio() {
         return memory.slice(start, size);
     }
@@ -195,7 +195,7 @@ public final class Buffer {
         }
     }
 
-    /** The position in the shared memory of a range of this buffer. */
+    /** Returns the position in the shared memory of a range of this buffer. */
     private int at(int offset, int length) {
         if ((offset | length) < 0 || length > size - offset) {
             throw outside(offset, length);

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Keeps zeroed chunks of off-heap memory for reuse. Thread-safe. */
+/** Keeps zeroed chunks of off-heap memory for reuse. It is thread-safe. */
 @Internal
 public final class BufferPool implements MemoryHolder {
     private static final int SIZES_PER_DOUBLING = 4;
@@ -25,7 +25,7 @@ public final class BufferPool implements MemoryHolder {
         return new Arena(this);
     }
 
-    /** A zeroed chunk of at least this size; exactly this size if it is a power of two. */
+    /** Returns a zeroed chunk of at least this size; exactly this size if it is a power of two. */
     public Buffer acquire(int size) {
         return acquireFrom(zeroed, size);
     }
@@ -67,7 +67,7 @@ public final class BufferPool implements MemoryHolder {
         }
     }
 
-    /** These never mix with the zeroed ones. */
+    /** Public chunks are never wiped, so they never mix with the zeroed ones. */
     Buffer acquirePublic(int size) {
         return acquireFrom(unwiped, size);
     }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** Reserves the memory of one connection's calls, so that calls which each fit do not run out together. Thread-safe. */
+/** Reserves the memory of one connection's calls, so that calls which each fit do not run out together. It is thread-safe. */
 @Internal
 public final class MemoryAccount implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(100);
@@ -28,7 +28,7 @@ public final class MemoryAccount implements AutoCloseable {
         this.hasEnded = hasEnded;
     }
 
-    /** For a protocol that is driven alone. */
+    /** Returns an account that never waits, for a protocol that is driven alone. */
     public static MemoryAccount withoutWaiting() {
         return new MemoryAccount(Duration.ZERO, () -> false);
     }

@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** One kind of the JVM's memory, and what each connection has reserved of it. Thread-safe. */
+/** One kind of the JVM's memory, and what each connection has reserved of it. It is thread-safe. */
 @Internal
 public final class MemoryBudget {
     public static final MemoryBudget OFF_HEAP = new MemoryBudget(
@@ -28,7 +28,7 @@ public final class MemoryBudget {
     private final LongSupplier limit;
     private final LongSupplier used;
 
-    /** Weak, so that a connection which is never closed does not keep its memory for good. Guarded by this. */
+    /** The set is weak, so that a connection which is never closed does not keep its memory for good. The monitor guards it. */
     private final Set<Share> shares = Collections.newSetFromMap(new WeakHashMap<>());
 
     /** Asking the JVM is slow the first time, so it is not asked while all shares together are within {@code alwaysFits}. */
@@ -47,7 +47,7 @@ public final class MemoryBudget {
         }
     }
 
-    /** Whether so many bytes more than are in use now can be had. It reserves nothing. */
+    /** Returns whether so many bytes more than are in use now can be had. It reserves nothing. */
     public boolean fits(long bytes) {
         if (bytes <= alwaysFits) {
             return true;
@@ -95,7 +95,7 @@ public final class MemoryBudget {
     final class Share {
         private final List<MemoryHolder> holders = new CopyOnWriteArrayList<>();
 
-        // Guarded by the budget.
+        // The budget's monitor guards the fields from here on.
         /** What its holders may grow to during the running call; 0 between calls. */
         private long reserved;
 
@@ -183,7 +183,7 @@ public final class MemoryBudget {
             }
         }
 
-        /** What the JVM must still find if this share grows to so much, and the others to what they have reserved. */
+        /** Returns what the JVM must still find if this share grows to so much, and the others to what they have reserved. */
         private long growthOfAll(long total) {
             return growthTo(total)
                     + others().mapToLong(other -> other.growthTo(other.reserved))

@@ -2,10 +2,10 @@ package io.garblekit.memory;
 
 import io.garblekit.annotation.Internal;
 
-/** Keeps off-heap memory for one connection, of which some may only be waiting for reuse. Thread-safe. */
+/** Keeps off-heap memory for one connection, of which some may only be waiting for reuse. It is thread-safe. */
 @Internal
 public interface MemoryHolder {
-    /** In use or waiting for reuse. */
+    /** Returns the bytes that are in use or waiting for reuse. */
     long bytesHeld();
 
     long bytesInUse();

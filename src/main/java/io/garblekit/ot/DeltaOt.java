@@ -27,13 +27,13 @@ public record DeltaOt(Channel channel, Toolkit toolkit, int security) {
     static final Step SUMS = new Step("delta-ot/sums", "Δ-OT: sums");
     static final Step EXTRACTOR = new Step("delta-ot/extractor", "Δ-OT: the matrix and the shift");
 
-    /** What the receiver sends for so many. */
+    /** Returns what the receiver sends for so many OTs. */
     @Internal
     public static long receiversBytes(int security, int count) {
         return (long) columns(security) * (blocksFor(count) + 1) * Buffer.BLOCK;
     }
 
-    /** What the sender sends, its base OTs included. */
+    /** Returns what the sender sends, its base OTs included. */
     @Internal
     public static long sendersBytes(int security) {
         return (columns(security) + 4 * 128L) * Buffer.BLOCK;
@@ -102,7 +102,7 @@ public record DeltaOt(Channel channel, Toolkit toolkit, int security) {
         return columns;
     }
 
-    /** The first rows of the columns times the matrix. */
+    /** Returns the first rows of the columns times the matrix. */
     private Buffer extract(Buffer matrix, Buffer columns, int count, Arena arena) {
         Buffer compressed = arena.take(128, columns.size() / columns(security));
         toolkit.kernel().linear().multiplyRows(matrix, columns, columns(security), compressed);
@@ -115,7 +115,7 @@ public record DeltaOt(Channel channel, Toolkit toolkit, int security) {
         return 128 + 8 * Bits.bytesFor(security);
     }
 
-    /** With a whole block that blinds the check. */
+    /** Returns the blocks of a column, with one more that blinds the check. */
     private static int blocksFor(int count) {
         return (count + 127) / 128 + 1;
     }

@@ -8,16 +8,7 @@ import io.garblekit.memory.Cursor;
 import io.garblekit.primitive.Toolkit;
 
 /** The receiver in IKNP and KOS. Its column t_i is the stream of the first key of base OT i. */
-final class ExtensionReceiver implements OtReceiver {
-    private final Channel channel;
-    private final Toolkit toolkit;
-    private final Seeds seeds;
-
-    ExtensionReceiver(Channel channel, Toolkit toolkit, Seeds seeds) {
-        this.channel = channel;
-        this.toolkit = toolkit;
-        this.seeds = seeds;
-    }
+record ExtensionReceiver(Channel channel, Toolkit toolkit, Seeds seeds) implements OtReceiver {
 
     @Override
     public ReceiverBatch extend(Bits choices) {

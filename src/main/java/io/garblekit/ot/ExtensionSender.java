@@ -10,18 +10,7 @@ import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
 
 /** The sender in IKNP and KOS. With secret s and the receiver's choices x, its column i is q_i = t_i ⊕ s_i·x. */
-final class ExtensionSender implements OtSender {
-    private final Channel channel;
-    private final Toolkit toolkit;
-    private final Seeds seeds;
-    private final Buffer secret;
-
-    ExtensionSender(Channel channel, Toolkit toolkit, Seeds seeds, Buffer secret) {
-        this.channel = channel;
-        this.toolkit = toolkit;
-        this.seeds = seeds;
-        this.secret = secret;
-    }
+record ExtensionSender(Channel channel, Toolkit toolkit, Seeds seeds, Buffer secret) implements OtSender {
 
     @Override
     public SenderBatch extend(int count) {

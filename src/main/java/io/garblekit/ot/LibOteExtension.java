@@ -17,7 +17,7 @@ import io.garblekit.security.Malicious;
 record LibOteExtension(boolean silent) implements OtExtension<Malicious> {
     static final Step COUNT = new Step("libote/count", "libOTe: the number of OTs");
 
-    /** Of SoftSpoken's check, which libOTe fixes. Silent OT's base OTs come from SoftSpoken. */
+    /** libOTe fixes the security of SoftSpoken's check. Silent OT's base OTs come from SoftSpoken. */
     private static final int SECURITY = 40;
 
     private static final BaseOt<Malicious> BASE = MasnyRindalOt.onP256();

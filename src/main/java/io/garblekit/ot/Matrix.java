@@ -26,7 +26,7 @@ final class Matrix implements AutoCloseable {
 
     /** Blocks {@code first} to {@code first + blocks} of every column. */
     record Chunk(int first, int blocks, Buffer cells) {
-        /** This chunk's part of a vector that is as long as a column. */
+        /** Returns this chunk's part of a vector that is as long as a column. */
         Buffer of(Buffer column) {
             return column.slice(first * Buffer.BLOCK, blocks * Buffer.BLOCK);
         }
@@ -39,7 +39,7 @@ final class Matrix implements AutoCloseable {
     private final boolean checked;
     private final Arena arena;
     private final Buffer cells;
-    /** Public: the key of the rows' hash, and the nonce of the first column's stream. */
+    /** Holds the public key of the rows' hash, and the nonce of the first column's stream. */
     private final Buffer constants;
 
     private final BitSet spent = new BitSet();
@@ -64,17 +64,17 @@ final class Matrix implements AutoCloseable {
         return checked;
     }
 
-    /** Memory that lives as long as the matrix. */
+    /** Returns memory that lives as long as the matrix. */
     Buffer keep(Buffer secret) {
         return arena.copyOf(secret);
     }
 
-    /** With random choices for the rows that no OT uses. */
+    /** Returns the choices, with random ones for the rows that no OT uses. */
     Bits pad(Bits choices) {
         return choices.append(Bits.random(128 * blocks() - choices.length(), toolkit.random()));
     }
 
-    /** For a source that makes whole rows. */
+    /** Returns the matrix's memory, for a source that makes whole rows. */
     Buffer rows() {
         return cells;
     }
@@ -88,7 +88,7 @@ final class Matrix implements AutoCloseable {
         return chunks;
     }
 
-    /** Room for any one chunk. */
+    /** Returns room for any one chunk. */
     Buffer chunkScratch(Arena scratch) {
         return scratch.take(Math.min(CHUNK_BLOCKS, blocks()), SQUARE_BYTES);
     }
@@ -103,7 +103,7 @@ final class Matrix implements AutoCloseable {
         return coefficients(prg, blocks(), scratch);
     }
 
-    /** The χ_j of the check. The blinding block's is 1, so that no challenge can cancel it. */
+    /** Returns the χ_j of the check. The blinding block's is 1, so that no challenge can cancel it. */
     static Buffer coefficients(Prg prg, int blocks, Arena scratch) {
         Buffer coefficients = prg.take(0, blocks * Buffer.BLOCK, scratch);
         Buffer last = coefficients.item(blocks - 1, Buffer.BLOCK);

@@ -14,7 +14,7 @@ import java.util.Optional;
 public final class OtExtensions {
     private OtExtensions() {}
 
-    /** Keller, Orsini and Scholl (2015) with the revised, column-wise check, on Masny–Rindal base OTs. */
+    /** Returns the extension of Keller, Orsini and Scholl (2015) with the revised, column-wise check, on Masny–Rindal base OTs. */
     public static OtExtension<Malicious> kos() {
         return kos(MasnyRindalOt.onP256());
     }
@@ -23,22 +23,22 @@ public final class OtExtensions {
         return new Builtin<>("kos", base, true);
     }
 
-    /** Ishai, Kilian, Nissim and Petrank (2003): the same without the check, so a cheating receiver breaks it. */
+    /** Returns the extension of Ishai, Kilian, Nissim and Petrank (2003). It has no check, so a cheating receiver breaks it. */
     public static OtExtension<SemiHonest> iknp() {
         return new Builtin<>("iknp", MasnyRindalOt.onP256(), false);
     }
 
-    /** libOTe's malicious SoftSpoken: a quarter of the traffic of {@link #kos}. Throws where libOTe cannot be used. */
+    /** Returns libOTe's malicious SoftSpoken, which sends a quarter of what {@link #kos} does. It throws if libOTe is unusable. */
     public static OtExtension<Malicious> libOteSoftSpoken() {
         return libOte(false);
     }
 
-    /** libOTe's malicious Silent OT: the least traffic for millions of OTs, and the most work. Throws likewise. */
+    /** Returns libOTe's malicious Silent OT, which sends least for millions of OTs, and works most. It throws if libOTe is unusable. */
     public static OtExtension<Malicious> libOteSilent() {
         return libOte(true);
     }
 
-    /** Why libOTe cannot be used here; empty if it can. */
+    /** Returns why libOTe cannot be used here; empty if it can. */
     public static Optional<String> libOteObstacle() {
         return NativeLibrary.LIBOTE.obstacle();
     }

@@ -2,6 +2,7 @@ package io.garblekit.ot;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -67,15 +68,7 @@ final class Seeds implements AutoCloseable {
     /** Runs a step of the protocol, and destroys the keys if it fails in any way. */
     synchronized void use(Runnable step) {
         requireOpen();
-        boolean succeeded = false;
-        try {
-            step.run();
-            succeeded = true;
-        } finally {
-            if (!succeeded) {
-                close();
-            }
-        }
+        Resources.runOrUndo(step, this::close);
     }
 
     @Override

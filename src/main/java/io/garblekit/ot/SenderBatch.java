@@ -28,7 +28,7 @@ public final class SenderBatch implements AutoCloseable {
         this.secret = secret;
     }
 
-    /** Random OT: returns a pair of pseudorandom blocks for each, with no traffic. */
+    /** Runs random OTs, with no traffic, and returns a pair of pseudorandom blocks for each. */
     public Buffer random(int first, int count, Arena arena) {
         Buffer pair = arena.blocks(2 * count);
         encrypt(first, count, pair);
@@ -36,8 +36,8 @@ public final class SenderBatch implements AutoCloseable {
     }
 
     /**
-     * Correlated OT: returns a pseudorandom block for each; the receiver gets it, or it XOR {@code delta}. Nothing makes
-     * a cheating sender use the same delta throughout.
+     * Runs correlated OTs, and returns a pseudorandom block for each; the receiver gets it, or it XOR {@code delta}. Nothing
+     * makes a cheating sender use the same delta throughout.
      */
     public Buffer sendCorrelated(Channel channel, int first, int count, Buffer delta, Arena arena) {
         Buffer pair = random(first, count, arena);
@@ -46,7 +46,7 @@ public final class SenderBatch implements AutoCloseable {
         return pair.part(0, 2);
     }
 
-    /** Chosen-message OT. */
+    /** Transfers a pair of chosen messages in each OT. */
     public void send(Channel channel, int first, int count, Buffer pair) {
         try (Arena arena = toolkit.arena()) {
             Buffer ciphertexts = arena.copyOf(pair);

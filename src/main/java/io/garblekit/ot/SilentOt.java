@@ -32,7 +32,7 @@ final class SilentOt implements Correlator {
     private final Seeding seeding;
     private final Runnable closeBase;
 
-    /** Empty at the receiver. */
+    /** It is empty at the receiver. */
     private final Buffer delta;
 
     private Arena supply;

@@ -1,6 +1,7 @@
 package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.kernel.jni.LibOteParty;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
@@ -15,12 +16,7 @@ record SoftSpoken(LibOteParty party, Channel channel, Toolkit toolkit) implement
     static SoftSpoken open(Buffer baseKeys, Buffer delta, Channel channel, Toolkit toolkit) {
         try (Arena arena = toolkit.arena()) {
             LibOteParty party = LibOteParty.softSpoken(delta.size() > 0, toolkit.randomBytes(Buffer.BLOCK, arena));
-            try {
-                party.setBaseOts(baseKeys, delta);
-            } catch (RuntimeException | Error e) {
-                party.close();
-                throw e;
-            }
+            Resources.runOrUndo(() -> party.setBaseOts(baseKeys, delta), party::close);
             return new SoftSpoken(party, channel, toolkit);
         }
     }

@@ -34,7 +34,7 @@ public final class BchCode {
         return generator.bitLength() - 1;
     }
 
-    /** The rows of P in the generator matrix [I | P], as bit masks. */
+    /** Returns the rows of P in the generator matrix [I | P], as bit masks. */
     public List<BigInteger> parityRows() {
         List<BigInteger> rows = new ArrayList<>();
         // Row i is x^(parityBits + i) modulo the generator polynomial.
@@ -49,7 +49,7 @@ public final class BchCode {
         return rows;
     }
 
-    /** The exponents 1 to distance − 1, closed under doubling so that the polynomial is binary. */
+    /** Returns the exponents 1 to distance − 1, closed under doubling so that the polynomial is binary. */
     private static BitSet roots(int length, int distance) {
         BitSet roots = new BitSet();
         for (int first = 1; first < distance; first++) {

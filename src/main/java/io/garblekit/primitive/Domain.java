@@ -60,7 +60,7 @@ public final class Domain {
         }
     }
 
-    /** One whole block of SHA-256 input. */
+    /** Returns one whole block of SHA-256 input. */
     byte[] prefix(Use use) {
         byte[] prefix = Arrays.copyOf(tag, CipherKernel.PREFIX_BYTES);
         prefix[BYTES] = use.marker;

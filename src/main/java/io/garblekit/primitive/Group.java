@@ -13,19 +13,19 @@ import java.util.Optional;
 public interface Group<E> {
     E generator();
 
-    /** Uniform and not zero. */
+    /** Returns a uniform scalar that is not zero. */
     BigInteger randomScalar(SecureRandom random);
 
     E multiply(E element, BigInteger scalar);
 
-    /** As {@link #multiply}, but quicker when the same element comes many times. */
+    /** Multiplies as {@link #multiply} does, but more quickly when the same element comes many times. */
     E multiplyFixed(E element, BigInteger scalar);
 
     E add(E a, E b);
 
     E subtract(E a, E b);
 
-    /** An element whose logarithm nobody knows. The time may depend on the message. */
+    /** Returns an element whose logarithm nobody knows. The time may depend on the message. */
     E hashToGroup(byte[] message);
 
     boolean isIdentity(E element);
@@ -35,6 +35,6 @@ public interface Group<E> {
     /** Encodes any element but the identity. */
     byte[] encode(E element);
 
-    /** Empty unless the bytes are the one encoding of an element other than the identity. */
+    /** Returns nothing unless the bytes are the one encoding of an element other than the identity. */
     Optional<E> decode(byte[] encoding);
 }

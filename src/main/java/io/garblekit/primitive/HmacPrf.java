@@ -4,7 +4,7 @@ import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.macs.HMac;
 import org.bouncycastle.crypto.params.KeyParameter;
 
-/** HMAC-SHA-256. For one thread at a time. */
+/** HMAC-SHA-256. Use it on one thread at a time. */
 public final class HmacPrf implements Prf {
     private final HMac hmac = new HMac(new SHA256Digest());
 

@@ -6,7 +6,7 @@ import io.garblekit.memory.Buffer;
 
 /**
  * The universal hash x ↦ H·x for a binary matrix H of 128 rows. It is linear: the hash of an XOR is the XOR of the hashes.
- * Inputs that were fixed before the seed collide with probability 2^-128. Thread-safe.
+ * Inputs that were fixed before the seed collide with probability 2^-128. It is thread-safe.
  */
 public final class MatrixHash {
     /** So many uniform input bits hide all the others: 2k + lg k, by Lemma 4 of shelat and Shen (2013). */
@@ -21,7 +21,7 @@ public final class MatrixHash {
         this.columns = toolkit.prg(domain, seed, arena).take(0, Math.multiplyExact(inputBits, Buffer.BLOCK), arena);
     }
 
-    /** One block. No bit affects the time. */
+    /** Returns the hash, which is one block. No bit affects the time. */
     public Buffer apply(Bits input, Arena arena) {
         try (Arena scratch = toolkit.arena()) {
             Buffer chosen = toolkit.xorWhere(scratch.take(columns.size()), columns, input);

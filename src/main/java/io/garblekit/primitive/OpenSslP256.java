@@ -16,7 +16,7 @@ import org.bouncycastle.crypto.hash2curve.MessageExpansion;
 import org.bouncycastle.crypto.hash2curve.impl.XmdMessageExpansion;
 import org.bouncycastle.util.BigIntegers;
 
-/** The group of {@link P256}, byte for byte, from the system's OpenSSL. An element is its encoding. For one thread at a time. */
+/** The group of {@link P256}, byte for byte, from the system's OpenSSL. An element is its encoding. Use it on one thread at a time. */
 @Internal
 public final class OpenSslP256 implements Group<byte[]> {
     private static final int SECURITY_BITS = 128;
@@ -27,7 +27,7 @@ public final class OpenSslP256 implements Group<byte[]> {
     private final byte[] hashingTag;
     private final byte[] generator;
 
-    /** Only where there is no {@link #obstacle}. */
+    /** It may be made only where there is no {@link #obstacle}. */
     public OpenSslP256() {
         this(P256.HASHING_TAG);
     }
@@ -37,7 +37,7 @@ public final class OpenSslP256 implements Group<byte[]> {
         this.generator = withScalar(BigInteger.ONE, OpenSslNatives::multiplyGenerator);
     }
 
-    /** Why it cannot be used here; empty if it has loaded and passed its self-test. */
+    /** Returns why it cannot be used here; empty if it has loaded and passed its self-test. */
     public static Optional<String> obstacle() {
         return Probe.OBSTACLE;
     }
@@ -127,7 +127,7 @@ public final class OpenSslP256 implements Group<byte[]> {
         static final Optional<String> OBSTACLE =
                 NativeLibrary.OPENSSL.obstacle().or(Probe::selfTest);
 
-        /** The first vector of RFC 9380, appendix J.1.1, and both multiplications against an addition. */
+        /** Checks the first vector of RFC 9380, appendix J.1.1, and both multiplications against an addition. */
         private static Optional<String> selfTest() {
             try {
                 OpenSslP256 group = new OpenSslP256("QUUX-V01-CS02-with-P256_XMD:SHA-256_SSWU_RO_");

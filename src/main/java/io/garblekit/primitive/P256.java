@@ -13,7 +13,7 @@ import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.bouncycastle.util.BigIntegers;
 
-/** NIST P-256 from Bouncy Castle, with uncompressed points and RFC 9380 hashing. For one thread at a time. */
+/** NIST P-256 from Bouncy Castle, with uncompressed points and RFC 9380 hashing. Use it on one thread at a time. */
 @Internal
 public final class P256 implements Group<ECPoint> {
     static final int ENCODED_BYTES = 65;
@@ -28,7 +28,7 @@ public final class P256 implements Group<ECPoint> {
         this(HASHING_TAG);
     }
 
-    /** With the given RFC 9380 domain separation tag. */
+    /** Hashes to the curve under the given RFC 9380 domain separation tag. */
     public P256(String hashingTag) {
         hasher = HashToEllipticCurve.getInstance(HashToCurveProfile.P256_XMD_SHA_256, hashingTag);
     }

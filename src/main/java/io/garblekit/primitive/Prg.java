@@ -8,7 +8,7 @@ public interface Prg {
     /** XORs the stream, from a byte offset that is a whole number of blocks, into the data. */
     void xorInto(int stream, long offset, Buffer data);
 
-    /** The start of a stream, in memory from the arena. */
+    /** Returns the start of a stream, in memory from the arena. */
     default Buffer take(int stream, int bytes, Arena arena) {
         Buffer start = arena.take(bytes);
         xorInto(stream, 0, start);

@@ -5,8 +5,8 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 
 /**
- * A collision-resistant digest of a stream of any length, in constant memory. Both sides must add the same pieces. A long
- * piece is hashed as sixteen leaves side by side, which fills the kernel's vectors. For one thread at a time.
+ * A collision-resistant digest of a stream of any length, in constant memory. Both sides must add the same pieces. A long piece
+ * is hashed as sixteen leaves side by side, which fills the kernel's vectors. Use it on one thread at a time.
  */
 public final class RunningHash {
     private static final int LEAVES = 16;
@@ -49,7 +49,7 @@ public final class RunningHash {
         return this;
     }
 
-    /** Of all that was added so far. The next {@link #add} overwrites it. */
+    /** Returns the digest of all that was added so far. The next {@link #add} overwrites it. */
     public Buffer digest() {
         return digest;
     }

@@ -2,20 +2,14 @@ package io.garblekit.primitive;
 
 import io.garblekit.kernel.CipherKernel;
 import io.garblekit.memory.Buffer;
+import io.garblekit.security.JdkCrypto;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /** SHA-256, with batches in the kernel. */
-final class Sha256 implements Hash {
-    /** Only ever cloned: looking the algorithm up costs more than a short hash. */
-    private static final MessageDigest BLANK = lookUp();
-
-    private final CipherKernel kernel;
-
-    Sha256(CipherKernel kernel) {
-        this.kernel = kernel;
-    }
+record Sha256(CipherKernel kernel) implements Hash {
+    /** It is only ever cloned, since looking the algorithm up costs more than a short hash. */
+    private static final MessageDigest BLANK = JdkCrypto.sha256();
 
     @Override
     public byte[] digest(Domain domain, byte[]... parts) {
@@ -46,15 +40,7 @@ final class Sha256 implements Hash {
         try {
             return (MessageDigest) BLANK.clone();
         } catch (CloneNotSupportedException ofAnotherProvider) {
-            return lookUp();
-        }
-    }
-
-    private static MessageDigest lookUp() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
+            return JdkCrypto.sha256();
         }
     }
 }

@@ -3,7 +3,7 @@ package io.garblekit.primitive;
 import io.garblekit.annotation.Internal;
 import java.util.stream.IntStream;
 
-/** GF(2^bits) by tables, modulo the lowest polynomial under which x generates it. For public values only. */
+/** GF(2^bits) by tables, modulo the lowest polynomial under which x generates it. It is for public values only. */
 @Internal
 public final class SmallField {
     private final int[] powers;
@@ -21,7 +21,7 @@ public final class SmallField {
         }
     }
 
-    /** x to this power, which is below 2^bits. */
+    /** Returns x to this power, which is below 2^bits. */
     public int power(int exponent) {
         return powers[exponent];
     }

@@ -11,7 +11,7 @@ import io.garblekit.memory.BufferPool;
 import java.nio.ByteOrder;
 import java.security.SecureRandom;
 
-/** What every building block of one party works with: a kernel, memory and randomness. Thread-safe. */
+/** What every building block of one party works with: a kernel, memory and randomness. It is thread-safe. */
 public final class Toolkit {
     private final Kernel kernel;
     private final BufferPool pool;
@@ -24,7 +24,7 @@ public final class Toolkit {
         this.random = random;
     }
 
-    /** On the fastest kernel that works here. */
+    /** Returns a toolkit on the fastest kernel that works here. */
     public static Toolkit create() {
         return create(Backend.AUTO);
     }
@@ -60,7 +60,7 @@ public final class Toolkit {
         return new Sha256(kernel.ciphers());
     }
 
-    /** P-256 for one thread: OpenSSL's beside a native kernel, if it loads, and else Bouncy Castle's. They agree byte for byte. */
+    /** Returns P-256 for one thread. It is OpenSSL's if that loads beside a native kernel, and else Bouncy Castle's. They agree. */
     public Group<?> curve() {
         return kernel.isNative() && OpenSslP256.obstacle().isEmpty() ? new OpenSslP256() : new P256();
     }
@@ -69,7 +69,7 @@ public final class Toolkit {
         return new AesCtrPrg(kernel.ciphers(), domain, seed, arena);
     }
 
-    /** Many random bytes at the price of few: a fresh key from the {@link SecureRandom}, expanded by AES-CTR. */
+    /** Returns many random bytes at the price of few: a fresh key from the {@link SecureRandom}, expanded by AES-CTR. */
     public Buffer randomBytes(int length, Arena arena) {
         Buffer bytes = arena.take(length);
         Buffer keyAndNonce = arena.blocks(2).randomize(random);
@@ -94,7 +94,7 @@ public final class Toolkit {
         return target;
     }
 
-    /** {@link LinearKernel#xorGathered}. Returns the target. */
+    /** Runs {@link LinearKernel#xorGathered}, and returns the target. */
     @Internal
     public Buffer xorGathered(Buffer target, Buffer source, int[] indexes) {
         try (Arena arena = arena()) {
@@ -105,7 +105,7 @@ public final class Toolkit {
         return target;
     }
 
-    /** The XOR of so many equal parts, each of whole blocks. It overwrites them, and returns the first. */
+    /** XORs so many equal parts, each of whole blocks, into the first, and returns that. It overwrites the others too. */
     @Internal
     public Buffer fold(Buffer parts, int count) {
         int size = parts.size() / count;
@@ -127,7 +127,7 @@ public final class Toolkit {
         return messages;
     }
 
-    /** The blocks, followed by each of them XOR the offset: a pair that {@link #select} can choose from. */
+    /** Returns the blocks, followed by each of them XOR the offset: a pair that {@link #select} can choose from. */
     public Buffer pairOf(Buffer blocks, Buffer offset, Arena arena) {
         Buffer pair = arena.take(2 * blocks.size());
         pair.part(0, 2).copyFrom(blocks);
@@ -135,7 +135,7 @@ public final class Toolkit {
         return pair;
     }
 
-    /** For each bit, in constant time, the item from the first half of the pair if it is 0, or else from the second. */
+    /** Returns, in constant time, each item from the first half of the pair if its bit is 0, and else from the second half. */
     public Buffer select(Buffer pair, Bits bits, Arena arena) {
         Buffer zeros = pair.part(0, 2);
         Buffer selected = arena.take(zeros.size());

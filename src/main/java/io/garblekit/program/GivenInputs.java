@@ -29,7 +29,7 @@ public record GivenInputs(Map<String, Bits> byName) {
         return values;
     }
 
-    /** The same, when they need not be all of the party's inputs. */
+    /** Returns the party's values, which need not be all of its inputs. */
     public Values someOf(Job job, String party) {
         List<String> own = job.inputsOf(party).stream()
                 .flatMap(port -> Stream.of(port.name(), party + "." + port.name()))
@@ -40,7 +40,7 @@ public record GivenInputs(Map<String, Bits> byName) {
         return all(party);
     }
 
-    /** Each party's values, in the job's order. A shared input that is given whole is split at random. */
+    /** Returns each party's values, in the job's order. A shared input that is given whole is split at random. */
     public List<Values> dealTo(Job job) {
         List<Map<String, Bits>> dealt = byParty(job);
         return IntStream.range(0, dealt.size())
@@ -49,7 +49,7 @@ public record GivenInputs(Map<String, Bits> byName) {
                 .toList();
     }
 
-    /** The same, by the inputs' names. */
+    /** Returns each party's values by the inputs' names. */
     public List<Map<String, Bits>> byParty(Job job) {
         Map<String, Map<String, Bits>> dealt = new LinkedHashMap<>();
         job.parties().forEach(party -> dealt.put(party, new LinkedHashMap<>()));

@@ -45,7 +45,7 @@ public record RunSummary(List<Result> results) {
         return phasesNamed(phase).mapToLong(Report.Phase::bytesSent).sum();
     }
 
-    /** For a run without executions. */
+    /** Prints the result of a run without executions. */
     public void printPrepared(Terminal terminal, boolean asJson, int prepared) {
         if (asJson) {
             Map<String, Object> json = toJson(Map.of());

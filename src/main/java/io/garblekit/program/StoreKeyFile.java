@@ -19,7 +19,7 @@ public record StoreKeyFile(Path path) {
     public static final String PASSWORD = "GARBLEKIT_STORE_PASSWORD";
     public static final String ALIAS = "garblekit-store";
 
-    /** Where the key of this store is by default. */
+    /** Returns where the key of this store is by default. */
     public static StoreKeyFile beside(Path store) {
         Path whole = store.toAbsolutePath().normalize();
         return new StoreKeyFile(whole.resolveSibling(whole.getFileName() + ".store-key"));

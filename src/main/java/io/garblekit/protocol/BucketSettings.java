@@ -27,14 +27,14 @@ public record BucketSettings(int security, Bound bound, Goal goal, OptionalInt b
         }
     }
 
-    /** Statistical security 40 over the whole batch, with the fewest circuits. */
+    /** Returns statistical security 40 over the whole batch, with the fewest circuits. */
     public static BucketSettings defaults() {
         return new BucketSettings(
                 StatisticalSecurity.MIN, Bound.BATCH, Goal.FEWEST_CIRCUITS, OptionalInt.empty(), OtExtensions.kos());
     }
 
     /**
-     * The sizes that keep the chance of a bucket without a good circuit within 2^-(bits + margin). A small fixed bucket
+     * Returns the sizes that keep the chance of a bucket without a good circuit within 2^-(bits + margin). A small fixed bucket
      * can make a margin cost any number of circuits, and the search then picks the size.
      */
     public CutSizes search(int bits, int margin, int executions) {

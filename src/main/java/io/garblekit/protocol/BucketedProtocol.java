@@ -27,7 +27,7 @@ public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements
     @Internal
     protected abstract P with(BucketSettings changed);
 
-    /** A cheater succeeds with probability about 2^-bits; from 40 to 80. */
+    /** Returns this protocol with a statistical security of 40 to 80 bits. A cheater succeeds with probability about 2^-bits. */
     public final P withSecurity(int bits) {
         return with(new BucketSettings(bits, settings.bound(), settings.goal(), settings.bucket(), settings.ot()));
     }
@@ -36,7 +36,7 @@ public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements
         return with(new BucketSettings(settings.security(), bound, settings.goal(), settings.bucket(), settings.ot()));
     }
 
-    /** How the search picks the bucket size, unless {@link #withBucket} fixes it. */
+    /** Sets how the search picks the bucket size, unless {@link #withBucket} fixes it. */
     public final P withGoal(Goal goal) {
         return with(new BucketSettings(settings.security(), settings.bound(), goal, settings.bucket(), settings.ot()));
     }
@@ -47,7 +47,7 @@ public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements
                 settings.security(), settings.bound(), settings.goal(), OptionalInt.of(size), settings.ot()));
     }
 
-    /** Only a maliciously secure extension compiles here. */
+    /** Sets the OT extension. Only a maliciously secure one compiles here. */
     public final P withOt(OtExtension<Malicious> ot) {
         return with(new BucketSettings(settings.security(), settings.bound(), settings.goal(), settings.bucket(), ot));
     }

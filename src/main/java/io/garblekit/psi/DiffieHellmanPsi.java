@@ -63,7 +63,7 @@ public final class DiffieHellmanPsi<E> {
         }
     }
 
-    /** The same for the other party. */
+    /** Runs the other party's side of {@link #asSender}. */
     public static List<BitSet> asReceiver(Channel channel, Toolkit toolkit, Domain domain, List<Query> queries) {
         try (Arena arena = toolkit.arena()) {
             return new DiffieHellmanPsi<>(toolkit.curve(), channel, toolkit, arena).receive(domain, queries);

@@ -11,7 +11,7 @@ import io.garblekit.ot.ReceiverBatch;
 public abstract sealed class PsiReceiver permits SyncPsi.Receiver, AsyncPsi.Receiver {
     final PsiRun run;
 
-    /** The set under the OTs' choices. */
+    /** This is the set, masked by the OTs' choices. */
     final Bits request;
 
     /** The state after the OT strings and choices. */
@@ -33,7 +33,7 @@ public abstract sealed class PsiReceiver permits SyncPsi.Receiver, AsyncPsi.Rece
         this.extraState = fields.rest();
     }
 
-    /** The whole first phase: after it, neither party can change its set. */
+    /** Runs the whole first phase: after it, neither party can change its set. */
     public final void commit(Channel channel) {
         sendRequest(channel);
         receiveCommitment(channel);
@@ -53,7 +53,7 @@ public abstract sealed class PsiReceiver permits SyncPsi.Receiver, AsyncPsi.Rece
         senderCommitted = true;
     }
 
-    /** The second phase. Returns a bit for each item, in the caller's order: whether the sender has it too. */
+    /** Runs the second phase, and returns a bit for each item, in the caller's order: whether the sender has it too. */
     public final Bits open(Channel channel) {
         PsiSteps.require(requested && senderCommitted && !opened, "open once, after both parties have committed");
         opened = true;
@@ -80,7 +80,7 @@ public abstract sealed class PsiReceiver permits SyncPsi.Receiver, AsyncPsi.Rece
         return sizes.transfers() * Buffer.BLOCK + sizes.setBytes();
     }
 
-    /** A state with so many more bytes, left zero. */
+    /** Returns a state with so many more bytes, left zero. */
     static Buffer prepare(PsiSizes sizes, ReceiverBatch ots, int firstOt, int extraBytes, Arena arena) {
         Buffer state = arena.take(stateBytes(sizes) + extraBytes);
         Cursor fields = state.cursor();

@@ -9,19 +9,19 @@ import io.garblekit.security.StoreException;
 
 /** One intersection. Both parties use the same domain for preparing and running it, and use it for no other. */
 public record PsiRun(Toolkit toolkit, Domain domain, PsiSizes sizes) {
-    /** F(m, j) for each OT string m and each of the sender's items j: one block for each term. */
+    /** Returns f(m, j) for each OT string m and each of the sender's items j: one block for each term. */
     Buffer terms(Buffer strings, Arena arena) {
         return toolkit.addPads(domain.child("PSI terms"), strings, arena.blocks(sizes.terms()));
     }
 
-    /** For each term, the receiver's bit XOR the sender's. Both sets are in the order of the OTs. */
+    /** Returns, for each term, the receiver's bit XOR the sender's. Both sets are in the order of the OTs. */
     Bits termBits(Bits receivers, Bits senders) {
         int n = sizes.items();
         return Bits.of(
                 sizes.terms(), term -> receivers.get(term / n) ^ senders.get(term / sizes.tests() * n + term % n));
     }
 
-    /** One block for each test. It overwrites the terms. */
+    /** Returns one block for each test. It overwrites the terms. */
     Buffer sums(Buffer terms) {
         return toolkit.fold(terms, sizes.itemBits());
     }

@@ -14,7 +14,6 @@ public abstract sealed class PsiSender permits SyncPsi.Sender, AsyncPsi.Sender {
     final PsiRun run;
     final Bits set;
 
-    /** The state after the OT strings. */
     final Buffer extraState;
 
     private final Buffer stringPair;
@@ -30,7 +29,7 @@ public abstract sealed class PsiSender permits SyncPsi.Sender, AsyncPsi.Sender {
         this.extraState = fields.rest();
     }
 
-    /** The whole first phase. Whoever runs many intersections in the same rounds calls its two steps instead. */
+    /** Runs the whole first phase. Whoever runs many intersections in the same rounds calls its two steps instead. */
     public abstract void commit(Channel channel);
 
     public final void receiveRequest(Channel channel) {
@@ -49,7 +48,7 @@ public abstract sealed class PsiSender permits SyncPsi.Sender, AsyncPsi.Sender {
         committed = true;
     }
 
-    /** The second phase. */
+    /** Runs the second phase. */
     public final void open(Channel channel) {
         PsiSteps.require(committed && !opened, "open once, after committing");
         sendOpening(channel);
@@ -64,7 +63,7 @@ public abstract sealed class PsiSender permits SyncPsi.Sender, AsyncPsi.Sender {
         return 2 * sizes.transfers() * Buffer.BLOCK;
     }
 
-    /** The term of each of the two OT strings, as a pair. */
+    /** Returns the term of each of the two OT strings, as a pair. */
     static Buffer termPair(PsiRun run, Buffer stringPair, Arena arena) {
         Buffer pair = arena.blocks(2 * run.sizes().terms());
         for (int choice = 0; choice < 2; choice++) {

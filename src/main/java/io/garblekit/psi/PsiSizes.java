@@ -20,7 +20,7 @@ public record PsiSizes(int items, int itemBits) {
         return items * itemBits;
     }
 
-    /** A set's bits, in the order of the OTs: the size of the receiver's request. */
+    /** Returns a set's bits, in the order of the OTs: the size of the receiver's request. */
     public int setBytes() {
         return Bits.bytesFor(transfers());
     }

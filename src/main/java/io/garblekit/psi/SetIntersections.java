@@ -9,12 +9,12 @@ import io.garblekit.security.WeaklyMalicious;
 public final class SetIntersections {
     private SetIntersections() {}
 
-    /** Figure 13: three rounds, and a block for each pair of items. */
+    /** Returns the protocol of Figure 13, which takes three rounds, and a block for each pair of items. */
     public static TwoPhasePsi<WeaklyMalicious> synchronous() {
         return new SyncPsi();
     }
 
-    /** Figure 14: two rounds, and two blocks for each bit of each pair of items. */
+    /** Returns the protocol of Figure 14, which takes two rounds, and two blocks for each bit of each pair of items. */
     public static TwoPhasePsi<WeaklyMalicious> asynchronous() {
         return new AsyncPsi();
     }

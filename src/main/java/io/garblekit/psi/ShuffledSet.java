@@ -33,7 +33,7 @@ final class ShuffledSet {
         }
     }
 
-    /** In the order of the OTs. */
+    /** Returns the set's bits in the order of the OTs. */
     Bits bits() {
         return bits;
     }
@@ -47,7 +47,7 @@ final class ShuffledSet {
                         .sum());
     }
 
-    /** Fisher and Yates, with each swap spread over all the places that it could have. */
+    /** Shuffles as Fisher and Yates do, with each swap spread over all the places that it could have. */
     private static int[] shuffle(int n, SecureRandom random) {
         int[] order = IntStream.range(0, n).toArray();
         for (int last = n - 1; last > 0; last--) {

@@ -22,7 +22,7 @@ public interface TwoPhasePsi<L extends SemiHonest> {
     /** Parties compare this before they start. */
     String name();
 
-    /** Whether the sender can commit before it has the receiver's request, which saves a round. */
+    /** Returns whether the sender can commit before it has the receiver's request, which saves a round. */
     boolean isAsynchronous();
 
     Bytes bytes(PsiSizes sizes);

@@ -23,7 +23,7 @@ public final class InvalidInputException extends GarblekitException {
         this.temporary = temporary;
     }
 
-    /** For work that would fit if other work were not running. */
+    /** Returns the refusal of work that would fit if other work were not running. */
     @Internal
     public static InvalidInputException temporary(String message) {
         return new InvalidInputException(message, null, true);

@@ -65,7 +65,7 @@ final class ClientLimits {
         return Optional.empty();
     }
 
-    /** The same for the budget. Preparing costs nothing, as long as any of it is left. */
+    /** Charges the budget, and returns why not if it cannot. Preparing costs nothing, as long as any of it is left. */
     Optional<String> charge(Request request) {
         boolean affordable = switch (request.kind()) {
             case PING -> true;

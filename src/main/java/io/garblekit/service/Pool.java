@@ -101,18 +101,18 @@ public final class Pool implements AutoCloseable {
         return result;
     }
 
-    /** Whether it can answer: it is connected, takes requests, and has executions or is replacing those that it has used. */
+    /** Returns whether it can answer: it is connected, takes requests, and has executions or is replacing those that it has used. */
     public boolean isReady() {
         return connected && !requests.isEnding() && (requests.ready() > 0 || (hasAnswered && !refiller.isFailing()));
     }
 
-    /** How long the oldest request has been waiting for its turn. A caller that is in a hurry can refuse work by it. */
+    /** Returns how long the oldest request has been waiting for its turn. A caller that is in a hurry can refuse work by it. */
     @Internal
     public Duration longestWait() {
         return requests.longestWait();
     }
 
-    /** Why it has stopped for good, if it has. */
+    /** Returns why it has stopped for good, if it has. */
     public Optional<RuntimeException> failure() {
         return Optional.ofNullable(fatal);
     }
@@ -247,7 +247,6 @@ public final class Pool implements AutoCloseable {
         }
     }
 
-    /** Needs nothing more. */
     public static final class Builder {
         private final Job job;
         private final String self;

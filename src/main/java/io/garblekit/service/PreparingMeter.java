@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /**
- * Keeps a client from having a server prepare for nothing. Executions that it computes are paid for by its budget. Once
- * it has had too many prepared without computing them, it must rest after each batch. Thread-safe.
+ * Keeps a client from having a server prepare for nothing. Executions that it computes are paid for by its budget. Once it has
+ * had too many prepared without computing them, it must rest after each batch. It is thread-safe.
  */
 final class PreparingMeter {
     /** Such a client gets a tenth of the time. */
@@ -25,12 +25,12 @@ final class PreparingMeter {
         this.restUntil = clock.getAsLong();
     }
 
-    /** How long the client's next batch must wait. */
+    /** Returns how long the client's next batch must wait. */
     synchronized Duration rest() {
         return Duration.ofNanos(unused <= allowance ? 0 : Math.max(0, restUntil - clock.getAsLong()));
     }
 
-    /** For a batch that failed too. */
+    /** It is called for a batch that has failed too. */
     synchronized void onPrepared(int executions, Duration work) {
         unused = Math.min(2 * allowance, unused + executions);
         if (unused > allowance) {

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 
-/** So many a second, with bursts of up to one second's worth. Thread-safe. */
+/** Admits so many a second, with bursts of up to one second's worth. It is thread-safe. */
 @Internal
 public final class RateLimit {
     private static final double NANOS_PER_SECOND = 1e9;
@@ -34,7 +34,7 @@ public final class RateLimit {
         this.counted = clock.getAsLong();
     }
 
-    /** How long the caller must wait before it does so many; empty, with nothing counted, if that is beyond its patience. */
+    /** Returns how long the caller must wait before it does so many; empty, with nothing counted, if that is beyond its patience. */
     public synchronized Optional<Duration> admit(int count, Duration patience) {
         long now = clock.getAsLong();
         tokens = Math.min(burst, tokens + (now - counted) * perNano);

@@ -64,7 +64,7 @@ final class Refiller {
         }
     }
 
-    /** Whether the last try at a batch failed. */
+    /** Returns whether the last try at a batch failed. */
     boolean isFailing() {
         return failing;
     }

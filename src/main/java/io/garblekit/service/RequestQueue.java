@@ -36,7 +36,7 @@ final class RequestQueue {
     private final Condition computable = lock.newCondition();
     private final Condition belowLowMark = lock.newCondition();
 
-    // Guarded by the lock.
+    // The lock guards these.
     private final Deque<Entry> entries = new ArrayDeque<>();
     private int ready;
     private boolean filling;
@@ -73,7 +73,7 @@ final class RequestQueue {
         });
     }
 
-    /** As many as can run together now; none if that did not change in time. Those that were given up cost nothing. */
+    /** Returns as many as can run together now, or none if that did not change in time. Those that were given up cost nothing. */
     List<Entry> take() throws InterruptedException {
         lock.lockInterruptibly();
         try {

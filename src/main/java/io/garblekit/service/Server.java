@@ -7,6 +7,7 @@ import io.garblekit.Outputs;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.engine.handshake.Handshake;
 import io.garblekit.engine.serving.ServerSession;
 import io.garblekit.security.InvalidInputException;
@@ -61,14 +62,11 @@ public final class Server implements AutoCloseable {
                 (other, token) -> requireNonNull(otherServers.get(other)).connect(token);
         ServerContext context = new ServerContext(
                 builder.self, builder.network, builder.options, limits, links, running, builder.listener::onOutputs);
-        try {
-            builder.offers
-                    .values()
-                    .forEach(offer -> acceptors.add(new ClientAcceptor(context, offer.job(), offer.inputs())));
-        } catch (RuntimeException e) {
-            close();
-            throw e;
-        }
+        Resources.runOrUndo(
+                () -> builder.offers
+                        .values()
+                        .forEach(offer -> acceptors.add(new ClientAcceptor(context, offer.job(), offer.inputs()))),
+                this::close);
     }
 
     /** The network must accept the clients, and the options must have a store. Close the server before either. */
@@ -79,7 +77,7 @@ public final class Server implements AutoCloseable {
         return new Builder(self, network, options);
     }
 
-    /** Whether it takes new connections and requests. */
+    /** Returns whether it takes new connections and requests. */
     public boolean isReady() {
         return running.isOpen() && acceptors.stream().allMatch(ClientAcceptor::isAccepting);
     }
@@ -114,7 +112,7 @@ public final class Server implements AutoCloseable {
 
     private record Offer(Job job, Values inputs) {}
 
-    /** Needs at least one job. */
+    /** Builds a server, which needs at least one job. */
     public static final class Builder {
         private final String self;
         private final Network network;
@@ -129,7 +127,7 @@ public final class Server implements AutoCloseable {
             this.options = options;
         }
 
-        /** One job for each client, which is the job's other party or, of three, its evaluator. */
+        /** Adds the job of one client, which is the job's other party or, of three, its evaluator. */
         public Builder serve(Job job, Values fixedInputs) {
             String client = ServerSession.clientOf(job.compiled(), self);
             fixedInputs.toWires(job.inputsOf(self), self);

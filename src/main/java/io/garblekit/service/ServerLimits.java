@@ -6,7 +6,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.security.InvalidInputException;
 import java.time.Duration;
 
-/** What a server allows each client. Immutable. */
+/** What a server allows each client. It is immutable. */
 public final class ServerLimits {
     @Internal
     public static final long USUAL_BUDGET = 1_000_000;
@@ -36,22 +36,22 @@ public final class ServerLimits {
         return new ServerLimits(USUAL_BUDGET, USUAL_RATE, USUAL_POOL, Network.DEFAULT_TIMEOUT);
     }
 
-    /** All the executions that a client ever gets from this store. Each is one query of the fixed inputs. */
+    /** Sets all the executions that a client ever gets from this store. Each is one query of the fixed inputs. */
     public ServerLimits withBudget(long executions) {
         return new ServerLimits(executions, rate, pool, timeout);
     }
 
-    /** Beyond this a client waits. If it would wait for half the timeout, it is refused. */
+    /** Sets the rate beyond which a client waits. If it would wait for half the timeout, it is refused. */
     public ServerLimits withRate(int executionsPerSecond) {
         return new ServerLimits(budget, executionsPerSecond, pool, timeout);
     }
 
-    /** The most executions that are kept prepared for a client, or that one call computes. */
+    /** Sets the most executions that are kept prepared for a client, or that one call computes. */
     public ServerLimits withPool(int executions) {
         return new ServerLimits(budget, rate, executions, timeout);
     }
 
-    /** The network's. The server waits so long for another server and, when it closes, for running requests. */
+    /** Give the network's timeout. The server waits so long for another server and, when it closes, for running requests. */
     public ServerLimits withTimeout(Duration limit) {
         return new ServerLimits(budget, rate, pool, limit);
     }

@@ -6,6 +6,7 @@ import io.garblekit.channel.Channel;
 import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.Step;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.concurrent.Waiting;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
@@ -37,7 +38,7 @@ final class ServerLinks implements AutoCloseable {
     private final String other;
     private final Duration timeout;
     private final Optional<Thread> listening;
-    /** The oldest first. Guarded by this. */
+    /** The oldest first. The monitor guards it. */
     private final Map<String, Channel> unclaimed = new LinkedHashMap<>();
 
     ServerLinks(Network network, String self, String other, Duration timeout) {
@@ -54,13 +55,9 @@ final class ServerLinks implements AutoCloseable {
             return claim(HexFormat.of().formatHex(token));
         }
         Channel channel = network.connect(self, other);
-        try {
-            channel.send(STEP, Buffer.copyOf(token));
-            return channel;
-        } catch (RuntimeException e) {
-            channel.abort("it could not name a client");
-            throw e;
-        }
+        Resources.runOrUndo(
+                () -> channel.send(STEP, Buffer.copyOf(token)), () -> channel.abort("it could not name a client"));
+        return channel;
     }
 
     @Override

@@ -20,7 +20,7 @@ final class BackgroundTasks implements Executor {
         unlessFinished(() -> workers.execute(task));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The timer only hands the chore on, which cannot fail.
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer only hands the task on, which cannot fail.
     void executeAfter(Duration delay, Runnable task) {
         unlessFinished(() -> timer.schedule(() -> execute(task), delay.toNanos(), TimeUnit.NANOSECONDS));
     }
@@ -29,7 +29,7 @@ final class BackgroundTasks implements Executor {
     void finish() {
         timer.shutdownNow();
         workers.shutdown();
-        // A chore may have been starting another thread.
+        // A task may have been starting another thread.
         do {
             threads.awaitEnd();
         } while (!workers.isTerminated());

@@ -28,7 +28,7 @@ final class Batch {
     private volatile int marked;
     private volatile boolean gone;
 
-    // Guarded by this.
+    // The monitor guards these.
     private final BitSet beingRead = new BitSet();
     private int next;
     private int reclaimed;
@@ -47,7 +47,7 @@ final class Batch {
         return file;
     }
 
-    /** For a new batch, which counts as spent until the ledger lists it. */
+    /** Lists a new batch, which counts as spent until the ledger lists it. */
     void enterInLedger() {
         ledger.mark(file.label(), 0);
         try {
@@ -70,12 +70,12 @@ final class Batch {
         return file.label().binding().epoch().equals(epoch);
     }
 
-    /** Whether it is gone with records unspent. */
+    /** Returns whether it is gone with records unspent. */
     synchronized boolean isLost() {
         return gone && next < file.count();
     }
 
-    /** How many more can be spent without waiting for the disk. */
+    /** Returns how many more can be spent without waiting for the disk. */
     synchronized int reserved() {
         return gone ? 0 : marked - next;
     }
@@ -93,7 +93,7 @@ final class Batch {
         }
     }
 
-    /** For an orderly end, after which nothing is spent: what was reserved and not used is good again, and spent room goes. */
+    /** Ends it in order, after which nothing is spent. What was reserved and not used is good again, and spent room is freed. */
     void release() {
         synchronized (writing) {
             if (reserved() > 0) {
@@ -104,7 +104,7 @@ final class Batch {
         }
     }
 
-    /** The next record, which is read from the file unless there is a copy in memory. */
+    /** Returns the next record, which is read from the file unless there is a copy in memory. */
     StoredRecord spend(@Nullable StoredRecord copy) {
         int index;
         synchronized (this) {
@@ -118,7 +118,7 @@ final class Batch {
         return copy == null ? new OnDisk(index) : copy;
     }
 
-    /** Never goes back. */
+    /** Skips forward to this record. It never goes back. */
     void skipTo(int position) {
         reserve(position);
         synchronized (this) {

@@ -31,18 +31,13 @@ final class BatchFile {
     private static final int SALT_BYTES = 32;
     private static final int MARK_AT = SALT_BYTES + 2 * Integer.BYTES;
     private static final int LABEL_AT = MARK_AT + SealedSlot.sealedBytes(Integer.BYTES);
-    /** Of a label or a note: room for the lengths of eight million records. */
+    /** A label or a note may be this large, which leaves room for the lengths of eight million records. */
     private static final int MAX_FRONT_BYTES = 1 << 26;
 
     private static final int WRITE_BUFFER = 256 * 1024;
     private static final long SYNC_EVERY = 256L << 20;
 
-    /**
-     * What a batch is.
-     *
-     * @param id the same at all parties
-     * @param sequence this store's count of batches, which orders them
-     */
+    /** What a batch is. The id is the same at all parties. The sequence is this store's count of batches, which orders them. */
     record Label(UUID id, long sequence, Binding binding, String queue, long[] lengths) {
         static Label read(byte[] bytes) throws IOException {
             DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
@@ -156,7 +151,7 @@ final class BatchFile {
         return label.lengths().length;
     }
 
-    /** When a connection last had this batch, which the file's modification time keeps across restarts. */
+    /** Returns when a connection last had this batch, which the file's modification time keeps across restarts. */
     Instant lastUsed() {
         return Instant.ofEpochMilli(path.toFile().lastModified());
     }
@@ -166,12 +161,12 @@ final class BatchFile {
         boolean unused = path.toFile().setLastModified(time.toEpochMilli());
     }
 
-    /** The size of the file without the records before this one. */
+    /** Returns the size of the file without the records before this one. */
     long bytesFrom(int record) {
         return ends[record];
     }
 
-    /** How many records count as spent after a crash. */
+    /** Returns how many records count as spent after a crash. */
     int readMark() throws IOException {
         return mark.read().getInt();
     }

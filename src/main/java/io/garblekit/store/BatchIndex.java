@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A store's {@link SharedBatches}s. It keeps records for only so many stores of one peer. Thread-safe. */
+/** A store's {@link SharedBatches}s. It keeps records for only so many stores of one peer. It is thread-safe. */
 final class BatchIndex {
     /** So that a peer cannot fill the disk by always coming with a new store. */
     static final int MAX_STORES_OF_A_PEER = 16;
@@ -42,7 +42,7 @@ final class BatchIndex {
                 .values().stream().flatMap(shared -> shared.supplies().stream()).toList();
     }
 
-    /** For a batch that was found on the disk. */
+    /** Adds a batch that was found on the disk. */
     void add(Batch batch) {
         BatchFile.Label label = batch.file().label();
         SharedBatches shared = of(label.binding());
@@ -50,7 +50,7 @@ final class BatchIndex {
         shared.noteSeenAt(batch.file().lastUsed());
     }
 
-    /** For a connection, which then calls {@link SharedBatches#enter}. */
+    /** Returns the batches for a connection, which then calls {@link SharedBatches#enter}. */
     synchronized SharedBatches expectEntry(Binding binding) {
         if (!byName.containsKey(binding.sharingKey())) {
             all().removeIf(SharedBatches::isUnused);

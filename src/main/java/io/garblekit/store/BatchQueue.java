@@ -28,7 +28,7 @@ final class BatchQueue {
     private final Executor background;
     private final AtomicBoolean reserving = new AtomicBoolean();
 
-    // Guarded by this.
+    // The monitor guards these.
     private final Deque<Batch> batches = new ArrayDeque<>();
     private @Nullable ReadAhead readAhead;
     private @Nullable Path lost;
@@ -44,7 +44,7 @@ final class BatchQueue {
         }
     }
 
-    /** Those that have records left. */
+    /** Returns the batches that have records left. */
     synchronized List<Batch> batches() {
         for (Iterator<Batch> each = batches.iterator(); each.hasNext(); ) {
             Batch batch = each.next();
@@ -122,7 +122,7 @@ final class BatchQueue {
         }
     }
 
-    /** Up to the first record that is not. */
+    /** Counts the reserved records, up to the first that is not reserved. */
     private static long reservedOf(List<Batch> open) {
         long reserved = 0;
         for (Batch batch : open) {
@@ -134,7 +134,7 @@ final class BatchQueue {
         return reserved;
     }
 
-    /** What marks the next so many records. */
+    /** Returns the work that marks the next so many records as spent on the disk. */
     private static Runnable reservation(List<Batch> open, long count) {
         Map<Batch, Integer> ends = new LinkedHashMap<>();
         long wanted = count;

@@ -7,11 +7,9 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * Whom and what some preprocessing is for. It names no certificate, so renewing one loses nothing.
- *
- * @param terms a digest of the protocol, its settings, the parties and this party's role
- * @param stores the {@linkplain Store#id ids} of all parties' stores, so that a peer with the wrong folder costs nothing
- * @param epoch empty if there is none
+ * Whom and what some preprocessing is for. It names no certificate, so renewing one loses nothing. The terms are a digest of
+ * the protocol, its settings, the parties and this party's role. It lists the {@linkplain Store#id ids} of all parties' stores,
+ * so that a peer with the wrong folder costs nothing. The epoch is empty if there is none.
  */
 @Internal
 public record Binding(String protocol, String terms, List<String> peers, List<String> stores, String epoch) {
@@ -25,7 +23,7 @@ public record Binding(String protocol, String terms, List<String> peers, List<St
         }
     }
 
-    /** The same in every epoch. */
+    /** Returns a key that is the same in every epoch. */
     String sharingKey() {
         return terms + stores;
     }

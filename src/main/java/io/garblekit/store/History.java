@@ -10,12 +10,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a store's two ledgers say when it is opened: whether its files can be trusted to be the latest, and what they may have
- * forgotten.
- *
- * @param own the ledger in the store's folder
- * @param anchored the ledger in the store's anchor
- * @param enrolled false for a store of format 1 that has never had a ledger
+ * What a store's two ledgers, in its folder and in its anchor, say when it is opened: whether its files can be trusted to be
+ * the latest, and what they may have forgotten. A store of format 1 that has never had a ledger is not enrolled.
  */
 record History(String path, Optional<Reading> own, Optional<Reading> anchored, boolean enrolled) {
     /** The anchor is written first and read last, so that of an open store it is never the older one. */
@@ -27,17 +23,17 @@ record History(String path, Optional<Reading> own, Optional<Reading> anchored, b
         return new History(folder.path().toRealPath().toString(), ownReading, anchored, enrolled);
     }
 
-    /** Whether one of the ledgers is known to hold every spent mark. */
+    /** Returns whether one of the ledgers is known to hold every spent mark. */
     boolean isComplete() {
         return !enrolled || isOwnCurrent() || isAnchorCurrent();
     }
 
-    /** Whether the folder was put back, and the anchor has made up for it. */
+    /** Returns whether the folder was put back, and the anchor has made up for it. */
     boolean isRestored() {
         return !isOwnOriginal() && isAnchorCurrent();
     }
 
-    /** Whether both folders hold just this ledger, so that nothing needs to be written. */
+    /** Returns whether both folders hold just this ledger, so that nothing needs to be written. */
     boolean isExactly(Ledger ledger) {
         Optional<Reading> same = Optional.of(new Reading(ledger, true));
         return own.equals(same) && anchored.equals(same);

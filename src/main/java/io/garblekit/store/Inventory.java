@@ -15,10 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What a store's folder holds, corrected by its {@link History}. Reading it changes nothing.
- *
- * @param live oldest first
- * @param useless batches that are spent, unlisted, or shared with a peer that has failed a check
+ * What a store's folder holds, corrected by its {@link History}. Reading it changes nothing. The live batches come oldest
+ * first. The useless ones are spent, unlisted, or shared with a peer that has failed a check.
  */
 record Inventory(Map<String, PeerRecord> peers, List<Entry> live, List<Path> useless, List<Path> damaged) {
     private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
@@ -47,7 +45,7 @@ record Inventory(Map<String, PeerRecord> peers, List<Entry> live, List<Path> use
         return inventory;
     }
 
-    /** The same, with every batch given up. */
+    /** Returns this inventory with every batch given up. */
     Inventory withoutBatches() {
         wipeNotes();
         Stream<Path> wereLive = live.stream().map(batch -> batch.file().path());

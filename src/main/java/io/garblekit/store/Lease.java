@@ -16,19 +16,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One connection's use of a {@link Store}. For the framework: applications only pass the store to a party. */
+/** One connection's use of a {@link Store}. Applications only pass the store to a party. */
 @Internal
 public final class Lease implements RecordStore {
-    /** With one peer's store, under one set of terms. */
+    /** A store keeps at most so many batches with one peer's store, under one set of terms. */
     public static final int MAX_BATCHES = 4096;
 
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
     /**
-     * The connection's side of a lease.
-     *
-     * @param onPieceWritten called often while a batch is written
-     * @param end ends the connection, which then closes the lease
+     * The connection's side of a lease. {@code onPieceWritten} is called often while a batch is written. {@code end} ends the
+     * connection, which then closes the lease.
      */
     public record Holder(Domain domain, MemoryAccount memory, Runnable onPieceWritten, Runnable end) {}
 
@@ -41,7 +39,7 @@ public final class Lease implements RecordStore {
     private final Domain owner;
     private final MemoryStore memory;
 
-    // Guarded by this.
+    // The monitor guards these.
     private @Nullable SpillFile spill;
     private long published;
     private boolean closed;
@@ -63,12 +61,12 @@ public final class Lease implements RecordStore {
         this.owner = shared.enter(kind, holder.domain(), holder.end());
     }
 
-    /** The domain of the connection that this one refills, or else its own. */
+    /** Returns the domain of the connection that this one refills, or else its own. */
     public Domain owner() {
         return owner;
     }
 
-    /** The first untouched record of each batch of this epoch, oldest batch first. */
+    /** Returns the first untouched record of each batch of this epoch, oldest batch first. */
     public Map<UUID, Integer> positions() {
         Map<UUID, Integer> positions = new LinkedHashMap<>();
         shared.batches().stream()

@@ -5,7 +5,7 @@ import io.garblekit.annotation.Internal;
 /** What a new {@link Lease} does about a connection that has the same records already. */
 @Internal
 public enum LeaseKind {
-    /** It fails. */
+    /** The lease fails if another connection is using the records. */
     ALONE,
     /** It ends that connection, which must be dead, since its peer has come back. */
     EVICTING,

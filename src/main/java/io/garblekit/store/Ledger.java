@@ -10,12 +10,9 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /**
- * All that a store must never forget, at one moment: its live batches, how far each is spent, and each peer's standing.
- *
- * @param generation grows with every change
- * @param path the real path of the store's folder
- * @param lastSequence of the newest batch that was ever listed
- * @param batches by their sequence numbers
+ * All that a store must never forget, at one moment: its live batches by their sequence numbers, how far each is spent, and
+ * each peer's record. The generation grows with every change, the path is the real one of the store's folder, and {@code
+ * lastSequence} is that of the newest batch that was ever listed.
  */
 record Ledger(long generation, String path, long lastSequence, Map<Long, Mark> batches, Map<String, PeerRecord> peers) {
     static final Ledger EMPTY = new Ledger(0, "", 0, Map.of(), Map.of());

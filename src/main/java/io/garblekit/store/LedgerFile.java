@@ -18,11 +18,7 @@ import java.util.Optional;
 record LedgerFile(Path folder, StoreKey key) {
     static final String NAME = "ledger";
 
-    /**
-     * What the file held.
-     *
-     * @param isOriginal whether its witness is there, so that it is the last version written to this folder
-     */
+    /** What the file held. It is the original if its witness is there, which makes it the last version written to this folder. */
     record Reading(Ledger ledger, boolean isOriginal) {}
 
     boolean exists() {
@@ -33,7 +29,7 @@ record LedgerFile(Path folder, StoreKey key) {
         return folder.resolve(NAME);
     }
 
-    /** Empty if the file is missing or damaged. */
+    /** Returns nothing if the file is missing or damaged. */
     Optional<Reading> read() throws IOException {
         Optional<Reading> reading = readOnce();
         // The store may be open elsewhere, and its owner may have written a new version before the witness was checked.

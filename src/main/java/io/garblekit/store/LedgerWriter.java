@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Collects the changes to an open store's {@link Ledger}, and writes it to the anchor and the folder. Thread-safe. */
+/** Collects the changes to an open store's {@link Ledger}, and writes it to the anchor and the folder. It is thread-safe. */
 final class LedgerWriter {
     private final List<LedgerFile> files;
     private final String path;
@@ -14,11 +14,11 @@ final class LedgerWriter {
     /** Held during a write, so that changes need not wait for the disk. It is taken before this. */
     private final Object writing = new Object();
 
-    // Guarded by writing.
+    // The lock writing guards these.
     private long generation;
     private long changesWritten;
 
-    // Guarded by this.
+    // The monitor guards these.
     private final Map<Long, Ledger.Mark> batches = new TreeMap<>();
     private final Map<String, PeerRecord> peers;
     private long lastSequence;

@@ -4,6 +4,7 @@ import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.MemoryAccount;
 import io.garblekit.memory.MemoryHolder;
+import io.garblekit.protocol.spi.BoundedRecord;
 import io.garblekit.protocol.spi.RecordStore;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
@@ -15,9 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Keeps records in pages of off-heap memory. The pages of a closed record serve the next, wiped unless it was public. */
 @Internal
@@ -167,49 +166,26 @@ public final class MemoryStore implements RecordStore, MemoryHolder {
         }
     }
 
-    private final class PagedRecord implements StoredRecord {
+    private final class PagedRecord extends BoundedRecord {
         private final Buffer[] pages;
-        private final long length;
         private final boolean secret;
-        private final AtomicBoolean closed = new AtomicBoolean();
 
         PagedRecord(Buffer[] pages, long length, boolean secret) {
+            super(length);
             this.secret = secret;
             this.pages = pages;
-            this.length = length;
         }
 
         @Override
-        public long length() {
-            return length;
-        }
-
-        @Override
-        public void write(long offset, Buffer source) {
-            copy(offset, source, true);
-        }
-
-        @Override
-        public Buffer read(long offset, Buffer target) {
-            copy(offset, target, false);
-            return target;
-        }
-
-        @Override
-        public void close() {
-            if (!closed.getAndSet(true)) {
-                if (secret) {
-                    Arrays.stream(pages).forEach(Buffer::wipe);
-                }
-                takeBack(this);
+        protected void free() {
+            if (secret) {
+                Arrays.stream(pages).forEach(Buffer::wipe);
             }
+            takeBack(this);
         }
 
-        private void copy(long offset, Buffer buffer, boolean writing) {
-            if (closed.get()) {
-                throw StoreException.spent();
-            }
-            Objects.checkFromIndexSize(offset, buffer.size(), length);
+        @Override
+        protected void copy(long offset, Buffer buffer, boolean writing) {
             for (int done = 0; done < buffer.size(); ) {
                 Buffer page = pages[(int) ((offset + done) / PAGE)];
                 int within = (int) ((offset + done) % PAGE);

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** The file of one peer's standing. It is rewritten in place, so a full disk cannot keep a ban from being written. */
+/** The file of one peer's record. It is rewritten in place, so a full disk cannot keep a ban from being written. */
 record PeerFile(StoreFolder folder, String name) {
     private static final String SUFFIX = ".peer";
 
@@ -23,7 +23,7 @@ record PeerFile(StoreFolder folder, String name) {
                 .toList();
     }
 
-    /** Empty if the file is missing or damaged. */
+    /** Returns nothing if the file is missing or damaged. */
     Optional<PeerRecord> read() {
         try {
             return Files.notExists(path()) ? Optional.empty() : Optional.of(PeerRecord.read(slot().read()));

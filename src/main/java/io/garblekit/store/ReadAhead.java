@@ -29,7 +29,7 @@ final class ReadAhead {
     private final MemoryStore memory = new MemoryStore();
     private final Buffer piece = Buffer.allocate(PIECE);
 
-    // Guarded by this.
+    // The monitor guards these.
     private final Map<Place, StoredRecord> copies = new HashMap<>();
     private long held;
     private boolean hasAll;
@@ -89,7 +89,7 @@ final class ReadAhead {
         }
     }
 
-    /** Whether to go on. */
+    /** Returns whether to go on. */
     private boolean load(Place place) throws IOException {
         long footprint = RecordStore.footprint(place.length());
         synchronized (this) {

@@ -13,7 +13,7 @@ import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
-/** AES-256-GCM under a key for one purpose in one file. Thread-safe. */
+/** AES-256-GCM under a key for one purpose in one file. It is thread-safe. */
 final class Sealer {
     static final int TAG_BYTES = 16;
     static final int NONCE_BYTES = 12;
@@ -39,7 +39,7 @@ final class Sealer {
         }
     }
 
-    /** For a number that never repeats under this key. */
+    /** Returns the nonce of a number, which must never repeat under this key. */
     static byte[] nonce(long number) {
         return ByteBuffer.allocate(NONCE_BYTES).putLong(number).array();
     }

@@ -29,7 +29,7 @@ final class SharedBatches {
 
     private final Lock preparing = new ReentrantLock(true);
 
-    // Guarded by this.
+    // The monitor guards these.
     private final List<Runnable> holders = new ArrayList<>();
     private Domain owner = Domain.of("nobody");
     private boolean ownerIsSetUp;
@@ -69,7 +69,7 @@ final class SharedBatches {
         return expected == 0 && holders.isEmpty();
     }
 
-    /** When a connection last had these records. */
+    /** Returns when a connection last had these records. */
     synchronized Instant lastSeen() {
         return lastSeen;
     }

@@ -3,6 +3,7 @@ package io.garblekit.store;
 import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.spi.BoundedRecord;
 import io.garblekit.protocol.spi.RecordStore;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
@@ -13,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -31,7 +31,7 @@ final class SpillFile {
     /** Numbers every write of a page, which is its nonce. An older page then does not open. */
     private final AtomicLong writes = new AtomicLong();
 
-    // Guarded by this.
+    // The monitor guards these.
     private final BitSet usedPlaces = new BitSet();
     private int firstFree;
 
@@ -67,47 +67,25 @@ final class SpillFile {
         }
     }
 
-    private final class Spilled implements StoredRecord {
-        private final long length;
+    private final class Spilled extends BoundedRecord {
         private final int[] places;
         private final long[] versions;
-        private boolean closed;
 
         Spilled(long length, int[] places) {
-            this.length = length;
+            super(length);
             this.places = places;
             this.versions = new long[places.length];
         }
 
         @Override
-        public long length() {
-            return length;
+        protected synchronized void free() {
+            takeBack(places);
         }
 
         @Override
-        public void write(long offset, Buffer source) {
-            copy(offset, source, true);
-        }
-
-        @Override
-        public Buffer read(long offset, Buffer target) {
-            copy(offset, target, false);
-            return target;
-        }
-
-        @Override
-        public synchronized void close() {
-            if (!closed) {
-                closed = true;
-                takeBack(places);
-            }
-        }
-
-        private synchronized void copy(long offset, Buffer buffer, boolean writing) {
-            if (closed) {
-                throw StoreException.spent();
-            }
-            Objects.checkFromIndexSize(offset, buffer.size(), length);
+        protected synchronized void copy(long offset, Buffer buffer, boolean writing) {
+            // Another thread may have freed the places while this one waited for the monitor.
+            requireOpen();
             ByteBuffer bytes = buffer.nio();
             byte[] plain = new byte[PAGE];
             byte[] sealed = new byte[SEALED_PAGE];

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A folder that keeps one party's preprocessing across restarts, and what it holds against its peers. Give it to any number of
- * parties with {@code PartyOptions.withStore}, and close it after them. Thread-safe.
+ * parties with {@code PartyOptions.withStore}, and close it after them. It is thread-safe.
  *
  * <p>A record that is used twice gives away the garbler's input, so a store notices when it has been restored or copied. It
  * then catches up from its anchor outside the folder, or refuses to open until {@link StoreMaintenance} adopts or clears it.
@@ -121,7 +121,7 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    /** Random and public. Peers bind their halves of the records to it. */
+    /** Returns its id, which is random and public. Peers bind their halves of the records to it. */
     public String id() {
         return folder.id();
     }
@@ -146,7 +146,7 @@ public final class Store implements AutoCloseable {
         batches.destroy(shared -> true);
     }
 
-    /** The same for one peer. */
+    /** Destroys only what is shared with this peer. */
     public void clear(String peer) {
         requireOpen();
         accounts.requireKnown(peer);

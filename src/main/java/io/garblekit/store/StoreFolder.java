@@ -102,7 +102,7 @@ final class StoreFolder {
         replaceHeader(header.withNewId());
     }
 
-    /** The same for the key. Both keys open the store while {@code saveKey} runs, so a crash never locks its owner out. */
+    /** Replaces the key. Both keys open the store while {@code saveKey} runs, so a crash never locks its owner out. */
     void replaceKey(StoreKey replacement, Runnable saveKey) throws IOException {
         StoreHeader next = header.withMaster(replacement);
         header.writeTo(path, next);

@@ -16,10 +16,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The file that makes a folder a store, as one of its keys reads it. It lists two keys while one replaces the other.
- *
- * @param isCurrent whether the file has the current format and lists this key alone
- * @param ledgerSecret the ledgers' key, which outlives a change of the store's key or id
+ * The file that makes a folder a store, as one of its keys reads it. It lists two keys while one replaces the other, and is
+ * current if it has the current format and lists this key alone. The ledgers' secret outlives a change of key or id.
  */
 record StoreHeader(int format, boolean isCurrent, String id, StoreKey master, KeyOrigin origin, byte[] ledgerSecret) {
     static final String NAME = "store";
@@ -77,7 +75,7 @@ record StoreHeader(int format, boolean isCurrent, String id, StoreKey master, Ke
         throw new StoreException("this is not the key of the store " + folder + ", or " + file + " is damaged");
     }
 
-    /** The key of the batches and the peers' files, which is this store's alone. */
+    /** Returns the key of the batches and the peers' files, which is this store's alone. */
     StoreKey key() {
         return keyOf(master, id);
     }

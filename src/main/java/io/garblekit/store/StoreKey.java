@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.garblekit.annotation.Internal;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.JdkCrypto;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -40,14 +41,14 @@ public final class StoreKey {
         return new StoreKey(randomBytes(BYTES));
     }
 
-    /** Writes a new key file for its owner only. Never overwrites. */
+    /** Writes a new key file for its owner only. It never overwrites. */
     public static StoreKey generate(Path file) {
         StoreKey key = unsaved();
         PrivateFiles.create(file, key.toText());
         return key;
     }
 
-    /** A new key that {@link #overwrite} will save. */
+    /** Returns a new key that {@link #overwrite} will save. */
     @Internal
     public static StoreKey unsaved() {
         return new StoreKey(randomBytes(BYTES), KeyOrigin.GENERATED);
@@ -67,7 +68,7 @@ public final class StoreKey {
         }
     }
 
-    /** A file of 64 hex digits. */
+    /** Reads a file of 64 hex digits. */
     public static StoreKey read(Path file) {
         String digits = PrivateFiles.read(file, "the store's key").strip();
         if (!digits.matches("\\p{XDigit}{" + 2 * BYTES + "}")) {
@@ -119,20 +120,18 @@ public final class StoreKey {
         return bytes;
     }
 
-    /** An independent key for each purpose and salt. */
+    /** Returns an independent key for each purpose and salt. */
     StoreKey child(String purpose, byte[] salt) {
         return new StoreKey(derive(purpose, salt));
     }
 
     byte[] derive(String purpose, byte[] salt) {
-        try {
+        return JdkCrypto.call("compute HMAC-SHA-256", () -> {
             Mac mac = Mac.getInstance(MAC);
             mac.init(key);
             mac.update(purpose.getBytes(UTF_8));
             mac.update((byte) 0);
             return mac.doFinal(salt);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("this JDK has no HMAC-SHA-256", e);
-        }
+        });
     }
 }

@@ -22,7 +22,7 @@ record StoreLock(FileChannel guard, FileChannel lock) implements Closeable {
                         "the store " + folder + " is locked: it is open elsewhere; stop that first"));
     }
 
-    /** Empty if another has the lock. */
+    /** Returns the lock, or nothing if another has it. */
     static Optional<StoreLock> tryTake(Path folder) throws IOException {
         Optional<FileChannel> guard = PrivateFiles.takeLock(folder.resolve(GUARD), true);
         if (guard.isEmpty()) {

@@ -25,17 +25,17 @@ public final class StoreMaintenance {
         this.options = options;
     }
 
-    /** As {@link Store#lift}. */
+    /** Does what {@link Store#lift} does. */
     public void lift(String peer) {
         run(Command.LIFT, peer);
     }
 
-    /** As {@link Store#clear()}. A store that was refused as a copy becomes an empty store of its own, with a new id. */
+    /** Does what {@link Store#clear()} does. A store that was refused as a copy becomes an empty store of its own, with a new id. */
     public void clear() {
         run(Command.CLEAR, "");
     }
 
-    /** As {@link Store#clear(String)}. */
+    /** Does what {@link Store#clear(String)} does. */
     public void clear(String peer) {
         run(Command.CLEAR_PEER, peer);
     }

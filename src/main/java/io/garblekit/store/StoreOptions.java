@@ -6,7 +6,7 @@ import io.garblekit.protocol.spi.HangUps;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
 
-/** How a store uses memory, how many hang-ups ban a peer, and where its anchor is. Immutable. */
+/** How a store uses memory, how many hang-ups ban a peer, and where its anchor is. It is immutable. */
 public final class StoreOptions {
     private static final long MOST_READ_AHEAD = 256L << 20;
 
@@ -26,7 +26,7 @@ public final class StoreOptions {
         this.anchors = anchors;
     }
 
-    /** A third of the JVM's free off-heap memory; a sixteenth of it, up to 256 MiB; and a million hang-ups. */
+    /** Returns a third of the JVM's free off-heap memory, a sixteenth of it (up to 256 MiB) for reading ahead, and a million hang-ups. */
     public static StoreOptions defaults() {
         long room = Math.max(0, MemoryBudget.OFF_HEAP.room());
         return new StoreOptions(
@@ -36,24 +36,24 @@ public final class StoreOptions {
                 StateDirectory.path().resolve("stores"));
     }
 
-    /** How much of a batch that is being made stays in memory. The rest waits on the disk. */
+    /** Sets how much of a batch that is being made stays in memory. The rest waits on the disk. */
     public StoreOptions withMemory(long bytes) {
         return new StoreOptions(bytes, readAhead, hangUpLimit, anchors);
     }
 
-    /** How much of a job's next records is kept decrypted in memory, for each connected peer. */
+    /** Sets how much of a job's next records is kept decrypted in memory, for each connected peer. */
     public StoreOptions withReadAhead(long bytes) {
         return new StoreOptions(memory, bytes, hangUpLimit, anchors);
     }
 
-    /** A peer that has hung up so often after seeing a challenge is banned. */
+    /** Sets how often a peer may hang up after seeing a challenge before it is banned. */
     public StoreOptions withHangUpLimit(int count) {
         return new StoreOptions(memory, readAhead, count, anchors);
     }
 
     /**
-     * The folder that keeps each store's anchor, which is {@code stores} in the user's state directory by default. Choose one
-     * on another volume than the store, and use the same one every time.
+     * Sets the folder that keeps each store's anchor, which is {@code stores} in the user's state directory by default. Choose
+     * one on another volume than the store, and use the same one every time.
      */
     public StoreOptions withAnchors(Path folder) {
         return new StoreOptions(memory, readAhead, hangUpLimit, folder);

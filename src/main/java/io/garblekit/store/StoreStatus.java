@@ -3,11 +3,7 @@ package io.garblekit.store;
 import io.garblekit.annotation.Internal;
 import java.util.List;
 
-/**
- * What a store holds. None of it is secret.
- *
- * @param damaged files that were set aside
- */
+/** What a store holds, with the damaged files that were set aside. None of it is secret. */
 public record StoreStatus(List<Supply> supplies, List<Peer> peers, List<String> damaged) {
     /**
      * The unspent records of one kind.
@@ -30,7 +26,7 @@ public record StoreStatus(List<Supply> supplies, List<Peer> peers, List<String> 
     }
 
     /**
-     * One peer's standing.
+     * What the store holds against one peer.
      *
      * @param ban when and how it failed a check; empty if it has not
      * @param executions how many a server has answered

@@ -85,7 +85,7 @@ final class StoredBatches {
         destroy(shared -> shared.isWith(peer));
     }
 
-    /** Also those that were made with another store of a peer, such as one that was replaced after a break-in. */
+    /** It also destroys those that were made with another store of a peer, such as one that was replaced after a break-in. */
     void destroyOtherEpochs(Binding binding) {
         List<Batch> old = index.where(shared -> shared.terms().equals(binding.terms())).stream()
                 .flatMap(shared -> shared.batches().stream())

@@ -17,10 +17,7 @@ import java.util.concurrent.TimeUnit;
 /**
  * What the file system says about a new empty file, which no copy of that file can reproduce. A copy may get the same inode,
  * but never the same birth time or change time. Either time will do, since a change of owner moves the second, and not every
- * file system and JDK reports the first.
- *
- * @param birth in nanoseconds, or {@link #UNKNOWN}
- * @param change in nanoseconds, or {@link #UNKNOWN}
+ * file system and JDK reports the first. Both are in nanoseconds, or {@link #UNKNOWN}.
  */
 record Witness(String name, long inode, long birth, long change) {
     static final String SUFFIX = ".witness";
@@ -47,7 +44,7 @@ record Witness(String name, long inode, long birth, long change) {
         out.writeLong(change);
     }
 
-    /** Whether the folder holds the very file that was made, and not a copy of it. */
+    /** Returns whether the folder holds the very file that was made, and not a copy of it. */
     boolean isIn(Path folder) throws IOException {
         try {
             return matches(of(folder.resolve(name)));

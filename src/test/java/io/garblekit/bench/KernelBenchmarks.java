@@ -65,25 +65,25 @@ public class KernelBenchmarks {
     @Benchmark
     @OperationsPerInvocation(ANDS)
     public void garbleOneCopy() {
-        run(kernel.gates()::garble, 1);
+        run(GateKernel.Mode.GARBLE, 1);
     }
 
     @Benchmark
     @OperationsPerInvocation(ANDS)
     public void evaluateOneCopy() {
-        run(kernel.gates()::evaluate, 1);
+        run(GateKernel.Mode.EVALUATE, 1);
     }
 
     @Benchmark
     @OperationsPerInvocation(GateKernel.LANES * ANDS)
     public void garbleInLanes() {
-        run(kernel.gates()::garble, GateKernel.LANES);
+        run(GateKernel.Mode.GARBLE, GateKernel.LANES);
     }
 
     @Benchmark
     @OperationsPerInvocation(GateKernel.LANES * ANDS)
     public void evaluateInLanes() {
-        run(kernel.gates()::evaluate, GateKernel.LANES);
+        run(GateKernel.Mode.EVALUATE, GateKernel.LANES);
     }
 
     @Benchmark
@@ -116,10 +116,10 @@ public class KernelBenchmarks {
         kernel.linear().xorWhere(out, blocks, bits, ITEMS);
     }
 
-    private void run(GateKernel.Gates gates, int copies) {
+    private void run(GateKernel.Mode mode, int copies) {
         Buffer slots = labels.slice(0, circuit.slots() * copies * Buffer.BLOCK);
         Buffer hashKeys = keys.slice(0, copies * Buffer.BLOCK);
         Buffer room = tables.slice(0, copies * TableStream.CHUNK);
-        circuit.forEachSegment(segment -> gates.run(segment, slots, hashKeys, 0, room, 0));
+        circuit.forEachSegment(segment -> kernel.gates().run(mode, segment, slots, hashKeys, 0, room, 0));
     }
 }

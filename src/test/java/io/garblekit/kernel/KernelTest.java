@@ -204,7 +204,8 @@ class KernelTest {
         BigInteger delta = block(labels, Segment.TRUE_SLOT);
         Buffer hashKey = coins.buffer(16);
         Buffer tables = Buffer.allocate(6 * GateKernel.TABLE_BYTES);
-        circuit.forEachSegment(segment -> kernel.gates().garble(segment, labels, hashKey, 1000, tables, 0));
+        circuit.forEachSegment(
+                segment -> kernel.gates().run(GateKernel.Mode.GARBLE, segment, labels, hashKey, 1000, tables, 0));
 
         for (int gate = 0; gate < 6; gate++) {
             BigInteger key = block(hashKey, 0).xor(BigInteger.valueOf(1000 + gate / 4));
@@ -313,12 +314,12 @@ class KernelTest {
         Fixtures.AES.compiled().forEachSegment(segments::add);
         Segment segment = segments.get(0);
         List<Runnable> calls = List.of(
-                () -> kernel.gates().garble(segment, Buffer.allocate(160), block, 0, large, 0),
-                () -> kernel.gates().garble(segment, large, block, 0, Buffer.allocate(3200), 0),
-                () -> kernel.gates().garble(segment, large, block, 0, Buffer.allocate(1 << 16), 1),
-                () -> kernel.gates().evaluate(segment, large, block, 0, large, -32),
-                () -> kernel.gates().evaluate(segment, large, Buffer.allocate(32), 0, large, 0),
-                () -> kernel.gates().evaluate(segment, empty, empty, 0, empty, 0),
+                () -> kernel.gates().run(GateKernel.Mode.GARBLE, segment, Buffer.allocate(160), block, 0, large, 0),
+                () -> kernel.gates().run(GateKernel.Mode.GARBLE, segment, large, block, 0, Buffer.allocate(3200), 0),
+                () -> kernel.gates().run(GateKernel.Mode.GARBLE, segment, large, block, 0, Buffer.allocate(1 << 16), 1),
+                () -> kernel.gates().run(GateKernel.Mode.EVALUATE, segment, large, block, 0, large, -32),
+                () -> kernel.gates().run(GateKernel.Mode.EVALUATE, segment, large, Buffer.allocate(32), 0, large, 0),
+                () -> kernel.gates().run(GateKernel.Mode.EVALUATE, segment, empty, empty, 0, empty, 0),
                 () -> kernel.ciphers().aesCtr(odd, 0, 0, block),
                 () -> kernel.ciphers().aesCtr(empty, 0, 0, block),
                 () -> kernel.ciphers().sha256(new byte[63], 0, 0, block, Buffer.allocate(32)),

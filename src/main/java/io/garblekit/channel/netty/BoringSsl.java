@@ -24,7 +24,7 @@ public final class BoringSsl {
 
     private BoringSsl() {}
 
-    /** Why it cannot be used here; empty if it is loaded. */
+    /** Returns why it cannot be used here; empty if it is loaded. */
     public static Optional<String> obstacle() {
         try {
             OpenSsl.ensureAvailability();
@@ -36,7 +36,7 @@ public final class BoringSsl {
                 : Optional.of(OpenSsl.versionString() + " has no TLS 1.3");
     }
 
-    /** A {@link MutualTls.Provider}. */
+    /** Serves as a {@link MutualTls.Provider}. */
     static Optional<MutualTls.Engines> enginesFor(
             KeyManagerFactory own, List<PublicKey> parties, X509ExtendedTrustManager trust) {
         if (!parties.stream().allMatch(BoringSsl::knows) || obstacle().isPresent()) {

@@ -25,7 +25,7 @@ import javax.net.ssl.SSLHandshakeException;
 final class Dialer {
     private static final long FIRST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 250;
-    /** Short, since the kernel's own retries grow too rare to notice a host that has just come up. */
+    /** It is short, since the kernel's own retries grow too rare to notice a host that has just come up. */
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(4);
     /** An address that has taken the connection gets time for a first TLS handshake, however many others there are. */
     private static final Duration SHORTEST_GREETING = Duration.ofSeconds(2);
@@ -59,7 +59,7 @@ final class Dialer {
                 + describeObstacles() + ". Start " + peer + ", check its address, or raise the timeout");
     }
 
-    /** One at a time, since a listener on two of them would take both connections. A refusal counts only if no other works. */
+    /** Tries one at a time, since a listener on two of them would take both connections. A refusal counts only if no other works. */
     private Optional<SocketTransport> tryEachAddress(long deadline) throws InterruptedException {
         candidates = HostAddresses.all(address);
         Optional<PeerException> refusal = Optional.empty();

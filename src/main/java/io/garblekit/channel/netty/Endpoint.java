@@ -20,11 +20,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who this party is, whom it knows, and how its sockets are set up.
- *
- * @param peers each with its address; one without dials us
- * @param tls null for plaintext
- * @param dialTimeout how long it keeps dialling a peer that is not there
+ * Who this party is, whom it knows, and how its sockets are set up. A peer without an address dials us, and {@code tls} is null
+ * for plaintext. The party keeps dialling a peer that is not there for {@code dialTimeout}.
  */
 record Endpoint(
         String self,
@@ -57,7 +54,7 @@ record Endpoint(
         return peers.containsKey(peer) && peers.get(peer).isEmpty();
     }
 
-    /** Why the socket's other end cannot be this known peer; empty if it has proved that it is. */
+    /** Returns why the socket's other end cannot be this known peer; empty if it has proved that it is. */
     Optional<String> objectionTo(SocketChannel socket, String peer) {
         return tls == null
                 ? Optional.empty()
@@ -81,7 +78,7 @@ record Endpoint(
         return address.getHostString() + ":" + address.getPort();
     }
 
-    /** The most telling words of a failure, made safe to print, since they can quote the peer. */
+    /** Returns the most telling words of a failure, made safe to print, since they can quote the peer. */
     static String describe(Throwable failure) {
         Throwable cause = failure;
         while (cause.getCause() != null && !(cause instanceof CertificateException)) {

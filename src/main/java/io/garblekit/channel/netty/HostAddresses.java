@@ -14,7 +14,7 @@ import java.util.Set;
 final class HostAddresses {
     private HostAddresses() {}
 
-    /** Looks the name up anew. An address that was given with it comes first. Empty if there is none. */
+    /** Looks the name up anew. An address that was given with it comes first. There may be none. */
     static List<InetSocketAddress> all(InetSocketAddress address) {
         Set<InetAddress> hosts = new LinkedHashSet<>();
         if (!address.isUnresolved()) {
@@ -26,7 +26,7 @@ final class HostAddresses {
                 .toList();
     }
 
-    /** The first that is this machine's or, for the sake of an error that names the cause, the first of all. */
+    /** Returns the first that is this machine's or, for the sake of an error that names the cause, the first of all. */
     static Optional<InetSocketAddress> toListenOn(InetSocketAddress address) {
         List<InetSocketAddress> all = all(address);
         return all.stream()

@@ -41,7 +41,7 @@ final class Listener {
     /** An application's group may have several loops. */
     private final Deque<SocketChannel> ungreeted = new ConcurrentLinkedDeque<>();
 
-    // Guarded by this.
+    // The monitor guards these.
     private final Map<String, Deque<SocketTransport>> unclaimed = new HashMap<>();
     private InetSocketAddress address;
     private String lastRefusal = "";

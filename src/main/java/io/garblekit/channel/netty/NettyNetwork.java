@@ -56,7 +56,7 @@ public final class NettyNetwork implements Network {
         return new Builder(PartyNames.require(self));
     }
 
-    /** Where this party listens; it has the real port if port 0 was asked for. */
+    /** Returns where this party listens; it has the real port if port 0 was asked for. */
     public InetSocketAddress address() {
         if (listener == null) {
             throw new IllegalStateException(endpoint.self() + " does not listen");
@@ -90,7 +90,7 @@ public final class NettyNetwork implements Network {
         endpoint.sockets().close();
     }
 
-    /** Needs one of the two {@code tls} or, knowingly, {@link #plaintext}. */
+    /** Builds a network. It needs one of the two {@code tls} methods or, knowingly, {@link #plaintext}. */
     public static final class Builder {
         private final String self;
         private final Map<String, Optional<InetSocketAddress>> peers = new LinkedHashMap<>();
@@ -118,25 +118,25 @@ public final class NettyNetwork implements Network {
             return this;
         }
 
-        /** No encryption and no authentication: only for a link that something else protects. */
+        /** Turns encryption and authentication off. Use it only on a link that something else protects. */
         public Builder plaintext() {
             this.plaintext = true;
             return this;
         }
 
-        /** How long to wait for a peer to appear, and after that for any progress in either direction. */
+        /** Sets how long to wait for a peer to appear, and after that for any progress in either direction. */
         public Builder timeout(Duration limit) {
             this.timeout = Durations.requireTimeout(limit);
             return this;
         }
 
-        /** How long to keep dialling, if not for the whole timeout: for a client that has other servers to try. */
+        /** Sets how long to keep dialling, if not for the whole timeout. A client that has other servers to try wants less. */
         public Builder dialTimeout(Duration limit) {
             this.dialTimeout = Optional.of(Durations.requireTimeout(limit));
             return this;
         }
 
-        /** The application's NIO event loops, in place of a thread of its own. Closing the network leaves them running. */
+        /** Uses the application's NIO event loops, in place of a thread of its own. Closing the network leaves them running. */
         public Builder eventLoop(EventLoopGroup group) {
             if (group.next() instanceof IoEventLoopGroup loop && !loop.isIoType(NioIoHandler.class)) {
                 throw new InvalidInputException("these event loops are not NIO's; also give their two channel classes");
@@ -144,7 +144,7 @@ public final class NettyNetwork implements Network {
             return eventLoop(group, NioSocketChannel.class, NioServerSocketChannel.class);
         }
 
-        /** The same for any transport, such as epoll. */
+        /** Uses the application's event loops of any transport, such as epoll. */
         public Builder eventLoop(
                 EventLoopGroup group,
                 Class<? extends SocketChannel> socketType,
@@ -158,7 +158,7 @@ public final class NettyNetwork implements Network {
             return this;
         }
 
-        /** A peer that will dial us, in plaintext. */
+        /** Adds a peer that will dial us, in plaintext. */
         public Builder accept(String peer) {
             return add(peer, Optional.empty());
         }
@@ -171,7 +171,7 @@ public final class NettyNetwork implements Network {
             return accept(peer).identify(peer, identity);
         }
 
-        /** A peer that we dial, in plaintext. */
+        /** Adds a peer that we dial, in plaintext. */
         public Builder dial(String peer, InetSocketAddress address) {
             return add(peer, Optional.of(address));
         }

@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
-/** Logs the certificates that a listener turns away. Anyone can bring one, so there are only a few lines a minute. Thread-safe. */
+/** Logs the certificates that a listener turns away. Anyone can bring one, so there are only a few lines a minute. It is thread-safe. */
 final class RefusalLog {
     static final int LINES_PER_PERIOD = 10;
     static final Duration PERIOD = Duration.ofMinutes(1);
@@ -14,7 +14,7 @@ final class RefusalLog {
     private final Consumer<String> log;
     private final LongSupplier nanoTime;
 
-    // Guarded by this.
+    // The monitor guards these.
     private final Set<String> loggedInPeriod = new HashSet<>();
     private long periodStart;
     private long leftOut;

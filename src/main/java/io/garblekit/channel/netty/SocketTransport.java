@@ -46,7 +46,7 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
         return connection.channel();
     }
 
-    /** For a connection that nobody will claim. */
+    /** Closes a connection that nobody will claim. */
     void discard() {
         connection.discard();
         close();

@@ -30,7 +30,7 @@ final class Sockets {
 
     private final OwnThreads handshakeThreads = new OwnThreads("tls");
 
-    /** For the parts of a TLS handshake that may block. */
+    /** Runs the parts of a TLS handshake that may block. */
     final ExecutorService handshakes = handshakeThreads.boundedPool(HANDSHAKE_THREADS, WAITING_HANDSHAKES);
 
     private final Runnable release;

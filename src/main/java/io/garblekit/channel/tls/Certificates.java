@@ -1,9 +1,8 @@
 package io.garblekit.channel.tls;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.security.JdkCrypto;
 import io.garblekit.security.PeerException;
-import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.security.cert.CertPathValidatorException;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
@@ -21,7 +20,7 @@ public final class Certificates {
 
     private Certificates() {}
 
-    /** The peer's certificate, if it is why this handshake has failed. The text is safe to print. */
+    /** Returns the peer's certificate, if it is why this handshake has failed. The text is safe to print. */
     public static Optional<String> describeRefused(Throwable failure) {
         Optional<String> refused = Optional.empty();
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -40,7 +39,7 @@ public final class Certificates {
         return refused;
     }
 
-    /** The peer's certificate in a finished handshake. The text is safe to print. */
+    /** Returns the peer's certificate in a finished handshake. The text is safe to print. */
     public static Optional<String> describePeers(SSLEngine engine) {
         try {
             return Optional.of(describe(engine.getSession().getPeerCertificates()[0]));
@@ -51,12 +50,10 @@ public final class Certificates {
 
     /** SHA-256 of the certificate, written as OpenSSL does. */
     static String fingerprint(Certificate certificate) {
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(certificate.getEncoded());
-            return HexFormat.ofDelimiter(":").withUpperCase().formatHex(digest);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("the certificate cannot be hashed", e);
-        }
+        byte[] encoded = JdkCrypto.call("encode the certificate", certificate::getEncoded);
+        return HexFormat.ofDelimiter(":")
+                .withUpperCase()
+                .formatHex(JdkCrypto.sha256().digest(encoded));
     }
 
     /** A stranger chooses the subject, so it comes last, shortened, and in quotes that it cannot close. */

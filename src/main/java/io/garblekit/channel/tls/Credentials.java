@@ -51,7 +51,7 @@ public final class Credentials {
         this.chain = List.copyOf(chain);
     }
 
-    /** A fresh P-256 key with a self-signed certificate. */
+    /** Returns a fresh P-256 key with a self-signed certificate. */
     public static Credentials generate(String name, Duration validity) {
         try {
             SecureRandom random = new SecureRandom();
@@ -101,7 +101,7 @@ public final class Credentials {
         }
     }
 
-    /** Writes two new PEM files, the key for its owner only. Never overwrites. */
+    /** Writes two new PEM files, the key for its owner only. It never overwrites. */
     public void write(Path keyFile, Path certificateFile) {
         PemFiles.requireAbsent(List.of(keyFile, certificateFile));
         PemFiles.writeKey(keyFile, key);

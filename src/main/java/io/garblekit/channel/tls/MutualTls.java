@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.JdkCrypto;
 import io.garblekit.security.PeerException;
-import java.io.IOException;
 import java.net.Socket;
-import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PublicKey;
 import java.security.cert.Certificate;
@@ -38,8 +37,8 @@ public final class MutualTls {
     /** Another implementation of TLS than the JDK's. */
     public interface Provider {
         /**
-         * Empty if it cannot serve, such as for one of the parties' keys. Its engines must ask for a certificate at both ends, and
-         * leave the verdict to {@code trust}.
+         * Returns nothing if it cannot serve, such as for one of the parties' keys. Its engines must ask for a certificate at
+         * both ends, and leave the verdict to {@code trust}.
          */
         Optional<Engines> enginesFor(KeyManagerFactory own, List<PublicKey> parties, X509ExtendedTrustManager trust);
     }
@@ -95,13 +94,11 @@ public final class MutualTls {
     }
 
     private static Engines jdkEngines(KeyManagerFactory keys, X509ExtendedTrustManager trust) {
-        try {
+        return JdkCrypto.call("set up TLS 1.3", () -> {
             SSLContext context = SSLContext.getInstance(VERSION);
             context.init(keys.getKeyManagers(), new TrustManager[] {trust}, null);
             return enginesOf(context);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("this JDK cannot set up TLS 1.3", e);
-        }
+        });
     }
 
     public SSLEngine newEngine(boolean dialling) {
@@ -113,7 +110,7 @@ public final class MutualTls {
         return applicationsContext;
     }
 
-    /** Why the other side of a finished handshake, which began at that time, is not this peer; empty if it is. */
+    /** Returns why the other side of a finished handshake, which began at that time, is not this peer; empty if it is. */
     public Optional<String> objectionTo(SSLEngine engine, Instant began, String peer) {
         // Resuming asks no trust manager, so a ticket would outlive a revocation. It keeps its first session's time.
         Instant created = Instant.ofEpochMilli(engine.getSession().getCreationTime());
@@ -124,7 +121,7 @@ public final class MutualTls {
             Certificate[] chain = engine.getSession().getPeerCertificates();
             requireNonNull(peers.get(peer))
                     .check(Arrays.copyOf(chain, chain.length, X509Certificate[].class), !engine.getUseClientMode());
-            // One host must not hold two of three seats.
+            // One host must not be two of three parties.
             return peers.entrySet().stream()
                     .filter(other ->
                             !other.getKey().equals(peer) && other.getValue().fits((X509Certificate) chain[0]))
@@ -136,7 +133,7 @@ public final class MutualTls {
     }
 
     private static KeyManagerFactory keysOf(Credentials own) {
-        try {
+        return JdkCrypto.call("hold a key for TLS", () -> {
             char[] noPassword = new char[0];
             // Held only in memory, where PKCS12 would spend its slow key derivation for nothing.
             KeyStore store = KeyStore.getInstance("JKS");
@@ -145,9 +142,7 @@ public final class MutualTls {
             KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
             keys.init(store, noPassword);
             return keys;
-        } catch (GeneralSecurityException | IOException e) {
-            throw new IllegalStateException("this JDK cannot hold a key for TLS", e);
-        }
+        });
     }
 
     private static Engines enginesOf(SSLContext context) {

@@ -1,8 +1,7 @@
 package io.garblekit.channel.tls;
 
 import io.garblekit.security.InvalidInputException;
-import java.io.IOException;
-import java.security.GeneralSecurityException;
+import io.garblekit.security.JdkCrypto;
 import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateParsingException;
@@ -14,7 +13,7 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** How a peer is recognised: by its very certificate, or by a name that an authority has certified. Immutable. */
+/** How a peer is recognised: by its very certificate, or by a name that an authority has certified. It is immutable. */
 public final class PeerIdentity {
     private static final int DNS_NAME = 2;
     private static final int URI_NAME = 6;
@@ -29,20 +28,20 @@ public final class PeerIdentity {
         this.authorities = authorities;
     }
 
-    /** Exactly this certificate, while it is valid. */
+    /** Returns the identity of exactly this certificate, while it is valid. */
     public static PeerIdentity pinned(X509Certificate certificate) {
         return new PeerIdentity(certificate, "", null);
     }
 
     /**
-     * A certificate that has this DNS name or URI among its alternative names, and that the application's {@code SSLContext}
-     * trusts. A wildcard never matches, and neither does the subject's common name.
+     * Returns the identity of a certificate that has this DNS name or URI among its alternative names, and that the
+     * application's {@code SSLContext} trusts. A wildcard never matches, and neither does the subject's common name.
      */
     public static PeerIdentity named(String name) {
         return new PeerIdentity(null, requireName(name), null);
     }
 
-    /** The same from one of these authorities, which can then vouch for no other peer. It needs no {@code SSLContext}. */
+    /** Returns such an identity from one of these authorities, which can then vouch for no other peer. It needs no {@code SSLContext}. */
     public static PeerIdentity named(String name, Collection<X509Certificate> authorities) {
         if (authorities.isEmpty()) {
             throw new InvalidInputException(name + " needs at least one authority");
@@ -54,12 +53,12 @@ public final class PeerIdentity {
         return Optional.ofNullable(pin);
     }
 
-    /** Whether it can be checked without an application's trust. */
+    /** Returns whether it can be checked without an application's trust. */
     boolean standsAlone() {
         return pin != null || authorities != null;
     }
 
-    /** Whether the holder of one could pass for the other. */
+    /** Returns whether the holder of one could pass for the other. */
     boolean overlaps(PeerIdentity other) {
         if (pin != null) {
             return other.fits(pin);
@@ -114,7 +113,7 @@ public final class PeerIdentity {
     }
 
     private static X509TrustManager trusting(Collection<X509Certificate> authorities) {
-        try {
+        return JdkCrypto.call("check certificates against authorities", () -> {
             KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
             store.load(null, null);
             for (X509Certificate authority : authorities) {
@@ -123,8 +122,6 @@ public final class PeerIdentity {
             TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
             factory.init(store);
             return (X509TrustManager) factory.getTrustManagers()[0];
-        } catch (GeneralSecurityException | IOException e) {
-            throw new IllegalStateException("this JDK cannot check certificates against authorities", e);
-        }
+        });
     }
 }

@@ -35,7 +35,7 @@ public final class PemFiles {
 
     private PemFiles() {}
 
-    /** The first certificate of a PEM or DER file. */
+    /** Returns the first certificate of a PEM or DER file. */
     public static X509Certificate readCertificate(Path file) {
         return readCertificates(file).get(0);
     }

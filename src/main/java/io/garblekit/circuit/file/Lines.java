@@ -33,13 +33,13 @@ final class Lines {
         this.source = source;
     }
 
-    /** The next line that has words, or null at the end. */
+    /** Returns the next line that has words, or null at the end. */
     @Nullable
     Line next() throws IOException {
         return peeked.isEmpty() ? readNext() : peeked.remove();
     }
 
-    /** Up to so many of the next lines, which {@link #next} will still give. */
+    /** Returns up to so many of the next lines, which {@link #next} will still give. */
     List<Line> peek(int count) throws IOException {
         while (peeked.size() < count) {
             Line line = readNext();
@@ -78,7 +78,7 @@ final class Lines {
         return new InvalidInputException(source + ": " + cause);
     }
 
-    /** Word {@code index} as a number from 0 to {@code max}. */
+    /** Returns word {@code index} as a number from 0 to {@code max}. */
     int number(Line line, int index, String meaning, int max) {
         String word = line.words().get(index);
         if (!isNumber(word)) {

@@ -2,7 +2,7 @@ package io.garblekit.circuit.file;
 
 import io.garblekit.circuit.Port;
 
-/** What a circuit file does not say about itself. Immutable. */
+/** What a circuit file does not say about itself. It is immutable. */
 public final class ReadOptions {
     /** What SCAPI's one-input gate with the table {@code 01} does. The table says copy; libscapi's reader inverts. */
     public enum Table01 {
@@ -33,7 +33,7 @@ public final class ReadOptions {
         return new ReadOptions(Port.Format.NUMBER_LSB_FIRST, Table01.REFUSE, OutputLists.DETECT);
     }
 
-    /** Of all the file's values. */
+    /** Returns these options with the format of all the file's values. */
     public ReadOptions withFormat(Port.Format value) {
         return new ReadOptions(value, table01, outputLists);
     }

@@ -137,7 +137,7 @@ final class ScapiReader {
         };
     }
 
-    /** f = f(0, …) ⊕ x·(f(0, …) ⊕ f(1, …)) on the first operand, so that a table of two inputs takes at most one AND. */
+    /** Uses f = f(0, …) ⊕ x·(f(0, …) ⊕ f(1, …)) on the first operand, so that a table of two inputs takes at most one AND. */
     private Wire gate(String table, List<Wire> operands) {
         if (operands.isEmpty()) {
             return builder.constant(table.equals("1"));

@@ -27,7 +27,7 @@ final class Aes {
         return block -> block.with(builder.call(rounds, roundKeys, block));
     }
 
-    /** All round keys of a key of 16 or 32 bytes. */
+    /** Returns all round keys of a key of 16 or 32 bytes. */
     static ByteString expand(ByteString key) {
         int length = key.length();
         List<Wires> bytes = new ArrayList<>(toBytes(key));
@@ -61,7 +61,7 @@ final class Aes {
         return sixteen(i -> state.get((i + 4 * (i % 4)) % BYTES));
     }
 
-    /** 2a + 3b + c + d as 2(a + b) + b + (c + d), so that the rows share the sums of neighbours. */
+    /** Computes 2a + 3b + c + d as 2(a + b) + b + (c + d), so that the rows share the sums of neighbours. */
     private static List<Wires> mixColumns(List<Wires> state) {
         List<Wires> neighbours = sixteen(i -> state.get(i).xor(state.get(below(i, 1))));
         return sixteen(i ->

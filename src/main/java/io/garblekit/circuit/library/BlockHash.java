@@ -50,7 +50,7 @@ final class BlockHash {
         return blocks == 1 ? state : compress(state, padded.slice(BLOCK * (blocks - 1), BLOCK));
     }
 
-    /** RFC 2104, for a key of at most one block. */
+    /** Computes RFC 2104's HMAC, for a key of at most one block. */
     ByteString hmac(CircuitBuilder builder, ByteString key, ByteString message) {
         ByteString block = key.append(builder.constant(new byte[BLOCK - key.length()]));
         ByteString inner =

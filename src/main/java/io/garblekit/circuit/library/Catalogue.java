@@ -74,7 +74,7 @@ public final class Catalogue {
 
     private Catalogue() {}
 
-    /** Each name with its sizes, such as {@code compare:BITS}, and what the circuit does. */
+    /** Returns each name with its sizes, such as {@code compare:BITS}, and what the circuit does. */
     public static Map<String, String> descriptions() {
         Map<String, String> descriptions = new LinkedHashMap<>();
         for (Entry entry : ENTRIES) {
@@ -87,7 +87,7 @@ public final class Catalogue {
         return descriptions;
     }
 
-    /** Whether the text starts with a built-in name, whatever its sizes. */
+    /** Returns whether the text starts with a built-in name, whatever its sizes. */
     public static boolean has(String name) {
         return find(name).isPresent();
     }

@@ -17,7 +17,7 @@ public final class Circuits {
 
     private Circuits() {}
 
-    /** {@code key}, {@code block} → {@code ciphertext} */
+    /** Returns AES-128 from {@code key} and {@code block} to {@code ciphertext}. */
     public static Circuit aes128() {
         return aes(16, false);
     }
@@ -26,12 +26,12 @@ public final class Circuits {
         return aes(32, false);
     }
 
-    /** {@code key1}, {@code key2}, {@code block} → {@code ciphertext} under the XOR of the keys */
+    /** Returns AES-128 from {@code key1}, {@code key2} and {@code block} to {@code ciphertext}, under the XOR of the keys. */
     public static Circuit aes128Split() {
         return aes(16, true);
     }
 
-    /** The same, and {@code check}, the encryption of the zero block, which shows whether the key is the usual one */
+    /** Returns {@link #aes128Split} with the output {@code check}, the encryption of zeros, which shows whether the key has changed. */
     public static Circuit aes128SplitChecked() {
         CircuitBuilder builder = new CircuitBuilder();
         ByteString roundKeys = Aes.expand(builder.bytes("key1", 16).xor(builder.bytes("key2", 16)));
@@ -44,7 +44,7 @@ public final class Circuits {
         return aes(32, true);
     }
 
-    /** {@code key}, {@code blocks} → {@code ciphertext}, each block on its own */
+    /** Returns AES-128 from {@code key} and {@code blocks} to {@code ciphertext}, with each block encrypted on its own. */
     public static Circuit aes128Blocks(int blocks) {
         CircuitBuilder builder = new CircuitBuilder();
         UnaryOperator<ByteString> cipher = Aes.keyed(builder, builder.bytes("key", 16));
@@ -57,7 +57,7 @@ public final class Circuits {
                 .build();
     }
 
-    /** {@code key}, {@code message} → {@code tag}. A MAC only while one key signs messages of one length. */
+    /** Returns CBC-MAC from {@code key} and {@code message} to {@code tag}. It is a MAC only while one key signs messages of one length. */
     public static Circuit aes128CbcMac(int blocks) {
         CircuitBuilder builder = new CircuitBuilder();
         UnaryOperator<ByteString> cipher = Aes.keyed(builder, builder.bytes("key", 16));
@@ -69,7 +69,7 @@ public final class Circuits {
         return builder.output("tag", tag).build();
     }
 
-    /** {@code message} → {@code digest} */
+    /** Returns SHA-256 from {@code message} to {@code digest}. */
     public static Circuit sha256(int messageBytes) {
         return digest(BlockHash.SHA_256, messageBytes);
     }
@@ -82,12 +82,12 @@ public final class Circuits {
         return digest(BlockHash.MD5, messageBytes);
     }
 
-    /** {@code state}, {@code block} → {@code next}: one compression, without padding */
+    /** Returns one compression of SHA-256, without padding, from {@code state} and {@code block} to {@code next}. */
     public static Circuit sha256Compression() {
         return BlockHash.SHA_256.compression();
     }
 
-    /** {@code key1}, {@code key2}, {@code message} → {@code tag} under the XOR of the 32-byte keys */
+    /** Returns HMAC from {@code key1}, {@code key2} and {@code message} to {@code tag}, under the XOR of the 32-byte keys. */
     public static Circuit hmacSha256Split(int messageBytes) {
         CircuitBuilder builder = new CircuitBuilder();
         ByteString key = builder.bytes("key1", HMAC_KEY).xor(builder.bytes("key2", HMAC_KEY));
@@ -95,21 +95,21 @@ public final class Circuits {
                 .build();
     }
 
-    /** {@code a}, {@code b} → {@code sum}, which wraps around */
+    /** Returns a circuit from {@code a} and {@code b} to their {@code sum}, which wraps around. */
     public static Circuit adder(int bits) {
         CircuitBuilder builder = new CircuitBuilder();
         return builder.output("sum", builder.unsigned("a", bits).add(builder.unsigned("b", bits)))
                 .build();
     }
 
-    /** {@code a}, {@code b} → {@code greater}, which is 1 if a is */
+    /** Returns a circuit from {@code a} and {@code b} to {@code greater}, which is 1 if a is the greater. */
     public static Circuit compare(int bits) {
         CircuitBuilder builder = new CircuitBuilder();
         return builder.output("greater", builder.unsigned("a", bits).greaterThan(builder.unsigned("b", bits)))
                 .build();
     }
 
-    /** {@code a}, {@code b} → {@code distance} */
+    /** Returns a circuit from {@code a} and {@code b} to their Hamming {@code distance}. */
     public static Circuit hammingDistance(int bits) {
         CircuitBuilder builder = new CircuitBuilder();
         return builder.output(
@@ -120,17 +120,20 @@ public final class Circuits {
                 .build();
     }
 
-    /** {@code a}, {@code b} → {@code distance}, between strings of so many symbols. Symbols of 8 bits are bytes. */
+    /** Returns a circuit from the strings {@code a} and {@code b} to their edit {@code distance}. Symbols of 8 bits are bytes. */
     public static Circuit editDistance(int symbols, int symbolBits) {
         return EditDistance.circuit(symbols, symbolBits);
     }
 
-    /** {@code base}, {@code exponent}, {@code modulus} → {@code result}. A modulus of 0 stands for 2^bits. */
+    /** Returns a circuit from {@code base}, {@code exponent} and {@code modulus} to {@code result}. A modulus of 0 stands for 2^bits. */
     public static Circuit modularExponentiation(int bits) {
         return ModularExponentiation.circuit(bits);
     }
 
-    /** {@code bid0}, {@code bid1}, … → {@code winner}, the first of the highest, and {@code price}, the next bid */
+    /**
+     * Returns a circuit from {@code bid0}, {@code bid1}, … to {@code winner}, the first of the highest, and {@code price}, the
+     * next bid.
+     */
     public static Circuit secondPriceAuction(int bidders, int bits) {
         CircuitBuilder builder = new CircuitBuilder();
         UInt highest = builder.unsigned("bid0", bits);

@@ -112,7 +112,7 @@ final class HashRounds {
         return choose(a.xor(b), c, b);
     }
 
-    /** The first 32 bits after the binary point, which is how the standards define their constants. */
+    /** Returns the first 32 bits after the binary point, which is how the standards define their constants. */
     private static long fraction(double value) {
         return (long) (value * 0x1p32) & 0xffffffffL;
     }

@@ -36,7 +36,7 @@ final class ModularExponentiation {
         });
     }
 
-    /** From below twice the modulus to below it. */
+    /** Reduces a value that is below twice the modulus. */
     private static UInt reduce(UInt value, UInt modulus) {
         UInt difference = value.resize(value.width() + 1).subtract(modulus);
         return difference.wires().last().select(value, difference).resize(modulus.width());

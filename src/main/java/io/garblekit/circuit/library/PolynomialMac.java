@@ -17,8 +17,8 @@ public final class PolynomialMac {
     private PolynomialMac() {}
 
     /**
-     * A circuit from {@code a}, {@code b} and {@code message} to {@code tag}. The keys and the tag have the smaller of the
-     * two widths at which a forgery succeeds with probability at most 2^-security.
+     * Returns a circuit from {@code a}, {@code b} and {@code message} to {@code tag}. The keys and the tag have the smaller of
+     * the two widths at which a forgery succeeds with probability at most 2^-security.
      */
     public static Circuit circuit(int messageBits, int security) {
         int lgBlocks = Integer.SIZE - Integer.numberOfLeadingZeros(messageBits / 64);
@@ -37,7 +37,7 @@ public final class PolynomialMac {
         return builder.build();
     }
 
-    /** Modulo x^64 + x^4 + x^3 + x + 1, or x^128 + x^7 + x^2 + x + 1. */
+    /** Multiplies modulo x^64 + x^4 + x^3 + x + 1, or x^128 + x^7 + x^2 + x + 1. */
     private static Circuit multiplier(int width) {
         List<Integer> lowTerms = width == 64 ? List.of(4, 3, 1, 0) : List.of(7, 2, 1, 0);
         CircuitBuilder builder = new CircuitBuilder();
@@ -53,7 +53,7 @@ public final class PolynomialMac {
         return builder.build();
     }
 
-    /** The product of two polynomials of n terms, as 2n terms, in n^1.58 AND gates; n is a power of two. */
+    /** Returns the product of two polynomials of n terms, as 2n terms, in n^1.58 AND gates; n is a power of two. */
     private static Wires karatsuba(CircuitBuilder builder, Wires x, Wires y) {
         if (x.width() == 1) {
             return Wires.of(x.get(0).and(y.get(0)), builder.constant(false));

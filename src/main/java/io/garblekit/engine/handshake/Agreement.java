@@ -10,11 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * What the handshake has settled.
- *
- * @param stances by role
- */
+/** What the handshake has settled, with each party's hello in the order of the roles. */
 public record Agreement(Peers peers, Domain domain, List<PeerHello> hellos) {
     public Agreement {
         requireOneClient(hellos);
@@ -35,7 +31,7 @@ public record Agreement(Peers peers, Domain domain, List<PeerHello> hellos) {
         return hellos.get(peers.role()).serves();
     }
 
-    /** Whether this party is the client of servers. */
+    /** Returns whether this party is the client of servers. */
     public boolean isServed() {
         return !serves() && hellos.stream().anyMatch(PeerHello::serves);
     }
@@ -44,7 +40,7 @@ public record Agreement(Peers peers, Domain domain, List<PeerHello> hellos) {
         return hellos.stream().anyMatch(hello -> hello.purpose() == PeerHello.Purpose.REFILLS);
     }
 
-    /** Whether all parties keep their preprocessing in stores. */
+    /** Returns whether all parties keep their preprocessing in stores. */
     public boolean isDurable() {
         return peers.protocol().preprocesses() && hellos.stream().allMatch(PeerHello::hasStore);
     }

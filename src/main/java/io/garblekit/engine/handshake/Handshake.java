@@ -29,7 +29,7 @@ public final class Handshake {
     /** Of three parties two may serve, and they need a connection of their own for each of the client's. */
     @FunctionalInterface
     public interface OtherServers {
-        /** For a party that is connected to all its peers already. */
+        /** A party that is connected to all its peers already has no other servers to reach. */
         OtherServers NONE = (name, token) -> {
             throw new IllegalStateException("there is no channel to " + name);
         };

@@ -23,7 +23,7 @@ public final class JobTerms {
         return addAccess(new Terms(), job).digest();
     }
 
-    /** Part of the stored format: with another digest, a store would not find its batches. */
+    /** The digest is part of the stored format: with another digest, a store would not find its batches. */
     public static String digestForStore(Protocol protocol, List<String> parties, String self) {
         return addProtocol(new Terms(), protocol)
                 .add("parties", parties)

@@ -5,11 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * How a party comes to a connection. Unlike the other terms of a hello, the parties need not have these alike.
- *
- * @param store the id of its store; empty if it has none
- * @param epoch empty if it has none
- * @param rows empty unless it is the runner
+ * How a party comes to a connection. Unlike the other terms of a hello, the parties need not have these alike. The store's id
+ * and the epoch are empty if it has none, and only the runner claims rows.
  */
 public record PeerHello(Purpose purpose, String store, String epoch, Optional<RowClaim> rows) {
     public static final String EPOCH = "[\\w.-]{0,64}";

@@ -20,13 +20,11 @@ public record Peers(ProtocolDescriptor protocol, List<String> parties, int role,
     /** Every party goes through its peers in the order of their roles, so none waits for one that waits for it. */
     public static Peers connect(ProtocolDescriptor protocol, List<String> parties, String self, Network network) {
         Peers peers = new Peers(protocol, parties, parties.indexOf(self), new TreeMap<>());
-        try {
-            peers.names().forEach(other -> peers.channels.put(parties.indexOf(other), network.connect(self, other)));
-            return peers;
-        } catch (RuntimeException | Error e) {
-            peers.abort("it could not reach another party");
-            throw e;
-        }
+        Resources.runOrUndo(
+                () -> peers.names()
+                        .forEach(other -> peers.channels.put(parties.indexOf(other), network.connect(self, other))),
+                () -> peers.abort("it could not reach another party"));
+        return peers;
     }
 
     public String ownName() {

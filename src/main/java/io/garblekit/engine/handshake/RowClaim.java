@@ -43,13 +43,9 @@ public record RowClaim(long total, int batch, int part, long least, long most, P
     }
 
     /**
-     * What the claims come to.
-     *
-     * @param batch 0 if no party has a file
-     * @param part the rows of a batch that are computed together
-     * @param run an id that the parties keep in their records, so that those of different runs never resume together
-     * @param runners the parties that have made a claim, in the order of their roles
-     * @param withFiles those of them that have a file of inputs
+     * What the claims come to. The batch is 0 if no party has a file, and {@code part} of its rows are computed together. The
+     * parties keep the run's id in their records, so that those of different runs never resume together. The runners are the
+     * parties that have made a claim, in the order of their roles; some of them have a file of inputs.
      */
     public record Agreed(
             long start,
@@ -59,7 +55,7 @@ public record RowClaim(long total, int batch, int part, long least, long most, P
             String run,
             List<String> runners,
             List<String> withFiles) {
-        /** Whether the rows are computed in the order of their ids. A lone file has no other to match. */
+        /** Returns whether the rows are computed in the order of their ids. A lone file has no other to match. */
         public boolean sortsRows() {
             return pairing == Pairing.BY_COLUMN && withFiles.size() > 1;
         }
@@ -134,7 +130,7 @@ public record RowClaim(long total, int batch, int part, long least, long most, P
         return total + " " + batch + " " + part + " " + least + " " + most + " " + pairing + " " + run;
     }
 
-    /** The latest end of a batch that suits all. No peer can choose one before a party's {@code least}. */
+    /** Returns the latest end of a batch that suits all. No peer can choose one before a party's {@code least}. */
     private static long latestStart(Map<String, RowClaim> claims, int batch) {
         long latest = claims.values().stream().mapToLong(RowClaim::most).min().orElse(0);
         boolean atEnd = claims.values().stream().allMatch(claim -> claim.total == latest);
@@ -150,7 +146,7 @@ public record RowClaim(long total, int batch, int part, long least, long most, P
         return start;
     }
 
-    /** The one value that the claims have beside {@code none}, or else that. */
+    /** Returns the one value that the claims have beside {@code none}, or else {@code none}. */
     private static <T> T common(
             Map<String, RowClaim> claims, Function<RowClaim, T> field, T none, Supplier<Terms.Mismatch> otherwise) {
         List<T> values = claims.values().stream()

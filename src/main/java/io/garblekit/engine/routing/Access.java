@@ -23,7 +23,7 @@ public record Access(Mode mode, Set<String> parties) {
         return mode == Mode.PUBLIC || parties.contains(party);
     }
 
-    /** The same for all parties, for the handshake. */
+    /** The text is the same at all parties, since the handshake compares it. */
     @Override
     public String toString() {
         return switch (mode) {

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * For a protocol that hands each role its own part of the output. Of a shared output's holders, all but the last draw their
- * shares and give them as inputs, and the last gets what completes them.
+ * Routes outputs under a protocol that hands each role its own part of the output. Of a shared output's holders, all but the
+ * last draw their shares and give them as inputs, and the last gets what completes them.
  */
 final class DirectRoute implements OutputRoute {
     /** One role's outputs: it draws the {@code drawn} ones, and the protocol computes the others. */

@@ -19,11 +19,7 @@ sealed interface OutputRoute permits SealedRoute, PaddedRoute, DirectRoute {
         return 0;
     }
 
-    /**
-     * Builds the protocol's output from the circuit's results.
-     *
-     * @param agreement one wire or none, which follows the outputs of each role that has any
-     */
+    /** Builds the protocol's output from the circuit's results. {@code agreement} is one wire or none, and follows each role's outputs. */
     Wires wire(CircuitBuilder builder, Map<Port, Wires> results, Wires agreement, List<Wires> fresh);
 
     /** Returns the size of each role's part of the output, if the protocol hands out parts. */

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * For a protocol that gives both roles the same, correct output. What only one of them may learn comes out under that
- * role's one-time pad. A shared output comes out under both pads, and the first role's pad is its share.
+ * Routes outputs under a protocol that gives both roles the same, correct output. What only one of them may learn comes out
+ * under that role's one-time pad. A shared output comes out under both pads, and the first role's pad is its share.
  */
 final class PaddedRoute implements OutputRoute {
     private final List<List<Port>> outputs;

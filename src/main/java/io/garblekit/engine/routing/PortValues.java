@@ -14,7 +14,7 @@ import java.util.function.Function;
 final class PortValues {
     private PortValues() {}
 
-    /** In the ports' order, since the order of gates made from the parts is part of the wire format. */
+    /** Keeps the ports' order, since the order of gates made from the parts is part of the wire format. */
     static <T> Map<Port, T> split(List<Port> ports, BiFunction<Integer, Integer, T> slice) {
         Map<Port, T> parts = new LinkedHashMap<>();
         int first = 0;

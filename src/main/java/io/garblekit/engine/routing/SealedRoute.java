@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * For a protocol whose output goes to the evaluator alone. The garbler gives its shares of the shared outputs and the
- * keys of a {@link OutputSeal}; the evaluator gets its own outputs, and then the garbler's, sealed, which it sends on.
+ * Routes outputs under a protocol whose output goes to the evaluator alone. The garbler gives its shares of the shared outputs
+ * and the keys of a {@link OutputSeal}; the evaluator gets its own outputs, and then the garbler's, sealed, which it sends on.
  */
 final class SealedRoute implements OutputRoute {
     static final Step STEP = new Step("sealed-output", "the garbler's sealed output");

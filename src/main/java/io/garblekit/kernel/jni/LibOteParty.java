@@ -6,21 +6,21 @@ import java.lang.ref.Reference;
 import java.util.function.LongToIntFunction;
 import org.slf4j.LoggerFactory;
 
-/** One of libOTe's senders or receivers, as roles.h describes it. It needs {@link NativeLibrary#LIBOTE} loaded. Thread-safe. */
+/** One of libOTe's senders or receivers, as roles.h describes it. It needs {@link NativeLibrary#LIBOTE} loaded. It is thread-safe. */
 public final class LibOteParty implements AutoCloseable {
     private static final Cleaner BACKSTOP = Cleaner.create();
 
     /** Carries libOTe's messages. */
     public interface Courier {
-        /** Room for the next message, in either direction. */
+        /** Returns room for the next message, in either direction. */
         Buffer roomFor(int size);
 
         void send(Buffer message);
 
-        /** What the peer claims. */
+        /** Returns what the peer claims. */
         int receiveSize();
 
-        /** Only called for a size that libOTe expects. */
+        /** It is only called for a size that libOTe expects. */
         Buffer receive(Buffer message);
     }
 

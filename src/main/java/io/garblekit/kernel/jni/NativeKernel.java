@@ -45,18 +45,10 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
     }
 
     @Override
-    public void garble(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        check(Natives.runSegment(features, Natives.GARBLE, segment.code(), labels, keys, firstGroup, tables, offset));
-    }
-
-    @Override
-    public void evaluate(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        check(Natives.runSegment(features, Natives.EVALUATE, segment.code(), labels, keys, firstGroup, tables, offset));
-    }
-
-    @Override
-    public void audit(Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
-        check(Natives.runSegment(features, Natives.AUDIT, segment.code(), labels, keys, firstGroup, tables, offset));
+    @SuppressWarnings("EnumOrdinal") // bridge.cpp lists the modes in the same order.
+    public void run(
+            Mode mode, Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        check(Natives.runSegment(features, mode.ordinal(), segment.code(), labels, keys, firstGroup, tables, offset));
     }
 
     @Override

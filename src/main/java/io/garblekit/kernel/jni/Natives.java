@@ -8,11 +8,6 @@ final class Natives {
     /** Raise this when an entry changes, so that an old library is refused. */
     static final int INTERFACE_VERSION = 3;
 
-    // What runSegment does.
-    static final int GARBLE = 0;
-    static final int EVALUATE = 1;
-    static final int AUDIT = 2;
-
     private Natives() {}
 
     static native int interfaceVersion();

@@ -1,4 +1,4 @@
-/** The bridge to the C++ kernels. Not API: get a kernel from {@link io.garblekit.backend.Backend}. */
+/** The bridge to the C++ kernels. It is not API: get a kernel from {@link io.garblekit.backend.Backend}. */
 @Internal
 @NullMarked
 package io.garblekit.kernel.jni;

@@ -1,6 +1,7 @@
 package io.garblekit.kernel.portable;
 
 import io.garblekit.memory.Buffer;
+import io.garblekit.security.JdkCrypto;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.GeneralSecurityException;
@@ -18,11 +19,7 @@ final class BlockCipher {
     private final ByteBuffer encrypted;
 
     BlockCipher(int maxBlocks) {
-        try {
-            aes = Cipher.getInstance("AES/ECB/NoPadding");
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has AES", e);
-        }
+        aes = JdkCrypto.call("run AES", () -> Cipher.getInstance("AES/ECB/NoPadding"));
         plain = bytes(maxBlocks);
         encrypted = bytes(maxBlocks);
     }
@@ -57,7 +54,7 @@ final class BlockCipher {
         return encrypted.getLong(block * Buffer.BLOCK + 8);
     }
 
-    /** One half of {@code AES(x) ⊕ x}; {@code half} is the byte offset, 0 or 8. */
+    /** Returns one half of {@code AES(x) ⊕ x}; {@code half} is the byte offset, 0 or 8. */
     long fedForward(int block, int half) {
         int at = block * Buffer.BLOCK + half;
         return encrypted.getLong(at) ^ plain.getLong(at);

@@ -2,10 +2,10 @@ package io.garblekit.kernel.portable;
 
 import io.garblekit.kernel.CipherKernel;
 import io.garblekit.memory.Buffer;
+import io.garblekit.security.JdkCrypto;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 
 /** AES and SHA-256 by the JDK. */
@@ -38,12 +38,7 @@ final class PortableCiphers implements CipherKernel {
         int count = Sizes.items(digests, DIGEST_BYTES);
         int messageBytes = Sizes.part(messages, count, 1);
         Sizes.require(prefix.length == PREFIX_BYTES);
-        MessageDigest sha256;
-        try {
-            sha256 = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        MessageDigest sha256 = JdkCrypto.sha256();
         ByteBuffer index = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         for (int i = 0; i < count; i++) {
             sha256.update(prefix);

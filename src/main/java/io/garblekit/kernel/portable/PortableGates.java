@@ -2,16 +2,11 @@ package io.garblekit.kernel.portable;
 
 import io.garblekit.circuit.Segment;
 import io.garblekit.kernel.GateKernel;
+import io.garblekit.kernel.GateKernel.Mode;
 import io.garblekit.memory.Buffer;
 
 /** Half-gates (Zahur, Rosulek and Evans, 2015) on one copy of a segment, a gate at a time. */
 final class PortableGates implements Segment.Visitor {
-    enum Mode {
-        GARBLE,
-        EVALUATE,
-        AUDIT
-    }
-
     private static final int BLOCK = Buffer.BLOCK;
 
     private final BlockCipher aes = new BlockCipher(4);
@@ -122,7 +117,7 @@ final class PortableGates implements Segment.Visitor {
         }
     }
 
-    /** σ(x ⊕ tweak), where σ(high ‖ low) = (high ⊕ low) ‖ high. */
+    /** Sets σ(x ⊕ tweak), where σ(high ‖ low) = (high ⊕ low) ‖ high. */
     private void setHashInput(int block, long low, long high, int tweak) {
         aes.set(block, high, high ^ low ^ tweak);
     }

@@ -1,35 +1,24 @@
 package io.garblekit.kernel.portable;
 
 import io.garblekit.circuit.Segment;
-import io.garblekit.kernel.GateKernel;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.kernel.LegoKernel;
 import io.garblekit.memory.Buffer;
 
 /** Portable Java, on the JDK's AES and SHA-256. */
-public final class PortableKernel implements GateKernel, LegoKernel {
+public final class PortableKernel implements LegoKernel {
     private static final int BLOCK = Buffer.BLOCK;
 
     private PortableKernel() {}
 
     public static Kernel create() {
-        PortableKernel gates = new PortableKernel();
-        return new Kernel("portable", false, gates, new PortableCiphers(), new PortableLinear(), gates);
-    }
-
-    @Override
-    public void garble(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int offset) {
-        PortableGates.run(PortableGates.Mode.GARBLE, segment, labels, hashKeys, firstGroup, tables, offset);
-    }
-
-    @Override
-    public void evaluate(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int offset) {
-        PortableGates.run(PortableGates.Mode.EVALUATE, segment, labels, hashKeys, firstGroup, tables, offset);
-    }
-
-    @Override
-    public void audit(Segment segment, Buffer labels, Buffer hashKeys, long firstGroup, Buffer tables, int offset) {
-        PortableGates.run(PortableGates.Mode.AUDIT, segment, labels, hashKeys, firstGroup, tables, offset);
+        return new Kernel(
+                "portable",
+                false,
+                PortableGates::run,
+                new PortableCiphers(),
+                new PortableLinear(),
+                new PortableKernel());
     }
 
     @Override

@@ -52,7 +52,7 @@ final class PortableLinear implements LinearKernel {
         }
     }
 
-    /** Horner's rule over the bits of b, with masks in place of branches. */
+    /** Applies Horner's rule over the bits of b, with masks in place of branches. */
     private static void addProduct(Buffer a, Buffer b, Buffer sum) {
         long aLow = a.getLong(0);
         long aHigh = a.getLong(8);

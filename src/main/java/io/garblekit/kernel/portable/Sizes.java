@@ -12,7 +12,7 @@ final class Sizes {
         return whole.size() / itemSize;
     }
 
-    /** The size of each of so many equal parts, which must be a multiple of {@code unit}. */
+    /** Returns the size of each of so many equal parts, which must be a multiple of {@code unit}. */
     static int part(Buffer whole, int parts, int unit) {
         int size = parts <= 0 ? 0 : whole.size() / parts;
         require(parts >= 0 && size * parts == whole.size() && size % unit == 0);

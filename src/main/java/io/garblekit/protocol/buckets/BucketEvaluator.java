@@ -22,7 +22,7 @@ public final class BucketEvaluator extends Participant {
     /** A bad circuit gives garbage here, and never a failure. The tokens are empty if its shape has none. */
     public record Result(Bits output, Buffer tokens, Buffer tokenCommitment) {}
 
-    /** With room for the result, since an arena is for one thread. */
+    /** It has room for the result already, since an arena is for one thread. */
     private record Received(StoredCopy stored, Buffer labels, Buffer tableKey, Buffer tokens, Buffer tokenCommitment) {}
 
     private record Opened(Shape.Online header, GarbledInput input, TableMask mask) {}

@@ -16,7 +16,7 @@ public final class BucketLimits {
         Limits.requireCountable((double) sizes.circuits() * shape.tableBytes());
     }
 
-    /** For what grows with the bucket and with the width of {@code value}. */
+    /** Refuses what grows with the bucket and with the width of {@code value}, if that does not fit one buffer. */
     public static void requireOneBuffer(long bytes, int bucket, String value) {
         if (bytes > MAX_MESSAGE_BYTES) {
             throw new InvalidInputException(

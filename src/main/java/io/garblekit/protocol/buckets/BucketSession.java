@@ -13,9 +13,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A session of a protocol with buckets. It numbers the batches, and passes their records through the store.
- *
- * @param <L> the layout that the protocol derives, once, from each computation
+ * A session of a protocol with buckets. It numbers the batches, and passes their records through the store. The protocol
+ * derives a layout L, once, from each computation.
  */
 public abstract class BucketSession<L> extends PreprocessingSession {
     private final Map<String, L> layouts = new HashMap<>();

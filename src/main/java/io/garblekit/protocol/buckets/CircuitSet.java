@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /** All the circuits of one shape in a batch. */
 public record CircuitSet(Shape shape, Domain batch, CutSizes sizes) {
-    /** How many sets of circuits are garbled together. */
+    /** Returns how many sets of circuits are garbled together. */
     public int tasks() {
         return Workers.laneTasks(sizes.circuits());
     }
@@ -20,7 +20,7 @@ public record CircuitSet(Shape shape, Domain batch, CutSizes sizes) {
         return Copy.of(batch, shape, indexes);
     }
 
-    /** The evaluator's cut and buckets. */
+    /** Returns the evaluator's cut and buckets. */
     public Cut cut(Buffer seed) {
         return Cut.draw(sizes, batch.child(shape.name() + " cut"), seed);
     }

@@ -24,7 +24,7 @@ public record InputLayout(int garblerBits, int correctionBits, int randomBits, P
         Wires apply(CircuitBuilder builder, Wires garblers, Wires evaluators);
     }
 
-    /** The body as a circuit with these inputs. */
+    /** Returns the body as a circuit with these inputs. */
     public CompiledCircuit around(Body body) {
         CircuitBuilder builder = new CircuitBuilder();
         Wires x = builder.input("x", garblerBits, FORMAT);

@@ -8,10 +8,10 @@ import io.garblekit.memory.Buffer;
  * has its own way to prove how the masks of a bucket differ, and so that all its circuits get one input.
  */
 public interface InputOrder {
-    /** One bit for each bit of the garbler's input, chosen or random. */
+    /** Returns one bit for each bit of the garbler's input, chosen or random. */
     Bits mask(SeededCopy copy);
 
-    /** What the proof adds to a circuit's header. */
+    /** Returns what the proof adds to a circuit's header. */
     int commitmentBytes();
 
     void commit(SeededCopy copy, Buffer commitments);

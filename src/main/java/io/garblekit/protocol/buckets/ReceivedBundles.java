@@ -21,7 +21,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The evaluator's side of a lot: it holds each bundle between its arrival and its check or bucket. */
+/** The evaluator's side of a set of circuits: it holds each bundle between its arrival and its check or bucket. */
 public final class ReceivedBundles extends Participant implements AutoCloseable {
     private record Held(StoredRecord header, StoredRecord maskedTables) {
         void close() {
@@ -97,10 +97,9 @@ public final class ReceivedBundles extends Participant implements AutoCloseable 
     }
 
     /**
-     * Checks the labels that a circuit gets offline, and gives it up to its execution, as a {@link StoredCopy}.
-     *
-     * @param offset the mask of the bucket's first circuit XOR this one's, as proved
-     * @param encoded the evaluator's choices in the OTs
+     * Checks the labels that a circuit gets offline, and gives it up to its execution, as a {@link StoredCopy}. The offset is
+     * the proved XOR of its mask with that of the bucket's first circuit, and {@code encoded} has the evaluator's choices in
+     * the OTs.
      */
     public StoredRecord admit(Copy copy, Bits offset, Buffer offlineLabels, Bits encoded) {
         try (Arena arena = toolkit.arena()) {

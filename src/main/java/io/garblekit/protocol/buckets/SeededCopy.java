@@ -40,7 +40,7 @@ public final class SeededCopy {
         return prg;
     }
 
-    /** The start of {@link #ORDER_STREAM}. */
+    /** Returns the start of {@link #ORDER_STREAM}. */
     public Bits orderBits(int count) {
         return Bits.read(prg.take(ORDER_STREAM, Bits.bytesFor(count), arena), count);
     }
@@ -56,7 +56,7 @@ public final class SeededCopy {
         stream.send(BundleSteps.TABLE_KEY, tableKey());
     }
 
-    /** The labels of the garbler's random bits. */
+    /** Returns the labels of the garbler's random bits. */
     public WireLabels randomLabels(HalfGates garbling) {
         return keys(garbling).inputs().slice(inputs().onlineBits(), inputs().randomBits());
     }

@@ -12,7 +12,7 @@ import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import java.util.List;
 
-/** The garbler's side of a lot: it sends the bundles, and keeps each circuit's seed and tokens until they are dealt. */
+/** The garbler's side of a set of circuits: it sends the bundles, and keeps each circuit's seed and tokens until they are dealt. */
 public final class SentBundles extends Participant implements AutoCloseable {
     private final CircuitSet circuits;
     private final StoredRecord secrets;
@@ -23,12 +23,12 @@ public final class SentBundles extends Participant implements AutoCloseable {
         this.secrets = environment.store().create((long) circuits.sizes().circuits() * secretBytes(circuits.shape()));
     }
 
-    /** A circuit's seed, then its tokens. */
+    /** Returns the size of a circuit's seed and its tokens. */
     public static int secretBytes(Shape shape) {
         return SeededCopy.SEED_BYTES + shape.tokenBytes();
     }
 
-    /** One of the lot's {@link CircuitSet#tasks}. */
+    /** Sends the bundles of one of the set's {@link CircuitSet#tasks}. */
     public void send(int task, Channel stream) {
         try (Arena arena = toolkit.arena()) {
             Cursor seeds = arena.take(GateKernel.LANES, SeededCopy.SEED_BYTES)
@@ -66,7 +66,7 @@ public final class SentBundles extends Participant implements AutoCloseable {
                 arena.take(circuits.shape().tokenBytes()));
     }
 
-    /** A pair of messages for each encoded wire. One carries its label in all the circuits, so they get one input. */
+    /** Returns a pair of messages for each encoded wire. One carries its label in all the circuits, so they get one input. */
     public Buffer encodedLabelPairs(List<Copy> bucket, Arena arena) {
         int bits = circuits.shape().inputs().encodedBits();
         Buffer pair = arena.take(2 * bits, bucket.size() * Buffer.BLOCK);

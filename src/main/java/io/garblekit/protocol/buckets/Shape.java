@@ -36,7 +36,7 @@ public record Shape(String name, CompiledCircuit circuit, InputLayout inputs, In
         return HalfGates.tableBytes(circuit);
     }
 
-    /** Both tokens of every output wire. */
+    /** Returns both tokens of every output wire. */
     public int tokenBytes() {
         return hasTokens ? 2 * outputBits() * Buffer.BLOCK : 0;
     }
@@ -45,12 +45,12 @@ public record Shape(String name, CompiledCircuit circuit, InputLayout inputs, In
         return headerBytes() + tableBytes();
     }
 
-    /** What the garbler sends online: the labels and the table key. */
+    /** Returns what the garbler sends online: the labels and the table key. */
     public long openingBytes() {
         return (inputs.onlineBits() + 1L) * Buffer.BLOCK;
     }
 
-    /** What one thread needs to garble or check a set of lanes. */
+    /** Returns what one thread needs to garble or check a set of lanes. */
     public long workingBytes() {
         return GateKernel.LANES * (3L * headerBytes() + (long) circuit.slots() * Buffer.BLOCK);
     }

@@ -36,7 +36,7 @@ public record StoredCopy(Copy copy, StoredRecord record, long at) {
         return RecordStore.footprint(Entry.bytes(shape)) + RecordStore.footprint(shape.tableBytes());
     }
 
-    /** These circuits, one after another from {@code start}. */
+    /** Returns these circuits, one after another from {@code start}. */
     public static List<StoredCopy> in(StoredRecord record, long start, List<Copy> copies) {
         List<StoredCopy> stored = new ArrayList<>();
         long at = start;

@@ -1,4 +1,4 @@
-/** What the protocols that cut a batch of circuits into buckets have in common. Not API. */
+/** Not API. => */
 @Internal
 @NullMarked
 package io.garblekit.protocol.buckets;

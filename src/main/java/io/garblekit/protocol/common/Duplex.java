@@ -10,31 +10,23 @@ import java.util.function.Supplier;
  * Rounds in which both parties send at once. If each sent everything before it read anything, flow control would stop
  * both, so a large round sends and receives on separate threads. A small one saves the hand-over.
  */
-public final class Duplex {
+public record Duplex(Channel channel, Workers workers) {
     /** With the payload counted twice, this leaves room for the framing. */
     private static final int FRAMING = 64;
 
-    private final Channel channel;
-    private final Workers workers;
-
-    public Duplex(Channel channel, Workers workers) {
-        this.channel = channel;
-        this.workers = workers;
-    }
-
-    /** One round of a few short messages, for code that sends all of its own before it receives any. */
+    /** Runs one round of a few short messages, for code that sends all of its own before it receives any. */
     public <T> T swap(Supplier<T> sendThenReceive) {
         List<T> result = new ArrayList<>();
         channel.simultaneously(1, () -> result.add(sendThenReceive.get()));
         return result.get(0);
     }
 
-    /** One round on the first channel, in which this side sends at most so many bytes. */
+    /** Runs one round on the first channel, in which this side sends at most so many bytes. */
     public void exchange(long bytes, Runnable send, Runnable receive) {
         round(1, bytes, () -> channel.coalesce(send), receive);
     }
 
-    /** One round of tasks. Each sends at most so many bytes, to the peer's receiving task of the same number. */
+    /** Runs one round of tasks. Each sends at most so many bytes, to the peer's receiving task of the same number. */
     public void exchange(int tasks, long bytesEach, Workers.Task send, Workers.Task receive) {
         round(
                 perSubstream(tasks),
@@ -43,7 +35,7 @@ public final class Duplex {
                 () -> workers.forEachReceiving(tasks, receive));
     }
 
-    /** The same, with the sending reported as progress. */
+    /** Runs such a round, and reports the sending as progress. */
     public void exchange(String stage, int tasks, long bytesEach, Workers.Task send, Workers.Task receive) {
         round(
                 perSubstream(tasks),
@@ -52,7 +44,7 @@ public final class Duplex {
                 () -> workers.forEachReceiving(tasks, receive));
     }
 
-    /** Two conversations of so many flights, at once. They must use different substreams. */
+    /** Runs two conversations of so many flights, at once. They must use different substreams. */
     public void together(int flights, Runnable first, Runnable second) {
         channel.simultaneously(flights, () -> workers.together(first, second));
     }

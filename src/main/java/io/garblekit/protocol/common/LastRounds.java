@@ -27,7 +27,7 @@ public final class LastRounds implements AutoCloseable {
     private final ScheduledExecutorService timer = new ScheduledThreadPoolExecutor(1, threads);
     private final Lock lock = new ReentrantLock();
 
-    // Guarded by the lock.
+    // The lock guards these.
     private boolean reserved;
     private boolean recentlyUsed;
 

@@ -5,7 +5,7 @@ import io.garblekit.security.InvalidInputException;
 
 /** The limits that several protocols share; docs/limits.md lists them all. */
 public final class Limits {
-    /** Of each role's input, and of the output. */
+    /** Each role's input, and the output, may have so many bits. */
     private static final int MAX_BITS = 1 << 20;
 
     private static final double MAX_BYTES = 1e15;

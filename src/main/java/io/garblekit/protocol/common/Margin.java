@@ -1,6 +1,7 @@
 package io.garblekit.protocol.common;
 
 import io.garblekit.channel.Step;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Arena;
 import io.garblekit.protocol.spi.Challenges;
 import io.garblekit.protocol.spi.Environment;
@@ -31,19 +32,14 @@ public final class Margin implements AutoCloseable {
         this.bits = checks ? hangUps.beginBatch() : 0;
     }
 
-    /** For a party that checks. The batch counts as under way until the margin is closed. */
+    /** Asks for a margin, as the party that checks. The batch counts as under way until the margin is closed. */
     public static Margin ask(Environment environment) {
         Margin margin = new Margin(environment, true);
-        try {
-            margin.send(STEP, margin.bits);
-            return margin;
-        } catch (RuntimeException | Error e) {
-            margin.close();
-            throw e;
-        }
+        Resources.runOrUndo(() -> margin.send(STEP, margin.bits), margin::close);
+        return margin;
     }
 
-    /** For a party that is only checked. */
+    /** Accepts the peer's margin, as a party that is only checked. */
     public static Margin accept(Environment environment) {
         Margin margin = new Margin(environment, false);
         margin.raiseToPeers();
@@ -69,7 +65,7 @@ public final class Margin implements AutoCloseable {
                 bits,
                 () -> send(TURN, WAITING),
                 () -> {
-                    environment.challenges().requireGoodStanding().run();
+                    environment.challenges().requireNotBanned().run();
                     send(TURN, FOLLOWS);
                 },
                 () -> Challenges.show("the cut", steps));

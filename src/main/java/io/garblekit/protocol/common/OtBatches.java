@@ -9,7 +9,7 @@ public final class OtBatches {
 
     private OtBatches() {}
 
-    /** How many things that need so many OTs each have them extended together. */
+    /** Returns how many things that need so many OTs each have them extended together. */
     public static int perExtension(int transfersEach) {
         return Math.max(1, OTS_PER_EXTENSION / Math.max(1, transfersEach));
     }
@@ -18,7 +18,7 @@ public final class OtBatches {
         return (things - 1) / perExtension(transfersEach) + 1;
     }
 
-    /** What the receiver sends. Each extension adds a block of blinding rows, and the sums of its check. */
+    /** Returns what the receiver sends. Each extension adds a block of blinding rows, and the sums of its check. */
     public static long bytes(long transfers, int extensions) {
         return (transfers + extensions * 2L * 128) * Buffer.BLOCK;
     }

@@ -8,7 +8,7 @@ import io.garblekit.primitive.Prg;
  * (Figure 9 of Rindal and Rosulek, 2016). Applying it twice removes it.
  */
 public record TableMask(Prg streams) {
-    /** For a circuit that leaves only once all inputs are fixed. */
+    /** A circuit that leaves only once all inputs are fixed needs no mask. */
     public static final TableMask NONE = new TableMask((stream, offset, data) -> {});
 
     private static final int TABLES = 0;

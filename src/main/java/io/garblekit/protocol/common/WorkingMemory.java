@@ -17,7 +17,7 @@ public final class WorkingMemory {
         return (long) (ROUNDING * (double) bufferBytes);
     }
 
-    /** What a connection keeps of the messages that are under way, out of so much traffic. */
+    /** Returns what a connection keeps of the messages that are under way, out of so much traffic. */
     public static long underWay(long traffic) {
         return Math.min(UNREAD_BYTES, traffic);
     }

@@ -9,13 +9,9 @@ import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.RecordHeader;
 import java.util.List;
 
-/**
- * One run of the offline phase, as one role sees it.
- *
- * @param firstSerial the number of its first execution
- */
+/** One run of the offline phase, as one role sees it. Its executions are numbered from {@code firstSerial}. */
 record Batch(Layout layout, CutSizes sizes, Domain domain, long firstSerial, int role) {
-    /** The circuits that this party garbles. */
+    /** Returns the circuits that this party garbles. */
     CircuitSet own() {
         return new CircuitSet(layout.garbledBy(role), domain, sizes);
     }

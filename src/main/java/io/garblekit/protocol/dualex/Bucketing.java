@@ -39,7 +39,7 @@ final class Bucketing extends Participant {
         this.psiTransfers = layout.security().reconciliation(sizes.bucket()).transfers();
     }
 
-    /** One record for each execution. */
+    /** Returns one record for each execution. */
     List<StoredRecord> run() {
         List<StoredRecord> records = new ArrayList<>();
         while (records.size() < sizes.executions()) {

@@ -40,7 +40,7 @@ final class Candidates {
         }
     }
 
-    /** One block for each circuit. It is random if the circuit gave garbage, or what an earlier one gave. */
+    /** Returns one block for each circuit. It is random if the circuit gave garbage, or what an earlier one gave. */
     Buffer values() {
         return values;
     }
@@ -58,7 +58,7 @@ final class Candidates {
         return output;
     }
 
-    /** A hash, where the paper has an XOR: in an XOR, labels can be made to cancel, and wrong outputs to reconcile. */
+    /** This is a hash, where the paper has an XOR. In an XOR, labels can be made to cancel, and wrong outputs to reconcile. */
     private static Buffer value(Toolkit toolkit, Domain domain, Bits y, List<Buffer> labelsByRole, Arena arena) {
         int labelBytes = y.length() * Buffer.BLOCK;
         Buffer message = arena.take(2 * labelBytes + Bits.bytesFor(y.length()));

@@ -65,7 +65,7 @@ final class Costs {
                 byRole(this::storageBytes));
     }
 
-    /** The most that the records take, plus the working memory of the threads in each direction. */
+    /** Returns the most that the records take, plus the working memory of the threads in each direction. */
     long peakBytes(int role, int threads) {
         Shape own = layout.garbledBy(role);
         Shape peers = layout.garbledBy(1 - role);
@@ -87,7 +87,7 @@ final class Costs {
         return (bucket - 1L) * Bits.bytesFor(transfers(role));
     }
 
-    /** What a role sends to fill one bucket. */
+    /** Returns what a role sends to fill one bucket. */
     long deliveryBytes(int role) {
         Shape own = layout.garbledBy(role);
         long labels = bucket * (2L * own.inputs().encodedBits() + own.inputs().randomBits()) * Buffer.BLOCK;
@@ -114,7 +114,7 @@ final class Costs {
                         + bucket * StoredCopy.footprint(layout.garbledBy(1 - role)));
     }
 
-    /** The OT extension in both directions. */
+    /** Returns the memory of the OT extension in both directions. */
     private static long matrixBytes(int things, int transfersEach) {
         return 2L * Math.min(things, OtBatches.perExtension(transfersEach)) * transfersEach * Buffer.BLOCK;
     }

@@ -39,7 +39,7 @@ public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDe
     private final OptionalInt leakSecurity;
     private final TwoPhasePsi<? extends WeaklyMalicious> psi;
 
-    /** Statistical security 40 over the whole batch, for the leak too; the fewest circuits; the synchronous PSI. */
+    /** The defaults are statistical security 40 over the whole batch, for the leak too, the fewest circuits, and the synchronous PSI. */
     @Internal
     public DualEx() {
         this(BucketSettings.defaults(), OptionalInt.empty(), SetIntersections.synchronous());
@@ -64,7 +64,7 @@ public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDe
         return new DualEx(settings, OptionalInt.of(bits), psi);
     }
 
-    /** One of {@link SetIntersections}. The asynchronous one saves an online round, and sends more. */
+    /** Sets one of {@link SetIntersections}. The asynchronous one saves an online round, and sends more. */
     public DualEx withPsi(TwoPhasePsi<? extends WeaklyMalicious> intersection) {
         return new DualEx(settings, leakSecurity, intersection);
     }

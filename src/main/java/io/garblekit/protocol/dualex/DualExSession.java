@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One party over one connection. */
 final class DualExSession extends BucketSession<Layout> {
 
     private final Security security;

@@ -31,10 +31,10 @@ final class Execution extends Participant {
     private final Translations translations;
     private final Bits input;
 
-    /** x̃ = x ⊕ M·c_1 */
+    /** This is x̃ = x ⊕ M·c_1. */
     private final Bits maskedInput;
 
-    /** The rest of M·c_1. */
+    /** These are the remaining bits of M·c_1. */
     private final Bits randomBits;
 
     private @Nullable Bits peersMaskedInput;

@@ -24,19 +24,19 @@ record ExecutionRecord(
         Buffer psiReceiver,
         List<StoredCopy> peersCircuits) {
 
-    /** The room of the two parts, without the circuits. */
+    /** Returns the room of the two parts, without the circuits. */
     static long footprint(Layout layout, int bucket) {
         return RecordStore.footprint(RecordHeader.bytesFor(2 * bucket) + ownBytes(layout, bucket))
                 + RecordStore.footprint(fieldBytes(layout, bucket) - ownBytes(layout, bucket));
     }
 
-    /** The part that follows from what this party sends. */
+    /** Returns the part that follows from what this party sends. */
     static StoredRecord ownPart(
             RecordStore store, Bucket bucket, Buffer labelSeed, Buffer ownSeeds, Buffer psiSender, Arena arena) {
         return store.create(bucket.header().toBytes(arena), labelSeed, ownSeeds, psiSender);
     }
 
-    /** The part that follows from what it receives. */
+    /** Returns the part that follows from what it receives. */
     static StoredRecord peersPart(
             RecordStore store, Buffer translations, Buffer psiReceiver, List<StoredRecord> circuits) {
         return store.join(List.of(store.create(translations, psiReceiver), store.join(circuits)));

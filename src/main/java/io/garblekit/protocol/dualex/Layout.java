@@ -25,7 +25,7 @@ record Layout(Security security, TwoPhasePsi<?> psi, List<Shape> shapes, List<Ch
         return shapes.get(role);
     }
 
-    /** The encoding of this role's input. */
+    /** Returns the encoding of this role's input. */
     ChoiceOrder orderOf(int role) {
         return orders.get(role);
     }
@@ -34,7 +34,7 @@ record Layout(Security security, TwoPhasePsi<?> psi, List<Shape> shapes, List<Ch
         return psi.bytes(security.reconciliation(bucket));
     }
 
-    /** The OTs of a circuit, for the role that has more. Both directions are extended in the same steps. */
+    /** Returns the OTs of a circuit, for the role that has more. Both directions are extended in the same steps. */
     int mostTransfers() {
         return Math.max(orderOf(0).transfers(), orderOf(1).transfers());
     }

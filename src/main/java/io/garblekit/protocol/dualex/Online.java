@@ -79,7 +79,7 @@ final class Online extends Participant implements AutoCloseable {
                 (i, stream) -> executions.get(i).evaluate(stream));
     }
 
-    /** The first phase of a PSI in each direction (section 7.3). */
+    /** Runs the first phase of a PSI in each direction (section 7.3). */
     private void commitToCandidates() {
         ToLongFunction<Execution> bytes = execution ->
                 (long) execution.psiRequestBytes() + execution.psiBytes().commitment();

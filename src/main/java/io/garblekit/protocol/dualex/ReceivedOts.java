@@ -32,7 +32,7 @@ final class ReceivedOts implements AutoCloseable {
         this.strings = environment.store().create(stringsAt(batch.sizes().circuits()));
     }
 
-    /** The choices c of so many circuits, one after another. */
+    /** Returns the choices c of so many circuits, one after another. */
     Bits choices(int firstCircuit, int count) {
         return Bits.concat(circuits
                 .copies(IntStream.range(firstCircuit, firstCircuit + count).toArray())
@@ -49,7 +49,7 @@ final class ReceivedOts implements AutoCloseable {
         }
     }
 
-    /** For each circuit the XOR of its strings, which nobody could give for other choices. */
+    /** Returns, for each circuit, the XOR of its strings, which nobody could give for other choices. */
     Buffer prove(List<Copy> checked, Arena arena) {
         Buffer proofs = arena.blocks(checked.size());
         for (int i = 0; i < checked.size() && transfers > 0; i++) {
@@ -58,13 +58,13 @@ final class ReceivedOts implements AutoCloseable {
         return proofs;
     }
 
-    /** δ_j = c_1 ⊕ c_j for each circuit of the bucket. */
+    /** Returns δ_j = c_1 ⊕ c_j for each circuit of the bucket. */
     List<Bits> differences(Bucket bucket) {
         Bits first = choicesOf(bucket.own().get(0));
         return bucket.own().stream().map(copy -> first.xor(choicesOf(copy))).toList();
     }
 
-    /** For each wire of r, the label of c_1 in every circuit of the peer's bucket. */
+    /** Returns, for each wire of r, the label of c_1 in every circuit of the peer's bucket. */
     Buffer receiveAggregated(Bucket bucket, Bits firstChoices, Channel stream, Arena arena) {
         Buffer pair = stream.receive(Steps.AGGREGATED_OT, arena.take(2 * transfers, bucket.size() * Buffer.BLOCK));
         Buffer keys = arena.blocks(transfers);

@@ -13,11 +13,9 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The statistical parameters. A bucket of only bad circuits leaks one bit, and κb bounds that by Lemma 1. For anything
- * more a cheater needs a second such bucket, or must probe an encoded input or guess a reconciliation value. κs bounds
- * the last two together.
- *
- * @param askedLeakBits κb as it was set, which is part of what keys stored batches
+ * The statistical parameters. A bucket of only bad circuits leaks one bit, and κb bounds that by Lemma 1. For anything more a
+ * cheater needs a second such bucket, or must probe an encoded input or guess a reconciliation value. κs bounds the last two
+ * together. {@code askedLeakBits} is κb as it was set, by which a store finds its batches.
  */
 record Security(BucketSettings settings, int askedLeakBits) {
     /** 20 bits for the guesses in the largest batch, one for the two directions, and three to spare. */
@@ -85,7 +83,7 @@ record Security(BucketSettings settings, int askedLeakBits) {
         return notes;
     }
 
-    /** A cheater's whole chance. The sum over the buckets can exceed one. */
+    /** Returns a cheater's whole chance. The sum over the buckets can exceed one. */
     private double log2Risk(CutSizes sizes, Bound over) {
         return Math.min(0, BucketFailure.ALL_BAD.log2Chance(sizes, over, otherChances(sizes)));
     }
@@ -95,7 +93,7 @@ record Security(BucketSettings settings, int askedLeakBits) {
         return Math.min(log2Risk(sizes, Bound.BATCH), Math.log(twoBadBuckets + otherChances(sizes)) / Math.log(2));
     }
 
-    /** Of probing and guessing, over the whole batch. */
+    /** Returns the chance of probing or guessing, over the whole batch. */
     private double otherChances(CutSizes sizes) {
         double guesses = 2.0 * sizes.executions() * sizes.bucket() * sizes.bucket();
         return Math.scalb(guesses, -reconciliation(sizes.bucket()).itemBits()) + Math.scalb(1.0, 1 - probeDistance());

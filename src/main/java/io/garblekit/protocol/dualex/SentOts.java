@@ -53,8 +53,8 @@ final class SentOts implements AutoCloseable {
     }
 
     /**
-     * Section 5.2. The key to a wire's labels for value v is the XOR of one string from each of the bucket's OTs, the one
-     * for v ⊕ δ_j. A peer that lied about a δ lacks a part of both keys, and so gets that wire in no circuit.
+     * This is section 5.2. The key to a wire's labels for value v is the XOR of one string from each of the bucket's OTs, the
+     * one for v ⊕ δ_j. A peer that lied about a δ lacks a part of both keys, and so gets that wire in no circuit.
      */
     void sendAggregated(Bucket bucket, List<Bits> differences, Buffer labelPair, Channel stream) {
         try (Arena arena = toolkit.arena()) {

@@ -24,7 +24,7 @@ final class Translations {
     private final Buffer hashPair;
     private final Buffer tables;
 
-    /** A view of a message of {@link #bytes} bytes. */
+    /** Makes a view of a message of {@link #bytes} bytes. */
     Translations(Toolkit toolkit, Bucket bucket, int garbler, Buffer message) {
         this.toolkit = toolkit;
         this.bucket = bucket;
@@ -39,7 +39,7 @@ final class Translations {
         return 2L * outputBits * (KeyCommitments.BYTES + (long) bucket * Buffer.BLOCK);
     }
 
-    /** Every wire's label of 0, then every wire's label of 1. */
+    /** Returns every wire's label of 0, then every wire's label of 1. */
     static Buffer labelPair(Toolkit toolkit, Bucket bucket, int garbler, Buffer seed, Arena arena) {
         return toolkit.prg(bucket.labelDomain(garbler), seed, arena)
                 .take(0, 2 * bucket.outputBits() * Buffer.BLOCK, arena);
@@ -56,12 +56,12 @@ final class Translations {
         }
     }
 
-    /** The bucket's labels for what circuit j gave; garbage if the circuit or its table is bad. */
+    /** Returns the bucket's labels for what circuit j gave; garbage if the circuit or its table is bad. */
     Buffer translate(int j, BucketEvaluator.Result result, Arena arena) {
         return toolkit.xor(toolkit.select(table(j), result.output(), arena), result.tokens());
     }
 
-    /** All ones if these are the bucket's labels for this output, and otherwise zero. */
+    /** Returns all ones if these are the bucket's labels for this output, and otherwise zero. */
     long validityMask(Buffer labels, Bits output, Arena arena) {
         Buffer hashes = arena.take(hashPair.size() / 2);
         new KeyCommitments(toolkit).commit(hashDomain, labels, hashes);

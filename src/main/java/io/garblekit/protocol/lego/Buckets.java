@@ -5,12 +5,9 @@ import io.garblekit.security.InvalidInputException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parameters of section 4.1, and Theorem 2's bound for them.
- *
- * @param gates β; an AND bucket has one authenticator fewer
- * @param gateCheckBits a gate is checked with probability p_g = 2^-bits
- * @param inputGates β̃, which is odd: the theorem's sums leave out ties
- * @param inputAuthenticators α̃, odd too
+ * The parameters of section 4.1, and Theorem 2's bound for them. An AND bucket has β {@code gates}, and one authenticator
+ * fewer. A gate is checked with probability p_g = 2^-gateCheckBits. An input has β̃ gates and α̃ authenticators, and both are
+ * odd, since the theorem's sums leave out ties.
  */
 record Buckets(int gates, int gateCheckBits, int authenticatorCheckBits, int inputGates, int inputAuthenticators) {
     private static final int MOST_CHECK_BITS = 10;
@@ -29,7 +26,7 @@ record Buckets(int gates, int gateCheckBits, int authenticatorCheckBits, int inp
         }
     }
 
-    /** The least traffic that keeps the risk within the budget. */
+    /** Returns the parameters with the least traffic that keep the risk within the budget. */
     static Buckets search(long q, long n, double budget) {
         Buckets best = null;
         for (int gates = 2; gates <= LegoKernel.MAX_BUCKET && (best == null || gates <= best.gates + 2); gates++) {
@@ -61,7 +58,7 @@ record Buckets(int gates, int gateCheckBits, int authenticatorCheckBits, int inp
         return q * authenticators() + n * inputAuthenticators;
     }
 
-    /** For q AND buckets and n inputs that are bucketed together. */
+    /** Returns the risk for q AND buckets and n inputs that are bucketed together. */
     Risk risk(long q, long n) {
         Odds g = new Odds(4, gateCheckBits, gatesNeeded(q, n));
         Odds a = new Odds(2, authenticatorCheckBits, authenticatorsNeeded(q, n));

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** One execution that is ready for its inputs. */
 record BuiltCircuit(CircuitEnds ends, List<Layer> layers) implements AutoCloseable {
-    /** Build (Figure 2), for so many executions in one batch of openings. The stock must suffice. */
+    /** Runs Build (Figure 2) for so many executions in one batch of openings. The stock must suffice. */
     static List<StoredRecord> from(PartyState party, Computation computation, int executions) {
         List<BuiltCircuit> built = Stream.generate(() -> take(party, computation))
                 .limit(executions)

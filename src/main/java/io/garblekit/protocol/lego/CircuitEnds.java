@@ -34,7 +34,7 @@ final class CircuitEnds implements AutoCloseable {
         this.outputKeys = outputKeys;
     }
 
-    /** Takes its trays from the shelf. */
+    /** Takes its trays from the stock. */
     static CircuitEnds take(PartyState party, Computation computation) {
         CompiledCircuit circuit = computation.circuit().compiled();
         return new CircuitEnds(
@@ -65,7 +65,7 @@ final class CircuitEnds implements AutoCloseable {
                 .toList();
     }
 
-    /** The commitments of all the circuit's slots before its first gate. */
+    /** Returns the commitments of all the circuit's slots before its first gate. */
     Buffer firstSlots(Arena arena) {
         int itemBytes = party.code().itemBytes();
         Buffer slots = arena.take(circuit.slots(), itemBytes);
@@ -91,7 +91,7 @@ final class CircuitEnds implements AutoCloseable {
                 arena.take(count, party.code().itemBytes()));
     }
 
-    /** The commitments to D_j = v_j ⊕ K⁰_j, whose lowest bits decode so many outputs. */
+    /** Returns the commitments to D_j = v_j ⊕ K⁰_j, whose lowest bits decode so many outputs. */
     Buffer decoders(int count, Arena arena) {
         Buffer blinders = arena.take(outputs.size(), trayBytes());
         for (int tray = 0; tray < outputs.size(); tray++) {
@@ -103,7 +103,7 @@ final class CircuitEnds implements AutoCloseable {
                         blinders.slice(0, count * party.code().itemBytes()));
     }
 
-    /** Each lsb(v_j). */
+    /** Returns the lowest bit of each blinder v_j. */
     Bits blinderBits(int count, Arena arena) {
         return Bits.concat(outputs.stream()
                         .map(tray -> Bits.read(tray.read(trayBytes(), arena.take(Trays.OUTPUTS / 8)), Trays.OUTPUTS))
@@ -111,7 +111,7 @@ final class CircuitEnds implements AutoCloseable {
                 .slice(0, count);
     }
 
-    /** One field of all the trays, end to end. */
+    /** Returns one field of all the trays, end to end. */
     static Buffer join(List<InputTray> trays, Function<InputTray, Buffer> field, Arena arena) {
         return arena.concat(trays.stream().map(field).toArray(Buffer[]::new));
     }

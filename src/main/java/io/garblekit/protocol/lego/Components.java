@@ -40,7 +40,7 @@ record Components(Toolkit toolkit) {
         return keys;
     }
 
-    /** Half-gates on given labels of 0, and a shift from their natural output onto the given one. */
+    /** Returns half-gates on given labels of 0, and a shift from their natural output onto the given one. */
     Buffer garble(Buffer keys, Buffer left, Buffer right, Buffer output, Buffer delta, Arena arena) {
         Buffer hashes = arena.take(4, keys.size());
         hashes.part(0, 2).copyFrom(toolkit.pairOf(left, delta, arena));
@@ -58,7 +58,7 @@ record Components(Toolkit toolkit) {
         return tables;
     }
 
-    /** Ordered by colour, which says nothing of the labels' meaning. */
+    /** The two hashes are ordered by colour, which says nothing of the labels' meaning. */
     Buffer authenticators(Buffer keys, Buffer labels, Buffer delta, Arena arena) {
         Buffer pair = toolkit.pairOf(
                 toolkit.xorWhere(arena.copyOf(labels), delta, WireLabels.coloursOf(labels)), delta, arena);
@@ -66,7 +66,7 @@ record Components(Toolkit toolkit) {
         return pair;
     }
 
-    /** For gates that are not soldered. */
+    /** Evaluates gates that are not soldered. */
     Buffer evaluate(Buffer gates, Buffer left, Buffer right, Arena arena) {
         Buffer hashes = arena.take(2, left.size());
         hashes.part(0, 2).copyFrom(left);
@@ -78,7 +78,7 @@ record Components(Toolkit toolkit) {
         return output;
     }
 
-    /** For each authenticator, whether it accepts its label. */
+    /** Returns, for each authenticator, whether it accepts its label. */
     Bits accept(Buffer authenticators, Buffer labels, Arena arena) {
         int fields = LegoKernel.AUTHENTICATOR_BLOCKS;
         Buffer hashes = toolkit.xor(field(authenticators, SOLDER, fields, arena), labels);
@@ -91,8 +91,8 @@ record Components(Toolkit toolkit) {
     }
 
     /**
-     * What each label means, if its gate is good and has both inputs soldered to the label's wire. AND(x, x) and AND(x, ¬x)
-     * differ just if x is 1, and all that differs between the two is the evaluator's half.
+     * Returns what each label means, if its gate is good and has both inputs soldered to the label's wire. AND(x, x) and AND(x,
+     * ¬x) differ just if x is 1, and all that differs between the two is the evaluator's half.
      */
     Bits meanings(Buffer gates, Buffer labels, Buffer delta, Arena arena) {
         Buffer right = toolkit.xor(gateField(gates, RIGHT, arena), labels);

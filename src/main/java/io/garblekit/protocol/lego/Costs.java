@@ -21,7 +21,7 @@ import java.util.function.ToLongFunction;
 
 /** The traffic, memory and risk of running so many executions, each slab's worth before the next is generated. */
 final class Costs {
-    /** Far more than any memory holds. */
+    /** That is far more than any memory holds. */
     static final long MOST_HELD_GATES = 1L << 30;
 
     private static final int MOST_EXECUTIONS = 1 << 20;
@@ -31,7 +31,7 @@ final class Costs {
     /** About, for the usual input buckets. */
     private static final int EVALUATED_INPUT_BYTES = 4096;
 
-    /** Of the garbler's three short messages in an execution. */
+    /** The garbler's three short messages in an execution take so much framing. */
     private static final int FRAMING_BYTES = 32;
 
     private final LegoSettings settings;
@@ -69,7 +69,7 @@ final class Costs {
         return plan(computation, executions, slabs, perSlab == 0);
     }
 
-    /** Those of the gates, taken as all full, and then those of the inputs and outputs. */
+    /** Returns the slabs of the gates, taken as all full, and then those of the inputs and outputs. */
     List<LegoSettings.Slabs> slabsOfLayers(Computation computation, int executions, int margin) {
         Stock each = Trays.of(computation);
         long calls = Online.callsInLayers(settings, computation, executions);
@@ -88,7 +88,7 @@ final class Costs {
                 + Math.min(executions, Limits.onlineAtOnce(computation)) * eachExecution;
     }
 
-    /** The commitments and components of the one slab that is being generated. */
+    /** Returns the commitments and components of the one slab that is being generated. */
     long slabBytes(SlabSizes sizes, int role) {
         sizes.requireFeasible(code);
         long working =

@@ -4,6 +4,7 @@ import io.garblekit.channel.Channel;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.commitment.XorCommitments;
 import io.garblekit.commitment.XorReceiver;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.garbling.WireLabels;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -26,23 +27,17 @@ record Evaluator(PartyState party, XorReceiver receiver, OtSender baseOts, LegoS
         Toolkit toolkit = environment.toolkit();
         Domain domain = environment.domain().child("lego commitments");
         XorCode code = new XorCode(settings.security());
-        Optional<StoredSetup> stored = StoredSetup.find(environment.store(), environment.toolkit(), code.itemBytes());
+        Optional<StoredSetup> stored = StoredSetup.find(environment.store(), toolkit, code.itemBytes());
         XorReceiver receiver = stored.isPresent()
                 ? XorCommitments.resumeReceiver(
                         channel, toolkit, domain, code, stored.get().seeds())
                 : XorCommitments.receiver(channel, toolkit, domain, code, settings.ot());
         PartyState party = new PartyState(environment, receiver);
-        try {
-            party.adoptOrChooseDelta(stored, () -> receiver.acceptChosen(party.delta()));
-            return new Evaluator(
-                    party,
-                    receiver,
-                    settings.ot().sender(channel, toolkit, environment.domain().child("lego OT")),
-                    settings);
-        } catch (RuntimeException | Error e) {
-            party.close();
-            throw e;
-        }
+        Resources.runOrUndo(
+                () -> party.adoptOrChooseDelta(stored, () -> receiver.acceptChosen(party.delta())), party::close);
+        Domain otDomain = environment.domain().child("lego OT");
+        OtSender baseOts = Resources.getOrUndo(() -> settings.ot().sender(channel, toolkit, otDomain), party::close);
+        return new Evaluator(party, receiver, baseOts, settings);
     }
 
     @Override

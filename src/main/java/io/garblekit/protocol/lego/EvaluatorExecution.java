@@ -34,7 +34,7 @@ final class EvaluatorExecution extends Execution {
     private final CompiledCircuit circuit;
     private final Buffer labels;
 
-    /** Zero until some bucket gives it away. */
+    /** It is zero until some bucket gives Δ away. */
     private final Buffer delta;
 
     private List<InputTray> trays = List.of();
@@ -104,7 +104,7 @@ final class EvaluatorExecution extends Execution {
         return recovered.slice(0, revealed).ifSetElse(-(delta.getByte(0) & 1), decoded);
     }
 
-    /** Garbage unless Δ is known, which its lowest bit tells. */
+    /** Returns the garbler's inputs if Δ is known, which its lowest bit tells, and otherwise garbage. */
     private Bits extractInputs() {
         int hiddenBits = computation.hiddenInputBits();
         Buffer carried = hiddenField(HIDDEN_DELTA);

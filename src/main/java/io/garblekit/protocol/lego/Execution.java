@@ -36,7 +36,7 @@ abstract sealed class Execution implements AutoCloseable permits GarblerExecutio
     /** Step 1: the evaluator sends e. After it, {@link #inputItems} can be had. */
     abstract void exchangeCorrection(Channel channel);
 
-    /** The commitments to D_i = r⁰ ⊕ K⁰ ⊕ e·Δ, and then to the solders of the hidden inputs. */
+    /** Returns the commitments to D_i = r⁰ ⊕ K⁰ ⊕ e·Δ, and then to the solders of the hidden inputs. */
     abstract Buffer inputItems();
 
     /** The garbler sends its own keys. The input items have been opened. */

@@ -5,6 +5,7 @@ import io.garblekit.channel.Step;
 import io.garblekit.commitment.XorCode;
 import io.garblekit.commitment.XorCommitments;
 import io.garblekit.commitment.XorCommitter;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
@@ -27,24 +28,17 @@ record Garbler(PartyState party, XorCommitter committer, OtReceiver baseOts, Leg
         Toolkit toolkit = environment.toolkit();
         Domain domain = environment.domain().child("lego commitments");
         XorCode code = new XorCode(settings.security());
-        Optional<StoredSetup> stored = StoredSetup.find(environment.store(), environment.toolkit(), code.itemBytes());
+        Optional<StoredSetup> stored = StoredSetup.find(environment.store(), toolkit, code.itemBytes());
         XorCommitter committer = stored.isPresent()
                 ? XorCommitments.resumeCommitter(
                         channel, toolkit, domain, code, stored.get().seeds())
                 : XorCommitments.committer(channel, toolkit, domain, code, settings.ot());
         PartyState party = new PartyState(environment, committer);
-        try {
-            party.adoptOrChooseDelta(stored, () -> chooseDelta(party, committer));
-            return new Garbler(
-                    party,
-                    committer,
-                    settings.ot()
-                            .receiver(channel, toolkit, environment.domain().child("lego OT")),
-                    settings);
-        } catch (RuntimeException | Error e) {
-            party.close();
-            throw e;
-        }
+        Resources.runOrUndo(() -> party.adoptOrChooseDelta(stored, () -> chooseDelta(party, committer)), party::close);
+        Domain otDomain = environment.domain().child("lego OT");
+        OtReceiver baseOts =
+                Resources.getOrUndo(() -> settings.ot().receiver(channel, toolkit, otDomain), party::close);
+        return new Garbler(party, committer, baseOts, settings);
     }
 
     @Override

@@ -10,7 +10,7 @@ import io.garblekit.protocol.spi.Computation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A in Eval. */
+/** The garbler, A, in the paper's Eval. */
 final class GarblerExecution extends Execution {
     private List<InputTray> trays = List.of();
     private @Nullable Buffer inputItems;

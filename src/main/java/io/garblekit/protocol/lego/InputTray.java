@@ -56,14 +56,14 @@ record InputTray(
         }
     }
 
-    /** For each label, whether most of its authenticators accept it. Unanimity would let one bad one probe the label. */
+    /** Returns, for each label, whether most of its authenticators accept it. Unanimity would let one bad one probe the label. */
     Bits accepts(Toolkit toolkit, Buffer labels, Arena arena) {
         int each = authenticators.size() / Components.AUTHENTICATOR_BYTES / COUNT;
         return majorities(
                 new Components(toolkit).accept(authenticators, repeat(toolkit, labels, each, arena), arena), each);
     }
 
-    /** With Δ, what most of each label's input bucket says that it means. Without, garbage. */
+    /** Returns what most of each label's input bucket says that it means. Without Δ the result is garbage. */
     Bits meanings(Toolkit toolkit, Buffer labels, Buffer delta, Arena arena) {
         int each = gates.size() / Components.GATE_BYTES / COUNT;
         return majorities(

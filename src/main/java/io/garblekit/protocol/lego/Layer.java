@@ -33,7 +33,7 @@ final class Layer implements AutoCloseable {
         this.solders = solders;
     }
 
-    /** Takes its buckets from the shelf. */
+    /** Takes its buckets from the stock. */
     static Layer take(PartyState party, List<Segment> segments) {
         long ands = segments.stream().mapToLong(Segment::ands).sum();
         StockStore.Gates gates = party.stock().takeGates(ands);
@@ -44,7 +44,7 @@ final class Layer implements AutoCloseable {
                 party.store().createPublic(gates.buckets().length() == 0 ? 0 : ands * SOLDER_BYTES));
     }
 
-    /** One that is soldered. It takes as many of the circuit's segments as are its own. */
+    /** Returns a layer that is soldered already. It takes as many of the circuit's segments as are its own. */
     static Layer unpack(PartyState party, Iterator<Segment> circuit, RecordPack pack) {
         List<Segment> segments =
                 Stream.generate(circuit::next).limit(pack.nextNumber()).toList();
@@ -59,7 +59,7 @@ final class Layer implements AutoCloseable {
         pack.add(segments.size()).add(gates.bucket()).add(gates.buckets()).add(solders);
     }
 
-    /** Build: opens what leads from each gate's operands to its bucket, and moves the slots' commitments on. */
+    /** Runs Build: it opens what leads from each gate's operands to its bucket, and moves the slots' commitments on. */
     void solder(Buffer slots, Consumer<Buffer> open) {
         XorCode code = party.code();
         long done = 0;

@@ -18,7 +18,7 @@ final class Layering {
 
     /** Where the gates come from. */
     interface Supply {
-        /** The gates left in the current run. */
+        /** Returns the gates left in the current run. */
         long room();
 
         /** Moves on to another run. The circuit has so many AND gates left. */
@@ -44,7 +44,7 @@ final class Layering {
         layering.flush();
     }
 
-    /** The gates that so many executions lack after these runs, if the missing ones come as one more run. */
+    /** Returns the gates that so many executions lack after these runs, if the missing ones come as one more run. */
     static long shortfall(CompiledCircuit circuit, int executions, List<StockStore.Run> runs) {
         Deque<Long> rooms = runs.stream().map(StockStore.Run::gates).collect(Collectors.toCollection(ArrayDeque::new));
         long plenty = Long.MAX_VALUE / 2;

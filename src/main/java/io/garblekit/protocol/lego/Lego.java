@@ -33,7 +33,7 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
 
     private final LegoSettings settings;
 
-    /** Statistical security 40, direct openings, and the largest slabs. */
+    /** The defaults are statistical security 40, direct openings, and the largest slabs. */
     @Internal
     public Lego() {
         this(new LegoSettings(StatisticalSecurity.MIN, false, LARGEST_SLAB, OtExtensions.kos()));
@@ -43,7 +43,7 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
         this.settings = settings;
     }
 
-    /** A cheater succeeds with probability about 2^-bits; from 40 to 80. */
+    /** Returns this protocol with a statistical security of 40 to 80 bits. A cheater succeeds with probability about 2^-bits. */
     public Lego withSecurity(int bits) {
         return new Lego(new LegoSettings(
                 StatisticalSecurity.require(bits), settings.batchesOpenings(), settings.slab(), settings.ot()));
@@ -54,7 +54,7 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
         return new Lego(new LegoSettings(settings.security(), batched, settings.slab(), settings.ot()));
     }
 
-    /** The most AND gates that are generated together, from 4,096 to 1,048,576. Fewer take less memory and more traffic. */
+    /** Sets the most AND gates that are generated together, from 4,096 to 1,048,576. Fewer take less memory and more traffic. */
     public Lego withSlab(int gates) {
         if (gates < SMALLEST_SLAB || gates > LARGEST_SLAB) {
             throw new InvalidInputException(
@@ -63,7 +63,7 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
         return new Lego(new LegoSettings(settings.security(), settings.batchesOpenings(), gates, settings.ot()));
     }
 
-    /** It gives the seeds of the commitments and of the Δ-OT, which is always ours. Only a maliciously secure one compiles here. */
+    /** Sets the extension that seeds the commitments and the Δ-OT. Only a maliciously secure one compiles here. */
     public Lego withOt(OtExtension<Malicious> ot) {
         return new Lego(new LegoSettings(settings.security(), settings.batchesOpenings(), settings.slab(), ot));
     }

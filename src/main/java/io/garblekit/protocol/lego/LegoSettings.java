@@ -22,7 +22,7 @@ record LegoSettings(int security, boolean batchesOpenings, int slab, OtExtension
         ot.requireSecurity(security);
     }
 
-    /** The OTs of step 10. */
+    /** Returns how many OTs step 10 checks. */
     int deltaChecks() {
         return security + EXTRA_CHECKS;
     }
@@ -37,7 +37,7 @@ record LegoSettings(int security, boolean batchesOpenings, int slab, OtExtension
     }
 
     /**
-     * The sizes of equal slabs that together make the amount, when so many calls share one bound. The margin leaves the
+     * Returns the sizes of equal slabs that together make the amount, when so many calls share one bound. The margin leaves the
      * commitments alone: a garbler never learns which positions are watched, so hanging up gives it no second guess.
      */
     Slabs slabsFor(Stock amount, long calls, int margin) {
@@ -63,7 +63,7 @@ record LegoSettings(int security, boolean batchesOpenings, int slab, OtExtension
         return weight(each) <= slabWeight() ? (int) (slabWeight() / Math.max(1, weight(each))) : 0;
     }
 
-    /** The most gates of a slab. */
+    /** Returns the most gates of a slab. */
     int slabWeight() {
         return slabWeightAt(security);
     }

@@ -60,7 +60,7 @@ record Online(Role role, LegoSettings settings, Computation computation, Schedul
         }
     }
 
-    /** Section 4: each layer is generated, soldered on and evaluated before the next, so no more than a slab is held. */
+    /** As in section 4, each layer is generated, soldered on and evaluated before the next, so no more than a slab is held. */
     Bits runInLayers(Bits input, int executionsInCall, Margin margin) {
         PartyState party = role.party();
         long calls = callsInLayers(settings, computation, executionsInCall);
@@ -106,8 +106,8 @@ record Online(Role role, LegoSettings settings, Computation computation, Schedul
     }
 
     /**
-     * The most slabs of so many executions, with one each for the inputs. A slab may leave a segment's worth unused, and
-     * each layer part of a tray. A layer also ends after very many segments, and each of those has a gate.
+     * Returns the most slabs of so many executions, with one each for the inputs. A slab may leave a segment's worth unused,
+     * and each layer part of a tray. A layer also ends after very many segments, and each of those has a gate.
      */
     static long callsInLayers(LegoSettings settings, Computation computation, int executions) {
         CompiledCircuit circuit = computation.circuit().compiled();

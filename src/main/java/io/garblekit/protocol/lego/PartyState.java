@@ -73,7 +73,7 @@ final class PartyState implements AutoCloseable {
         return commitments.code();
     }
 
-    /** The commitment to Δ. */
+    /** Returns the commitment to Δ. */
     Buffer delta() {
         return delta;
     }

@@ -71,7 +71,7 @@ final class RecordPack {
         return parts.removeFirst();
     }
 
-    /** What one {@link #addAll} put in. */
+    /** Returns what one {@link #addAll} put in. */
     List<StoredRecord> nextParts() {
         return Stream.generate(this::nextPart).limit(nextNumber()).toList();
     }

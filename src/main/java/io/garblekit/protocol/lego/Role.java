@@ -10,7 +10,7 @@ import java.util.stream.LongStream;
 sealed interface Role extends AutoCloseable permits Garbler, Evaluator {
     PartyState party();
 
-    /** Figure 1. */
+    /** Runs Generate, of Figure 1. */
     void generate(SlabSizes sizes, Margin margin);
 
     default void generate(LegoSettings.Slabs slabs, Margin margin) {
@@ -20,7 +20,7 @@ sealed interface Role extends AutoCloseable permits Garbler, Evaluator {
     /** The evaluator says that it has accepted all so far. */
     void confirmAccepted();
 
-    /** One party's side of Eval, for one execution. */
+    /** Returns one party's side of Eval, for one execution. */
     Execution begin(Computation computation, CircuitEnds ends, Bits input, Buffer hiddenInputs);
 
     int hiddenWireBytes();

@@ -51,7 +51,7 @@ final class Selection {
         return order[survivors + place];
     }
 
-    /** Bit 0 or 1 of the input on which it is checked. */
+    /** Returns bit 0 or 1 of the input on which the component is checked. */
     int input(int place, int bit) {
         return inputs[survivors + place] >>> bit & 1;
     }
@@ -97,7 +97,7 @@ final class Selection {
             return drawn.getInt(at * Integer.BYTES);
         }
 
-        /** Lemire's method, which rejects just enough to leave no bias. */
+        /** Uses Lemire's method, which rejects just enough to leave no bias. */
         int below(int limit) {
             while (true) {
                 long product = Integer.toUnsignedLong(next()) * limit;

@@ -70,7 +70,7 @@ final class Slab implements AutoCloseable {
                 first * party.code().itemBytes(), count * party.code().itemBytes());
     }
 
-    /** The hash keys of the gates from this one on; the authenticators are numbered after the gates. */
+    /** Returns the hash keys of the gates from this one on; the authenticators are numbered after the gates. */
     Buffer keys(int firstComponent, int count, Arena scratch) {
         return Components.keys(party.hashKey(), firstNumber + firstComponent, count, scratch);
     }
@@ -98,7 +98,7 @@ final class Slab implements AutoCloseable {
         return party.commitments().revealLowestBits(leaked, range(sizes.firstBlinder(), XorCommitments.BLINDERS));
     }
 
-    /** Empty if too few would be left. */
+    /** Returns the cut, or nothing if it would leave too few components. */
     static Optional<Cut> cut(SlabSizes sizes, Domain domain, Buffer seed, Toolkit toolkit) {
         try (Arena arena = toolkit.arena()) {
             Buckets buckets = sizes.buckets();
@@ -142,7 +142,7 @@ final class Slab implements AutoCloseable {
         return party.code().values(transfers, arena);
     }
 
-    /** The XOR of the commitments that each list names. */
+    /** Returns the XOR of the commitments that each list names. */
     Buffer gather(Arena scratch, int[]... lists) {
         Buffer gathered = scratch.take(lists[0].length, party.code().itemBytes());
         for (int[] indexes : lists) {

@@ -24,12 +24,12 @@ record SlabSizes(int andGates, int inputs, int outputs, Buckets buckets, int del
         return (int) buckets.authenticatorsNeeded(andGates, inputs);
     }
 
-    /** Q */
+    /** Returns the paper's Q. */
     int gates() {
         return withSlack(gatesNeeded(), buckets.gateCheckBits());
     }
 
-    /** A */
+    /** Returns the paper's A. */
     int authenticators() {
         return withSlack(authenticatorsNeeded(), buckets.authenticatorCheckBits());
     }
@@ -73,7 +73,7 @@ record SlabSizes(int andGates, int inputs, int outputs, Buckets buckets, int del
         }
     }
 
-    /** Six standard deviations. In the rare case that too few survive, the evaluator cuts again. */
+    /** Adds six standard deviations. In the rare case that too few survive, the evaluator cuts again. */
     private static int withSlack(int needed, int checkBits) {
         double checked = Math.scalb(1.0, -checkBits);
         return needed == 0 ? 0 : (int) Math.ceil((needed + 6 * Math.sqrt(needed * checked) + 16) / (1 - checked));

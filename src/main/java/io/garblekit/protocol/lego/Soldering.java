@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Steps 11 and 12: solders the components that survived into buckets, and puts those on the shelf. */
+/** Steps 11 and 12: solders the components that survived into buckets, and adds those to the stock. */
 final class Soldering {
     private static final int GATE_TRAYS_PER_TASK = 4;
 
@@ -140,7 +140,7 @@ final class Soldering {
         }
     }
 
-    /** The commitments to the blinders v, then their lowest bits. */
+    /** Returns the commitments to the blinders v, then their lowest bits. */
     private StoredRecord outputTray(int tray) {
         int first = tray * Trays.OUTPUTS;
         Bits lowest = received == null

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The stock, as trays in the store, and the executions that are built from it. Taking either spends it. */
-final class StockStore {
+record StockStore(RecordStore store, long headBytes, StoredSetup.Name setup) {
     private static final String GATES = "trays of " + Trays.GATES + " gates";
     private static final String INPUTS = "trays of " + Trays.INPUTS + " inputs";
     private static final String OUTPUTS = "trays of " + Trays.OUTPUTS + " outputs";
@@ -20,27 +20,12 @@ final class StockStore {
     /** Consecutive trays whose buckets have one size. */
     record Run(int bucket, long gates) {}
 
-    /**
-     * Some AND buckets.
-     *
-     * @param heads the commitments to each bucket's three wires
-     * @param buckets the evaluator's gates and authenticators; for the garbler, empty
-     */
+    /** Some AND buckets: the commitments to each bucket's three wires and, for the evaluator alone, its gates and authenticators. */
     record Gates(int bucket, StoredRecord heads, StoredRecord buckets) {}
 
-    private final RecordStore store;
-    private final long headBytes;
-    private final StoredSetup.Name setup;
-
-    private StockStore(RecordStore store, long headBytes, StoredSetup.Name setup) {
-        this.store = store;
-        this.headBytes = headBytes;
-        this.setup = setup;
-    }
-
     /**
-     * A tray of gates has so many bytes of heads, and then its buckets; its batch's note starts with their size. Every
-     * batch's note ends with the foundation's name.
+     * A tray of gates has so many bytes of heads, and then its buckets; its batch's note starts with their size. Every batch's
+     * note ends with the name of the set-up.
      */
     static StockStore open(RecordStore store, long headBytes, StoredSetup.Name setup) {
         StockStore stock = new StockStore(store, headBytes, setup);
@@ -96,7 +81,7 @@ final class StockStore {
         return store.spend(computation.digest(), count);
     }
 
-    /** Whole trays from the first run, which must have enough. */
+    /** Returns whole trays from the first run, which must have enough. */
     Gates takeGates(long count) {
         int trays = (int) Trays.needed(count, Trays.GATES);
         int bucket = trays == 0 ? 1 : runs().get(0).bucket();

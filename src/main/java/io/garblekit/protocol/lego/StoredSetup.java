@@ -13,23 +13,17 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What all of a stock rests on, and so is stored with it: the commitment to Δ, and the secrets of the commitments. Stock
- * that is used under another Δ gives away the garbler's input, so each batch of it names its foundation.
- *
- * @param delta this party's item
- * @param seeds as {@link XorCommitments#save} gives them
+ * What all of a stock rests on, and so is stored with it: this party's item of the commitment to Δ, and the secrets that {@link
+ * XorCommitments#save} gives. Stock that is used under another Δ gives away the garbler's input, so each batch of it names its
+ * set-up.
  */
 record StoredSetup(Buffer delta, Buffer seeds, Name name) {
     static final String QUEUE = "foundation of the stock";
 
-    /** It starts the note of a foundation whose stock all bears its name. A note may also start with Δ. */
+    /** It starts the note of a set-up whose stock all bears its name. A note may also start with Δ. */
     private static final Domain NAMED = Domain.of("lego foundation of named stock");
 
-    /**
-     * The hash of a foundation's note.
-     *
-     * @param isRequired false for a foundation that may have stock without a name
-     */
+    /** The hash of a set-up's note. It is not required of a set-up that may have stock without a name. */
     record Name(Buffer hash, boolean isRequired) {
         boolean fits(Buffer named) {
             return named.size() == 0 ? !isRequired : named.size() == hash.size() && named.contentEquals(hash);

@@ -23,7 +23,7 @@ final class Trays {
                 needed(amount.outputs(), OUTPUTS) * OUTPUTS);
     }
 
-    /** What one execution takes. */
+    /** Returns what one execution takes. */
     static Stock of(Computation computation) {
         CompiledCircuit circuit = computation.circuit().compiled();
         return roundUp(new Stock(circuit.ands(), circuit.inputBits(), computation.revealedBits()));

@@ -8,11 +8,7 @@ import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.Shape;
 import java.util.List;
 
-/**
- * One run of the offline phase.
- *
- * @param firstSerial the number of its first execution
- */
+/** One run of the offline phase. Its executions are numbered from {@code firstSerial}. */
 record Batch(Layout layout, Security.Sizes sizes, Domain domain, long firstSerial) {
     int executions() {
         return sizes.executions();
@@ -26,7 +22,7 @@ record Batch(Layout layout, Security.Sizes sizes, Domain domain, long firstSeria
         return new CircuitSet(layout.recovery(), domain, sizes.recovery());
     }
 
-    /** The evaluator's cut and buckets, for both kinds of circuit, from one seed. */
+    /** Returns the evaluator's cut and buckets, for both kinds of circuit, from one seed. */
     Selection select(Buffer seed) {
         return new Selection(this, main().cut(seed), recovery().cut(seed));
     }

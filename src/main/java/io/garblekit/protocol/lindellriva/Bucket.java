@@ -24,7 +24,7 @@ record Bucket(long serial, Domain batch, List<Copy> main, List<Copy> recovery) {
         return RecordHeader.bytesFor(main.size() + recovery.size());
     }
 
-    /** Main and recovery circuits in the one chain that the difference proof links, so that all take the same x. */
+    /** Returns main and recovery circuits in the one chain that the difference proof links, so that all take the same x. */
     List<Copy> chain() {
         return Stream.concat(main.stream(), recovery.stream()).toList();
     }

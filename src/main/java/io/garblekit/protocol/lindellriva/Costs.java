@@ -60,7 +60,7 @@ final class Costs {
                 List.of(storageBytes(LindellRiva.GARBLER), storageBytes(LindellRiva.EVALUATOR)));
     }
 
-    /** The most that the records take, plus the threads' working memory. */
+    /** Returns the most that the records take, plus the threads' working memory. */
     long peakBytes(int role, int threads) {
         long transfers = Math.min(executions, layout.executionsPerExtension()) * layout.transfers() * Buffer.BLOCK;
         long perBucket = 2L * chain * layout.masks().openingBytes()

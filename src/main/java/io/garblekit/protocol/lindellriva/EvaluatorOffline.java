@@ -132,7 +132,7 @@ final class EvaluatorOffline extends Participant {
         }
     }
 
-    /** The bucket's circuits of one shape, each with its verified encoded labels. */
+    /** Returns the bucket's circuits of one shape, each with its verified encoded labels. */
     private List<StoredRecord> admit(List<Copy> copies, List<Bits> offsets, Labels labels, int firstOt) {
         Shape shape = copies.get(0).shape();
         Bits choices = labels.choices().slice(firstOt, shape.inputs().encodedBits());

@@ -32,10 +32,10 @@ final class EvaluatorOnline extends Participant {
     private final Arena arena;
     private final Bucket bucket;
     private final EvaluatorRecord record;
-    /** y(1), then d(1). */
+    /** These are the bits of y(1), and then those of d(1). */
     private final Bits choices;
 
-    /** y(2) = y ⊕ E·y(1) */
+    /** This is y(2) = y ⊕ E·y(1). */
     private final Bits inputCorrection;
 
     private @Nullable Evaluated evaluated;
@@ -125,7 +125,7 @@ final class EvaluatorOnline extends Participant {
         output = recovered.ifSetElse(main.d().found(), outputWithValidTokens(main.results(), tokens));
     }
 
-    /** d(2) = d ⊕ E′·d(1) */
+    /** Returns d(2) = d ⊕ E′·d(1). */
     private Bits guessCorrection(RecoverySecret.Guess d) {
         InputLayout inputs = layout.recovery().inputs();
         Bits d1 = choices.slice(layout.main().inputs().encodedBits(), inputs.encodedBits());

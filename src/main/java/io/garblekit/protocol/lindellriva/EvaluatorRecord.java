@@ -14,7 +14,7 @@ record EvaluatorRecord(Layout layout, Bucket bucket, StoredRecord stored) {
         return RecordStore.footprint((long) RecordHeader.bytesFor(chain) + Bits.bytesFor(layout.transfers()));
     }
 
-    /** What stands before the circuits. */
+    /** Returns what stands before the circuits. */
     static StoredRecord head(RecordStore store, Bucket bucket, Bits choices, Arena arena) {
         return store.create(bucket.toBytes(arena), arena.copyOf(choices));
     }

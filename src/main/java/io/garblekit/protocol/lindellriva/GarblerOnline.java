@@ -22,7 +22,7 @@ final class GarblerOnline extends Participant {
     private final Bits x;
     private final Arena arena;
     private final Bucket bucket;
-    /** D, fresh for each execution. */
+    /** This is D, which is fresh for each execution. */
     private final Buffer secret;
 
     private final Buffer inputCorrection;

@@ -11,7 +11,7 @@ final class GarblerRecord {
         return RecordHeader.bytesFor(main + recovery) + circuitBytes(layout, main, recovery);
     }
 
-    /** Where the seed of this link of the chain lies; its tokens follow. */
+    /** Returns where the seed of this link of the chain lies; its tokens follow. */
     static long entryAt(Layout layout, Bucket bucket, int link) {
         int main = Math.min(link, bucket.main().size());
         return bucket.bytes() + circuitBytes(layout, main, link - main);

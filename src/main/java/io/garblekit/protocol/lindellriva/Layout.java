@@ -49,7 +49,7 @@ record Layout(Computation computation, Security security, Shape main, Shape reco
         return new Layout(computation, raised, main.withOrder(order), recovery.withOrder(order), longer);
     }
 
-    /** The OTs of one execution: the bits of y(1), then those of d(1). */
+    /** Returns the OTs of one execution: the bits of y(1), then those of d(1). */
     int transfers() {
         return main.inputs().encodedBits() + recovery.inputs().encodedBits();
     }

@@ -26,7 +26,7 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> implements 
     static final int EVALUATOR = 1;
     static final String NAME = "lindell-riva";
 
-    /** Statistical security 40 over the whole batch, with the fewest circuits. */
+    /** The defaults are statistical security 40 over the whole batch, and the fewest circuits. */
     @Internal
     public LindellRiva() {
         this(BucketSettings.defaults());

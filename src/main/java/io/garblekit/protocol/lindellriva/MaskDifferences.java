@@ -66,7 +66,7 @@ final class MaskDifferences implements AutoCloseable {
         }
     }
 
-    /** For each link, the first mask XOR its own. Call it only for a verified bucket. */
+    /** Returns, for each link, the first mask XOR its own. Call it only for a verified bucket. */
     List<Bits> offsets(int execution, int bits, Arena arena) {
         List<Bits> offsets = new ArrayList<>(List.of(Bits.zeros(bits)));
         Buffer difference = arena.take(Bits.bytesFor(bits));

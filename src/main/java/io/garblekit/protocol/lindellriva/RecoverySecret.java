@@ -15,11 +15,7 @@ import java.util.stream.IntStream;
  * The secret D that unlocks the recovery circuit. Output wire v's token of 0 encrypts R_v in every circuit, and its token
  * of 1 encrypts R_v ⊕ D, so two circuits that disagree reveal D. An instance is the evaluator's view of this.
  */
-final class RecoverySecret {
-    private final Toolkit toolkit;
-    private final Bucket bucket;
-    private final List<Buffer> ciphertexts;
-    private final Buffer hash;
+record RecoverySecret(Toolkit toolkit, Bucket bucket, List<Buffer> ciphertexts, Buffer hash) {
 
     /** The evaluator's d. {@code found} is all ones if it is D, and zero if it is random. */
     record Guess(Bits value, long found) {
@@ -29,14 +25,7 @@ final class RecoverySecret {
         }
     }
 
-    private RecoverySecret(Toolkit toolkit, Bucket bucket, List<Buffer> ciphertexts, Buffer hash) {
-        this.toolkit = toolkit;
-        this.bucket = bucket;
-        this.ciphertexts = ciphertexts;
-        this.hash = hash;
-    }
-
-    /** Every R_v, followed by every R_v ⊕ D. */
+    /** Returns every R_v, followed by every R_v ⊕ D. */
     static Buffer share(Toolkit toolkit, Buffer secret, int wires, Arena arena) {
         return toolkit.pairOf(toolkit.randomBytes(wires * Buffer.BLOCK, arena), secret, arena);
     }

@@ -8,11 +8,9 @@ import io.garblekit.protocol.BucketSettings;
 import io.garblekit.security.StatisticalSecurity;
 
 /**
- * The statistical parameters. A cheater has four chances: a main bucket of only bad circuits, a recovery bucket half
- * bad, a false difference proof, and probing the evaluator's input. The last three get extra bits, so that
- * all four together stay within 2^-bits at, or very near, the paper's number of circuits.
- *
- * @param margin the bits that pay for the garbler's hang-ups
+ * The statistical parameters. A cheater has four chances: a main bucket of only bad circuits, a recovery bucket half bad, a
+ * false difference proof, and probing the evaluator's input. The last three get extra bits, so that all four together stay
+ * within 2^-bits at, or very near, the paper's number of circuits. The margin pays for the garbler's hang-ups.
  */
 record Security(BucketSettings settings, int margin) {
     private static final int EXTRA_BITS = 8;
@@ -44,7 +42,7 @@ record Security(BucketSettings settings, int margin) {
         return new Sizes(settings.coverAlso(main, otherChances(recovery, settings.bound()), bits()), recovery);
     }
 
-    /** The base-2 logarithm of the chance that a cheater succeeds in any of the four ways. */
+    /** Returns the base-2 logarithm of the chance that a cheater succeeds in any of the four ways. */
     double log2Risk(Sizes sizes, Bound over) {
         return BucketFailure.ALL_BAD.log2Chance(sizes.main(), over, otherChances(sizes.recovery(), over));
     }

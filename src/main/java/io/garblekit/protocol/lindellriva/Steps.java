@@ -2,7 +2,6 @@ package io.garblekit.protocol.lindellriva;
 
 import io.garblekit.channel.Step;
 
-/** The names of the messages. */
 final class Steps {
     static final Step CHALLENGE = new Step("lr15/challenge", "the challenge");
     static final Step CLAIM = new Step("lr15/claim", "a difference of masks");

@@ -3,6 +3,7 @@ package io.garblekit.protocol.shelatshen;
 import static java.util.Objects.requireNonNull;
 
 import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.garbling.Audit;
 import io.garblekit.garbling.Chunk;
 import io.garblekit.garbling.GarbledInput;
@@ -39,7 +40,7 @@ final class CircuitCopies<P extends Pass> implements AutoCloseable {
         P pass(CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena);
     }
 
-    /** For each copy its Δ and the labels of e. */
+    /** A pass over some copies, with the Δ and the labels of e of each. */
     private record Lanes<P>(P pass, List<WireLabels> pads) {}
 
     private final Execution execution;
@@ -51,12 +52,9 @@ final class CircuitCopies<P extends Pass> implements AutoCloseable {
         this.execution = execution;
         this.circuits = circuits;
         this.arenas = Stream.generate(execution.toolkit()::arena).limit(tasks()).toList();
-        try {
-            execution.workers().forEach(tasks(), (task, unused) -> tasks.put(task, load(task, keys, start)));
-        } catch (RuntimeException | Error e) {
-            close();
-            throw e;
-        }
+        Resources.runOrUndo(
+                () -> execution.workers().forEach(tasks(), (task, unused) -> tasks.put(task, load(task, keys, start))),
+                this::close);
     }
 
     /** {@code seeds} has a block for each of the execution's circuits. */
@@ -103,7 +101,7 @@ final class CircuitCopies<P extends Pass> implements AutoCloseable {
         }
     }
 
-    /** After the last chunk, the labels of c and of the evaluator's output: those of 0, or the active ones and no Δ. */
+    /** Returns, after the last chunk, the labels of c and of the evaluator's output: those of 0, or the active ones and no Δ. */
     WireLabels outputs(int circuit, Arena arena) {
         int place = circuits.indexOf(circuit);
         Lanes<P> lanes = lanes(place / GateKernel.LANES);
@@ -141,7 +139,7 @@ final class CircuitCopies<P extends Pass> implements AutoCloseable {
         return requireNonNull(tasks.get(task));
     }
 
-    /** From the labels of x̄ and ȳ to those of x and y. */
+    /** Turns the labels of x̄ and ȳ into those of x and y. */
     private Buffer functionInputs(Buffer labels, Arena arena) {
         Layout layout = execution.layout();
         Buffer encoded = labels.slice(layout.garblerBits() * Buffer.BLOCK, layout.evaluatorBits() * Buffer.BLOCK);

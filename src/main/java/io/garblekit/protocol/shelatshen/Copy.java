@@ -22,7 +22,7 @@ final class Copy {
     /** The public key of the gate hash, Θ and Ω. */
     static final int SEEDED_BYTES = Buffer.BLOCK + 2 * Hash.BYTES;
 
-    /** Those, and Γ. */
+    /** A copy's commitments are the seeded ones, and Γ. */
     static final int COMMITMENT_BYTES = SEEDED_BYTES + Hash.BYTES;
 
     private static final int CIPHER_STREAM = 0;
@@ -54,7 +54,7 @@ final class Copy {
         return WireLabels.coloursOf(garblersWires(keys).zeros());
     }
 
-    /** Θ: the garbler's labels, ordered by colour so that a position says nothing. */
+    /** Returns θ: the garbler's labels, ordered by colour so that a position says nothing. */
     PairCommitments theta() {
         return new PairCommitments(toolkit, domain.child("Θ"));
     }
@@ -63,7 +63,7 @@ final class Copy {
         return execution.garbling().encodeBoth(garblersWires(keys), permutation(keys), arena);
     }
 
-    /** Ω: the evaluator's labels, ordered by value. */
+    /** Returns ω: the evaluator's labels, ordered by value. */
     PairCommitments omega() {
         return new PairCommitments(toolkit, domain.child("Ω"));
     }
@@ -73,7 +73,7 @@ final class Copy {
         return toolkit.pairOf(wires.zeros(), wires.delta(), arena);
     }
 
-    /** What step 3 fixes, and a checker regenerates. A false hash key would spoil a circuit as false tables do. */
+    /** Returns what step 3 fixes, and a checker regenerates. A false hash key would spoil a circuit as false tables do. */
     Buffer seededCommitments(GarblingKeys keys, Arena arena) {
         Buffer commitments = arena.take(SEEDED_BYTES);
         Cursor fields = commitments.cursor();
@@ -83,7 +83,7 @@ final class Copy {
         return commitments;
     }
 
-    /** Γ: the labels of the garbler's actual input, under a salt that does not follow from the seed. */
+    /** Returns Γ, which commits to the labels of the garbler's actual input, under a salt that does not follow from the seed. */
     Buffer gamma(Buffer labels, Buffer salt, Arena arena) {
         return new RunningHash(toolkit.hash(), domain.child("Γ"), arena)
                 .add(salt)
@@ -91,7 +91,7 @@ final class Copy {
                 .digest();
     }
 
-    /** Φ: the tokens of c, ordered by value. */
+    /** Returns φ: the tokens of c, ordered by value. */
     PairCommitments phi() {
         return new PairCommitments(toolkit, domain.child("Φ"));
     }
@@ -105,7 +105,7 @@ final class Copy {
         return OutputTokens.of(toolkit, domain.child("token"), labels, padded, arena);
     }
 
-    /** Φ, and then the bits that decode the outputs. */
+    /** Returns φ, and then the bits that decode the outputs. */
     Buffer decoding(WireLabels outputs, Arena arena) {
         Buffer message = arena.take(decodingBytes(layout));
         Cursor fields = message.cursor();
@@ -132,7 +132,7 @@ final class Copy {
         return message;
     }
 
-    /** What only this circuit's evaluator can show. */
+    /** Returns what only this circuit's evaluator can show. */
     Buffer tag(Buffer key, Arena arena) {
         return toolkit.prg(domain.child("evaluation key"), key, arena).take(TAG_STREAM, Buffer.BLOCK, arena);
     }

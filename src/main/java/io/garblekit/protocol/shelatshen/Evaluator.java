@@ -13,14 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Eval, of section 4 of the paper. */
-final class Evaluator implements Role {
+record Evaluator(OtReceiver ot) implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Evaluator.class);
-
-    private final OtReceiver ot;
-
-    Evaluator(OtReceiver ot) {
-        this.ot = ot;
-    }
 
     @Override
     public Bits run(Execution execution, Bits y) {

@@ -45,7 +45,7 @@ record Execution(Environment environment, Layout layout, Domain domain) {
         void run(int circuit, Channel substream, Arena arena);
     }
 
-    /** On all threads. A peer that takes part must list the same circuits. */
+    /** Runs on all threads. A peer that takes part must list the same circuits. */
     void forEachCircuit(List<Integer> circuits, CircuitTask task) {
         workers().forEach(circuits.size(), (index, substream) -> {
             try (Arena arena = toolkit().arena()) {

@@ -9,12 +9,7 @@ import io.garblekit.primitive.MatrixHash;
 import java.security.SecureRandom;
 
 /** Gen, of section 4 of the paper. */
-final class Garbler implements Role {
-    private final OtSender ot;
-
-    Garbler(OtSender ot) {
-        this.ot = ot;
-    }
+record Garbler(OtSender ot) implements Role {
 
     @Override
     public Bits run(Execution execution, Bits x) {

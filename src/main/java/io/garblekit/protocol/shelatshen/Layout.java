@@ -17,42 +17,42 @@ record Layout(Computation computation, MajorityCut cut, ProbeResistantEncoding e
         return computation.circuit().compiled();
     }
 
-    /** σ */
+    /** Returns the paper's σ. */
     int circuits() {
         return cut.circuits();
     }
 
-    /** The length of x. */
+    /** Returns the length of x. */
     int chosenBits() {
         return computation.inputBits(ShelatShen.GARBLER);
     }
 
-    /** The length of c, and of e. */
+    /** Returns the length of c, and of e. */
     int paddedBits() {
         return computation.outputBits(ShelatShen.GARBLER);
     }
 
-    /** m₁ */
+    /** Returns the paper's m₁. */
     int garblerBits() {
         return chosenBits() + paddedBits() + MatrixHash.HIDING_BITS;
     }
 
-    /** m₂ */
+    /** Returns the paper's m₂. */
     int evaluatorBits() {
         return encoding.encodedBits();
     }
 
-    /** Γ's salt, and the opening of Θ, whose labels open Γ too. */
+    /** Returns the size of Γ's salt and of the opening of Θ, whose labels open Γ too. */
     int garblersInputBytes() {
         return Buffer.BLOCK + garblerBits() * PairCommitments.OPENING_BYTES;
     }
 
-    /** The openings of Ω for all zeros, and for all ones. */
+    /** Returns the openings of Ω for all zeros, and for all ones. */
     int evaluatorsInputBytes() {
         return 2 * evaluatorBits() * PairCommitments.OPENING_BYTES;
     }
 
-    /** One for each bit of ȳ, and then one for each circuit. */
+    /** Returns how many OTs there are: one for each bit of ȳ, and then one for each circuit. */
     int transfers() {
         return evaluatorBits() + circuits();
     }

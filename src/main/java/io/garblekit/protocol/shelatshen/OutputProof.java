@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
  * Step 14 (Figure 1): the evaluator proves that some evaluated circuit gave c, without showing which. It opens tokens and not
  * labels, since the opening comes before the claim is verified, and both labels of a wire would give away Δ.
  */
-record OutputProof(Execution execution, CircuitCopies<?> convoy, EvaluationSet cut) {
-    /** The garbler's side. Returns c. */
+record OutputProof(Execution execution, CircuitCopies<?> copies, EvaluationSet cut) {
+    /** Runs the garbler's side, and returns c. */
     Bits verify() {
         Toolkit toolkit = execution.toolkit();
         Channel channel = execution.channel();
@@ -51,7 +51,7 @@ record OutputProof(Execution execution, CircuitCopies<?> convoy, EvaluationSet c
         }
     }
 
-    /** The evaluator's side. The garbler can read c at once. */
+    /** Runs the evaluator's side. The garbler can read c at once. */
     void prove(Bits output, IntFunction<Buffer> phiOf) {
         Bits padded = output.slice(0, execution.layout().paddedBits());
         Channel channel = execution.channel();
@@ -72,7 +72,7 @@ record OutputProof(Execution execution, CircuitCopies<?> convoy, EvaluationSet c
         List<Integer> circuits = cut.evaluated();
         execution.forEachCircuit(circuits, (circuit, unused, arena) -> {
             Copy copy = new Copy(execution, circuit);
-            Buffer tokens = copy.tokens(convoy.outputs(circuit, arena).zeros(), padded, arena);
+            Buffer tokens = copy.tokens(copies.outputs(circuit, arena).zeros(), padded, arena);
             copy.applyToNonce(tokens, ciphertexts.item(circuits.indexOf(circuit), Buffer.BLOCK), arena);
         });
         return Bits.majority(IntStream.range(0, circuits.size())
@@ -99,6 +99,6 @@ record OutputProof(Execution execution, CircuitCopies<?> convoy, EvaluationSet c
     }
 
     private Buffer tokenPairs(int circuit, Arena arena) {
-        return new Copy(execution, circuit).tokenPairs(convoy.outputs(circuit, arena), arena);
+        return new Copy(execution, circuit).tokenPairs(copies.outputs(circuit, arena), arena);
     }
 }

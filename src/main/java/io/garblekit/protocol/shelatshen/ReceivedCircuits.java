@@ -110,16 +110,16 @@ final class ReceivedCircuits {
         }
     }
 
-    private void receiveTables(String stage, CircuitCopies<?> convoy, BiConsumer<Integer, Buffer> afterEach) {
+    private void receiveTables(String stage, CircuitCopies<?> copies, BiConsumer<Integer, Buffer> afterEach) {
         execution.forEachChunk(
                 stage,
-                chunk -> execution.workers().forEach(convoy.tasks(), (task, channel) -> {
+                chunk -> execution.workers().forEach(copies.tasks(), (task, channel) -> {
                     try (Arena arena = execution.toolkit().arena()) {
-                        Buffer tables = arena.takePublic(convoy.circuitsOf(task).size() * chunk.bytes());
+                        Buffer tables = arena.takePublic(copies.circuitsOf(task).size() * chunk.bytes());
                         for (int at = 0; at < tables.size(); at += chunk.bytes()) {
                             channel.receive(Steps.TABLES, tables.slice(at, chunk.bytes()));
                         }
-                        convoy.pass(task).advance(chunk, tables);
+                        copies.pass(task).advance(chunk, tables);
                         afterEach.accept(task, tables);
                     }
                 }));

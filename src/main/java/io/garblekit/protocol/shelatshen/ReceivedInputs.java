@@ -31,7 +31,7 @@ final class ReceivedInputs {
     private final Buffer inputHashes;
     private final List<Buffer> labels;
 
-    // For each circuit, all ones if it opened.
+    // Holds all ones for each circuit whose Γ has opened.
     private final long[] gammaOpened;
     private final long[] thetaOpened;
     private final long[] omegaOpened;
@@ -53,12 +53,12 @@ final class ReceivedInputs {
         this.omegaOpened = new long[circuits];
     }
 
-    /** For each circuit its seed if it is checked, and its evaluation key if not. */
+    /** Returns, for each circuit, its seed if it is checked, and its evaluation key if not. */
     Buffer secrets() {
         return secrets;
     }
 
-    /** A checked circuit's keys, or an evaluated one's active labels. It derives both, and a mask picks. */
+    /** Returns a checked circuit's keys, or an evaluated one's active labels. It derives both, and a mask picks. */
     GarblingKeys keysOf(int circuit, EvaluationSet cut, Arena arena) {
         WireLabels wires = new Copy(execution, circuit)
                 .keys(secrets.item(circuit, Buffer.BLOCK), arena)

@@ -8,19 +8,19 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 
 /** The garbler's side of steps 6, 9 and 10: it garbles a chunk of every copy, sends that, and goes on to the next. */
-record SentCircuits(Execution execution, CircuitCopies<Pass> convoy) {
+record SentCircuits(Execution execution, CircuitCopies<Pass> copies) {
     void sendTables() {
         execution.forEachChunk(
                 "garbling",
-                chunk -> execution.workers().forEach(convoy.tasks(), (task, channel) -> send(task, chunk, channel)));
+                chunk -> execution.workers().forEach(copies.tasks(), (task, channel) -> send(task, chunk, channel)));
     }
 
     void sendDigests() {
         try (Arena arena = execution.toolkit().arena()) {
-            TableDigests digests = new TableDigests(execution, convoy.circuits(), arena);
-            Buffer message = arena.take(convoy.circuits().size(), Hash.BYTES);
+            TableDigests digests = new TableDigests(execution, copies.circuits(), arena);
+            Buffer message = arena.take(copies.circuits().size(), Hash.BYTES);
             execution.forEachChunk("committing", chunk -> {
-                digests.garble(execution, convoy, chunk);
+                digests.garble(execution, copies, chunk);
                 TableDigests.channelOf(execution).send(Steps.DIGESTS, digests.writeTo(message));
             });
         }
@@ -29,13 +29,13 @@ record SentCircuits(Execution execution, CircuitCopies<Pass> convoy) {
     /** Half-gates fix the output labels, so Φ can only follow the tables. */
     void sendDecodings() {
         execution.forEachCircuit(
-                convoy.circuits(),
+                copies.circuits(),
                 (circuit, channel, arena) -> channel.send(
-                        Steps.DECODING, new Copy(execution, circuit).decoding(convoy.outputs(circuit, arena), arena)));
+                        Steps.DECODING, new Copy(execution, circuit).decoding(copies.outputs(circuit, arena), arena)));
     }
 
     private void send(int task, Chunk chunk, Channel channel) {
-        convoy.garble(task, chunk, tables -> {
+        copies.garble(task, chunk, tables -> {
             for (int at = 0; at < tables.size(); at += chunk.bytes()) {
                 channel.send(Steps.TABLES, tables.slice(at, chunk.bytes()));
             }

@@ -37,9 +37,9 @@ public final class ShelatShen implements ProtocolDescriptor {
 
     /** How the evaluator's input is spread over its OTs, against a garbler that spoils some of them. */
     public enum Encoding {
-        /** The narrower one. */
+        /** A BCH code, which takes fewer OTs. */
         BCH,
-        /** The paper's. */
+        /** The paper's Reed–Solomon code. */
         REED_SOLOMON
     }
 
@@ -49,7 +49,7 @@ public final class ShelatShen implements ProtocolDescriptor {
     private final boolean savesBandwidth;
     private final OtExtension<Malicious> ot;
 
-    /** Statistical security 40, with the fewest circuits. */
+    /** The defaults are statistical security 40, and the fewest circuits. */
     @Internal
     public ShelatShen() {
         this(StatisticalSecurity.MIN, OptionalInt.empty(), Encoding.BCH, false, OtExtensions.kos());
@@ -70,7 +70,7 @@ public final class ShelatShen implements ProtocolDescriptor {
         }
     }
 
-    /** A cheater succeeds with probability at most 2^-bits; from 40 to 80. */
+    /** Returns this protocol with a statistical security of 40 to 80 bits. A cheater succeeds with probability at most 2^-bits. */
     public ShelatShen withSecurity(int bits) {
         return new ShelatShen(StatisticalSecurity.require(bits), circuits, encoding, savesBandwidth, ot);
     }
@@ -92,7 +92,7 @@ public final class ShelatShen implements ProtocolDescriptor {
         return new ShelatShen(security, circuits, encoding, saves, ot);
     }
 
-    /** Only a maliciously secure extension compiles here. */
+    /** Sets the OT extension. Only a maliciously secure one compiles here. */
     public ShelatShen withOt(OtExtension<Malicious> extension) {
         return new ShelatShen(security, circuits, encoding, savesBandwidth, extension);
     }

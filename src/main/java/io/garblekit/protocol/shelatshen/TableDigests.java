@@ -34,13 +34,13 @@ final class TableDigests {
         }
     }
 
-    /** Garbles a chunk of every circuit of the convoy, for its digest alone. */
-    void garble(Execution execution, CircuitCopies<Pass> convoy, Chunk chunk) {
+    /** Garbles a chunk of every copy, for its digest alone. */
+    void garble(Execution execution, CircuitCopies<Pass> copies, Chunk chunk) {
         execution
                 .workers()
                 .forEach(
-                        convoy.tasks(),
-                        (task, unused) -> convoy.garble(task, chunk, tables -> add(convoy.circuitsOf(task), tables)));
+                        copies.tasks(),
+                        (task, unused) -> copies.garble(task, chunk, tables -> add(copies.circuitsOf(task), tables)));
     }
 
     /** Writes each digest at its circuit's place, and returns the message. */

@@ -1,17 +1,11 @@
 package io.garblekit.protocol.spi;
 
-import io.garblekit.protocol.common.LastRounds;
-import io.garblekit.protocol.common.Margin;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
 
-/**
- * Where one connection counts the challenges that its peer has seen: through a {@link Margin}, or {@link LastRounds}.
- *
- * @param requireGoodStanding runs last before a cut is shown
- */
-public record Challenges(HangUps hangUps, Runnable requireGoodStanding) {
-    /** What this party would ask for if it began a batch. */
+/** Counts the challenges that one connection's peer has seen. {@code requireNotBanned} runs last before a cut is shown. */
+public record Challenges(HangUps hangUps, Runnable requireNotBanned) {
+    /** Returns what this party would ask for if it began a batch. */
     public int nextMargin() {
         return hangUps.nextMargin();
     }

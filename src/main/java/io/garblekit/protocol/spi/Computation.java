@@ -20,7 +20,7 @@ public record Computation(
         ownOutputBits = List.copyOf(ownOutputBits);
     }
 
-    /** Its random bits included. */
+    /** Returns the width of the role's input, its random bits included. */
     public int inputBits(int role) {
         return circuit.inputs().get(role).width();
     }
@@ -42,12 +42,12 @@ public record Computation(
         return circuit.compiled().outputBits();
     }
 
-    /** The size of the role's own part of the output. */
+    /** Returns the size of the role's own part of the output. */
     public int outputBits(int role) {
         return ownOutputBits.get(role);
     }
 
-    /** How many executions, from one to {@code most}, have at most so many bits of input and output together. */
+    /** Returns how many executions, from one to {@code most}, have at most so many bits of input and output together. */
     public int executionsWithin(int bits, int most) {
         int each = circuit.compiled().inputBits() + outputBits();
         return Math.max(1, Math.min(most, bits / Math.max(1, each)));

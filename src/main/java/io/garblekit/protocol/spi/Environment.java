@@ -11,12 +11,9 @@ import java.nio.ByteBuffer;
 import java.util.SortedMap;
 
 /**
- * What one party brings to a protocol.
- *
- * @param role an index into {@link Protocol#roles}
- * @param channels to each of the other roles
- * @param domain fresh for this connection. Two parties have the same; of three, a cheater can make the others' differ.
- * @param workers on the substreams of {@link #channel()}
+ * What one party brings to a protocol. Its role is an index into {@link Protocol#roles}, and it has a channel to each other
+ * role. The workers use the substreams of {@link #channel()}. The domain is fresh for this connection. Two parties have the
+ * same domain, but of three a cheater can make the others' differ.
  */
 public record Environment(
         int role,
@@ -28,7 +25,7 @@ public record Environment(
         Workers workers,
         Challenges challenges) {
 
-    /** Where this connection's numbering of executions starts, so that a request for another's never fits. */
+    /** Returns where this connection's numbering of executions starts, so that a request for another's never fits. */
     public long firstSerial() {
         return firstSerialIn(domain);
     }
@@ -42,7 +39,7 @@ public record Environment(
         return new Environment(role, channels, earlier, toolkit, garbling, store, workers, challenges);
     }
 
-    /** To the peer or, of several, to the last. */
+    /** Returns the channel to the peer or, of several, to the last. */
     public Channel channel() {
         return channelTo(channels.lastKey());
     }

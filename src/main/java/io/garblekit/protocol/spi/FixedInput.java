@@ -2,12 +2,7 @@ package io.garblekit.protocol.spi;
 
 import io.garblekit.memory.Bits;
 
-/**
- * What a role knows ahead of some executions of its input to all of them.
- *
- * @param mask for each bit at the start of the input, whether it is fixed
- * @param values as long as the mask, and zero outside it
- */
+/** The bits of its input that a role knows ahead of some executions. The mask has a 1 for each, and the values are 0 elsewhere. */
 public record FixedInput(Bits mask, Bits values) {
     public static final FixedInput NONE = new FixedInput(Bits.zeros(0), Bits.zeros(0));
 
@@ -16,12 +11,12 @@ public record FixedInput(Bits mask, Bits values) {
         return new FixedInput(Bits.ones(input.length()), input);
     }
 
-    /** In a time that depends on no bit. */
+    /** Returns whether the input has these bits, in a time that depends on none of them. */
     public boolean allows(Bits input) {
         return Bits.of(mask.length(), bit -> mask.get(bit) & input.get(bit)).equals(values);
     }
 
-    /** With free bits added up to this length. */
+    /** Returns this input with free bits added up to this length. */
     public FixedInput paddedTo(int length) {
         Bits free = Bits.zeros(length - mask.length());
         return new FixedInput(mask.append(free), values.append(free));

@@ -14,8 +14,8 @@ import java.util.function.IntConsumer;
 
 /**
  * The challenges that one peer has seen and not answered, over all its connections. Each was a try at cheating, so later
- * batches are sized for a margin of extra bits that pays for them. A challenge is a cut, or the last round of a
- * {@code dualex} call. Thread-safe.
+ * batches are sized for a margin of extra bits that pays for them. A challenge is a cut, or the last round of a {@code dualex}
+ * call. It is thread-safe.
  */
 public final class HangUps {
     /** It is also the highest limit, since it bounds the margin. */
@@ -56,10 +56,9 @@ public final class HangUps {
     private final NavigableSet<Long> openRounds = new TreeSet<>();
 
     /**
-     * @param counted what {@code save} was last given
-     * @param limit so many hang-ups ban the peer
-     * @param save durably keeps the count that a crash would leave: the counted hang-ups and the open challenges. It runs
-     *     under this object's lock, on any thread, until the parties are closed. If it throws, the challenge is not shown.
+     * Starts from {@code counted}, which {@code save} was last given, and bans the peer at the limit. {@code save} must durably
+     * keep the count that a crash would leave: the counted hang-ups and the open challenges. It runs under this object's lock,
+     * on any thread, until the parties are closed. If it throws, the challenge is not shown.
      */
     public HangUps(String peer, int counted, int limit, IntConsumer save) {
         if (counted < 0 || limit < 1) {
@@ -71,12 +70,12 @@ public final class HangUps {
         this.save = save;
     }
 
-    /** A count that ends with the process. */
+    /** Returns a count that ends with the process. */
     public static HangUps inMemory(String peer) {
         return new HangUps(peer, 0, DEFAULT_LIMIT, count -> {});
     }
 
-    /** The margin after so many hang-ups: ⌈2·lg(hangUps + 1)⌉ bits. */
+    /** Returns the margin after so many hang-ups: ⌈2·lg(hangUps + 1)⌉ bits. */
     public static int marginFor(long hangUps) {
         return Long.SIZE - Long.numberOfLeadingZeros((hangUps + 1) * (hangUps + 1) - 1);
     }
@@ -97,12 +96,12 @@ public final class HangUps {
         }
     }
 
-    /** The reason for a ban at the limit. */
+    /** Returns the reason for a ban at the limit. */
     public String describe() {
         return counted + " connections have ended after it had seen a challenge, as a cheater's would";
     }
 
-    /** For hang-ups that were counted elsewhere. It never lowers the count. */
+    /** Takes in hang-ups that were counted elsewhere. It never lowers the count. */
     public synchronized void raiseTo(int count) {
         if (count > counted) {
             counted = count;

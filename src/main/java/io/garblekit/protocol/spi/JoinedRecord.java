@@ -3,40 +3,20 @@ package io.garblekit.protocol.spi;
 import io.garblekit.memory.Buffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 
 /** Records laid end to end, each staying where it is. */
-final class JoinedRecord implements StoredRecord {
+final class JoinedRecord extends BoundedRecord {
     private final List<StoredRecord> parts;
     /** Where each part starts, and then the end. */
     private final long[] starts;
 
     JoinedRecord(List<StoredRecord> parts) {
+        super(parts.stream().mapToLong(StoredRecord::length).sum());
         this.parts = List.copyOf(parts);
         this.starts = new long[parts.size() + 1];
         for (int i = 0; i < parts.size(); i++) {
             starts[i + 1] = starts[i] + parts.get(i).length();
         }
-    }
-
-    private interface Transfer {
-        void run(StoredRecord part, long offset, Buffer piece);
-    }
-
-    @Override
-    public long length() {
-        return starts[parts.size()];
-    }
-
-    @Override
-    public void write(long offset, Buffer source) {
-        forEachPiece(offset, source, StoredRecord::write);
-    }
-
-    @Override
-    public Buffer read(long offset, Buffer target) {
-        forEachPiece(offset, target, StoredRecord::read);
-        return target;
     }
 
     /** Where it was joined, the parts can be freed one by one. */
@@ -45,22 +25,27 @@ final class JoinedRecord implements StoredRecord {
         return Arrays.equals(
                         lengths, parts.stream().mapToLong(StoredRecord::length).toArray())
                 ? parts
-                : StoredRecord.super.split(lengths);
+                : super.split(lengths);
     }
 
     @Override
-    public void close() {
+    protected void free() {
         parts.forEach(StoredRecord::close);
     }
 
-    private void forEachPiece(long offset, Buffer buffer, Transfer transfer) {
-        Objects.checkFromIndexSize(offset, buffer.size(), length());
+    @Override
+    protected void copy(long offset, Buffer buffer, boolean writing) {
         int found = Arrays.binarySearch(starts, offset);
         long end = offset + buffer.size();
         for (int i = found >= 0 ? found : -found - 2; starts[i] < end; i++) {
             long from = Math.max(offset, starts[i]);
             long to = Math.min(end, starts[i + 1]);
-            transfer.run(parts.get(i), from - starts[i], buffer.slice((int) (from - offset), (int) (to - from)));
+            Buffer piece = buffer.slice((int) (from - offset), (int) (to - from));
+            if (writing) {
+                parts.get(i).write(from - starts[i], piece);
+            } else {
+                parts.get(i).read(from - starts[i], piece);
+            }
         }
     }
 }

@@ -6,11 +6,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/**
- * A key of a job file.
- *
- * @param apply returns the protocol with this key set to a value, or throws an {@link InvalidInputException}
- */
+/** A key of a job file. {@code apply} returns the protocol with the key set to a value, or throws {@link InvalidInputException}. */
 public record Key(String name, Function<String, ProtocolDescriptor> apply) {
     public static Key integer(String name, IntFunction<ProtocolDescriptor> with) {
         return new Key(name, text -> with.apply(Keywords.parseInteger(text)));

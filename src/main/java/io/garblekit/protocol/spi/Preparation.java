@@ -4,9 +4,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Work that needs no inputs, and publishes records. A session returns it undone, and the engine then runs it.
- *
- * @param terms what the parties compare before the work, so that different calls are named as a mistake
+ * Work that needs no inputs, and publishes records. A session returns it undone, and the engine then runs it. The parties
+ * compare its terms first, so that different calls are reported as a mistake.
  */
 public record Preparation(Phase phase, List<Map.Entry<String, Object>> terms, Runnable work) {
     /** Returns the preparation of one batch of executions. */

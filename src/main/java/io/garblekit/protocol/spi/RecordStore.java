@@ -5,29 +5,25 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Single-use preprocessing that is shared with one peer. A record used twice gives away the garbler's input, so the
- * only way to get a published record back is to spend it. Thread-safe.
+ * Single-use preprocessing that is shared with one peer. A record used twice gives away the garbler's input, so the only way to
+ * get a published record back is to spend it. It is thread-safe.
  */
 public interface RecordStore extends AutoCloseable {
     /** A store may round each record that it creates up to a whole number of these. */
     int PAGE = 8 * 1024;
 
-    /** The room that a record of this length may take. */
+    /** Returns the room that a record of this length may take. */
     static long footprint(long length) {
         return (length + PAGE - 1) / PAGE * PAGE;
     }
 
-    /**
-     * What is left of one batch.
-     *
-     * @param note what was published with it. It may be secret, and is wiped once the batch is spent.
-     */
+    /** What is left of one batch. The note was published with it, may be secret, and is wiped once the batch is spent. */
     record Remainder(int records, Buffer note) {}
 
     /** Reserves room for the running call's records and buffers. It may wait for other connections, and refuses what cannot fit. */
     void requireRoom(long recordBytes, long bufferBytes);
 
-    /** A zeroed record, not yet usable by an execution. */
+    /** Returns a zeroed record, not yet usable by an execution. */
     StoredRecord create(long length);
 
     /** A record for what is no secret, such as masked tables. It need not start zeroed, nor be wiped. */
@@ -35,7 +31,7 @@ public interface RecordStore extends AutoCloseable {
         return create(length);
     }
 
-    /** A record of these fields, end to end. */
+    /** Returns a record of these fields, end to end. */
     default StoredRecord create(Buffer... fields) {
         StoredRecord record =
                 create(Arrays.stream(fields).mapToLong(Buffer::size).sum());
@@ -47,7 +43,7 @@ public interface RecordStore extends AutoCloseable {
         return record;
     }
 
-    /** One record of these unpublished ones, end to end. It takes them over, so that nothing need be copied. */
+    /** Returns one record of these unpublished ones, end to end. It takes them over, so that nothing need be copied. */
     default StoredRecord join(List<StoredRecord> parts) {
         return new JoinedRecord(parts);
     }
@@ -62,14 +58,14 @@ public interface RecordStore extends AutoCloseable {
         publish(queue, Buffer.allocate(0), batch);
     }
 
-    /** The oldest first. None is empty. */
+    /** Returns what is left of each batch, the oldest first. None is empty. */
     List<Remainder> batches(String queue);
 
     default int available(String queue) {
         return batches(queue).stream().mapToInt(Remainder::records).sum();
     }
 
-    /** A hint that this queue's records will be wanted in a hurry. */
+    /** Hints that this queue's records will be wanted in a hurry. */
     default void keepReady(String queue) {}
 
     /** Removes the oldest records for good, before the caller can send anything from them. The caller closes them. */

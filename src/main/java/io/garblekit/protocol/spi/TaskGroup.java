@@ -15,7 +15,7 @@ final class TaskGroup {
     private final int count;
     private final IntConsumer task;
 
-    // Guarded by this.
+    // The monitor guards these.
     private final Set<Thread> running = new HashSet<>();
     private final Set<Thread> stopped = new HashSet<>();
     private final BitSet busySubstreams = new BitSet();
@@ -54,7 +54,7 @@ final class TaskGroup {
         }
     }
 
-    /** For a thread that has worked, so that no task is left unclaimed. */
+    /** Waits for the other threads. The caller must have worked itself, so that no task is left unclaimed. */
     synchronized void await() {
         InterruptedException interruption = null;
         while (!running.isEmpty()) {

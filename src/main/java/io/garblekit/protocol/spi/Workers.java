@@ -46,7 +46,7 @@ public final class Workers implements AutoCloseable {
         this.helpers = borrowed.orElse(own);
     }
 
-    /** One for each processor. */
+    /** Returns one thread for each processor. */
     public static int defaultThreads() {
         return Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
     }
@@ -56,22 +56,22 @@ public final class Workers implements AutoCloseable {
         return (items + GateKernel.LANES - 1) / GateKernel.LANES;
     }
 
-    /** The items of one such task. */
+    /** Returns the items of one such task. */
     public static <T> List<T> laneItems(List<T> items, int task) {
         return items.subList(task * GateKernel.LANES, Math.min(items.size(), (task + 1) * GateKernel.LANES));
     }
 
-    /** A task's own substream of any connection, for a party with several peers. */
+    /** Returns a task's own substream of any connection, for a party with several peers. */
     public static Channel substreamOf(Channel connection, int task) {
         return connection.substream(1 + task % MAX_THREADS);
     }
 
-    /** As {@link #forEach(int, Task)}, and reports the progress under this name. */
+    /** Runs the tasks as {@link #forEach(int, Task)} does, and reports the progress under this name. */
     public void forEach(String stage, int count, Task task) {
         forEach(count, reporting(stage, count, task));
     }
 
-    /** The same for tasks that only receive. Their failure leaves this connection alone, since another may be the cause. */
+    /** Runs and reports tasks that only receive. Their failure leaves this connection alone, since another may be the cause. */
     public void forEachReceiving(String stage, int count, Task task) {
         forEachReceiving(count, reporting(stage, count, task));
     }
@@ -84,7 +84,7 @@ public final class Workers implements AutoCloseable {
         });
     }
 
-    /** For one task's computation in parts. They are spread over the threads if no other tasks are using those. */
+    /** Runs one task's computation in parts. They are spread over the threads if no other tasks are using those. */
     public void inParts(int count, IntConsumer part) {
         run(count, sharedRounds.get() == 0 ? threads : 1, helpers, part);
     }
@@ -93,7 +93,7 @@ public final class Workers implements AutoCloseable {
         return threads;
     }
 
-    /** For work that is more than one round of tasks. */
+    /** Reports the progress of work that is more than one round of tasks. */
     public void report(String stage, long done, long total) {
         progress.update(stage, done, total);
     }
@@ -104,7 +104,7 @@ public final class Workers implements AutoCloseable {
         ownThreads.awaitEnd();
     }
 
-    /** For tasks that only receive, while others may be sending on the same substreams. */
+    /** Runs tasks that only receive, while others may be sending on the same substreams. */
     public void forEachReceiving(int count, Task task) {
         runTasks(count, index -> task.run(index, substreamOf(index)));
     }

@@ -13,11 +13,7 @@ import io.garblekit.protocol.spi.Workers;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * What one party knows of some executions that share their rounds.
- *
- * @param firstSerial the number of its first circuit
- */
+/** What one party knows of some executions that share their rounds. Their circuits are numbered from {@code firstSerial}. */
 record Batch(
         Environment environment,
         Layout layout,
@@ -42,7 +38,7 @@ record Batch(
         return environment.garbling();
     }
 
-    /** All that the garblers must have in common before they use one seed. */
+    /** Returns all that the garblers must have in common before they use one seed. */
     Domain context() {
         return computationDomain()
                 .child(precomputed ? "precomputed" : "streamed", firstSerial)
@@ -53,7 +49,7 @@ record Batch(
         return computationDomain().child("circuit", serial);
     }
 
-    /** A task's own substream to another role. */
+    /** Returns a task's own substream to another role. */
     Channel substream(int other, int task) {
         return Workers.substreamOf(environment.channelTo(other), task);
     }
@@ -72,7 +68,7 @@ record Batch(
         }
     }
 
-    /** The number of the first circuit, and a share for each execution. */
+    /** Returns the size of the first circuit's number and of a share for each execution. */
     int sharesBytes() {
         return Long.BYTES + size * Bits.bytesFor(layout.shareBits());
     }

@@ -8,11 +8,8 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.spi.FixedInput;
 
 /**
- * What the circuits of a precomputed batch have in common, so that a later connection can finish them.
- *
- * @param connection the domain of the connection that made them
- * @param commonString of its commitments, which is empty unless they are Naor's
- * @param fixed what this party has sent ahead of its input
+ * What the circuits of a precomputed batch have in common, so that a later connection can finish them: the domain of the
+ * connection that made them, the common string of Naor's commitments (or else none), and what this party has sent ahead.
  */
 record BatchNote(Domain connection, byte[] commonString, FixedInput fixed) {
     static BatchNote read(Buffer note) {

@@ -20,7 +20,7 @@ final class CommonMessage {
     private final int task;
     private final Buffer claimed;
 
-    /** For each garbler, of the halves that it sends. */
+    /** Holds, for each garbler, the hash of the halves that it sends. */
     private final List<RunningHash> halves;
 
     CommonMessage(Batch batch, int task, Arena arena) {

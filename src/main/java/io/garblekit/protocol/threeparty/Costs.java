@@ -23,7 +23,7 @@ record Costs(Layout layout) {
     /** A wire's label of 0, its salts, its opening, and what selecting those takes. */
     private static final long BLOCKS_PER_WIRE = 10;
 
-    /** For making or checking one circuit's commitments. */
+    /** Making or checking one circuit's commitments takes the room of so many headers. */
     private static final long HEADERS_OF_SCRATCH = 3;
 
     private static final String ASSUMPTION =
@@ -40,7 +40,7 @@ record Costs(Layout layout) {
         return plan(threads, Map.of("online", online), Math.min(executions, layout.batchLimit()), role -> 0);
     }
 
-    /** With no input fixed. Fixing one moves its openings to the offline phase. */
+    /** Returns the plan with no input fixed. Fixing one moves its openings to the offline phase. */
     Plan precomputed(int executions, int threads) {
         Map<String, Plan.Cost> phases = new LinkedHashMap<>();
         requireCountable(executions);
@@ -74,7 +74,7 @@ record Costs(Layout layout) {
                                 : GarblerRecord.bytes(layout, role));
     }
 
-    /** For so many executions that are garbled together. */
+    /** Returns the memory for so many executions that are garbled together. */
     long workingBytes(int role, int threads, int executions) {
         CompiledCircuit circuit = layout.circuit();
         long perCopy = (circuit.slots() + (long) circuit.outputBits() + BLOCKS_PER_WIRE * layout.wires()) * Buffer.BLOCK

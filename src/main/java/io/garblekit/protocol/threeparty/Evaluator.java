@@ -16,7 +16,7 @@ import java.util.function.BiConsumer;
 
 /** P3, of section 3.2 of the paper. */
 record Evaluator(Batch batch) {
-    /** The whole protocol, with the circuits streamed. */
+    /** Runs the whole protocol, with the circuits streamed. */
     List<Bits> stream(List<Bits> inputs) {
         Layout layout = batch.layout();
         try (Arena outer = batch.toolkit().arena()) {

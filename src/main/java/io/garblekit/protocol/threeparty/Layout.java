@@ -59,12 +59,12 @@ record Layout(Computation computation, int commitmentBytes, boolean hashing) {
         return wiresOf(0) + wiresOf(1);
     }
 
-    /** A garbler's part of an array with an item for each wire. */
+    /** Returns a garbler's part of an array with an item for each wire. */
     Buffer partOf(int garbler, Buffer items, int itemBytes) {
         return items.slice(garbler * wiresOf(0) * itemBytes, wiresOf(garbler) * itemBytes);
     }
 
-    /** From the labels of f′ to those of f. With free XOR it is the same sum for labels of 0 and for active ones. */
+    /** Turns the labels of f′ into those of f. With free XOR it is the same sum for labels of 0 and for active ones. */
     Buffer functionInputs(Toolkit toolkit, Buffer labels, Arena arena) {
         Buffer inputs = arena.blocks(circuit().inputBits());
         Buffer sum = inputs.slice((ownBits(0) + ownBits(1)) * Buffer.BLOCK, shareBits() * Buffer.BLOCK);
@@ -87,7 +87,7 @@ record Layout(Computation computation, int commitmentBytes, boolean hashing) {
         return outputLabels.slice(first * Buffer.BLOCK, outputBits(role) * Buffer.BLOCK);
     }
 
-    /** The public key of the gate hash, and each garbler's pair of commitments: all at position 0, then all at 1. */
+    /** Returns the public key of the gate hash, and each garbler's pair of commitments: all at position 0, then all at 1. */
     int headerBytes() {
         return Buffer.BLOCK + 2 * wires() * commitmentBytes;
     }

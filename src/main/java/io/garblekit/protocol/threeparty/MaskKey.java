@@ -20,7 +20,7 @@ final class MaskKey {
         return new TableMask(toolkit.prg(circuit.child("mask"), key, arena));
     }
 
-    /** One commitment to each part. */
+    /** Returns one commitment to each part. */
     static Buffer commitTo(Toolkit toolkit, Domain circuit, Buffer key, Arena arena) {
         Buffer commitments = arena.take(Layout.KEY_COMMITMENT_BYTES);
         new KeyCommitments(toolkit).commit(circuit.child("mask key"), key, commitments);

@@ -31,7 +31,7 @@ final class Results {
         }
     }
 
-    /** The end of step 5. Both garblers know every label, so each gets those of its own output and no others. */
+    /** This ends step 5. Both garblers know every label, so each gets those of its own output and no others. */
     List<Bits> deliver() {
         for (int garbler : ThreeParty.GARBLERS) {
             if (garblers.get(garbler).size() > 0) {

@@ -27,10 +27,10 @@ public final class ThreeParty implements ProtocolDescriptor {
     @Internal
     public static final String NAME = "three-party";
 
-    /** P1 and P2. */
+    /** These are the paper's P1 and P2. */
     static final List<Integer> GARBLERS = List.of(0, 1);
 
-    /** P3. */
+    /** This is the paper's P3. */
     static final int EVALUATOR = 2;
 
     /** No check is left to a small chance: the least is that a common string lets a Naor commitment be opened twice. */
@@ -38,9 +38,9 @@ public final class ThreeParty implements ProtocolDescriptor {
 
     /** How the garblers commit to the input labels. */
     public enum Commitments {
-        /** {@link HashCommitments} */
+        /** The garblers use {@link HashCommitments}. */
         HASH,
-        /** {@link NaorCommitments} */
+        /** The garblers use {@link NaorCommitments}. */
         NAOR
     }
 
@@ -48,7 +48,7 @@ public final class ThreeParty implements ProtocolDescriptor {
     private final boolean hashing;
     private final boolean precomputes;
 
-    /** With hash commitments and the hashing technique. */
+    /** The defaults are hash commitments and the hashing technique. */
     @Internal
     public ThreeParty() {
         this(Commitments.HASH, true, false);
@@ -64,12 +64,12 @@ public final class ThreeParty implements ProtocolDescriptor {
         return new ThreeParty(scheme, hashing, precomputes);
     }
 
-    /** Whether each garbler sends half of each circuit and the hash of the other half, or else all of it. */
+    /** Sets whether each garbler sends half of each circuit and the hash of the other half, or else all of it. */
     public ThreeParty withHashing(boolean enabled) {
         return new ThreeParty(commitments, enabled, precomputes);
     }
 
-    /** Whether executions that were not preprocessed are prepared first, and the plan is for that. Otherwise they stream. */
+    /** Sets whether executions that were not preprocessed are prepared first, and the plan is for that. Otherwise they stream. */
     public ThreeParty withPrecomputation(boolean enabled) {
         return new ThreeParty(commitments, hashing, enabled);
     }
@@ -117,7 +117,7 @@ public final class ThreeParty implements ProtocolDescriptor {
         return precomputes ? costs.precomputed(executions, threads) : costs.streamed(executions, threads);
     }
 
-    /** The evaluator's part of step 1 that serves all executions. It has no broadcast, so all three compare. */
+    /** Runs the evaluator's part of step 1 that serves all executions. It has no broadcast, so all three compare. */
     @Override
     public Session open(Environment environment) {
         environment.channelTo(environment.channels().firstKey()).shareProgressWith(environment.channel());

@@ -32,12 +32,12 @@ final class ThreePartySession extends PreprocessingSession {
     private final boolean hashing;
     private final boolean precomputes;
 
-    /** Those of stored batches, by their common strings. */
+    /** Holds the schemes of stored batches, by their common strings. */
     private final Map<String, CommitmentScheme> earlierSchemes = new HashMap<>();
 
     private long nextSerial;
 
-    /** With hash commitments if the common string is empty, or else with Naor's. */
+    /** It uses hash commitments if the common string is empty, or else Naor's. */
     ThreePartySession(Environment environment, byte[] commonString, boolean hashing, boolean precomputes) {
         super(environment);
         this.commonString = commonString;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.JdkCrypto;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -92,7 +93,7 @@ public final class Callers {
     }
 
     private static byte[] digestOf(String token) {
-        return CredentialJob.sha256(token.getBytes(UTF_8));
+        return JdkCrypto.sha256().digest(token.getBytes(UTF_8));
     }
 
     private static Map<String, byte[]> parse(String text, Path file) {

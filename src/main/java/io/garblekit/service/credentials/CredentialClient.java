@@ -11,7 +11,7 @@ import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A login server's side of the credential service. It needs only the JDK. Thread-safe; keep one, since it keeps its connections. */
+/** A login server's side of the credential service. It needs only the JDK. It is thread-safe; keep one, since it keeps its connections. */
 public final class CredentialClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final Pattern CIPHERTEXT = Pattern.compile("\"ciphertext\"\\s*:\\s*\"(\\p{XDigit}{32})\"");
@@ -34,7 +34,7 @@ public final class CredentialClient {
                         .build());
     }
 
-    /** With a client of your own, such as one that trusts the front's certificate. */
+    /** Uses a client of your own, such as one that trusts the front's certificate. */
     public CredentialClient(URI front, String token, HttpClient http) {
         if (!token.strip().matches("[!-~]+")) {
             throw new InvalidInputException("a token is one word of printable ASCII");
@@ -44,12 +44,12 @@ public final class CredentialClient {
         this.authorization = "Bearer " + token.strip();
     }
 
-    /** The 16 bytes to store in place of the hash. */
+    /** Returns the 16 bytes to store in place of the hash. */
     public byte[] encrypt(String user, byte[] hash) {
         return HexFormat.of().parseHex(post("/v1/encrypt", fieldsOf(user, hash), CIPHERTEXT));
     }
 
-    /** Whether {@link #encrypt} gives this ciphertext. */
+    /** Returns whether {@link #encrypt} gives this ciphertext. */
     public boolean verify(String user, byte[] hash, byte[] ciphertext) {
         String fields =
                 fieldsOf(user, hash) + ",\"ciphertext\":\"" + HexFormat.of().formatHex(ciphertext) + "\"";

@@ -8,9 +8,9 @@ import io.garblekit.circuit.Port;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.JdkCrypto;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -54,7 +54,7 @@ public final class CredentialJob {
         return job.parties().get(1 - keyServerRole(job, party));
     }
 
-    /** What is encrypted: SHA-256 of the label, the length of the user's id, the id and the hash, cut to 16 bytes. */
+    /** Returns what is encrypted: SHA-256 of the label, the length of the user's id, the id and the hash, cut to 16 bytes. */
     public static byte[] blockOf(String user, byte[] hash) {
         if (user.isEmpty() || hash.length == 0 || !UTF_8.newEncoder().canEncode(user)) {
             // A lone surrogate would be encoded as '?', which is another user.
@@ -62,17 +62,9 @@ public final class CredentialJob {
         }
         byte[] id = user.getBytes(UTF_8);
         byte[] length = ByteBuffer.allocate(Integer.BYTES).putInt(id.length).array();
-        return Arrays.copyOf(sha256(LABEL.getBytes(UTF_8), length, id, hash), BYTES);
-    }
-
-    static byte[] sha256(byte[]... parts) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            Arrays.stream(parts).forEach(digest::update);
-            return digest.digest();
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("this JDK has no SHA-256", e);
-        }
+        MessageDigest sha256 = JdkCrypto.sha256();
+        List.of(LABEL.getBytes(UTF_8), length, id, hash).forEach(sha256::update);
+        return Arrays.copyOf(sha256.digest(), BYTES);
     }
 
     static String shareInputOf(Job job, String party) {

@@ -11,12 +11,12 @@ public final class CredentialServiceException extends RuntimeException {
         this.status = status;
     }
 
-    /** Of HTTP; 0 if there was no answer. */
+    /** Returns the HTTP status, or 0 if there was no answer. */
     public int status() {
         return status;
     }
 
-    /** Whether the same request may succeed a little later. */
+    /** Returns whether the same request may succeed a little later. */
     public boolean isTemporary() {
         return status == 0 || status == 429 || status == 503;
     }

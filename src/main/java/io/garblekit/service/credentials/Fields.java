@@ -24,7 +24,7 @@ final class Fields {
         this.values = values;
     }
 
-    /** Exactly these names, once each. */
+    /** Reads exactly these names, once each. */
     static Fields parse(byte[] body, List<String> names) {
         String expected = "the body must be a JSON object in UTF-8, of exactly the strings " + String.join(", ", names);
         try (JsonReader json = new JsonReader(new StringReader(

@@ -67,7 +67,7 @@ public final class Front implements AutoCloseable {
         return pool;
     }
 
-    /** Those of its pool, and of the HTTP API. */
+    /** Returns the meters of its pool, and of the HTTP API. */
     public MeterBinder meters() {
         return registry -> {
             Meters.of(pool).bindTo(registry);
@@ -116,19 +116,19 @@ public final class Front implements AutoCloseable {
             return this;
         }
 
-        /** A PEM certificate chain, and its PEM key. */
+        /** Serves HTTPS with this PEM certificate chain and its PEM key. */
         public Builder tls(Path certificate, Path key) {
             this.tls = new HttpServer.Tls(certificate, key);
             return this;
         }
 
-        /** Only for a link that something else protects. */
+        /** Allows plain HTTP beyond loopback. Use it only on a link that something else protects. */
         public Builder plaintext() {
             this.plaintext = true;
             return this;
         }
 
-        /** For each caller. Beyond it the answer is 429. */
+        /** Sets the rate for each caller. Beyond it the answer is 429. */
         public Builder rate(int requestsPerSecond) {
             this.rate = requestsPerSecond;
             return this;

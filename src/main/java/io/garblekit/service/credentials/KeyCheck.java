@@ -29,7 +29,7 @@ public final class KeyCheck {
         return new KeyCheck(file, HexFormat.of().parseHex(digits));
     }
 
-    /** For a new key: if the file is not there, the first execution defines the key, and its check value is written. */
+    /** Suits a new key: if the file is not there, the first execution defines the key, and its check value is written. */
     public static KeyCheck readOrLearn(Path file) {
         return Files.exists(file) ? read(file) : new KeyCheck(file, null);
     }

@@ -45,9 +45,8 @@ public final class Refresh {
     }
 
     /**
-     * Both key servers call it, with their servers closed. Returns the new share.
-     *
-     * @param replaceStoreKey destroys the store's records, and the key under which a disk image would still show them
+     * Returns the new share. Both key servers call it, with their servers closed. {@code replaceStoreKey} destroys the store's
+     * records, and the key under which a disk image would still show them.
      */
     public static Share run(Job job, String self, Path shareFile, Runnable replaceStoreKey, Network network) {
         String other = CredentialJob.otherKeyServer(CredentialJob.require(job), self);

@@ -8,6 +8,7 @@ import io.garblekit.Values;
 import io.garblekit.channel.Network;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.JdkCrypto;
 import io.garblekit.service.Server;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -18,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** One key server's half of the key, in one epoch. Never shown by {@link #toString}. */
+/** One key server's half of the key, in one epoch. {@link #toString} never shows it. */
 public final class Share {
     /** The count of refreshes and, after the first, a random name. */
     static final String EPOCH = "\\d{1,9}(?:-[0-9a-f]{16})?";
@@ -31,7 +32,7 @@ public final class Share {
         this.bytes = bytes;
     }
 
-    /** Writes a new random share for its owner only. Never overwrites. */
+    /** Writes a new random share for its owner only. It never overwrites. */
     public static Share generate(Path file) {
         byte[] bytes = new byte[CredentialJob.BYTES];
         new SecureRandom().nextBytes(bytes);
@@ -54,7 +55,7 @@ public final class Share {
         return epoch;
     }
 
-    /** A key server of this share. The options must have a store. */
+    /** Returns a key server of this share. The options must have a store. */
     public Server.Builder serverFor(Job job, String party, Network network, PartyOptions options) {
         return Server.builder(party, network, options.withEpoch(epoch))
                 .serve(job, Values.of(CredentialJob.shareInputOf(CredentialJob.require(job), party), bytes));
@@ -81,9 +82,8 @@ public final class Share {
     }
 
     /**
-     * A share's file: text, so that it can be printed, with a checksum against slips in typing it back.
-     *
-     * @param pending the next share, from when a refresh has made it until both servers are known to have theirs
+     * A share's file. It is text, so that it can be printed, with a checksum against slips in typing it back. The next share is
+     * pending from when a refresh has made it until both servers are known to have theirs.
      */
     record FileContents(Share current, Optional<Share> pending) {
         private static final String HEADING = "garblekit share, format 1\n";
@@ -118,8 +118,8 @@ public final class Share {
             String lines = HEADING
                     + line("current", current)
                     + pending.map(next -> line("pending", next)).orElse("");
-            return lines + "checksum " + HexFormat.of().formatHex(CredentialJob.sha256(lines.getBytes(UTF_8)), 0, 4)
-                    + "\n";
+            return lines + "checksum "
+                    + HexFormat.of().formatHex(JdkCrypto.sha256().digest(lines.getBytes(UTF_8)), 0, 4) + "\n";
         }
 
         private static String line(String kind, Share share) {

@@ -51,7 +51,7 @@ public final class HttpServer implements AutoCloseable {
     /** A PEM certificate chain, and its PKCS#8 key. */
     public record Tls(Path certificate, Path key) {}
 
-    /** Without caches for threads, so that it counts exactly what is in use. */
+    /** It has no caches for threads, so that it counts exactly what is in use. */
     private final PooledByteBufAllocator buffers = new PooledByteBufAllocator(
             true,
             1,

@@ -9,7 +9,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the store holds against one peer: a failed check, hang-ups, and the executions that it has had. Thread-safe. */
+/** What the store holds against one peer: a failed check, hang-ups, and the executions that it has had. It is thread-safe. */
 public final class PeerAccount {
     /** A crash charges the peer for a run that it has not had: at most so many, and this share of what is left. */
     private static final int LONGEST_RUN = 1024;
@@ -28,12 +28,12 @@ public final class PeerAccount {
     private final Storage storage;
     /** Each ends one of the peer's connections. */
     private final Set<Runnable> connections = ConcurrentHashMap.newKeySet();
-    /** Empty if there is none. */
+    /** It is empty if there is no ban. */
     private volatile String ban;
 
     /** It calls back with its own lock held, so nothing that takes that lock may run under this object's. */
     private final HangUps hangUps;
-    /** With the open challenges, since a crash may come before their answers. */
+    /** It includes the open challenges, since a crash may come before their answers. */
     private int savedHangUps;
 
     private long executions;
@@ -113,7 +113,7 @@ public final class PeerAccount {
         }
     }
 
-    /** For an orderly end. */
+    /** Gives back what was charged ahead, at an orderly end. */
     public synchronized void release() {
         if (charged > executions) {
             write(executions);

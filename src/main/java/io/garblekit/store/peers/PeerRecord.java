@@ -6,11 +6,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * A peer's standing as the disk keeps it.
- *
- * @param hangUps with the open challenges, since a crash may come before their answers
- * @param charged executions, with those that are charged ahead
- * @param ban when and how the peer failed a check; empty if it has not
+ * One peer's account as the disk keeps it. The hang-ups include the open challenges, since a crash may come before their
+ * answers, and the executions include those charged ahead. The ban says when and how the peer failed a check, or is empty.
  */
 public record PeerRecord(int hangUps, long charged, String ban) {
     public static final PeerRecord CLEAN = new PeerRecord(0, 0, "");
@@ -33,7 +30,7 @@ public record PeerRecord(int hangUps, long charged, String ban) {
                 .array();
     }
 
-    /** All that either holds against the peer. */
+    /** Returns all that either holds against the peer. */
     public PeerRecord combinedWith(PeerRecord other) {
         return new PeerRecord(
                 Math.max(hangUps, other.hangUps), Math.max(charged, other.charged), ban.isEmpty() ? other.ban : ban);

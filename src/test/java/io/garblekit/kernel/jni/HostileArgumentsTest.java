@@ -92,8 +92,7 @@ class HostileArgumentsTest {
     void codeOnTheHeapOrInsideTheLabelsIsRefused() {
         Buffer labels = Buffer.allocate(256);
         Buffer key = Buffer.allocate(16);
-        Predicate<ByteBuffer> runs =
-                code -> Natives.runSegment(1, Natives.GARBLE, code, labels, key, 0, Buffer.allocate(0), 0);
+        Predicate<ByteBuffer> runs = code -> Natives.runSegment(1, 0, code, labels, key, 0, Buffer.allocate(0), 0);
         assertThat(runs)
                 .accepts(ByteBuffer.allocateDirect(8))
                 .rejects(ByteBuffer.allocate(8), labels.slice(64, 8).nio());

@@ -71,7 +71,7 @@ final class Ledger {
     }
 
     private static final class Account {
-        /** The stage, by replica. */
+        /** Holds the stage in which each replica has last failed. */
         final Map<String, Integer> lastFailedIn = new HashMap<>();
 
         /** Batches that began and were not reported done. So one whose executor has died counts too. */

@@ -6,11 +6,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a task tells the driver about its peer.
- *
- * @param round as the driver gave it when the batch began
- * @param replica the one that the task is connected to, or empty
- * @param detail an error's message, which holds no secret
+ * What a task tells the driver about its peer. The round is the one that the driver gave when the batch began. The replica is
+ * the one that the task is connected to, or empty. The detail is an error's message, which holds no secret.
  */
 record Notice(Event event, String peer, int stage, int round, String replica, String detail) implements Serializable {
     enum Event {
@@ -22,15 +19,12 @@ record Notice(Event event, String peer, int stage, int round, String replica, St
     }
 
     /**
-     * The driver's answer.
-     *
-     * @param refusal why the stage must fail, or empty
-     * @param round the rounds of retries so far
-     * @param tries the peer's earlier batches that broke off or are still running, for which the next one needs a margin
-     * @param suspects the replicas that have failed in this stage
+     * The driver's answer. The refusal says why the stage must fail, or is empty, and the round counts the retries so far. The
+     * tries are the peer's batches that broke off or are still running, for which the next one needs a margin. The suspects are
+     * the replicas that have failed in this stage.
      */
     record Verdict(String refusal, int round, int tries, Set<String> suspects) {
-        /** As the JDK's types, since an executor's RPC cannot load a class that came by --jars. */
+        /** Uses only the JDK's types, since an executor's RPC cannot load a class that came by --jars. */
         String[] toWire() {
             return Stream.concat(
                             Stream.of(refusal, Integer.toString(round), Integer.toString(tries)), suspects.stream())

@@ -6,10 +6,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that travels to the executors: names and addresses, and no secret.
- *
- * @param columnInputs the inputs that the last cells of each row give, in order
- * @param fixedFiles the file of each other input
+ * All that travels to the executors: names and addresses, and no secret. The last cells of each row give the {@code
+ * columnInputs}, in order, and {@code fixedFiles} has the file of each other input.
  */
 record Recipe(
         String jobFile,

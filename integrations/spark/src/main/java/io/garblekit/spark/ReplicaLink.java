@@ -60,7 +60,7 @@ final class ReplicaLink implements AutoCloseable {
         return inputs.isEmpty() ? List.of() : liveParty(suspects).computeAll(inputs);
     }
 
-    /** The last one dialled, or empty. */
+    /** Returns the replica that was dialled last, or the empty string. */
     String replica() {
         return replica;
     }

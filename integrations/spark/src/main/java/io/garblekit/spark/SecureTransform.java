@@ -50,7 +50,7 @@ public final class SecureTransform implements UnaryOperator<Dataset<Row>> {
         return withInputs(rows).mapPartitions(partitionsOf(recipe), Encoders.row(schema));
     }
 
-    /** Static, so that the closure holds nothing but the recipe. */
+    /** It is static, so that the closure holds nothing but the recipe. */
     private static MapPartitionsFunction<Row, Row> partitionsOf(Recipe recipe) {
         return rows -> new ComputedRows(recipe, rows);
     }
@@ -80,7 +80,7 @@ public final class SecureTransform implements UnaryOperator<Dataset<Row>> {
         return schema;
     }
 
-    /** Needs the replicas, and each of the party's inputs. */
+    /** Builds a transform. It needs the replicas, and each of the party's inputs. */
     public static final class Builder {
         private static final Pattern SECRET =
                 Pattern.compile("(0x|bits:)?\\p{XDigit}+|.*(\\R|-----BEGIN).*", Pattern.DOTALL);
@@ -98,7 +98,7 @@ public final class SecureTransform implements UnaryOperator<Dataset<Row>> {
             this.party = party;
         }
 
-        /** Each as HOST:PORT. They all have the certificate that the job names. */
+        /** Names the replicas, each as HOST:PORT. They all have the certificate that the job names. */
         public Builder replicas(String... addresses) {
             replicas = List.of(addresses);
             replicas.forEach(address -> NetworkConfig.addressOf("replicas", address));
@@ -111,19 +111,19 @@ public final class SecureTransform implements UnaryOperator<Dataset<Row>> {
             return this;
         }
 
-        /** An input that is the same for all rows, such as a key's share. Only executors read its file. */
+        /** Adds an input that is the same for all rows, such as a key's share. Only executors read its file. */
         public Builder fixedInput(String name, String file) {
             fixedFiles.put(requireNew(name), requireFileName(file));
             return this;
         }
 
-        /** The TLS key, if it is not beside the party's certificate. Only executors read it. */
+        /** Names the TLS key, if it is not beside the party's certificate. Only executors read it. */
         public Builder keyFile(String file) {
             keyFile = requireFileName(file);
             return this;
         }
 
-        /** The rows that a task computes at a time; by default 1,024, or as many as fit in 1 GiB. */
+        /** Sets how many rows a task computes at a time. The default is 1,024, or as many as fit in 1 GiB. */
         public Builder batch(int rows) {
             batch = rows;
             return this;
