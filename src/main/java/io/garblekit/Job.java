@@ -73,9 +73,7 @@ public final class Job {
 
     /** Returns that cost if each party has these options, whose threads add to its memory. */
     public Plan plan(int executions, PartyOptions options) {
-        if (executions < 1) {
-            throw new InvalidInputException("a plan needs at least one execution");
-        }
+        InvalidInputException.unless(executions >= 1, "a plan needs at least one execution");
         return compiled.plan(executions, options.forEngine().threads());
     }
 

@@ -70,9 +70,9 @@ public final class PartyOptions {
     }
 
     public PartyOptions withThreads(int count) {
-        if (count < 1 || count > Workers.MAX_THREADS) {
-            throw new InvalidInputException("threads must be from 1 to " + Workers.MAX_THREADS + ", not " + count);
-        }
+        InvalidInputException.unless(
+                count >= 1 && count <= Workers.MAX_THREADS,
+                "threads must be from 1 to " + Workers.MAX_THREADS + ", not " + count);
         return new PartyOptions(backend, count, progress, store, epoch, executor, rows, hangUps);
     }
 
@@ -80,10 +80,7 @@ public final class PartyOptions {
         return new PartyOptions(backend, threads, listener, store, epoch, executor, rows, hangUps);
     }
 
-    /**
-     * Keeps preprocessing, bans and hang-ups in the store. The peers need stores too. {@link Party#compute} then runs only what
-     * has been prepared.
-     */
+    /** Keeps preprocessing, bans and hang-ups there. The peers need stores too, and {@link Party#compute} runs only what is prepared. */
     public PartyOptions withStore(Store value) {
         return new PartyOptions(backend, threads, progress, value, epoch, executor, rows, hangUps);
     }
@@ -93,16 +90,13 @@ public final class PartyOptions {
      * was stored under another is destroyed.
      */
     public PartyOptions withEpoch(String name) {
-        if (!name.matches(PeerHello.EPOCH)) {
-            throw new InvalidInputException("an epoch has at most 64 letters, digits, dots, hyphens and underscores");
-        }
+        InvalidInputException.unless(
+                name.matches(PeerHello.EPOCH),
+                "an epoch has at most 64 letters, digits, dots, hyphens and underscores");
         return new PartyOptions(backend, threads, progress, store, name, executor, rows, hangUps);
     }
 
-    /**
-     * Runs the asynchronous calls and the parallel tasks there, and never shuts it down. They block, so it must not be an
-     * event loop. Any number of threads will do.
-     */
+    /** Runs asynchronous calls and parallel tasks there, on any number of threads. They block, so it must not be an event loop. */
     public PartyOptions withExecutor(Executor value) {
         return new PartyOptions(backend, threads, progress, store, epoch, value, rows, hangUps);
     }

@@ -30,9 +30,9 @@ final class GarblingBenchmark implements Benchmark {
     private final int tableBytes;
 
     GarblingBenchmark(Toolkit toolkit, CompiledCircuit circuit) {
-        if (circuit.ands() > MAX_TABLE_BYTES / GateKernel.TABLE_BYTES) {
-            throw new InvalidInputException("the garbling benchmark keeps its tables in memory; use a smaller circuit");
-        }
+        InvalidInputException.unless(
+                circuit.ands() <= MAX_TABLE_BYTES / GateKernel.TABLE_BYTES,
+                "the garbling benchmark keeps its tables in memory; use a smaller circuit");
         this.toolkit = toolkit;
         this.scheme = new HalfGates(toolkit);
         this.circuit = circuit;

@@ -3,7 +3,6 @@ package io.garblekit.bench;
 import io.garblekit.concurrent.Resources;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -14,6 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.function.Uncheck;
 
 /** Passes loopback connections on, and holds back every byte as a {@link Link} would. Each connection has a link of its own. */
 final class Relay implements AutoCloseable {
@@ -40,7 +40,7 @@ final class Relay implements AutoCloseable {
         if (link.equals(Link.LOOPBACK)) {
             return target;
         }
-        try {
+        return Uncheck.get(() -> {
             ServerSocket listener = keep(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
             start(() -> {
                 while (!listener.isClosed()) {
@@ -48,9 +48,7 @@ final class Relay implements AutoCloseable {
                 }
             });
             return new InetSocketAddress(listener.getInetAddress(), listener.getLocalPort());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        });
     }
 
     @Override

@@ -13,10 +13,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * All benchmarks, by their names. {@code usual} gives the user's settings, with a circuit in case they name none. If the user
- * has named a protocol, no other is measured.
- */
+/** All benchmarks, by their names. {@code usual} gives the user's settings, and a protocol that the user names is measured alone. */
 public record Suite(
         Testbed testbed,
         Function<String, Settings> usual,

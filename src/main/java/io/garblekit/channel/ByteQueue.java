@@ -5,10 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/**
- * Received bytes that wait to be read, in the connection's pages. It has a lock of its own, so that copying
- * holds up no other substream.
- */
+/** Received bytes that wait to be read. It has a lock of its own, so that copying holds up no other substream. */
 final class ByteQueue {
     private static final int PAGE = Pages.BYTES;
 

@@ -54,10 +54,7 @@ public interface Channel extends AutoCloseable {
         return receive(step.id(), message);
     }
 
-    /**
-     * Receives and compares a message, now or at the start of the next {@code receive}. Putting it off lets this side
-     * send first, which saves a round.
-     */
+    /** Receives and compares a message, at the latest in the next {@code receive}. The delay lets this side send first. */
     @Internal
     default void expect(ExpectedMessage message) {
         message.requireEqualTo(receive(message.step(), Buffer.allocate(message.bytes().length)));
@@ -69,10 +66,7 @@ public interface Channel extends AutoCloseable {
      */
     void coalesce(Runnable sends);
 
-    /**
-     * Runs code in which both sides send at once, so that turns cannot be counted; it counts as so many flights. What was
-     * sent just before rides with the first of them.
-     */
+    /** Runs code in which both sides send at once, and counts it as so many flights. What was just sent is part of the first. */
     void simultaneously(int flights, Runnable exchange);
 
     /** Returns a substream of the same connection, with its own order and flow control. Number 0 is the first channel. */
@@ -100,10 +94,7 @@ public interface Channel extends AutoCloseable {
     /** Wipes the connection's copies of what has left or been read. Its end does that too. */
     void wipeSpent();
 
-    /**
-     * Lets progress on either connection keep the waits on both alive. Of three parties, one may wait for another that is
-     * held up by a slow link to the third.
-     */
+    /** Lets progress on either connection keep the waits on both alive, since a peer may itself be waiting for the third party. */
     @Internal
     default void shareProgressWith(Channel other) {}
 

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,10 +28,7 @@ import java.util.stream.IntStream;
  */
 @Internal
 public final class Connection {
-    /**
-     * A peer could grant credit and still not read, so what waits in the transport has a limit of its own. It counts pages,
-     * since the shortest message takes a whole one.
-     */
+    /** A peer could grant credit and still not read, so the pages that wait in the transport have a limit of their own. */
     static final int MAX_UNWRITTEN_PAGES = 64;
 
     /** Likewise, a peer could ask for receipts and not read them. */
@@ -113,18 +111,14 @@ public final class Connection {
 
     /** Tells the peer how much has arrived. That is right at any time, so a transport may use it as filler. */
     public void sendReceipt() {
-        Frame receipt;
-        lock.lock();
-        try {
+        Optional<Frame> receipt = lockedGet(() -> {
             if (unwrittenReceipts >= MAX_UNWRITTEN_RECEIPTS) {
-                return;
+                return Optional.empty();
             }
             unwrittenReceipts++;
-            receipt = deliveries.takeReceipt();
-        } finally {
-            lock.unlock();
-        }
-        writeControl(receipt, NO_PAYLOAD, () -> locked(() -> unwrittenReceipts--));
+            return Optional.of(deliveries.takeReceipt());
+        });
+        receipt.ifPresent(frame -> writeControl(frame, NO_PAYLOAD, () -> locked(() -> unwrittenReceipts--)));
     }
 
     public boolean isOpen() {

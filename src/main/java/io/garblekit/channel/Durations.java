@@ -17,9 +17,8 @@ public final class Durations {
     /** Reads such as {@code 500ms}, {@code 30s}, {@code 5m} and {@code 1h}. */
     public static Duration parse(String text) {
         Matcher matcher = TEXT.matcher(text);
-        if (!matcher.matches()) {
-            throw new InvalidInputException("'" + text + "' is not a duration such as 500ms, 30s, 5m or 1h");
-        }
+        InvalidInputException.unless(
+                matcher.matches(), "'" + text + "' is not a duration such as 500ms, 30s, 5m or 1h");
         long amount = Long.parseLong(matcher.group(1));
         return requireTimeout(
                 switch (matcher.group(2)) {
@@ -31,9 +30,9 @@ public final class Durations {
     }
 
     public static Duration requireTimeout(Duration timeout) {
-        if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(LONGEST) > 0) {
-            throw new InvalidInputException("a timeout must lie between 1ms and 24h");
-        }
+        InvalidInputException.unless(
+                timeout.compareTo(Duration.ofMillis(1)) >= 0 && timeout.compareTo(LONGEST) <= 0,
+                "a timeout must lie between 1ms and 24h");
         return timeout;
     }
 

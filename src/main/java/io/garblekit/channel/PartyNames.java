@@ -28,10 +28,9 @@ public final class PartyNames {
     }
 
     public static String require(String name) {
-        if (!NAME.matcher(name).matches()) {
-            throw new InvalidInputException(
-                    "'" + name + "' cannot name a party: use a letter, then up to 63 letters, digits, _ or -");
-        }
+        InvalidInputException.unless(
+                NAME.matcher(name).matches(),
+                "'" + name + "' cannot name a party: use a letter, then up to 63 letters, digits, _ or -");
         return name;
     }
 }

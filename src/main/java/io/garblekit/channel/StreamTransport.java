@@ -54,11 +54,7 @@ final class StreamTransport implements Transport {
 
     @Override
     public void awaitEnd() {
-        try {
-            threads.awaitEnd(LINGER);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        threads.awaitEnd(LINGER);
     }
 
     private void readAll(InputStream in, Connection connection) {

@@ -1,9 +1,4 @@
 package io.garblekit.channel;
 
-/**
- * Counts for one side of a connection.
- *
- * @param bytesSent with framing, before TLS, and without the frames that only acknowledge
- * @param flights runs of messages in one direction; see also {@link Channel#simultaneously}
- */
+/** One side's counts. The bytes include framing, but not TLS or acknowledgements. A flight is a run of messages in one direction. */
 public record Traffic(long bytesSent, int flights) {}

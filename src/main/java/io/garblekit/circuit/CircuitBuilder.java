@@ -101,9 +101,8 @@ public final class CircuitBuilder {
     }
 
     int literalOf(Wire wire) {
-        if (wire.builder != this) {
-            throw new InvalidInputException("the wire belongs to another builder; use call() to join two circuits");
-        }
+        InvalidInputException.unless(
+                wire.builder == this, "the wire belongs to another builder; use call() to join two circuits");
         return wire.literal;
     }
 

@@ -5,10 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
-/**
- * Orders a netlist by AND depth, so that independent AES calls fill the pipeline, and reuses the slots of dead wires,
- * so that the live labels stay in the cache.
- */
+/** Orders gates by AND depth, so that AES calls overlap, and reuses dead wires' slots, so that live labels stay in the cache. */
 final class CircuitCompiler {
     /** Gates move only within a window of this many, which bounds the wires that reordering keeps alive. */
     private static final int WINDOW = 1 << 18;

@@ -144,9 +144,7 @@ public final class CompiledCircuit {
     }
 
     private static long atMostMaxGates(double gates) {
-        if (gates > MAX_GATES) {
-            throw new InvalidInputException("a circuit may run at most 2^48 gates of each kind");
-        }
+        InvalidInputException.unless(gates <= MAX_GATES, "a circuit may run at most 2^48 gates of each kind");
         return (long) gates;
     }
 

@@ -6,10 +6,9 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /**
- * An integer of fixed width in a circuit that is being built, lowest bit first. As in Java, the narrower of two operands
- * is widened, and results wrap around; {@link #resize} first to keep every bit. The AND counts are for n bits.
- *
- * @param <T> {@link UInt} or {@link SInt}, which do not mix
+ * An integer of fixed width in a circuit that is being built, lowest bit first. As in Java, the narrower of two operands is
+ * widened, and results wrap around; {@link #resize} first to keep every bit. The AND counts are for n bits. {@link UInt} and
+ * {@link SInt} do not mix.
  */
 public abstract sealed class Integral<T extends Integral<T>> implements Signal<T> permits UInt, SInt {
     private final Wires wires;

@@ -1,10 +1,6 @@
 package io.garblekit.circuit;
 
-/**
- * A value in a circuit that is being built: a bit, a row of bits, a byte string or an integer.
- *
- * @param <T> the value's own type
- */
+/** A value of type T in a circuit that is being built: a bit, a row of bits, a byte string or an integer. */
 public sealed interface Signal<T extends Signal<T>> permits Wire, Wires, ByteString, Integral {
     Wires wires();
 

@@ -25,9 +25,7 @@ record Executions(Job job, PartyOptions options, int count, StateNames states) {
     }
 
     static void requireCount(int count) {
-        if (count < 1) {
-            throw new InvalidInputException("--executions must be at least 1");
-        }
+        InvalidInputException.unless(count >= 1, "--executions must be at least 1");
     }
 
     /** Returns the same executions, run only from what the store has. */

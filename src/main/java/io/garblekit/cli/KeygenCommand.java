@@ -27,9 +27,7 @@ final class KeygenCommand extends Subcommand {
 
     @Override
     public void run() {
-        if (days < 1 || days > MAX_DAYS) {
-            throw new InvalidInputException("--days must be from 1 to " + MAX_DAYS);
-        }
+        InvalidInputException.unless(days >= 1 && days <= MAX_DAYS, "--days must be from 1 to " + MAX_DAYS);
         Path key = TrialFolder.keyOf(folder, PartyNames.require(party));
         Path certificate = TrialFolder.certificateOf(folder, party);
         FileErrors.OF_INPUT.run("create the folder", folder, () -> Files.createDirectories(folder.toAbsolutePath()));

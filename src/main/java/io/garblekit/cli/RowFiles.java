@@ -1,10 +1,10 @@
 package io.garblekit.cli;
 
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.Batches;
 import io.garblekit.csv.Fingerprint;
 import io.garblekit.csv.InputFile;
 import io.garblekit.csv.Journal;
-import io.garblekit.csv.PairBy;
 import io.garblekit.csv.PrintedResults;
 import io.garblekit.csv.ResultFile;
 import io.garblekit.csv.Results;
@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a run, checked before any peer is contacted. Without any, it has so many rows of the fixed inputs. */
@@ -73,7 +74,7 @@ final class RowFiles implements AutoCloseable {
         this.results = opened;
         input.flatMap(InputFile::caveat).ifPresent(terminal.err()::println);
         if (flags.pairing() == RowClaim.Pairing.BY_ORDER
-                && comparedColumns().stream().anyMatch(column -> column.key().equals(PairBy.ORDER))) {
+                && comparedColumns().stream().anyMatch(column -> column.key().equals(RowOrder.BY_ORDER))) {
             terminal.err()
                     .println(
                             "--pair-by order pairs the rows as they stand; the column of that name is --pair-by Order");
@@ -90,7 +91,7 @@ final class RowFiles implements AutoCloseable {
     }
 
     RowClaim claim(int part) {
-        return new RowClaim(total, batch, part, history.least(), history.most(), flags.pairing(), history.run());
+        return new RowClaim(total, batch, part, history.least, history.most, flags.pairing(), history.run());
     }
 
     List<RowOrder.Column> comparedColumns() {
@@ -107,11 +108,7 @@ final class RowFiles implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            results.ifPresent(Results::close);
-        } finally {
-            input.ifPresent(InputFile::close);
-        }
+        Resources.closeAll(Stream.concat(results.stream(), input.stream()).toList());
     }
 
     private boolean prints() {

@@ -1,6 +1,6 @@
 package io.garblekit.cli;
 
-import io.garblekit.csv.PairBy;
+import io.garblekit.csv.RowOrder;
 import io.garblekit.engine.handshake.RowClaim;
 import io.garblekit.security.InvalidInputException;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ final class RowFlags {
         } else if (pairBy == null) {
             return RowClaim.Pairing.BY_TESTED_ORDER;
         }
-        return pairBy.equals(PairBy.ORDER) ? RowClaim.Pairing.BY_ORDER : RowClaim.Pairing.BY_COLUMN;
+        return pairBy.equals(RowOrder.BY_ORDER) ? RowClaim.Pairing.BY_ORDER : RowClaim.Pairing.BY_COLUMN;
     }
 
     /** Returns the column of ids, if the rows are paired by one. */

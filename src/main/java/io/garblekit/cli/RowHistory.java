@@ -10,8 +10,11 @@ import java.util.Optional;
 /** What the record of a run says: from which rows it may go on, and how the peer has behaved in it. */
 final class RowHistory {
     private final Optional<Journal> journal;
-    private final long least;
-    private final long most;
+
+    /** This party will go on from any row count between this and {@link #most}. */
+    final long least;
+
+    final long most;
 
     RowHistory(RowFlags flags, Optional<Journal> journal, int total) {
         this.journal = journal;
@@ -22,29 +25,18 @@ final class RowHistory {
             this.most = finished;
             return;
         }
-        // People give the last finished row or the first unfinished one. A run starts only where a batch ends, which
-        // settles it.
+        // People give the last finished row or the next. A run starts only where a batch ends, which settles it.
         long row = flags.resumeFrom;
-        if (row < 0 || row > total + 1L) {
-            throw new InvalidInputException("--resume-from must be from 0 to the number of rows, " + total);
-        }
+        InvalidInputException.unless(
+                row >= 0 && row <= total + 1L, "--resume-from must be from 0 to the number of rows, " + total);
         boolean recorded = flags.outputFile().isPresent()
                 || journal.filter(Journal::isResumed).isPresent();
         this.least = Math.max(row - 1, earliest);
         this.most = Math.min(row, recorded ? finished : total);
-        if (least > most) {
-            throw new InvalidInputException("--resume-from is " + row + ", but this party's own record has " + finished
-                    + " finished rows, and goes back no further than " + earliest + "; give --resume instead");
-        }
-    }
-
-    /** Returns the earliest row count from which this party will go on. */
-    long least() {
-        return least;
-    }
-
-    long most() {
-        return most;
+        InvalidInputException.unless(
+                least <= most,
+                "--resume-from is " + row + ", but this party's own record has " + finished
+                        + " finished rows, and goes back no further than " + earliest + "; give --resume instead");
     }
 
     /** Returns the id of the run that is resumed; empty if there is none. */

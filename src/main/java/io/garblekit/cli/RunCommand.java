@@ -49,7 +49,7 @@ final class RunCommand extends ExecutingCommand {
         }
         PreprocessCommand.requirePreprocesses(work.job());
         try (Store store = storeFlags.open()) {
-            requirePrepared(work.job(), files.total - files.history.most(), store);
+            requirePrepared(work.job(), files.total - files.history.most, store);
             return run(work.from(store), files, network, progress);
         }
     }

@@ -66,9 +66,9 @@ final class ValueOptions {
     }
 
     static GivenInputs read(List<String> assignments, Circuit circuit, Terminal terminal) {
-        if (!assignments.stream().allMatch(ASSIGNMENT.asMatchPredicate())) {
-            throw new InvalidInputException("an input is NAME=VALUE, with a value and no spaces around the =");
-        }
+        InvalidInputException.unless(
+                assignments.stream().allMatch(ASSIGNMENT.asMatchPredicate()),
+                "an input is NAME=VALUE, with a value and no spaces around the =");
         if (assignments.stream()
                         .filter(assignment -> assignment.endsWith("=@-"))
                         .count()

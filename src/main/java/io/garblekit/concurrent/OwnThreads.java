@@ -44,21 +44,15 @@ public final class OwnThreads implements ThreadFactory {
     /** Interrupts a pool of these threads, and waits at most so long. An interruption is kept for later. */
     public void stop(ExecutorService pool, Duration limit) {
         pool.shutdownNow();
-        try {
-            awaitEnd(limit);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        awaitEnd(limit);
     }
 
-    /** Waits at most so long, since a thread may be stuck in an application's code. */
-    public void awaitEnd(Duration limit) throws InterruptedException {
+    /** Waits at most so long, since a thread may be stuck in an application's code. An interruption is kept for later. */
+    public void awaitEnd(Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
-        for (Thread thread : made) {
-            if (!thread.equals(Thread.currentThread())) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-            }
-        }
+        made.stream()
+                .filter(thread -> !thread.equals(Thread.currentThread()))
+                .forEach(thread -> Threads.awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime())));
     }
 
     /** Waits for all but the calling thread. An interruption is kept for later. */

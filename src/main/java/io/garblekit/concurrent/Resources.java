@@ -1,6 +1,7 @@
 package io.garblekit.concurrent;
 
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.function.Supplier;
 
@@ -25,6 +26,13 @@ public final class Resources implements AutoCloseable {
                     return true;
                 },
                 undo);
+    }
+
+    /** Closes all of them in order, even if one fails. */
+    public static void closeAll(Collection<? extends AutoCloseable> resources) {
+        try (Resources all = new Resources()) {
+            resources.forEach(all::addOutermost);
+        }
     }
 
     public <T extends AutoCloseable> T add(T resource) {

@@ -31,9 +31,8 @@ public final class Batches {
 
     /** Returns the batch, or refuses one that is out of range or that the protocol cannot run. */
     public static int require(Job job, int batch) {
-        if (batch < 1 || batch > LARGEST) {
-            throw new InvalidInputException("a batch has 1 to " + LARGEST + " rows, not " + batch);
-        }
+        InvalidInputException.unless(
+                batch >= 1 && batch <= LARGEST, "a batch has 1 to " + LARGEST + " rows, not " + batch);
         if (bitsInRow(job) * batch > MOST_VALUE_BITS) {
             throw new InvalidInputException("the values of a batch have at most 2^30 bits; give --batch at most "
                     + MOST_VALUE_BITS / bitsInRow(job));

@@ -61,10 +61,8 @@ public final class CircuitConfig {
                 .map(options::withOutputLists)
                 .orElse(options);
         if (Catalogue.has(source.value())) {
-            if (!lowestFirst) {
-                throw new InvalidInputException(
-                        "bit-order is for circuit files; a built-in circuit takes ordinary bytes and numbers");
-            }
+            InvalidInputException.unless(
+                    lowestFirst, "bit-order is for circuit files; a built-in circuit takes ordinary bytes and numbers");
             return Catalogue.build(source.value());
         }
         if (!Files.exists(source.asPath())) {
@@ -96,9 +94,7 @@ public final class CircuitConfig {
 
     private static CircuitView.Range range(String text, CircuitView view) {
         Matcher parts = RANGE.matcher(text);
-        if (!parts.matches()) {
-            throw new InvalidInputException("expected such as in0 or in0[0..63], but found '" + text + "'");
-        }
+        InvalidInputException.unless(parts.matches(), "expected such as in0 or in0[0..63], but found '" + text + "'");
         Port port = view.port(parts.group(1));
         if (parts.group(2) == null) {
             return new CircuitView.Range(port.name(), 0, port.width());

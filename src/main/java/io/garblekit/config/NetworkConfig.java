@@ -89,10 +89,10 @@ public final class NetworkConfig {
     }
 
     public void requireDials(String client, String server) {
-        if (!dials(client, server)) {
-            throw new InvalidInputException("a client must dial its server; put " + server
-                    + " first in the job, or set parties." + client + ".listen to false");
-        }
+        InvalidInputException.unless(
+                dials(client, server),
+                "a client must dial its server; put " + server + " first in the job, or set parties." + client
+                        + ".listen to false");
     }
 
     /** Returns all parties' networks, on free loopback ports with throwaway certificates, in the order of the names. */

@@ -49,10 +49,9 @@ record Setting(String key, String value, String origin, Path folder) {
             Matcher parts =
                     Pattern.compile("(?:\\[([^\\]]+)]|([^\\s:/]+)):(\\d{1,5})").matcher(text);
             int port = parts.matches() ? Integer.parseInt(parts.group(3)) : 0;
-            if (port < 1 || port > 65535) {
-                throw new InvalidInputException(
-                        "expected HOST:PORT with a port from 1 to 65535, but found '" + text + "'");
-            }
+            InvalidInputException.unless(
+                    port >= 1 && port <= 65535,
+                    "expected HOST:PORT with a port from 1 to 65535, but found '" + text + "'");
             return InetSocketAddress.createUnresolved(parts.group(1) != null ? parts.group(1) : parts.group(2), port);
         });
     }

@@ -51,9 +51,7 @@ public final class Settings {
         Settings settings = this;
         for (String override : overrides) {
             String[] parts = override.split("=", 2);
-            if (parts.length < 2) {
-                throw new InvalidInputException("--set takes KEY=VALUE, such as --set timeout=30s");
-            }
+            InvalidInputException.unless(parts.length >= 2, "--set takes KEY=VALUE, such as --set timeout=30s");
             settings = settings.with(parts[0], parts[1], "--set");
         }
         return settings;

@@ -6,6 +6,7 @@ import io.garblekit.channel.Network;
 import io.garblekit.channel.tls.Credentials;
 import io.garblekit.channel.tls.PemFiles;
 import io.garblekit.circuit.library.Catalogue;
+import io.garblekit.io.FileErrors;
 import io.garblekit.security.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,16 +34,14 @@ public final class TrialFolder {
         List<Path> files = new ArrayList<>(List.of(jobFile));
         settings.parties().forEach(party -> files.addAll(List.of(keyOf(folder, party), certificateOf(folder, party))));
         PemFiles.requireAbsent(files);
-        try {
+        return FileErrors.OF_INPUT.get("write the trial in", folder, () -> {
             Files.createDirectories(folder);
             String text = render(settings, folder);
             for (String party : settings.parties()) {
                 Credentials.generate(party, VALIDITY).write(keyOf(folder, party), certificateOf(folder, party));
             }
             return Files.writeString(jobFile, text, StandardOpenOption.CREATE_NEW);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write the trial in", folder, e);
-        }
+        });
     }
 
     public static Path keyOf(Path folder, String party) {
@@ -61,9 +60,8 @@ public final class TrialFolder {
                 .withDefault("timeout", Durations.format(Network.DEFAULT_TIMEOUT));
         int port = basePort;
         for (String party : given.parties()) {
-            if (port < 1 || port > 65535) {
-                throw new InvalidInputException("--port must leave every party a port from 1 to 65535");
-            }
+            InvalidInputException.unless(
+                    port >= 1 && port <= 65535, "--port must leave every party a port from 1 to 65535");
             settings = settings.withDefault("parties." + party + ".address", "127.0.0.1:" + port++)
                     .withDefault("parties." + party + ".certificate", party + ".crt");
         }

@@ -4,14 +4,13 @@ import io.garblekit.circuit.Port;
 import io.garblekit.config.ValueText;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
+import org.apache.commons.io.function.Uncheck;
 
 /** Values and text as spreadsheets write them, and as they must be written for one. */
 final class Cells {
@@ -50,18 +49,18 @@ final class Cells {
 
     static Bits parse(Port port, String cell) {
         String text = textOf(cell);
-        require(!text.isEmpty(), "the cell is empty");
-        require(
+        InvalidInputException.unless(!text.isEmpty(), "the cell is empty");
+        InvalidInputException.unless(
                 !SCIENTIFIC.matcher(text).matches(),
                 "a spreadsheet has turned the value into scientific notation, and digits may be lost" + REMEDY);
         if (port.format() == Port.Format.BYTES) {
-            require(
+            InvalidInputException.unless(
                     text.length() >= port.width() / 4 || !DIGITS.matcher(text).matches(),
                     "it takes " + port.width() / 4 + " hex digits, and has " + text.length()
                             + ", so a spreadsheet may have dropped its leading zeros" + REMEDY);
             return ValueText.parse(port, text);
         }
-        require(
+        InvalidInputException.unless(
                 !GROUPED.matcher(text).matches(),
                 "the number has a thousands separator or a fraction; format the column as plain whole numbers");
         if (port.width() == 1 && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))) {
@@ -86,17 +85,13 @@ final class Cells {
     /** Returns the rows as CSV in which no spreadsheet finds a formula. */
     static String toCsv(List<List<String>> rows) {
         StringBuilder text = new StringBuilder();
-        try {
-            for (List<String> row : rows) {
-                for (int index = 0; index < row.size(); index++) {
-                    String cell = row.get(index);
-                    CSVFormat format = BETTER_QUOTED.matcher(cell).matches() ? QUOTED : PLAIN;
-                    format.print(FORMULA.matcher(cell).matches() ? "'" + cell : cell, text, index == 0);
-                }
-                PLAIN.println(text);
+        for (List<String> row : rows) {
+            for (int index = 0; index < row.size(); index++) {
+                String cell = row.get(index);
+                CSVFormat format = BETTER_QUOTED.matcher(cell).matches() ? QUOTED : PLAIN;
+                Uncheck.accept(format::print, FORMULA.matcher(cell).matches() ? "'" + cell : cell, text, index == 0);
             }
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
+            text.append(PLAIN.getRecordSeparator());
         }
         return text.toString();
     }
@@ -106,11 +101,5 @@ final class Cells {
         String text = strip(cell);
         Matcher guarded = KEPT_AS_TEXT.matcher(text);
         return guarded.matches() ? strip(guarded.group(guarded.group(1) != null ? 1 : 2)) : text;
-    }
-
-    private static void require(boolean held, String otherwise) {
-        if (!held) {
-            throw new InvalidInputException(otherwise);
-        }
     }
 }

@@ -80,7 +80,7 @@ record Columns(Header header, List<Input> inputs) {
                 .toList();
         if (found.isEmpty()) {
             throw new InvalidInputException(header.source().file() + " has no column headed " + name
-                    + " for --pair-by; name its column of ids, or give --pair-by " + PairBy.ORDER);
+                    + " for --pair-by; name its column of ids, or give --pair-by " + RowOrder.BY_ORDER);
         }
         if (found.size() > 1) {
             throw complaint(header.row(), found.get(1), "--pair-by could mean another column too; rename one");

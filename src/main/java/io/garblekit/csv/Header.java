@@ -49,6 +49,11 @@ record Header(Records.Source source, long row, List<String> names) {
         return Normalizer.normalize(folded, Normalizer.Form.NFC);
     }
 
+    /** Returns the value of {@code --pair-by} that names the column with this heading. */
+    static String pairByValue(String heading) {
+        return heading.equals(RowOrder.BY_ORDER) ? "Order" : heading;
+    }
+
     /** A title may be an input's name too, and then the header follows it. */
     private static Header bestOf(Records.Source source, List<Need> needs) {
         Header best = new Header(source, 0, List.of());

@@ -29,8 +29,8 @@ final class IdOrder implements AutoCloseable {
             }
             sorter.add(id.getBytes(UTF_8), new Line(records.row(), cells).toBytes());
         }
-        List<Long> rows = sorter.firstRepeat(entry -> ids.add(entry.key)).stream()
-                .map(entry -> Line.fromBytes(entry.value).row())
+        List<Long> rows = sorter.firstRepeat(entry -> ids.add(entry.key())).stream()
+                .map(entry -> Line.fromBytes(entry.value()).row())
                 .toList();
         return rows.isEmpty()
                 ? Optional.empty()
@@ -40,13 +40,13 @@ final class IdOrder implements AutoCloseable {
 
     RowOrder.Column column() {
         String heading = columns.header().names().get(index);
-        return new RowOrder.Column(Header.keyOf(heading), PairBy.flagFor(heading), ids.hex(), () -> true);
+        return new RowOrder.Column(Header.keyOf(heading), Header.pairByValue(heading), ids.hex(), () -> true);
     }
 
     /** Each call starts at the first again. */
     Supplier<Line> lines() {
         Iterator<Sorter.Entry> entries = sorter.sorted();
-        return () -> Line.fromBytes(entries.next().value);
+        return () -> Line.fromBytes(entries.next().value());
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.garblekit.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.concurrent.Resources;
 import io.garblekit.io.FileErrors;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
@@ -153,11 +154,7 @@ public final class InputFile implements AutoCloseable {
 
     @Override
     public void close() {
-        try (records) {
-            if (idOrder != null) {
-                idOrder.close();
-            }
-        }
+        Resources.closeAll(idOrder == null ? List.of(records) : List.of(idOrder, records));
     }
 
     private void requireUnchanged() {

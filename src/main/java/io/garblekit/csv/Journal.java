@@ -3,6 +3,7 @@ package io.garblekit.csv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.InvalidInputException;
@@ -205,15 +206,13 @@ public final class Journal {
 
     private void saveNote(String name, String value) {
         notes.put(name, value);
-        try {
+        FileErrors.OF_INPUT.run("write", file, () -> {
             if (state == State.READ) {
                 rewrite();
             } else if (state == State.WRITTEN) {
                 append(name + " " + value + "\n");
             }
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write", file, e);
-        }
+        });
     }
 
     private void rewrite() throws IOException {

@@ -50,7 +50,10 @@ final class NamedColumns {
     List<RowOrder.Column> forOrderTest(Supplier<Records> passes) {
         List<RowOrder.Column> columns = new ArrayList<>();
         byKey.forEach((key, column) -> columns.add(new RowOrder.Column(
-                key, PairBy.flagFor(column.heading()), column.values().hex(), () -> isAllDistinct(column, passes))));
+                key,
+                Header.pairByValue(column.heading()),
+                column.values().hex(),
+                () -> isAllDistinct(column, passes))));
         return columns;
     }
 

@@ -33,7 +33,7 @@ final class OwnOrder implements AutoCloseable {
     <X extends Exception> void forEachText(Target<X> target) throws X {
         StringBuilder text = new StringBuilder();
         for (Iterator<Sorter.Entry> rows = sorter.sorted(); rows.hasNext(); ) {
-            text.append(new String(rows.next().value, UTF_8));
+            text.append(new String(rows.next().value(), UTF_8));
             if (text.length() >= CHARACTERS_AT_A_TIME || !rows.hasNext()) {
                 target.write(text.toString());
                 text.setLength(0);

@@ -120,7 +120,7 @@ final class Records implements AutoCloseable {
 
     @Override
     public void close() {
-        FileErrors.OF_INPUT.run("read", source.file(), () -> parser.close());
+        FileErrors.OF_INPUT.run("read", source.file(), parser::close);
     }
 
     private static Blank kindOfBlank(CSVRecord record) {

@@ -99,7 +99,7 @@ public final class ResultFile implements Results {
         if (last.rows() != rows) {
             throw new PeerException("the peer would resume in the middle of a batch");
         }
-        try {
+        FileErrors.OF_INPUT.run("write", file, () -> {
             if (channel == null) {
                 // The file first, so that the loser of two runs leaves the winner's journal alone.
                 PrivateFiles.createEmpty(file);
@@ -111,9 +111,7 @@ public final class ResultFile implements Results {
                 journal.startWith(kept);
                 channel.truncate(last.bytes()).position(last.bytes());
             }
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write", file, e);
-        }
+        });
     }
 
     @Override
@@ -123,12 +121,10 @@ public final class ResultFile implements Results {
 
     void append(int rows, byte[] bytes) {
         Journal.Mark next = new Journal.Mark(last.rows() + rows, last.bytes() + bytes.length, checksumOf(bytes));
-        try {
+        FileErrors.OF_INPUT.run("write", file, () -> {
             put(bytes);
             journal.append(next);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write", file, e);
-        }
+        });
         last = next;
     }
 
@@ -137,18 +133,16 @@ public final class ResultFile implements Results {
         if (places != null) {
             sort(places);
         }
-        FileErrors.OF_INPUT.run("remove", journal.file(), () -> journal.delete());
+        FileErrors.OF_INPUT.run("remove", journal.file(), journal::delete);
     }
 
     @Override
     public void close() {
-        try {
+        FileErrors.OF_INPUT.run("write", file, () -> {
             if (channel != null) {
                 channel.close();
             }
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write", file, e);
-        }
+        });
     }
 
     /** A crash leaves the file whole, in one order or the other. */

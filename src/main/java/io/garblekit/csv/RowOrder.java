@@ -11,6 +11,7 @@ import io.garblekit.engine.PartyConnection;
 import io.garblekit.engine.handshake.Peers;
 import io.garblekit.engine.handshake.RowClaim;
 import io.garblekit.memory.Arena;
+import io.garblekit.memory.Bits;
 import io.garblekit.primitive.Domain;
 import io.garblekit.psi.DiffieHellmanPsi;
 import io.garblekit.psi.DiffieHellmanPsi.Query;
@@ -30,6 +31,9 @@ import java.util.stream.Collectors;
 public final class RowOrder {
     /** The most columns that a party can offer. */
     public static final int MAX_COLUMNS = 1024;
+
+    /** The value of {@code --pair-by} that names no column. Spelt in any other way, it does. */
+    public static final String BY_ORDER = "order";
 
     static final Step WIDTH = new Step("rows/width", "the row order: whether a file is wide");
     static final Step VERDICT = new Step("rows/verdict", "the row order: the verdict");
@@ -165,7 +169,7 @@ public final class RowOrder {
 
     private void send(String peer, Step step, boolean flag) {
         try (Arena arena = connection.toolkit().arena()) {
-            channelTo(peer).send(step, arena.take(1).putByte(0, flag ? 1 : 0));
+            channelTo(peer).send(step, arena.copyOf(flag ? Bits.ones(1) : Bits.zeros(1)));
         }
     }
 

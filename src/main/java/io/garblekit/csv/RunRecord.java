@@ -82,8 +82,7 @@ public final class RunRecord implements Results {
                     }
                 }
             } catch (IOException e) {
-                // A container may have no folder to write to. Without a record nothing resumes unasked, so the run is
-                // safe.
+                // A container may have no folder to write to. That is safe: without a record nothing resumes unasked.
                 kept = false;
                 notices.accept(InvalidInputException.cannot("keep a record of this run in", folder, e)
                                 .getMessage() + "; to resume it will take --resume-from");

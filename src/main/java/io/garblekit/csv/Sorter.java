@@ -22,15 +22,8 @@ final class Sorter implements AutoCloseable {
 
     private static final Comparator<Entry> BY_KEY = (a, b) -> Arrays.compareUnsigned(a.key, b.key);
 
-    static final class Entry {
-        final byte[] key;
-        final byte[] value;
-
-        Entry(byte[] key, byte[] value) {
-            this.key = key;
-            this.value = value;
-        }
-    }
+    @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
+    record Entry(byte[] key, byte[] value) {}
 
     private final int memoryBytes;
     private final List<Entry> held = new ArrayList<>();

@@ -25,10 +25,7 @@ public record MajorityCut(int circuits, int evaluated) {
                 .orElseThrow();
     }
 
-    /**
-     * Returns the fewest circuits, and of those the fewest evaluated, that keep a cheater's chances, its others included,
-     * within 2^-bits.
-     */
+    /** Returns the fewest circuits, and of those the fewest evaluated, that keep all of a cheater's chances within 2^-bits. */
     public static MajorityCut fewest(int bits, double otherChance) {
         // No split of n circuits gives more than n/3 bits.
         return IntStream.iterate(3 * bits, circuits -> circuits + 1)

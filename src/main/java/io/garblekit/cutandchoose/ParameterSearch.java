@@ -17,10 +17,9 @@ public record ParameterSearch(BucketFailure failure, int security, Bound bound, 
     static final int MAX_CIRCUITS = 1 << 26;
 
     public ParameterSearch {
-        if (executions < 1 || executions > MAX_EXECUTIONS) {
-            throw new InvalidInputException(
-                    "one batch holds from 1 to " + MAX_EXECUTIONS + " executions, not " + executions);
-        }
+        InvalidInputException.unless(
+                executions >= 1 && executions <= MAX_EXECUTIONS,
+                "one batch holds from 1 to " + MAX_EXECUTIONS + " executions, not " + executions);
     }
 
     /** Returns the fewest circuits for buckets of this size. */

@@ -132,10 +132,7 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
         return builder.build();
     }
 
-    /**
-     * Sums each row in short runs of columns. The builder shares equal gates, so each run's few possible sums are
-     * computed once for all rows: the method of the four Russians.
-     */
+    /** Uses the method of the four Russians: rows are summed in short runs, and the builder shares each run's few possible sums. */
     private static Circuit circuitOf(List<BigInteger> rows, int parityBits) {
         int bits = rows.size();
         int run = Math.max(1, Math.min(8, Integer.SIZE - Integer.numberOfLeadingZeros(bits) - 3));

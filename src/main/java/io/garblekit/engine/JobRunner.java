@@ -64,9 +64,7 @@ public final class JobRunner {
 
     /** Checks the arguments now, and returns the call that prepares so many executions. */
     public Runnable preprocessing(int count, FixedInput fixed) {
-        if (count < 1) {
-            throw new InvalidInputException("preprocess needs at least one execution");
-        }
+        InvalidInputException.unless(count >= 1, "preprocess needs at least one execution");
         if (connection.storage().isDurable()) {
             job.definition().protocol().requireStorable();
         }
@@ -126,9 +124,8 @@ public final class JobRunner {
     }
 
     private void compute(Session session, Call call, List<PortBits> inputs, List<PortBits> outputs) {
-        if (!fitsWhatWasFixed(inputs)) {
-            throw new InvalidInputException("an input differs from the value that was fixed for it in preprocessing");
-        }
+        InvalidInputException.unless(
+                fitsWhatWasFixed(inputs), "an input differs from the value that was fixed for it in preprocessing");
         connection.reserveHeap((long) inputs.size() * (HEAP_PER_EXECUTION + outputBytes));
         if (connection.storage().isDurable() && session.available(computation) < inputs.size()) {
             // A refill's batch that the client has already may still be on its way to a server's disk.

@@ -68,7 +68,7 @@ final class StoreResumption {
                 .putLong(batch.getLeastSignificantBits())
                 .putInt(position));
         try (Arena arena = toolkit.arena()) {
-            peers.sendToAll(BATCHES, arena.take(Integer.BYTES).putInt(0, positions.size()));
+            peers.sendToAll(BATCHES, arena.copyOf(positions.size()));
             peers.sendToAll(POSITIONS, arena.copyOf(entries.array()));
         }
     }

@@ -9,11 +9,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Consecutive segments whose tables together fill most of a {@link TableStream#CHUNK}.
- *
- * @param firstGroup the keys of the gate hash that earlier chunks use up
- * @param offset where its tables lie among the circuit's
- * @param bytes of tables for one copy, perhaps none
+ * Consecutive segments whose tables together fill most of a {@link TableStream#CHUNK}. Earlier chunks use up the gate hash's
+ * keys before {@code firstGroup}. One copy's tables have so many {@code bytes}, perhaps none, and lie at {@code offset} among
+ * the circuit's.
  */
 public record Chunk(List<Segment> segments, long firstGroup, long offset, int bytes) {
     /** Bounds the memory for a long run of segments with few AND gates. */

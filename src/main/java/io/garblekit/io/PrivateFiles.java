@@ -2,7 +2,6 @@ package io.garblekit.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.garblekit.security.InvalidInputException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
@@ -53,13 +52,11 @@ public final class PrivateFiles {
     }
 
     public static void replace(Path file, String text) {
-        try {
+        FileErrors.OF_INPUT.run("write", file, () -> {
             Path real = file.toRealPath();
             removeSecondNames(real);
             replace(real, out -> out.write(text.getBytes(UTF_8)));
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write", file, e);
-        }
+        });
     }
 
     /** {@code what} names the file in an error, such as "the share". */

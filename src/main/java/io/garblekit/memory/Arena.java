@@ -59,6 +59,13 @@ public final class Arena implements AutoCloseable {
         return take(bytes.length).put(0, bytes);
     }
 
+    /** Returns the number's four bytes, as {@link Buffer#getInt} reads them. */
+    public Buffer copyOf(int number) {
+        Buffer bytes = take(Integer.BYTES);
+        bytes.putInt(0, number);
+        return bytes;
+    }
+
     /** Returns the fields, end to end. */
     public Buffer concat(Buffer... fields) {
         Buffer whole = take(Arrays.stream(fields).mapToInt(Buffer::size).sum());

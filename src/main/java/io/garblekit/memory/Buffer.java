@@ -16,8 +16,7 @@ public final class Buffer {
     static final int ALIGNMENT = 64;
     private static final byte[] ZEROS = new byte[16 * 1024];
 
-    // bridge.cpp reads these three by name. Slices share the one ByteBuffer: slicing that is slow to run and to
-    // compile.
+    // bridge.cpp reads these three by name. Slices share the ByteBuffer, since slicing that is slow.
     private final ByteBuffer memory;
     private final int start;
     private final int size;
@@ -75,19 +74,16 @@ public final class Buffer {
         return memory.getLong(at(offset, Long.BYTES));
     }
 
-    public Buffer putByte(int offset, int value) {
+    public void putByte(int offset, int value) {
         memory.put(at(offset, 1), (byte) value);
-        return this;
     }
 
-    public Buffer putInt(int offset, int value) {
+    public void putInt(int offset, int value) {
         memory.putInt(at(offset, Integer.BYTES), value);
-        return this;
     }
 
-    public Buffer putLong(int offset, long value) {
+    public void putLong(int offset, long value) {
         memory.putLong(at(offset, Long.BYTES), value);
-        return this;
     }
 
     public Buffer put(int offset, byte[] bytes) {

@@ -1,6 +1,7 @@
 package io.garblekit.memory;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.concurrent.Waiting;
 import io.garblekit.security.PeerException;
 import java.time.Duration;
 import java.util.List;
@@ -74,11 +75,7 @@ public final class MemoryAccount implements AutoCloseable {
         if (deadline - System.nanoTime() <= 0) {
             return false;
         }
-        try {
-            Thread.sleep(PAUSE.toMillis());
-            return true;
-        } catch (InterruptedException e) {
-            throw PeerException.interrupted(e);
-        }
+        Waiting.run(() -> Thread.sleep(PAUSE.toMillis()));
+        return true;
     }
 }

@@ -8,10 +8,8 @@ import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.SemiHonest;
 
 /**
- * A few random OTs from public-key operations. The sender gets two keys for each, of one block, and the receiver the one
- * that it chose. A cheater may influence its own keys.
- *
- * @param <L> whom it is secure against
+ * A few random OTs from public-key operations. The sender gets two keys for each, of one block, and the receiver the one that
+ * it chose. A cheater may influence its own keys. L says whom it is secure against.
  */
 public interface BaseOt<L extends SemiHonest> {
     /** Fills {@code keyPairs} with the keys for choice 0, followed by the keys for choice 1. */

@@ -9,19 +9,9 @@ import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.CheatingException;
 
 /** Carries the messages of one call of libOTe over a channel, each after its size. */
-final class LibOteCourier implements LibOteParty.Courier {
+record LibOteCourier(Channel channel, Arena arena) implements LibOteParty.Courier {
     static final Step SIZE = new Step("libote/size", "libOTe: a message's size");
     static final Step MESSAGE = new Step("libote/message", "libOTe: a message");
-
-    private final Channel channel;
-    private final Arena arena;
-    private final Buffer size;
-
-    private LibOteCourier(Channel channel, Arena arena) {
-        this.channel = channel;
-        this.arena = arena;
-        this.size = arena.take(Integer.BYTES);
-    }
 
     static void extend(LibOteParty party, Buffer rows, Buffer choices, Channel channel, Toolkit toolkit) {
         try (Arena arena = toolkit.arena()) {
@@ -38,14 +28,13 @@ final class LibOteCourier implements LibOteParty.Courier {
 
     @Override
     public void send(Buffer message) {
-        size.putInt(0, message.size());
-        channel.send(SIZE, size);
+        channel.send(SIZE, arena.copyOf(message.size()));
         channel.send(MESSAGE, message);
     }
 
     @Override
     public int receiveSize() {
-        return channel.receive(SIZE, size).getInt(0);
+        return channel.receive(SIZE, arena.take(Integer.BYTES)).getInt(0);
     }
 
     @Override

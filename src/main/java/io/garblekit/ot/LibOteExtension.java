@@ -92,7 +92,7 @@ record LibOteExtension(boolean silent) implements OtExtension<Malicious> {
         @Override
         public ReceiverBatch extend(Bits choices) {
             return seeds.extend(choices.length(), (matrix, arena) -> {
-                channel.send(COUNT, arena.take(Integer.BYTES).putInt(0, choices.length()));
+                channel.send(COUNT, arena.copyOf(choices.length()));
                 source.fill(matrix.rows(), arena.copyOf(matrix.pad(choices)));
                 return new ReceiverBatch(toolkit, matrix, choices);
             });

@@ -5,11 +5,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.security.SemiHonest;
 
-/**
- * Any number of OTs from 128 base OTs.
- *
- * @param <L> whom it is secure against
- */
+/** Makes any number of OTs from 128 base OTs. L says whom it is secure against. */
 public interface OtExtension<L extends SemiHonest> {
     /** The most OTs of one call to {@code extend}. */
     int MAX_BATCH = 1 << 24;

@@ -8,6 +8,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -57,11 +58,8 @@ final class Seeds implements AutoCloseable {
         Matrix matrix = new Matrix(toolkit, domain, blocksUsed, count, checked);
         blocksUsed += matrix.blocks();
         try (Arena scratch = toolkit.arena()) {
-            return filling.apply(matrix, scratch);
-        } catch (RuntimeException | Error e) {
-            matrix.close();
-            close();
-            throw e;
+            return Resources.getOrUndo(
+                    () -> filling.apply(matrix, scratch), () -> Resources.closeAll(List.of(matrix, this)));
         }
     }
 

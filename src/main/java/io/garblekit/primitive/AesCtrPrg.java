@@ -4,10 +4,7 @@ import io.garblekit.kernel.CipherKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 
-/**
- * AES-128 in counter mode. Key and nonce are a hash of domain and seed, so that one guess at a key cannot be tried
- * against the streams of many seeds.
- */
+/** AES-128 in counter mode. Key and nonce are hashed from domain and seed, so that one guess at a key tests only one stream. */
 final class AesCtrPrg implements Prg {
     private final CipherKernel kernel;
     private final Buffer key;

@@ -5,10 +5,8 @@ import java.security.SecureRandom;
 import java.util.Optional;
 
 /**
- * A group of prime order in which Diffie–Hellman is hard, written additively. Multiplications treat their scalars as
- * secret.
- *
- * @param <E> the type of its elements
+ * A group of prime order in which Diffie–Hellman is hard, written additively. Multiplications treat their scalars as secret.
+ * Its elements are of type E.
  */
 public interface Group<E> {
     E generator();

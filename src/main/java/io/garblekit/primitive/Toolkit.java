@@ -83,10 +83,7 @@ public final class Toolkit {
         return target;
     }
 
-    /**
-     * In constant time, XORs into each item of the target whose bit is set, and returns the target. An item is whole blocks. The
-     * source has as many items, or one for all.
-     */
+    /** XORs the source's items, or its only item, into those of the target whose bit is set. It takes constant time and whole blocks. */
     public Buffer xorWhere(Buffer target, Buffer source, Bits bits) {
         try (Arena arena = arena()) {
             kernel.linear().xorWhere(target, source, arena.copyOf(bits), bits.length());

@@ -10,11 +10,7 @@ import io.garblekit.security.Malicious;
 import java.util.Map;
 import java.util.OptionalInt;
 
-/**
- * A protocol that checks some circuits of a batch, and deals the rest into one bucket for each execution.
- *
- * @param <P> the protocol's own class
- */
+/** A protocol P that checks some circuits of a batch, and deals the rest into one bucket for each execution. */
 public abstract class BucketedProtocol<P extends BucketedProtocol<P>> implements Protocol {
     @Internal
     protected final BucketSettings settings;

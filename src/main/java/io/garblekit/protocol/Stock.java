@@ -3,11 +3,8 @@ package io.garblekit.protocol;
 import io.garblekit.security.InvalidInputException;
 
 /**
- * An amount of material from which any circuits can be built.
- *
- * @param gates AND gates
- * @param inputs input bits of both parties, hidden ones included
- * @param outputs output bits that are not hidden
+ * An amount of material from which any circuits can be built. It counts AND gates, the input bits of both parties with the
+ * hidden ones, and the output bits that are not hidden.
  */
 public record Stock(long gates, long inputs, long outputs) {
     public static final Stock NONE = new Stock(0, 0, 0);
@@ -15,9 +12,9 @@ public record Stock(long gates, long inputs, long outputs) {
     private static final long MOST = 1L << 50;
 
     public Stock {
-        if (Math.min(gates, Math.min(inputs, outputs)) < 0 || Math.max(gates, Math.max(inputs, outputs)) > MOST) {
-            throw new InvalidInputException("a stock has from 0 to 2^50 each of gates, inputs and outputs");
-        }
+        InvalidInputException.unless(
+                Math.min(gates, Math.min(inputs, outputs)) >= 0 && Math.max(gates, Math.max(inputs, outputs)) <= MOST,
+                "a stock has from 0 to 2^50 each of gates, inputs and outputs");
     }
 
     @Override

@@ -8,12 +8,11 @@ import io.garblekit.ot.SenderBatch;
 import io.garblekit.security.SemiHonest;
 
 /**
- * Private set intersection with output for the receiver (Figure 12 of Rindal and Rosulek, 2016). For output to both, run
- * one in each direction. A set is one block for each item, of which the first {@link PsiSizes#itemBits} bits count.
+ * Private set intersection with output for the receiver (Figure 12 of Rindal and Rosulek, 2016). For output to both, run one in
+ * each direction. A set is one block for each item, of which the first {@link PsiSizes#itemBits} bits count.
  *
- * <p>Preparing needs no set. It gives a flat, secret state that can be stored, and that serves one intersection.
- *
- * @param <L> whom it is secure against
+ * <p>Preparing needs no set. It gives a flat, secret state that can be stored, and that serves one intersection. L says whom it
+ * is secure against.
  */
 public interface TwoPhasePsi<L extends SemiHonest> {
     /** The bytes of one intersection: what each side keeps, and what the sender sends in each step. */

@@ -23,6 +23,14 @@ public final class InvalidInputException extends GarblekitException {
         this.temporary = temporary;
     }
 
+    /** Refuses the input, with this message, unless the condition holds. */
+    @Internal
+    public static void unless(boolean held, String otherwise) {
+        if (!held) {
+            throw new InvalidInputException(otherwise);
+        }
+    }
+
     /** Returns the refusal of work that would fit if other work were not running. */
     @Internal
     public static InvalidInputException temporary(String message) {

@@ -14,9 +14,8 @@ public final class StatisticalSecurity {
     private StatisticalSecurity() {}
 
     public static int require(int bits) {
-        if (bits < MIN || bits > MAX) {
-            throw new InvalidInputException("security must be from " + MIN + " to " + MAX + ", not " + bits);
-        }
+        InvalidInputException.unless(
+                bits >= MIN && bits <= MAX, "security must be from " + MIN + " to " + MAX + ", not " + bits);
         return bits;
     }
 

@@ -5,6 +5,7 @@ import io.garblekit.Outputs;
 import io.garblekit.Values;
 import io.garblekit.channel.Channel;
 import io.garblekit.circuit.Port;
+import io.garblekit.concurrent.Threads;
 import io.garblekit.engine.Request;
 import io.garblekit.engine.serving.ServerSession;
 import io.garblekit.memory.Bits;
@@ -148,7 +149,7 @@ final class ClientAcceptor {
             List<Bits> results = session.answer(request);
             List<Port> ports = job.outputsOf(server.self());
             executions.add(results.size());
-            limits.onComputed(results.size());
+            limits.preparing.onComputed(results.size());
             results.forEach(bits -> server.listener().accept(client, new Outputs(ports, bits)));
             return;
         }
@@ -157,7 +158,7 @@ final class ClientAcceptor {
         try {
             session.answer(request);
         } finally {
-            limits.onPrepared(request.executions(), Duration.ofNanos(System.nanoTime() - start));
+            limits.preparing.onPrepared(request.executions(), Duration.ofNanos(System.nanoTime() - start));
             batches.readLock().unlock();
         }
     }

@@ -14,7 +14,7 @@ final class ClientLimits {
     private final PeerAccount account;
     private final ServerLimits limits;
     private final RateLimit rate;
-    private final PreparingMeter preparing;
+    final PreparingMeter preparing;
 
     ClientLimits(String client, Store store, ServerLimits limits) {
         this.client = client;
@@ -36,14 +36,6 @@ final class ClientLimits {
             case PREPROCESS -> pacePreparing();
             case COMPUTE -> paceComputing(count);
         };
-    }
-
-    void onPrepared(int executions, Duration work) {
-        preparing.onPrepared(executions, work);
-    }
-
-    void onComputed(int executions) {
-        preparing.onComputed(executions);
     }
 
     private Optional<String> pacePreparing() throws InterruptedException {

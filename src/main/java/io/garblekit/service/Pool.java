@@ -8,6 +8,7 @@ import io.garblekit.Values;
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
+import io.garblekit.concurrent.Threads;
 import io.garblekit.engine.serving.ClientSession;
 import io.garblekit.security.BannedException;
 import io.garblekit.security.CheatingException;

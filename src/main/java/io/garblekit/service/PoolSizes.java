@@ -3,11 +3,9 @@ package io.garblekit.service;
 import io.garblekit.security.InvalidInputException;
 
 /**
- * When a pool refills, and how many requests may wait.
- *
- * @param low it starts when fewer executions than this are ready
- * @param high it goes on while another batch fits below this
- * @param batch larger batches are cheaper for each execution, and an empty pool waits longer for them
+ * When a pool refills, and how many requests may wait. It starts when fewer than {@code low} executions are ready, and goes on
+ * while another batch fits below {@code high}. Larger batches are cheaper for each execution, but an empty pool waits longer
+ * for them.
  */
 public record PoolSizes(int low, int high, int batch, int waiting) {
     public static final PoolSizes DEFAULT = new PoolSizes(256, 1024, 256, 1024);

@@ -24,9 +24,7 @@ public final class RateLimit {
     }
 
     RateLimit(int perSecond, LongSupplier clock) {
-        if (perSecond < 1) {
-            throw new InvalidInputException("a rate must be at least 1 a second");
-        }
+        InvalidInputException.unless(perSecond >= 1, "a rate must be at least 1 a second");
         this.perNano = perSecond / NANOS_PER_SECOND;
         this.burst = perSecond;
         this.clock = clock;

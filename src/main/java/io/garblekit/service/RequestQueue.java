@@ -63,7 +63,7 @@ final class RequestQueue {
         refused.ifPresent(entry.result()::completeExceptionally);
     }
 
-    /** Puts back, as the next in turn, orders that were taken and not begun. */
+    /** Puts back, as the next in turn, requests that were taken and not begun. */
     void putBack(List<Entry> taken) {
         locked(() -> {
             for (int index = taken.size() - 1; index >= 0; index--) {

@@ -1,6 +1,7 @@
 package io.garblekit.service;
 
 import io.garblekit.concurrent.Waiting;
+import io.garblekit.security.PeerException;
 import java.time.Duration;
 
 /** Counts a server's running requests, and lets no more start once it is shut. */
@@ -31,8 +32,8 @@ final class RunningRequests {
         shut = true;
         try {
             Waiting.until(this, () -> running == 0, limit);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        } catch (PeerException interrupted) {
+            // The server goes on to end the requests, which is what an interruption asks for.
         }
         return running == 0;
     }

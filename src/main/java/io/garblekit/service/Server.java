@@ -8,6 +8,7 @@ import io.garblekit.PartyOptions;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
 import io.garblekit.concurrent.Resources;
+import io.garblekit.concurrent.Threads;
 import io.garblekit.engine.handshake.Handshake;
 import io.garblekit.engine.serving.ServerSession;
 import io.garblekit.security.InvalidInputException;
@@ -40,12 +41,7 @@ public final class Server implements AutoCloseable {
         void onOutputs(String client, Outputs outputs);
     }
 
-    /**
-     * One client's figures since the server started.
-     *
-     * @param refusals requests beyond a limit
-     * @param failures connections that ended during their set-up or a request
-     */
+    /** One client's figures since the start. A refusal is a request beyond a limit, and a failure a connection that ended in mid-work. */
     public record ClientStatus(String name, int connections, long executions, long refusals, long failures) {}
 
     private final RunningRequests running = new RunningRequests();

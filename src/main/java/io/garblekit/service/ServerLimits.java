@@ -23,9 +23,9 @@ public final class ServerLimits {
     private final Duration timeout;
 
     private ServerLimits(long budget, int rate, int pool, Duration timeout) {
-        if (budget < 0 || rate < 1 || pool < 1) {
-            throw new InvalidInputException("a budget cannot be negative, and a rate and a pool are at least 1");
-        }
+        InvalidInputException.unless(
+                budget >= 0 && rate >= 1 && pool >= 1,
+                "a budget cannot be negative, and a rate and a pool are at least 1");
         this.budget = budget;
         this.rate = rate;
         this.pool = pool;

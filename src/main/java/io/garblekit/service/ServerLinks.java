@@ -7,6 +7,7 @@ import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.Step;
 import io.garblekit.concurrent.Resources;
+import io.garblekit.concurrent.Threads;
 import io.garblekit.concurrent.Waiting;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
@@ -67,12 +68,8 @@ final class ServerLinks implements AutoCloseable {
     }
 
     private synchronized Channel claim(String token) {
-        try {
-            if (!Waiting.until(this, () -> unclaimed.containsKey(token), timeout)) {
-                throw new PeerException(other + " did not join within " + Durations.format(timeout));
-            }
-        } catch (InterruptedException e) {
-            throw PeerException.interrupted(e);
+        if (!Waiting.until(this, () -> unclaimed.containsKey(token), timeout)) {
+            throw new PeerException(other + " did not join within " + Durations.format(timeout));
         }
         return requireNonNull(unclaimed.remove(token));
     }

@@ -1,6 +1,8 @@
 package io.garblekit.store;
 
+import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Buffer;
+import io.garblekit.protocol.spi.BoundedRecord;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
 import java.io.IOException;
@@ -50,12 +52,7 @@ final class Batch {
     /** Lists a new batch, which counts as spent until the ledger lists it. */
     void enterInLedger() {
         ledger.mark(file.label(), 0);
-        try {
-            ledger.commit();
-        } catch (StoreException e) {
-            destroy();
-            throw e;
-        }
+        Resources.runOrUndo(ledger::commit, this::destroy);
     }
 
     synchronized int next() {
@@ -210,40 +207,28 @@ final class Batch {
                 cause);
     }
 
-    private final class OnDisk implements StoredRecord {
+    private final class OnDisk extends BoundedRecord {
         private final int index;
-        private volatile boolean closed;
 
         OnDisk(int index) {
+            super(file.label().lengths()[index]);
             this.index = index;
         }
 
         @Override
-        public long length() {
-            return file.label().lengths()[index];
-        }
-
-        @Override
-        public void write(long offset, Buffer source) {
-            throw new UnsupportedOperationException("a published record cannot change");
-        }
-
-        @Override
-        public Buffer read(long offset, Buffer target) {
-            if (closed) {
-                throw StoreException.spent();
+        protected void copy(long offset, Buffer target, boolean writing) {
+            if (writing) {
+                throw new UnsupportedOperationException("a published record cannot change");
             }
             try {
                 file.read(index, offset, target);
-                return target;
             } catch (IOException e) {
                 throw failure("read", e);
             }
         }
 
         @Override
-        public void close() {
-            closed = true;
+        protected void free() {
             synchronized (Batch.this) {
                 beingRead.clear(index);
             }

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A store's {@link SharedBatches}s. It keeps records for only so many stores of one peer. It is thread-safe. */
+/** A store's {@link SharedBatches}. It keeps records for only so many stores of one peer. It is thread-safe. */
 final class BatchIndex {
     /** So that a peer cannot fill the disk by always coming with a new store. */
     static final int MAX_STORES_OF_A_PEER = 16;

@@ -24,10 +24,7 @@ public final class Lease implements RecordStore {
 
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
-    /**
-     * The connection's side of a lease. {@code onPieceWritten} is called often while a batch is written. {@code end} ends the
-     * connection, which then closes the lease.
-     */
+    /** The connection's side of a lease. It hears often while a batch is written, and {@code end} makes it end and close the lease. */
     public record Holder(Domain domain, MemoryAccount memory, Runnable onPieceWritten, Runnable end) {}
 
     private final StoredBatches batches;
@@ -102,8 +99,7 @@ public final class Lease implements RecordStore {
 
     /** The protocol has found, or laid down, what its records rest on. From now on a refill may join. */
     public void finishSetUp() {
-        // A batch that was destroyed meanwhile has had its note wiped, and the protocol may have read zeros for its
-        // secrets.
+        // A batch that was destroyed meanwhile has a wiped note, so the protocol may have read zeros as secrets.
         shared.requireInStep();
         if (!isRefill()) {
             shared.finishSetUp();

@@ -2,8 +2,8 @@ package io.garblekit.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.concurrent.Waiting;
 import io.garblekit.security.InvalidInputException;
-import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,12 +102,8 @@ final class OperatorRequests {
 
     private static boolean appears(Path file, Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
-        try {
-            while (Files.notExists(file) && deadline - System.nanoTime() > 0) {
-                Thread.sleep(PAUSE.toMillis());
-            }
-        } catch (InterruptedException e) {
-            throw PeerException.interrupted(e);
+        while (Files.notExists(file) && deadline - System.nanoTime() > 0) {
+            Waiting.run(() -> Thread.sleep(PAUSE.toMillis()));
         }
         return Files.exists(file);
     }

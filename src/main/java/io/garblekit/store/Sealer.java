@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.security.JdkCrypto;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -51,11 +52,7 @@ final class Sealer {
     }
 
     void seal(byte[] nonce, byte[] plain, int length, byte[] sealed) {
-        try {
-            run(Cipher.ENCRYPT_MODE, nonce, plain, length, sealed);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("this JDK cannot encrypt with AES-GCM", e);
-        }
+        JdkCrypto.call("encrypt with AES-GCM", () -> run(Cipher.ENCRYPT_MODE, nonce, plain, length, sealed));
     }
 
     byte[] open(byte[] nonce, byte[] sealed) throws DamageException {
@@ -86,7 +83,8 @@ final class Sealer {
         }
     }
 
-    private void run(int mode, byte[] nonce, byte[] input, int length, byte[] output) throws GeneralSecurityException {
+    private byte[] run(int mode, byte[] nonce, byte[] input, int length, byte[] output)
+            throws GeneralSecurityException {
         Cipher cipher = idle.poll();
         if (cipher == null) {
             cipher = Cipher.getInstance("AES/GCM/NoPadding");
@@ -94,5 +92,6 @@ final class Sealer {
         cipher.init(mode, key, new GCMParameterSpec(Byte.SIZE * TAG_BYTES, nonce));
         cipher.doFinal(input, 0, length, output);
         idle.add(cipher);
+        return output;
     }
 }

@@ -123,11 +123,7 @@ final class SharedBatches {
 
     /** One connection at a time, so that all parties publish their batches in one order. */
     void prepare(Runnable work) {
-        try {
-            preparing.lockInterruptibly();
-        } catch (InterruptedException e) {
-            throw PeerException.interrupted(e);
-        }
+        Waiting.run(preparing::lockInterruptibly);
         try {
             work.run();
         } finally {
@@ -162,11 +158,7 @@ final class SharedBatches {
     }
 
     synchronized void awaitVacancy() {
-        try {
-            Waiting.until(this, () -> !ending, EVICTION_WAIT);
-        } catch (InterruptedException e) {
-            throw PeerException.interrupted(e);
-        }
+        Waiting.until(this, () -> !ending, EVICTION_WAIT);
         if (!holders.isEmpty()) {
             throw new StoreException(
                     "another connection is using what is stored for " + String.join(" and ", first.peers()));

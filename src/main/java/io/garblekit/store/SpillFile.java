@@ -16,10 +16,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicLong;
 
-/**
- * Holds the unpublished records that do not fit in memory, page by page, under a key that is never stored. The file has no
- * name, so a crash leaves nothing of it.
- */
+/** Holds unpublished records that do not fit in memory. The file has no name and its key is never stored, so a crash leaves nothing. */
 final class SpillFile {
     private static final int PAGE = RecordStore.PAGE;
     private static final int SEALED_PAGE = PAGE + Sealer.TAG_BYTES;
@@ -57,7 +54,7 @@ final class SpillFile {
     }
 
     void close() {
-        FileErrors.OF_STORE.run("close", path, () -> file.close());
+        FileErrors.OF_STORE.run("close", path, file::close);
     }
 
     private synchronized void takeBack(int[] places) {

@@ -82,7 +82,7 @@ public final class Store implements AutoCloseable {
     }
 
     public static Store openOrCreate(Path folder, StoreKey key, StoreOptions options) {
-        try {
+        return FileErrors.OF_STORE.get("open the store", folder, () -> {
             if (!exists(folder)) {
                 prepareFolder(folder);
             }
@@ -99,9 +99,7 @@ public final class Store implements AutoCloseable {
                 lock.close();
                 throw e;
             }
-        } catch (IOException e) {
-            throw StoreException.cannot("open the store", folder, e);
-        }
+        });
     }
 
     /** Changes nothing and takes no lock. Of a store that is open, it counts reserved records as spent, and open challenges as hang-ups. */
@@ -112,13 +110,11 @@ public final class Store implements AutoCloseable {
     /** The same, for a store whose anchor is where these options say. */
     public static StoreStatus inspect(Path folder, StoreKey key, StoreOptions options) {
         requireExists(folder);
-        try {
+        return FileErrors.OF_STORE.get("read the store", folder, () -> {
             StoreOpener.Opened found = new StoreOpener(folder, key, options).inspect();
             found.inventory().wipeNotes();
             return new Store(found).status(found.inventory().damaged());
-        } catch (IOException e) {
-            throw StoreException.cannot("read the store", folder, e);
-        }
+        });
     }
 
     /** Returns its id, which is random and public. Peers bind their halves of the records to it. */

@@ -81,7 +81,7 @@ record StoreHeader(int format, boolean isCurrent, String id, StoreKey master, Ke
     }
 
     StoreKey ledgerKey() {
-        return StoreKey.ofBytes(ledgerSecret.clone());
+        return new StoreKey(ledgerSecret.clone());
     }
 
     StoreHeader inCurrentFormat() {

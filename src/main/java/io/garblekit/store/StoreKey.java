@@ -3,10 +3,10 @@ package io.garblekit.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.JdkCrypto;
-import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -27,7 +27,8 @@ public final class StoreKey {
     private final SecretKey key;
     private final KeyOrigin origin;
 
-    private StoreKey(byte[] bytes) {
+    /** Wipes the bytes. */
+    StoreKey(byte[] bytes) {
         this(bytes, KeyOrigin.GIVEN);
     }
 
@@ -57,15 +58,13 @@ public final class StoreKey {
     /** Writes this key over the one in the file, in place, since a file that is only replaced stays on the disk. */
     @Internal
     public void overwrite(Path file) {
-        try {
+        FileErrors.OF_INPUT.run("write", file, () -> {
             try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
                 out.write(toText().getBytes(UTF_8));
                 out.setLength(out.getFilePointer());
             }
             PrivateFiles.force(file);
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write", file, e);
-        }
+        });
     }
 
     /** Reads a file of 64 hex digits. */
@@ -95,11 +94,6 @@ public final class StoreKey {
             throw new InvalidInputException("cannot open the key '" + alias + "'; is the password right?", e);
         }
         throw new InvalidInputException("the key store has no secret key named '" + alias + "'");
-    }
-
-    /** Wipes the bytes. */
-    static StoreKey ofBytes(byte[] bytes) {
-        return new StoreKey(bytes);
     }
 
     KeyOrigin origin() {

@@ -1,5 +1,6 @@
 package io.garblekit.store;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.security.StoreException;
 import io.garblekit.store.OperatorRequests.Command;
 import java.io.IOException;
@@ -7,10 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
-/**
- * An operator's actions on a store that this code does not have open. If another process has it open, such as a running server,
- * that process carries them out.
- */
+/** An operator's actions on a store that this code does not have open. A process that has it open carries them out. */
 public final class StoreMaintenance {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
@@ -55,16 +53,14 @@ public final class StoreMaintenance {
     /** It tries again, since the process that has the store may be about to close it. */
     private void run(Command command, String peer) {
         long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-        try {
+        FileErrors.OF_STORE.run("change the store", folder, () -> {
             while (!runHere(command, peer) && !OperatorRequests.send(opener().folder(), command, peer)) {
                 if (System.nanoTime() - deadline > 0) {
                     throw new StoreException("the store " + folder
                             + " is open in a process that does not answer; try again, or stop that process first");
                 }
             }
-        } catch (IOException e) {
-            throw StoreException.cannot("change the store", folder, e);
-        }
+        });
     }
 
     /** Returns false if the store is open elsewhere. */

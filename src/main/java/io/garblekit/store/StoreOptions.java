@@ -16,10 +16,9 @@ public final class StoreOptions {
     private final Path anchors;
 
     private StoreOptions(long memory, long readAhead, int hangUpLimit, Path anchors) {
-        if (memory < 0 || readAhead < 0 || hangUpLimit < 1) {
-            throw new InvalidInputException(
-                    "a store's memory cannot be negative, and its limit of hang-ups is at least 1");
-        }
+        InvalidInputException.unless(
+                memory >= 0 && readAhead >= 0 && hangUpLimit >= 1,
+                "a store's memory cannot be negative, and its limit of hang-ups is at least 1");
         this.memory = memory;
         this.readAhead = readAhead;
         this.hangUpLimit = hangUpLimit;

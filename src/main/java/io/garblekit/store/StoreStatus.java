@@ -5,11 +5,7 @@ import java.util.List;
 
 /** What a store holds, with the damaged files that were set aside. None of it is secret. */
 public record StoreStatus(List<Supply> supplies, List<Peer> peers, List<String> damaged) {
-    /**
-     * The unspent records of one kind.
-     *
-     * @param kind a compiled job's digest, for executions; or else a part of {@code lego}'s stock, in words
-     */
+    /** The unspent records of one kind, which is a compiled job's digest or, in words, a part of {@code lego}'s stock. */
     public record Supply(Binding binding, String kind, int records, int batches, long bytes) {
         @Internal
         public Supply {}

@@ -22,8 +22,8 @@ class SorterTest {
             Iterator<Sorter.Entry> second = sorter.sorted();
             List<String> values = new ArrayList<>();
             first.forEachRemaining(entry -> {
-                assertThat(second.next().value).isEqualTo(entry.value);
-                values.add(new String(entry.value, UTF_8));
+                assertThat(second.next().value()).isEqualTo(entry.value());
+                values.add(new String(entry.value(), UTF_8));
             });
             assertThat(values)
                     .isEqualTo(IntStream.range(0, COUNT)
@@ -39,7 +39,7 @@ class SorterTest {
         try (Sorter sorter = filled(memory)) {
             sorter.add(keyOf(7), "again".getBytes(UTF_8));
             assertThat(sorter.firstRepeat(entry -> {}))
-                    .extracting(entry -> new String(entry.value, UTF_8))
+                    .extracting(entry -> new String(entry.value(), UTF_8))
                     .containsExactly("row 7", "again");
         }
     }

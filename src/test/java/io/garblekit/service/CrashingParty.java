@@ -7,6 +7,7 @@ import io.garblekit.Outputs;
 import io.garblekit.PartyOptions;
 import io.garblekit.Protocols;
 import io.garblekit.channel.Network;
+import io.garblekit.concurrent.Threads;
 import io.garblekit.engine.Request;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Protocol;

@@ -72,10 +72,9 @@ public final class MutualTls {
     /** Trusts the identities and nothing else. */
     public static MutualTls of(Credentials own, Map<String, PeerIdentity> peers, Provider provider) {
         peers.forEach((name, identity) -> {
-            if (!identity.standsAlone()) {
-                throw new InvalidInputException(
-                        "without an SSLContext, the identity of " + name + " needs its authorities");
-            }
+            InvalidInputException.unless(
+                    identity.standsAlone(),
+                    "without an SSLContext, the identity of " + name + " needs its authorities");
             if (identity.fits(own.certificate())) {
                 throw sameAsAnother(name);
             }

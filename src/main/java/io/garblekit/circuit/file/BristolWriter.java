@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.Uncheck;
 
 /** Writes a circuit as Bristol Fashion with XOR, AND and INV gates only, which every reader knows. */
 public final class BristolWriter {
@@ -86,11 +87,7 @@ public final class BristolWriter {
         }
 
         private int gate(String countsAndInputs, String name) {
-            try {
-                text.write(countsAndInputs + " " + wires + " " + name + "\n");
-            } catch (IOException e) {
-                throw new UncheckedIOException(e.getMessage(), e);
-            }
+            Uncheck.run(() -> text.write(countsAndInputs + " " + wires + " " + name + "\n"));
             return wires++;
         }
     }

@@ -11,10 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 
-/**
- * Reads a circuit file, gzipped or not, telling the formats apart by their content. Its values are named {@code in0},
- * {@code in1}, … and {@code out0}, ….
- */
+/** Reads a circuit file of any known format, gzipped or not. Its values are named in0, in1, … and out0, out1, …. */
 public final class CircuitFiles {
     /** The most wires, and the most gates, that a file may declare. */
     static final int MAX_WIRES = 1 << 24;

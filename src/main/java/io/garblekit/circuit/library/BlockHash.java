@@ -13,8 +13,8 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The padding and chaining that SHA-256, SHA-1 and MD5 share, around their rounds. */
-final class BlockHash {
+/** The padding and chaining that SHA-256, SHA-1 and MD5 share, around their rounds. The start is given as hex words. */
+record BlockHash(String start, boolean bigEndian, BiFunction<List<UInt>, List<UInt>, List<UInt>> rounds) {
     private static final String MD_START = "67452301efcdab8998badcfe10325476";
 
     static final BlockHash SHA_256 = new BlockHash(HashRounds.sha256Start(), true, HashRounds::sha256);
@@ -23,18 +23,6 @@ final class BlockHash {
 
     private static final int BLOCK = 64;
     private static final int WORD = 4;
-
-    /** The initial state as hex words. */
-    private final String start;
-
-    private final boolean bigEndian;
-    private final BiFunction<List<UInt>, List<UInt>, List<UInt>> rounds;
-
-    private BlockHash(String start, boolean bigEndian, BiFunction<List<UInt>, List<UInt>, List<UInt>> rounds) {
-        this.start = start;
-        this.bigEndian = bigEndian;
-        this.rounds = rounds;
-    }
 
     /** The first and last blocks are built in place, where their constants fold. Those between are calls. */
     ByteString digest(CircuitBuilder builder, ByteString message) {

@@ -131,8 +131,8 @@ public final class Circuits {
     }
 
     /**
-     * Returns a circuit from {@code bid0}, {@code bid1}, … to {@code winner}, the first of the highest, and {@code price}, the
-     * next bid.
+     * Returns a circuit from {@code bid0}, {@code bid1}, … to the first highest bidder, {@code winner}, and the next bid,
+     * {@code price}.
      */
     public static Circuit secondPriceAuction(int bidders, int bits) {
         CircuitBuilder builder = new CircuitBuilder();

@@ -64,8 +64,6 @@ public record Peers(ProtocolDescriptor protocol, List<String> parties, int role,
 
     /** Closes every channel, even if one of them throws because its peer lacks something. */
     public void close() {
-        try (Resources all = new Resources()) {
-            forEach(all::addOutermost);
-        }
+        Resources.closeAll(channels.values());
     }
 }

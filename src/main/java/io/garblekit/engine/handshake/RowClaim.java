@@ -13,13 +13,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * What a party of the runner says in the handshake about its executions, one for each row.
- *
- * @param batch the rows that it computes at a time; 0 if it has no file, and follows a peer that has
- * @param part the most rows of a batch that fit in its memory together
- * @param least the earliest row count from which it will go on
- * @param most the latest
- * @param run the id of the run that it resumes; empty if it knows none
+ * What a party of the runner says in the handshake about its executions, one for each row. It computes {@code batch} rows at a
+ * time, of which {@code part} fit in its memory together. Without a file its batch is 0, and it follows a peer. It will go on
+ * from any row count between {@code least} and {@code most}, in the run with this id, which is empty if it knows none.
  */
 public record RowClaim(long total, int batch, int part, long least, long most, Pairing pairing, String run) {
     private static final Pattern TEXT =

@@ -104,8 +104,6 @@ public record JobDefinition(
             any |= circuit.output(output.getKey()).width() > 0
                     && !output.getValue().equals(Access.NOBODY);
         }
-        if (!any) {
-            throw new InvalidInputException("the job gives no output to anyone");
-        }
+        InvalidInputException.unless(any, "the job gives no output to anyone");
     }
 }

@@ -30,10 +30,9 @@ public record ClientSession(PartyConnection connection) {
 
     /** Opens a second connection, which prepares into the store while this one computes. Each ends with the other. */
     public PartyConnection openRefill(CompiledJob job, Network network) {
-        if (!connection.agreement().isServed() || !connection.agreement().isDurable()) {
-            throw new InvalidInputException(
-                    "refilling needs a store, a protocol that preprocesses, and peers that serve");
-        }
+        InvalidInputException.unless(
+                connection.agreement().isServed() && connection.agreement().isDurable(),
+                "refilling needs a store, a protocol that preprocesses, and peers that serve");
         return PartyConnection.connect(
                 job, connection.peers().ownName(), network, connection.options(), PeerHello.Purpose.REFILLS);
     }

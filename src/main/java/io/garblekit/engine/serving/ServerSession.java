@@ -53,9 +53,9 @@ public final class ServerSession implements AutoCloseable {
         if (others.size() > 1 && job.parties().indexOf(server) == others.size()) {
             throw new InvalidInputException("of three parties the garblers serve, and " + server + " is the evaluator");
         }
-        if (!job.hiddenInputs().isEmpty() || !job.hiddenOutputs().isEmpty()) {
-            throw new InvalidInputException("a job with hidden values cannot be served");
-        }
+        InvalidInputException.unless(
+                job.hiddenInputs().isEmpty() && job.hiddenOutputs().isEmpty(),
+                "a job with hidden values cannot be served");
         return others.get(others.size() - 1);
     }
 

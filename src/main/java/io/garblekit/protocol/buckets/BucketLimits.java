@@ -18,9 +18,8 @@ public final class BucketLimits {
 
     /** Refuses what grows with the bucket and with the width of {@code value}, if that does not fit one buffer. */
     public static void requireOneBuffer(long bytes, int bucket, String value) {
-        if (bytes > MAX_MESSAGE_BYTES) {
-            throw new InvalidInputException(
-                    "buckets of " + bucket + " are too large for " + value + " this wide; choose a smaller bucket");
-        }
+        InvalidInputException.unless(
+                bytes <= MAX_MESSAGE_BYTES,
+                "buckets of " + bucket + " are too large for " + value + " this wide; choose a smaller bucket");
     }
 }

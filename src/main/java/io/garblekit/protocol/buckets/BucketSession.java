@@ -12,10 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * A session of a protocol with buckets. It numbers the batches, and passes their records through the store. The protocol
- * derives a layout L, once, from each computation.
- */
+/** Numbers the batches of a protocol with buckets, and passes their records through the store. L is a computation's layout. */
 public abstract class BucketSession<L> extends PreprocessingSession {
     private final Map<String, L> layouts = new HashMap<>();
     private long nextSerial;

@@ -8,13 +8,9 @@ import io.garblekit.cutandchoose.ProbeResistantEncoding;
 import io.garblekit.memory.Bits;
 
 /**
- * The input wires of a bucket's circuit, in order. The labels of the first two groups are sent online, and the others
- * offline.
- *
- * @param garblerBits the input that the garbler chooses
- * @param correctionBits public: what turns the decoded bits into the input that the evaluator chooses
- * @param randomBits the rest of the garbler's input, which is uniform
- * @param encoding of all the evaluator's input, whose labels go by OT; bits beyond the correction stay uniform
+ * The input wires of a bucket's circuit, in order: the bits that the garbler chooses; the public correction, which turns the
+ * decoded bits into those that the evaluator chooses; the garbler's random bits; and the encoding of all the evaluator's input,
+ * whose bits beyond the correction stay uniform. The first two get their labels online, and the last by OT.
  */
 public record InputLayout(int garblerBits, int correctionBits, int randomBits, ProbeResistantEncoding encoding) {
     private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;

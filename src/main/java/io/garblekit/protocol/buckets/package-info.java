@@ -1,4 +1,4 @@
-/** Not API. => */
+/** What the protocols that cut a batch of circuits into buckets have in common. */
 @Internal
 @NullMarked
 package io.garblekit.protocol.buckets;

@@ -18,19 +18,17 @@ public final class Limits {
     private Limits() {}
 
     public static void requireWidths(String protocol, Computation computation) {
-        if (Math.max(computation.outputBits(), Math.max(computation.inputBits(0), computation.inputBits(1)))
-                > MAX_BITS) {
-            throw new InvalidInputException(protocol + " takes at most " + MAX_BITS
-                    + " bits of input from each party, pads for its outputs included, and as many of output");
-        }
+        InvalidInputException.unless(
+                Math.max(computation.outputBits(), Math.max(computation.inputBits(0), computation.inputBits(1)))
+                        <= MAX_BITS,
+                protocol + " takes at most " + MAX_BITS
+                        + " bits of input from each party, pads for its outputs included, and as many of output");
     }
 
     /** Refuses traffic that a plan's numbers could not hold. */
     public static long requireCountable(double bytes) {
-        if (bytes > MAX_BYTES) {
-            throw new InvalidInputException(
-                    "this would take more than a petabyte; use a smaller circuit or fewer executions");
-        }
+        InvalidInputException.unless(
+                bytes <= MAX_BYTES, "this would take more than a petabyte; use a smaller circuit or fewer executions");
         return (long) bytes;
     }
 

@@ -92,7 +92,7 @@ public final class Margin implements AutoCloseable {
 
     private void send(Step step, int number) {
         try (Arena arena = environment.toolkit().arena()) {
-            environment.channel().send(step, arena.take(Integer.BYTES).putInt(0, number));
+            environment.channel().send(step, arena.copyOf(number));
         }
     }
 

@@ -3,6 +3,7 @@ package io.garblekit.protocol.common;
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Step;
 import io.garblekit.memory.Arena;
+import io.garblekit.memory.Buffer;
 import io.garblekit.security.CheatingException;
 
 /** Before a record is used, one party names it by its serial number, and the other checks that it is the next. */
@@ -12,7 +13,9 @@ public final class Serials {
     private Serials() {}
 
     public static void send(long serial, Channel channel, Arena arena) {
-        channel.send(STEP, arena.take(Long.BYTES).putLong(0, serial));
+        Buffer message = arena.take(Long.BYTES);
+        message.putLong(0, serial);
+        channel.send(STEP, message);
     }
 
     public static void require(long serial, Channel channel, Arena arena) {

@@ -57,10 +57,10 @@ public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDe
      * Batches are sized for at most 8 bits more than that, since the other chances of cheating are no rarer.
      */
     public DualEx withLeakSecurity(int bits) {
-        if (bits < MIN_LEAK_SECURITY || bits > StatisticalSecurity.MAX) {
-            throw new InvalidInputException("the leak's security must be from " + MIN_LEAK_SECURITY + " to "
-                    + StatisticalSecurity.MAX + ", not " + bits);
-        }
+        InvalidInputException.unless(
+                bits >= MIN_LEAK_SECURITY && bits <= StatisticalSecurity.MAX,
+                "the leak's security must be from " + MIN_LEAK_SECURITY + " to " + StatisticalSecurity.MAX + ", not "
+                        + bits);
         return new DualEx(settings, OptionalInt.of(bits), psi);
     }
 

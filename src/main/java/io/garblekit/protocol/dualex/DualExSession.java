@@ -1,5 +1,6 @@
 package io.garblekit.protocol.dualex;
 
+import io.garblekit.concurrent.Resources;
 import io.garblekit.cutandchoose.CutSizes;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
+/** One party over one connection. It agrees on each batch with the peer, and starts the two phases. */
 final class DualExSession extends BucketSession<Layout> {
 
     private final Security security;
@@ -76,9 +78,7 @@ final class DualExSession extends BucketSession<Layout> {
 
     @Override
     public void close() {
-        try (ots) {
-            lastRounds.close();
-        }
+        Resources.closeAll(List.of(lastRounds, ots));
     }
 
     /**

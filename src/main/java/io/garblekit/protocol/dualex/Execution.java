@@ -19,10 +19,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One party's steps in one execution. A step that sends may run beside the same round's step that receives, so the two
- * share no arena.
- */
+/** One party's steps in one execution. A round's sending and receiving steps may run at once, so they share no arena. */
 final class Execution extends Participant {
     private final Arena sending;
     private final Arena receiving;

@@ -11,10 +11,7 @@ import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.psi.TwoPhasePsi;
 import java.util.List;
 
-/**
- * One execution's preprocessing, without the peer's circuits, which follow it in the record. The bucket's header comes
- * first, and then these fields in order.
- */
+/** One execution's preprocessing. Its record has the bucket's header, these fields in order, and then the peer's circuits. */
 record ExecutionRecord(
         Bucket bucket,
         Buffer labelSeed,

@@ -1,8 +1,7 @@
 package io.garblekit.protocol.dualex;
 
-import static java.util.Objects.requireNonNull;
-
 import io.garblekit.channel.Channel;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Bits;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtReceiver;
@@ -15,12 +14,12 @@ import io.garblekit.protocol.common.Duplex;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.Workers;
 import io.garblekit.security.Malicious;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** An OT extension in each direction, each on a substream of its own so that both can run at once. */
 record OtPair(OtSender sender, OtReceiver receiver, Duplex duplex) implements AutoCloseable {
@@ -48,20 +47,14 @@ record OtPair(OtSender sender, OtReceiver receiver, Duplex duplex) implements Au
         return inBothDirections(
                 duplex,
                 BASE_FLIGHTS,
-                new Side<>(() -> ot.sender(channelOf.apply(role), toolkit, domainOf.apply(role)), OtSender::close),
-                new Side<>(
-                        () -> ot.receiver(channelOf.apply(1 - role), toolkit, domainOf.apply(1 - role)),
-                        OtReceiver::close),
+                () -> ot.sender(channelOf.apply(role), toolkit, domainOf.apply(role)),
+                () -> ot.receiver(channelOf.apply(1 - role), toolkit, domainOf.apply(1 - role)),
                 (sender, receiver) -> new OtPair(sender, receiver, duplex));
     }
 
     Batches extend(int count, Bits choices) {
         return inBothDirections(
-                duplex,
-                FLIGHTS,
-                new Side<>(() -> sender.extend(count), SenderBatch::close),
-                new Side<>(() -> receiver.extend(choices), ReceiverBatch::close),
-                Batches::new);
+                duplex, FLIGHTS, () -> sender.extend(count), () -> receiver.extend(choices), Batches::new);
     }
 
     @Override
@@ -70,36 +63,15 @@ record OtPair(OtSender sender, OtReceiver receiver, Duplex duplex) implements Au
         receiver.close();
     }
 
-    /** If either side fails, the other's secrets are wiped too. */
-    private static <S, R, T> T inBothDirections(
-            Duplex duplex, int flights, Side<S> sending, Side<R> receiving, BiFunction<S, R, T> pair) {
-        try {
-            duplex.together(flights, sending, receiving);
-        } catch (RuntimeException | Error e) {
-            sending.discard();
-            receiving.discard();
-            throw e;
-        }
-        return pair.apply(requireNonNull(sending.result), requireNonNull(receiving.result));
-    }
-
-    private static final class Side<T> implements Runnable {
-        private final Supplier<T> work;
-        private final Consumer<T> wipe;
-        private @Nullable T result;
-
-        Side(Supplier<T> work, Consumer<T> wipe) {
-            this.work = work;
-            this.wipe = wipe;
-        }
-
-        @Override
-        public void run() {
-            result = work.get();
-        }
-
-        void discard() {
-            Optional.ofNullable(result).ifPresent(wipe);
-        }
+    /** If either direction fails, the other's secrets are wiped too. */
+    private static <S extends AutoCloseable, R extends AutoCloseable, T> T inBothDirections(
+            Duplex duplex, int flights, Supplier<S> sending, Supplier<R> receiving, BiFunction<S, R, T> pair) {
+        List<S> sent = new ArrayList<>();
+        List<R> received = new ArrayList<>();
+        Resources.runOrUndo(
+                () -> duplex.together(flights, () -> sent.add(sending.get()), () -> received.add(receiving.get())),
+                () -> Resources.closeAll(
+                        Stream.concat(sent.stream(), received.stream()).toList()));
+        return pair.apply(sent.get(0), received.get(0));
     }
 }

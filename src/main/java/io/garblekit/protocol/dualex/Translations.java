@@ -68,10 +68,7 @@ final class Translations {
         return hashes.equalityMask(0, toolkit.select(hashPair, output, arena));
     }
 
-    /**
-     * Checks both values of every wire of every circuit against the opened seed, and ignores what evaluation gave: an
-     * abort must not depend on the output.
-     */
+    /** Checks both values of every wire against the opened seed. An abort must not depend on the output, so it ignores that. */
     void verify(Buffer seed, List<Buffer> tokenCommitments) {
         try (Arena arena = toolkit.arena()) {
             Buffer labels = labelPair(toolkit, bucket, garbler, seed, arena);

@@ -1,8 +1,10 @@
 package io.garblekit.protocol.dualex;
 
+import io.garblekit.concurrent.Resources;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SentBundles;
 import io.garblekit.protocol.spi.Environment;
+import java.util.List;
 
 /** What a party holds for every circuit of a batch, until that circuit is checked or dealt to a bucket. */
 record UncutCircuits(SentBundles sent, ReceivedBundles received, SentOts sentOts, ReceivedOts receivedOts)
@@ -18,9 +20,6 @@ record UncutCircuits(SentBundles sent, ReceivedBundles received, SentOts sentOts
 
     @Override
     public void close() {
-        sent.close();
-        received.close();
-        sentOts.close();
-        receivedOts.close();
+        Resources.closeAll(List.of(sent, received, sentOts, receivedOts));
     }
 }

@@ -44,10 +44,9 @@ final class Costs {
 
     static void requireWithinLimits(Computation computation, int executions) {
         Limits.requireWidths(Lego.NAME, computation);
-        if (executions > MOST_EXECUTIONS) {
-            throw new InvalidInputException(
-                    "one batch holds from 1 to " + MOST_EXECUTIONS + " executions, not " + executions);
-        }
+        InvalidInputException.unless(
+                executions <= MOST_EXECUTIONS,
+                "one batch holds from 1 to " + MOST_EXECUTIONS + " executions, not " + executions);
     }
 
     Plan plan(Computation computation, int executions) {

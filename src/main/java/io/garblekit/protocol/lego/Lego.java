@@ -56,10 +56,9 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
 
     /** Sets the most AND gates that are generated together, from 4,096 to 1,048,576. Fewer take less memory and more traffic. */
     public Lego withSlab(int gates) {
-        if (gates < SMALLEST_SLAB || gates > LARGEST_SLAB) {
-            throw new InvalidInputException(
-                    "a slab has from " + SMALLEST_SLAB + " to " + LARGEST_SLAB + " gates, not " + gates);
-        }
+        InvalidInputException.unless(
+                gates >= SMALLEST_SLAB && gates <= LARGEST_SLAB,
+                "a slab has from " + SMALLEST_SLAB + " to " + LARGEST_SLAB + " gates, not " + gates);
         return new Lego(new LegoSettings(settings.security(), settings.batchesOpenings(), gates, settings.ot()));
     }
 

@@ -32,10 +32,6 @@ record LegoSettings(int security, boolean batchesOpenings, int slab, OtExtension
         return security + EXTRA_EXTRACTION_BITS;
     }
 
-    Slabs slabsFor(Stock amount, long calls) {
-        return slabsFor(amount, calls, 0);
-    }
-
     /**
      * Returns the sizes of equal slabs that together make the amount, when so many calls share one bound. The margin leaves the
      * commitments alone: a garbler never learns which positions are watched, so hanging up gives it no second guess.

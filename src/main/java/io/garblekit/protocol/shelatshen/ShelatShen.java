@@ -77,9 +77,8 @@ public final class ShelatShen implements ProtocolDescriptor {
 
     /** More circuits than the security needs, such as the paper's 256. */
     public ShelatShen withCircuits(int count) {
-        if (count < 1 || count > MAX_CIRCUITS) {
-            throw new InvalidInputException("circuits must be from 1 to " + MAX_CIRCUITS + ", not " + count);
-        }
+        InvalidInputException.unless(
+                count >= 1 && count <= MAX_CIRCUITS, "circuits must be from 1 to " + MAX_CIRCUITS + ", not " + count);
         return new ShelatShen(security, OptionalInt.of(count), encoding, savesBandwidth, ot);
     }
 
@@ -158,10 +157,10 @@ public final class ShelatShen implements ProtocolDescriptor {
 
     Layout layout(Computation computation) {
         int inputBits = computation.inputBits(EVALUATOR);
-        if (inputBits > MAX_EVALUATORS_BITS) {
-            throw new InvalidInputException("shelat-shen takes at most " + MAX_EVALUATORS_BITS
-                    + " bits from the evaluator, not " + inputBits + "; let the party with the wider input garble");
-        }
+        InvalidInputException.unless(
+                inputBits <= MAX_EVALUATORS_BITS,
+                "shelat-shen takes at most " + MAX_EVALUATORS_BITS + " bits from the evaluator, not " + inputBits
+                        + "; let the party with the wider input garble");
         int distance = StatisticalSecurity.probeDistance(security);
         return new Layout(
                 computation,

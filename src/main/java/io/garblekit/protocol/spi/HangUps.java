@@ -61,9 +61,8 @@ public final class HangUps {
      * on any thread, until the parties are closed. If it throws, the challenge is not shown.
      */
     public HangUps(String peer, int counted, int limit, IntConsumer save) {
-        if (counted < 0 || limit < 1) {
-            throw new InvalidInputException("a count of hang-ups cannot be negative, and their limit is at least 1");
-        }
+        InvalidInputException.unless(
+                counted >= 0 && limit >= 1, "a count of hang-ups cannot be negative, and their limit is at least 1");
         this.peer = peer;
         this.counted = counted;
         this.limit = Math.min(limit, DEFAULT_LIMIT);
@@ -195,8 +194,6 @@ public final class HangUps {
             for (int pauses = 0; !openCutWithinAPause(margin, laterRounds, pauses); pauses++) {
                 whileWaiting.run();
             }
-        } catch (InterruptedException e) {
-            throw PeerException.interrupted(e);
         } finally {
             synchronized (this) {
                 waitingMargins.remove(margin);
@@ -205,8 +202,7 @@ public final class HangUps {
         }
     }
 
-    private synchronized boolean openCutWithinAPause(int margin, long laterRounds, int pauses)
-            throws InterruptedException {
+    private synchronized boolean openCutWithinAPause(int margin, long laterRounds, int pauses) {
         if (!Waiting.until(this, () -> mayOpenCut(margin, laterRounds, pauses), PAUSE)) {
             return false;
         }

@@ -8,10 +8,7 @@ import io.garblekit.security.Malicious;
 import java.util.List;
 import java.util.function.Supplier;
 
-/**
- * All that the engine and the runner know of a protocol: its name, job-file keys, roles, plan and sessions. To add a
- * protocol, implement this, and list it in {@code Protocols}.
- */
+/** Describes a protocol to the engine and the runner. A new protocol implements this, and is listed in {@code Protocols}. */
 public interface ProtocolDescriptor extends Protocol {
     /** Who gets the one output of a {@link Computation}. The engine passes each value on to its recipients. */
     enum OutputMode {

@@ -62,10 +62,9 @@ record Costs(Layout layout) {
     }
 
     long storageBytes(int role, int executions) {
-        if (executions > MAX_EXECUTIONS) {
-            throw new InvalidInputException(
-                    "one batch holds at most " + MAX_EXECUTIONS + " executions, not " + executions);
-        }
+        InvalidInputException.unless(
+                executions <= MAX_EXECUTIONS,
+                "one batch holds at most " + MAX_EXECUTIONS + " executions, not " + executions);
         requireCountable(executions);
         return executions
                 * RecordStore.footprint(

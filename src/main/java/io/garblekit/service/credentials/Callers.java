@@ -2,10 +2,10 @@ package io.garblekit.service.credentials;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.garblekit.io.FileErrors;
 import io.garblekit.io.PrivateFiles;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.JdkCrypto;
-import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,16 +50,14 @@ public final class Callers {
         new SecureRandom().nextBytes(secret);
         String token = HexFormat.of().formatHex(secret);
         String line = name + " " + HexFormat.of().formatHex(digestOf(token)) + "\n";
-        try {
+        FileErrors.OF_INPUT.run("write", file, () -> {
             FileChannel lock = PrivateFiles.takeLock(file.resolveSibling(file.getFileName() + ".lock"), false)
                     .orElseThrow(
                             () -> new InvalidInputException("another command is changing " + file + "; try again"));
             try (lock) {
                 append(file, name, line);
             }
-        } catch (IOException e) {
-            throw InvalidInputException.cannot("write", file, e);
-        }
+        });
         return token;
     }
 

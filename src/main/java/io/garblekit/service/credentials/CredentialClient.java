@@ -36,9 +36,7 @@ public final class CredentialClient {
 
     /** Uses a client of your own, such as one that trusts the front's certificate. */
     public CredentialClient(URI front, String token, HttpClient http) {
-        if (!token.strip().matches("[!-~]+")) {
-            throw new InvalidInputException("a token is one word of printable ASCII");
-        }
+        InvalidInputException.unless(token.strip().matches("[!-~]+"), "a token is one word of printable ASCII");
         this.http = http;
         this.base = front.toString().replaceFirst("/+$", "");
         this.authorization = "Bearer " + token.strip();

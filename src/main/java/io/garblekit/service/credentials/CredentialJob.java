@@ -37,11 +37,10 @@ public final class CredentialJob {
                         .digest()
                         .equals(Circuits.aes128SplitChecked().compiled().digest())
                 && IntStream.rangeClosed(0, FRONT).allMatch(role -> playsItsPart(job, role));
-        if (!fits) {
-            throw new InvalidInputException(
-                    "this is not the credential service's job; write one with `garblekit init DIR"
-                            + " --protocol three-party --circuit " + CIRCUIT + "`");
-        }
+        InvalidInputException.unless(
+                fits,
+                "this is not the credential service's job; write one with `garblekit init DIR"
+                        + " --protocol three-party --circuit " + CIRCUIT + "`");
         return job;
     }
 

@@ -17,12 +17,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** A request's body: one JSON object of strings. Its errors quote nothing, since any of it may be secret. */
-final class Fields {
-    private final Map<String, String> values;
-
-    private Fields(Map<String, String> values) {
-        this.values = values;
-    }
+record Fields(Map<String, String> values) {
 
     /** Reads exactly these names, once each. */
     static Fields parse(byte[] body, List<String> names) {
@@ -39,9 +34,8 @@ final class Fields {
                 }
             }
             json.endObject();
-            if (json.peek() != JsonToken.END_DOCUMENT || !values.keySet().equals(Set.copyOf(names))) {
-                throw new InvalidInputException(expected);
-            }
+            InvalidInputException.unless(
+                    json.peek() == JsonToken.END_DOCUMENT && values.keySet().equals(Set.copyOf(names)), expected);
             return new Fields(values);
         } catch (IOException | IllegalStateException malformed) {
             throw new InvalidInputException(expected);

@@ -11,9 +11,6 @@ import io.garblekit.service.Pool;
 import io.garblekit.service.RateLimit;
 import io.garblekit.service.http.Call;
 import io.garblekit.service.http.Reply;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -25,6 +22,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** The HTTP API, as openapi.json describes it. */
 final class Routes {
@@ -98,9 +97,8 @@ final class Routes {
     private CompletableFuture<Reply> verify(Call call) {
         Fields fields = Fields.parse(call.body(), List.of("user", "hash", "ciphertext"));
         byte[] stored = fields.bytes("ciphertext");
-        if (stored.length != CredentialJob.BYTES) {
-            throw new InvalidInputException("ciphertext must have " + CredentialJob.BYTES + " bytes");
-        }
+        InvalidInputException.unless(
+                stored.length == CredentialJob.BYTES, "ciphertext must have " + CredentialJob.BYTES + " bytes");
         // Both answers have one length, which TLS would not hide.
         return compute(
                 call,
@@ -122,10 +120,6 @@ final class Routes {
     }
 
     private static String readDescription() {
-        try (InputStream in = requireNonNull(Routes.class.getResourceAsStream("openapi.json"))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> IOUtils.toString(requireNonNull(Routes.class.getResource("openapi.json")), UTF_8));
     }
 }

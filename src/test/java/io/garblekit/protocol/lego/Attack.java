@@ -44,7 +44,7 @@ final class Attack {
     static final Computation FUNCTION = function();
 
     static final Stock AMOUNT = Trays.times(Trays.of(FUNCTION), 3);
-    static final SlabSizes SIZES = new Lego().settings().slabsFor(AMOUNT, 1).each();
+    static final SlabSizes SIZES = new Lego().settings().slabsFor(AMOUNT, 1, 0).each();
     static final Buckets BUCKETS = SIZES.buckets();
 
     private static final byte[] CUT_SEED = new Coins(98).bytes(Selection.SEED_BYTES);

@@ -65,7 +65,7 @@ class FreshnessTest {
 
     @Test
     void everyComponentHasItsOwnHashKeyAndEveryCommitmentItsOwnCounter() {
-        SlabSizes sizes = new Lego().settings().slabsFor(AMOUNT, 1).each();
+        SlabSizes sizes = new Lego().settings().slabsFor(AMOUNT, 1, 0).each();
         assertThat(Set.copyOf(HASH_KEYS)).hasSize(2 * (sizes.gates() + sizes.authenticators()));
         assertThat(COUNTERS).hasSizeGreaterThan(2 * sizes.commitments() / 128).doesNotHaveDuplicates();
     }

@@ -1,18 +1,17 @@
-package io.garblekit.service;
+package io.garblekit.concurrent;
 
-import io.garblekit.concurrent.OwnThreads;
 import java.time.Duration;
 
-/** The threads of a server or a pool. */
-final class Threads {
+/** Starts and stops single threads. */
+public final class Threads {
     private Threads() {}
 
-    static Thread start(String job, Runnable work) {
+    public static Thread start(String job, Runnable work) {
         return new OwnThreads(job).start(work);
     }
 
     /** Returns whether it has ended. An interruption of the caller is kept for later. */
-    static boolean awaitEnd(Thread thread, Duration limit) {
+    public static boolean awaitEnd(Thread thread, Duration limit) {
         try {
             thread.join(Math.max(1, limit.toMillis()));
         } catch (InterruptedException e) {
@@ -22,7 +21,7 @@ final class Threads {
     }
 
     /** Interrupts until it has ended, since a library may swallow one interruption. */
-    static void stop(Thread thread) {
+    public static void stop(Thread thread) {
         boolean interrupted = false;
         do {
             interrupted |= Thread.interrupted();
