@@ -53,7 +53,8 @@ public final class Party implements AutoCloseable {
      * {@link #compute}. Under {@code three-party} a garbler sends their labels ahead, and then refuses other values.
      */
     public void preprocess(int count, Values fixedInputs) {
-        runner.preprocessing(count, fixedInputs.toFixed(inputPorts, name())).run();
+        runner.checkedPreprocessCall(count, fixedInputs.toFixed(inputPorts, name()))
+                .run();
     }
 
     /** Runs one execution as {@link #computeAll} does, and returns this party's outputs. */
@@ -67,7 +68,7 @@ public final class Party implements AutoCloseable {
      * {@code lego} too little stock to build them from, are a {@link StoreException}, which leaves the party usable.
      */
     public List<Outputs> computeAll(List<Values> inputs) {
-        return computation(inputs).get();
+        return checkedComputeCall(inputs).get();
     }
 
     /** Runs the same inputs so many times, as one batch, and returns only the last outputs. */
@@ -78,18 +79,18 @@ public final class Party implements AutoCloseable {
 
     /** Runs {@link #preprocess(int, Values)} in turn with the other asynchronous calls. */
     public CompletableFuture<Void> preprocessAsync(int count, Values fixedInputs) {
-        return connection().submitTask(runner.preprocessing(count, fixedInputs.toFixed(inputPorts, name())));
+        return connection().submitTask(runner.checkedPreprocessCall(count, fixedInputs.toFixed(inputPorts, name())));
     }
 
     /** Runs {@link #compute} in turn with the other asynchronous calls. */
     public CompletableFuture<Outputs> computeAsync(Values inputs) {
-        Supplier<List<Outputs>> call = computation(List.of(inputs));
+        Supplier<List<Outputs>> call = checkedComputeCall(List.of(inputs));
         return connection().submit(() -> call.get().get(0));
     }
 
     /** Runs {@link #computeAll} in turn with the other asynchronous calls. */
     public CompletableFuture<List<Outputs>> computeAllAsync(List<Values> inputs) {
-        return connection().submit(computation(inputs));
+        return connection().submit(checkedComputeCall(inputs));
     }
 
     /** Returns how many executions are prepared, or {@link Integer#MAX_VALUE} if the protocol needs no preprocessing. */
@@ -130,12 +131,12 @@ public final class Party implements AutoCloseable {
     }
 
     /** Checks the values now, and returns the call. */
-    private Supplier<List<Outputs>> computation(List<Values> inputs) {
+    private Supplier<List<Outputs>> checkedComputeCall(List<Values> inputs) {
         List<Port> hiddenInputs = job.hiddenInputs();
         List<Port> hiddenOutputs = job.hiddenOutputs();
         // Many executions may have the same values, which may be wide.
         IdentityHashMap<Values, JobRunner.PortBits> converted = new IdentityHashMap<>();
-        Supplier<List<JobRunner.PortBits>> call = runner.computation(inputs.stream()
+        Supplier<List<JobRunner.PortBits>> call = runner.checkedComputeCall(inputs.stream()
                 .map(values -> converted.computeIfAbsent(values, unused -> toBits(values, hiddenInputs)))
                 .toList());
         return () -> call.get().stream()

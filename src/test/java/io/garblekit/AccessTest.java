@@ -98,7 +98,7 @@ class AccessTest {
                         party -> party.compute(Values.of("a", A).and("b", 4)),
                         party -> party.compute(Values.of("b", 5)))
                 .second()
-                .assertCaughtCheating("another public input");
+                .assertCaughtCheating("public input different from");
 
         Bits garbler = Values.of("a", A).and("b", 4).toWires(job.inputsOf(GARBLER), GARBLER);
         Bits evaluator = Values.of("b", 5).toWires(job.inputsOf(EVALUATOR), EVALUATOR);
@@ -121,7 +121,7 @@ class AccessTest {
                         party -> party.compute(Values.of("a", A).and("b", 4)),
                         party -> party.compute(Values.of("b", 5)))
                 .first()
-                .assertCaughtCheating("another public input");
+                .assertCaughtCheating("public input different from");
     }
 
     @Test

@@ -210,7 +210,7 @@ class PartnershipTest {
                         party -> party.compute(Values.of("a", 1).and("b", 4)),
                         party -> party.compute(Values.of("b", 5)))
                 .first()
-                .assertCaughtCheating("another public input");
+                .assertCaughtCheating("public input different from");
     }
 
     @Test

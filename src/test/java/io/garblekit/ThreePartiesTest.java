@@ -181,7 +181,7 @@ class ThreePartiesTest {
         List<Outcome<Outputs>> outcomes = match.run(
                 mixed(PROTOCOL),
                 (role, party) -> party.compute(Values.of("a", 1).and("b", role == cheater ? 4 : 5)));
-        outcomes.forEach(outcome -> outcome.assertCaughtCheating("another public input"));
+        outcomes.forEach(outcome -> outcome.assertCaughtCheating("public input different from"));
     }
 
     /** The evaluator sides with the first garbler, and tells the second what that one expects to hear. */

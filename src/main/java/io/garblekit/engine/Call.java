@@ -10,16 +10,14 @@ import io.garblekit.memory.Arena;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.spi.Phase;
 import io.garblekit.protocol.spi.Preparation;
-import io.garblekit.protocol.spi.ProtocolDescriptor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * One call of the application while it runs. It has one or more stages, and the parties compare each stage's header.
- * A role that speaks first sends that with its first message, so it costs no round, and a mistake is named before any
- * label is sent.
+ * One call of the application while it runs, in one or more stages. A role that speaks first sends a header in each stage's first
+ * flight, and its peers compare that with their own. So it costs no round, and a mistake is named before any label is sent.
  */
 final class Call {
     private static final Step TERMS = new Step("connection/call", "the call");
@@ -28,19 +26,19 @@ final class Call {
 
     private final Peers peers;
     private final Toolkit toolkit;
-    private final SessionLifecycle lifecycle;
+    private final ConnectionLifecycle lifecycle;
     private final PhaseMeter meter;
-    private final SessionStorage storage;
+    private final ConnectionStorage storage;
 
-    /** It goes with the first stage, so a call that this party refuses by itself costs its servers nothing. */
+    /** The request is sent with the first stage, so a local refusal sends nothing to a server. */
     private Optional<Request> request;
 
     Call(
             Peers peers,
             Toolkit toolkit,
-            SessionLifecycle lifecycle,
+            ConnectionLifecycle lifecycle,
             PhaseMeter meter,
-            SessionStorage storage,
+            ConnectionStorage storage,
             Optional<Request> request) {
         this.peers = peers;
         this.toolkit = toolkit;
@@ -52,7 +50,7 @@ final class Call {
 
     /** Runs work that speaks to the peers, adds its cost to the phase, and ends the connection if it fails. */
     void runStage(Phase phase, Runnable work) {
-        lifecycle.guard(() -> {
+        lifecycle.runOrEndConnection(() -> {
             long start = System.nanoTime();
             work.run();
             peers.forEach(Channel::wipeSpent);
@@ -113,12 +111,14 @@ final class Call {
         request = Optional.empty();
     }
 
-    /** A role that speaks first compares later, at its first receive. Any other role would wait for its peer anyway. */
+    /** If this role has spoken first too, it compares at its first receive, so that it does not wait a round for the header. */
     private void expectHeader(List<ExpectedMessage> header, Arena arena) {
-        ProtocolDescriptor protocol = peers.protocol();
         peers.channels().forEach((other, channel) -> {
-            for (ExpectedMessage message : protocol.speaksFirst(other) ? header : List.<ExpectedMessage>of()) {
-                if (protocol.speaksFirst(peers.role())) {
+            if (!peers.protocol().speaksFirst(other)) {
+                return;
+            }
+            for (ExpectedMessage message : header) {
+                if (peers.protocol().speaksFirst(peers.role())) {
                     channel.expect(message);
                 } else {
                     message.requireEqualTo(channel.receive(message.step(), arena.take(message.bytes().length)));

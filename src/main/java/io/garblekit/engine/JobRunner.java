@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Runs the calls of one job on a connection. It follows the session's {@link Schedule}, and routes the values. */
 public final class JobRunner {
@@ -63,7 +62,7 @@ public final class JobRunner {
     }
 
     /** Checks the arguments now, and returns the call that prepares so many executions. */
-    public Runnable preprocessing(int count, FixedInput fixed) {
+    public Runnable checkedPreprocessCall(int count, FixedInput fixed) {
         InvalidInputException.unless(count >= 1, "preprocess needs at least one execution");
         if (connection.storage().isDurable()) {
             job.definition().protocol().requireStorable();
@@ -76,9 +75,10 @@ public final class JobRunner {
     }
 
     /** Checks the inputs now, and returns the call that runs one execution for each of them. */
-    public Supplier<List<PortBits>> computation(List<PortBits> inputs) {
+    public Supplier<List<PortBits>> checkedComputeCall(List<PortBits> inputs) {
         if (connection.agreement().refills()) {
-            throw new InvalidInputException("a refill only prepares; compute on the party that opened it");
+            throw new InvalidInputException(
+                    "a refill is a second connection that only prepares; compute on the first party");
         }
         for (int i = 0; i < hiddenInputs.size(); i++) {
             for (PortBits input : inputs) {
@@ -101,7 +101,8 @@ public final class JobRunner {
         Session.Series series =
                 connection.liveSession().map(session -> session.series(count)).orElse(new Session.Series(0, count));
         if (!connection.storage().isDurable() && series.preparedAhead() > 0) {
-            preprocessing(series.preparedAhead(), FixedInput.of(input.bits())).run();
+            checkedPreprocessCall(series.preparedAhead(), FixedInput.of(input.bits()))
+                    .run();
         } else if (connection.storage().isDurable() && series.perCall() < count) {
             // The series must not run out after some of its calls.
             StoreException.requirePrepared(count, available());
@@ -109,7 +110,7 @@ public final class JobRunner {
         List<PortBits> last = List.of();
         for (int left = count; left > 0; left -= last.size()) {
             connection.options().progress().update("computing", count - left, count);
-            last = computation(Collections.nCopies(Math.min(left, series.perCall()), input))
+            last = checkedComputeCall(Collections.nCopies(Math.min(left, series.perCall()), input))
                     .get();
         }
         return last.get(last.size() - 1);
@@ -128,7 +129,7 @@ public final class JobRunner {
                 fitsWhatWasFixed(inputs), "an input differs from the value that was fixed for it in preprocessing");
         connection.reserveHeap((long) inputs.size() * (HEAP_PER_EXECUTION + outputBytes));
         if (connection.storage().isDurable() && session.available(computation) < inputs.size()) {
-            // A refill's batch that the client has already may still be on its way to a server's disk.
+            // A pool's second connection may still be storing a batch, so wait for it before refusing.
             connection.storage().whileNoOtherPrepares(() -> requireStored(session, call, inputs.size()));
         }
 
@@ -138,7 +139,10 @@ public final class JobRunner {
             prepare(call, schedule.preparations(left));
             List<PortBits> next =
                     inputs.subList(outputs.size(), outputs.size() + Math.min(left, schedule.batchLimit()));
-            runOnline(call, schedule, next, left, session.hiddenWireBytes(), outputs);
+            call.runOnline(
+                    termsOf(next, left),
+                    job.publicInputsIn(role, bitsOf(next)),
+                    () -> outputs.addAll(execute(session, schedule, next)));
         }
     }
 
@@ -155,32 +159,31 @@ public final class JobRunner {
         preparations.forEach(preparation -> call.prepare(preparation, digest));
     }
 
-    private void runOnline(
-            Call call, Schedule schedule, List<PortBits> inputs, int left, int wireBytes, List<PortBits> outputs) {
+    /** Adds the routing's bits to the inputs, runs the protocol's online rounds, and routes its results. */
+    private List<PortBits> execute(Session session, Schedule schedule, List<PortBits> inputs) {
         Toolkit toolkit = connection.toolkit();
         int count = inputs.size();
+        int wireBytes = session.hiddenWireBytes();
+        // The executions count before they run, because the peer may get its outputs from one that fails for us.
+        connection.countExecutions(count);
         try (Arena arena = toolkit.arena()) {
-            Schedule.HiddenWires hidden = new Schedule.HiddenWires(
-                    readHidden(inputs, wireBytes, arena),
-                    arena.take(count, Port.totalWidth(hiddenOutputs) * wireBytes));
-            call.runOnline(termsOf(inputs, left), job.publicInputsIn(role, bitsOf(inputs)), () -> {
-                // They count first, because the peer may get its outputs from an execution that fails for us.
-                connection.countExecutions(count);
-                List<Bits> drawn = Stream.generate(() -> job.drawFreshBits(role, toolkit.random()))
-                        .limit(count)
-                        .toList();
-                List<Bits> results = schedule.run(
-                        IntStream.range(0, count)
-                                .mapToObj(i -> inputs.get(i).bits().append(drawn.get(i)))
-                                .toList(),
-                        hidden);
-                List<Bits> own =
-                        job.outputsOf(role, results, drawn, connection.peers().last(), toolkit);
-                for (int i = 0; i < count; i++) {
-                    outputs.add(
-                            new PortBits(own.get(i), keepHidden(hidden.outputs().part(i, count), wireBytes)));
-                }
-            });
+            Buffer hidden = arena.take(count, Port.totalWidth(hiddenOutputs) * wireBytes);
+            List<Bits> drawn = inputs.stream()
+                    .map(input -> job.drawAddedBits(role, toolkit.random()))
+                    .toList();
+            List<Bits> results = schedule.run(
+                    IntStream.range(0, count)
+                            .mapToObj(i -> inputs.get(i).bits().append(drawn.get(i)))
+                            .toList(),
+                    new Schedule.HiddenWires(readHidden(inputs, wireBytes, arena), hidden));
+            if (results.size() != count) {
+                throw new IllegalStateException("the protocol did not return one result for each execution");
+            }
+            List<Bits> own =
+                    job.outputsOf(role, results, drawn, connection.peers().lastChannel(), toolkit);
+            return IntStream.range(0, count)
+                    .mapToObj(i -> new PortBits(own.get(i), keepHidden(hidden.part(i, count), wireBytes)))
+                    .toList();
         }
     }
 

@@ -43,10 +43,10 @@ public final class PartyConnection implements AutoCloseable {
     private final Peers peers;
     private final ConnectionOptions options;
     private final Toolkit toolkit;
-    private final SessionBans bans;
-    private final SessionLifecycle lifecycle;
+    private final ConnectionBans bans;
+    private final ConnectionLifecycle lifecycle;
     private final MemoryAccount memory;
-    private final SessionStorage storage;
+    private final ConnectionStorage storage;
     private final Workers workers;
     private final PhaseMeter meter;
     private final CallQueue queue;
@@ -59,15 +59,16 @@ public final class PartyConnection implements AutoCloseable {
         this.peers = peers;
         this.options = options;
         this.toolkit = toolkit;
-        this.bans = new SessionBans(options, peers.names());
-        this.lifecycle = new SessionLifecycle(peers, bans);
+        this.bans = new ConnectionBans(options, peers.names());
+        this.lifecycle = new ConnectionLifecycle(peers, bans);
         lifecycle.own(toolkit.pool()::retire);
         // The peer waits meanwhile, and must still be there for the work or for the refusal.
-        this.memory = lifecycle.own(new MemoryAccount(peers.last().timeout().dividedBy(2), lifecycle::isClosed));
-        this.storage = lifecycle.own(new SessionStorage(memory));
+        this.memory =
+                lifecycle.own(new MemoryAccount(peers.lastChannel().timeout().dividedBy(2), lifecycle::isClosed));
+        this.storage = lifecycle.own(new ConnectionStorage(memory));
         lifecycle.own(bans);
-        this.workers =
-                lifecycle.own(new Workers(peers.last(), options.threads(), options.progress(), options.executor()));
+        this.workers = lifecycle.own(
+                new Workers(peers.lastChannel(), options.threads(), options.progress(), options.executor()));
         this.meter = new PhaseMeter(peers.protocol().phases());
         this.queue =
                 new CallQueue(options.executorForCalls(), () -> abort("it has cancelled a call, or could not make it"));
@@ -157,7 +158,7 @@ public final class PartyConnection implements AutoCloseable {
 
     /** Runs a few small messages that belong to no phase, and ends the connection if that fails. */
     public void exchange(Consumer<Arena> messages) {
-        lifecycle.exclusively(() -> lifecycle.guard(() -> {
+        lifecycle.exclusively(() -> lifecycle.runOrEndConnection(() -> {
             try (Arena arena = toolkit.arena()) {
                 messages.accept(arena);
             }
@@ -194,7 +195,7 @@ public final class PartyConnection implements AutoCloseable {
         lifecycle.close();
     }
 
-    SessionStorage storage() {
+    ConnectionStorage storage() {
         return storage;
     }
 
@@ -212,7 +213,7 @@ public final class PartyConnection implements AutoCloseable {
                         newCall(request.filter(unused -> agreement().isServed())));
             } catch (PeerException e) {
                 // A wait for memory can end so before any stage has begun, and the peer still makes this call.
-                abort(SessionLifecycle.publicReason(e));
+                abort(ConnectionLifecycle.publicReason(e));
                 throw e;
             } finally {
                 memory.release();
@@ -272,7 +273,7 @@ public final class PartyConnection implements AutoCloseable {
                     () -> connection.newCall(Optional.empty()).runStage(Phase.SETUP, setUp));
             return connection;
         } catch (RuntimeException | Error e) {
-            peers.abort(SessionLifecycle.publicReason(e));
+            peers.abort(ConnectionLifecycle.publicReason(e));
             throw e;
         }
     }

@@ -41,7 +41,7 @@ final class StoreResumption {
     /** A server's lease ends the client's earlier connection, so it first waits until the client has let go of that. */
     void awaitClient() {
         if (agreement.serves()) {
-            claims.put(peers.channels().lastKey(), receivePositions(peers.last()));
+            claims.put(peers.channels().lastKey(), receivePositions(peers.lastChannel()));
         }
     }
 

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Consecutive segments whose tables together fill most of a {@link TableStream#CHUNK}. Earlier chunks use up the gate hash's
- * keys before {@code firstGroup}. One copy's tables have so many {@code bytes}, perhaps none, and lie at {@code offset} among
+ * Consecutive segments whose tables together fill most of a {@link TableStream#CHUNK}. The index of its first hash key is
+ * {@code firstGroup}. One copy's tables have so many {@code bytes}, perhaps none, and lie at {@code offset} among
  * the circuit's.
  */
 public record Chunk(List<Segment> segments, long firstGroup, long offset, int bytes) {

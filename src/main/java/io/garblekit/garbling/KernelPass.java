@@ -9,7 +9,7 @@ import io.garblekit.memory.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Moves copies in full sets of vector lanes, and the rest one by one. */
+/** Runs the gate kernel on copies, in any mode: four at a time, and the rest singly. */
 final class KernelPass implements Audit {
     /** Copies that one kernel call handles. */
     private record Lanes(int width, Buffer labels, Buffer hashKeys) {}

@@ -8,7 +8,7 @@ public interface GateKernel {
     /** How many copies of a circuit move through a segment together. */
     int LANES = 4;
 
-    /** A garbled AND gate: the generator's half, then the evaluator's. */
+    /** A garbled AND gate: the garbler's half, then the evaluator's. */
     int TABLE_BYTES = 32;
 
     enum Mode {
@@ -25,9 +25,9 @@ public interface GateKernel {
 
     /**
      * Runs one segment with half-gates, for one copy or for {@link #LANES} copies. The hash of half-gate t (0 to 7)
-     * of group g is {@code AES(σ(x ⊕ t)) ⊕ σ(x ⊕ t)} under the key {@code S ⊕ g}.
+     * of group g is {@code AES(σ(x ⊕ t)) ⊕ σ(x ⊕ t)} under the key {@code S ⊕ g}, where σ is a fixed linear orthomorphism.
      *
-     * @param labels the zero-labels, slot by slot and within a slot copy by copy; the slot of the constant true has Δ
+     * @param labels slot by slot, and within a slot copy by copy. In garbling they are those of 0, and the constant true has Δ.
      * @param hashKeys the public key S of each copy
      * @param firstGroup the groups in all earlier segments
      * @param tables one equal part for each copy

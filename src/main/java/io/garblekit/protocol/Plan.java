@@ -9,7 +9,7 @@ import java.util.Map;
  * @param parameters the sizes that the search picked, by name
  * @param risks the base-2 logarithms of a cheater's chances, such as for one execution and for the batch
  * @param notes what those chances allow, in words, where it is not plain
- * @param phases by name, with traffic for the whole batch
+ * @param phases by their names in lower case, such as {@code online}, with traffic for the whole batch
  * @param memoryBytes at the peak, without the JVM's own
  * @param storageBytes of preprocessing, between the phases
  */

@@ -17,7 +17,7 @@ public interface Protocol {
         return true;
     }
 
-    /** Returns s if a cheater succeeds with probability about 2^-s, or nothing if the parties must not cheat. */
+    /** Returns s if a cheater succeeds with probability about 2^-s, or nothing if the parties must not cheat and so nothing is checked. */
     OptionalInt statisticalSecurity();
 
     /** Returns the settings on which the parties must agree, by their names in a job file. */

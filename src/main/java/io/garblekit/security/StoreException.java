@@ -22,8 +22,8 @@ public final class StoreException extends GarblekitException {
     @Internal
     public static void requirePrepared(int wanted, int available) {
         if (wanted > available) {
-            throw new StoreException(
-                    wanted + " executions were asked for, but only " + available + " are prepared; preprocess more");
+            throw new StoreException(wanted + (wanted == 1 ? " execution was" : " executions were")
+                    + " asked for, but only " + available + " are prepared; preprocess more");
         }
     }
 

@@ -28,12 +28,12 @@ class SelfTestTest {
         "gf128Sums, 2, GF(2^128) sums",
         "xor, 0, XOR",
         "xorWhere, 0, selection",
-        "garble, 4, garbling",
-        "evaluate, 1, evaluation"
+        "garble, 5, garble",
+        "evaluate, 2, evaluate"
     })
     void aFaultInAnyOperationIsNamed(String operation, int output, String name) {
         Kernel faulty = KernelSpy.of(PortableKernel.create(), (method, arguments) -> {
-            if (method.getName().equals(operation)) {
+            if (KernelSpy.nameOf(method, arguments).equals(operation)) {
                 ((Buffer) arguments[output]).wipe();
             }
         });

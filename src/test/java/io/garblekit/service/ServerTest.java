@@ -274,7 +274,7 @@ class ServerTest {
             both.first().get();
             both.second().get();
         }
-        assertThatThrownBy(() -> Sums.add(job, refill, 1)).hasMessageContaining("a refill only prepares");
+        assertThatThrownBy(() -> Sums.add(job, refill, 1)).hasMessageContaining("only prepares");
         IntStream.range(0, 7).forEach(number -> Sums.add(job, owner, number));
         assertThat(owner.available()).isOne();
     }

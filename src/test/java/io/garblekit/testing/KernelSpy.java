@@ -8,6 +8,7 @@ import io.garblekit.kernel.LinearKernel;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Locale;
 import java.util.function.BiConsumer;
 
 /** Wraps every family of a kernel's loops. */
@@ -36,6 +37,13 @@ public final class KernelSpy {
                 wrap(CipherKernel.class, kernel.ciphers(), interceptor),
                 wrap(LinearKernel.class, kernel.linear(), interceptor),
                 wrap(LegoKernel.class, kernel.lego(), interceptor));
+    }
+
+    /** Names a call. A run of gates is named after its mode, such as "garble". */
+    public static String nameOf(Method method, Object[] arguments) {
+        return arguments.length > 0 && arguments[0] instanceof GateKernel.Mode mode
+                ? mode.name().toLowerCase(Locale.ROOT)
+                : method.getName();
     }
 
     private static <T> T wrap(Class<T> type, T family, Interceptor interceptor) {

@@ -121,7 +121,7 @@ public final class Match {
                 open.add(() -> Outcome.of(Executors.callable(peers::close)));
                 MemoryAccount memory = open.add(new MemoryAccount(timeout, () -> false));
                 RecordStore store = side.store.orElseGet(() -> open.add(new MemoryStore(memory)));
-                Workers workers = open.add(workers(peers.last(), 1));
+                Workers workers = open.add(workers(peers.lastChannel(), 1));
                 Challenges challenges = new Challenges(HangUps.inMemory("the peer"), () -> {});
                 side.session = open.add(peers.protocol()
                         .open(new Environment(

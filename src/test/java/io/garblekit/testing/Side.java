@@ -50,9 +50,9 @@ public class Side {
         this.role = role;
         this.coins = new Coins(seed);
         Kernel spied = KernelSpy.of(Backend.AUTO.kernel(), (method, arguments) -> {
-            work.add(method.getName()
+            work.add(KernelSpy.nameOf(method, arguments)
                     + Arrays.stream(arguments).filter(Buffer.class::isInstance).toList());
-            afterKernelCall.accept(method.getName(), arguments);
+            afterKernelCall.accept(KernelSpy.nameOf(method, arguments), arguments);
         });
         this.toolkit = new Toolkit(spied, new BufferPool(), coins);
     }

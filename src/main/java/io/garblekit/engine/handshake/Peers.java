@@ -37,7 +37,7 @@ public record Peers(ProtocolDescriptor protocol, List<String> parties, int role,
     }
 
     /** Returns the channel to the only peer or, of several, to the last. */
-    public Channel last() {
+    public Channel lastChannel() {
         return requireNonNull(channels.get(channels.lastKey()));
     }
 

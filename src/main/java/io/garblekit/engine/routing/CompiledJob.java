@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 /**
  * Turns a job into a computation with one input for each role, and one output that an {@link OutputRoute} shares out.
  *
- * <p>All roles give every public input. Comparing them over the channel does not bind a cheater, so the circuit compares
+ * <p>All roles give every public input. Comparing them over the channel does not bind a cheater, so, against a malicious peer, the circuit compares
  * them too: if they differ it gives only zeros, and each role's outputs end in a bit that says whether they agreed.
  */
 public final class CompiledJob {
@@ -44,8 +44,9 @@ public final class CompiledJob {
         this.checksPublicInputs = job.protocol().statisticalSecurity().isPresent() && Port.totalWidth(publicInputs) > 0;
         int agreementBits = checksPublicInputs ? 1 : 0;
         this.route = routeFor(job, agreementBits);
-        List<Integer> randomBits =
-                IntStream.range(0, inputs.size()).mapToObj(route::protocolsBits).toList();
+        List<Integer> randomBits = IntStream.range(0, inputs.size())
+                .mapToObj(route::drawnByProtocol)
+                .toList();
         this.computation =
                 new Computation(wire(job), randomBits, Port.totalWidth(job.hiddenOutputs()), route.ownOutputBits());
         // Compiling now refuses a circuit that is too large before any peer is involved.
@@ -74,8 +75,8 @@ public final class CompiledJob {
     }
 
     /** Draws the pads, keys and shares that follow the role's input in one execution. */
-    public Bits drawFreshBits(int role, SecureRandom random) {
-        return Bits.random(route.freshBits(role) - route.protocolsBits(role), random);
+    public Bits drawAddedBits(int role, SecureRandom random) {
+        return Bits.random(route.addedBits(role) - route.drawnByProtocol(role), random);
     }
 
     /** Turns the protocol's results into the role's outputs, and checks that the public inputs agreed. */
@@ -84,7 +85,7 @@ public final class CompiledJob {
         List<Bits> delivered = route.deliver(role, results, drawn, channel, toolkit);
         CheatingException.unless(
                 delivered.stream().allMatch(output -> output.length() == bits || output.get(bits) == 1),
-                "a peer put another public input into the circuit than it announced");
+                "a peer gave the circuit a public input different from the one it announced");
         return delivered.stream().map(output -> output.slice(0, bits)).toList();
     }
 
@@ -110,12 +111,13 @@ public final class CompiledJob {
 
     private static OutputRoute routeFor(JobDefinition job, int agreementBits) {
         return switch (job.protocol().outputMode()) {
-            case TO_LAST_ROLE -> new SealedRoute(job, agreementBits);
-            case TO_ALL_ROLES -> new PaddedRoute(job, agreementBits);
-            case A_PART_FOR_EACH_ROLE -> new DirectRoute(job, agreementBits);
+            case TO_LAST_ROLE -> new ToLastRoleRoute(job, agreementBits);
+            case TO_ALL_ROLES -> new ToAllRolesRoute(job, agreementBits);
+            case A_PART_FOR_EACH_ROLE -> new PartForEachRoleRoute(job, agreementBits);
         };
     }
 
+    /** Builds the circuit that the protocol runs: it joins the inputs, calls the job's circuit, and routes the results. */
     private Circuit wire(JobDefinition job) {
         Circuit circuit = job.circuit();
         CircuitBuilder builder = new CircuitBuilder();
@@ -123,9 +125,9 @@ public final class CompiledJob {
         List<Wires> fresh = new ArrayList<>();
         for (int role = 0; role < inputs.size(); role++) {
             int bits = Port.totalWidth(inputs.get(role));
-            Wires wires = builder.input("role" + role, bits + route.freshBits(role), FORMAT);
+            Wires wires = builder.input("role" + role, bits + route.addedBits(role), FORMAT);
             given.add(PortValues.split(inputs.get(role), wires::slice));
-            fresh.add(wires.slice(bits, route.freshBits(role)));
+            fresh.add(wires.slice(bits, route.addedBits(role)));
         }
 
         Map<Port, Wires> arguments = given.get(0);

@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Map;
 
 /** How each role gets its own outputs, and no others, from the one output of a protocol. */
-sealed interface OutputRoute permits SealedRoute, PaddedRoute, DirectRoute {
+sealed interface OutputRoute permits ToLastRoleRoute, ToAllRolesRoute, PartForEachRoleRoute {
     /** Returns how many secret, uniform bits the route adds to a role's input. */
-    int freshBits(int role);
+    int addedBits(int role);
 
     /** Returns how many of those the protocol draws itself. The engine draws the others. */
-    default int protocolsBits(int role) {
+    default int drawnByProtocol(int role) {
         return 0;
     }
 

@@ -63,7 +63,7 @@ public final class ServerSession implements AutoCloseable {
     public Request nextRequest() {
         List<Request> request = new ArrayList<>();
         connection.exchange(
-                arena -> request.add(Request.receive(connection.peers().last(), arena)));
+                arena -> request.add(Request.receive(connection.peers().lastChannel(), arena)));
         return request.get(0);
     }
 
@@ -72,9 +72,10 @@ public final class ServerSession implements AutoCloseable {
         try {
             switch (request.kind()) {
                 case PING ->
-                    connection.exchange(arena -> connection.peers().last().send(Request.PONG, arena.take(0)));
+                    connection.exchange(
+                            arena -> connection.peers().lastChannel().send(Request.PONG, arena.take(0)));
                 case PREPROCESS ->
-                    runner.preprocessing(request.executions(), FixedInput.of(inputs))
+                    runner.checkedPreprocessCall(request.executions(), FixedInput.of(inputs))
                             .run();
                 case COMPUTE -> {
                     return compute(
@@ -109,7 +110,7 @@ public final class ServerSession implements AutoCloseable {
     /** Returns once the client has all that was sent to it, or is gone. */
     public void awaitDelivery() {
         try {
-            connection.peers().last().awaitDelivery();
+            connection.peers().lastChannel().awaitDelivery();
         } catch (PeerException gone) {
             // The thread that answers this client reports that.
         }
@@ -123,7 +124,7 @@ public final class ServerSession implements AutoCloseable {
     /** If the server has been restarted with other inputs, the circuits that hold the old ones would block the pool for good. */
     private List<Bits> compute(List<JobRunner.PortBits> executions) {
         try {
-            return runner.computation(executions).get().stream()
+            return runner.checkedComputeCall(executions).get().stream()
                     .map(JobRunner.PortBits::bits)
                     .toList();
         } catch (InvalidInputException e) {

@@ -115,7 +115,7 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
     private static void check(boolean accepted) {
         if (!accepted) {
             throw new IllegalArgumentException(
-                    "the buffers' sizes do not fit each other, or the processor lacks a chosen feature");
+                    "the kernel refused its buffers' sizes, its gates' operands, or a feature that the processor lacks");
         }
     }
 }

@@ -9,7 +9,7 @@ import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.common.TableMask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.Workers;
@@ -18,14 +18,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Receives the online labels of a bucket's circuits, checks them against the commitments, and evaluates. */
-public final class BucketEvaluator extends Participant {
+public final class BucketEvaluator extends RoleTask {
     /** A bad circuit gives garbage here, and never a failure. The tokens are empty if its shape has none. */
     public record Result(Bits output, Buffer tokens, Buffer tokenCommitment) {}
 
-    /** It has room for the result already, since an arena is for one thread. */
+    /** The result's buffers are taken with it, because the workers cannot use the caller's arena. */
     private record Received(StoredCopy stored, Buffer labels, Buffer tableKey, Buffer tokens, Buffer tokenCommitment) {}
 
-    private record Opened(Shape.Online header, GarbledInput input, TableMask mask) {}
+    private record Opened(CircuitKind.Online header, GarbledInput input, TableMask mask) {}
 
     private final KeyCommitments commitments;
     private final Bits firstPositions;
@@ -37,14 +37,15 @@ public final class BucketEvaluator extends Participant {
         this.firstPositions = firstPositions;
     }
 
+    /** Receives the labels and the key of each circuit, checks their commitments, and evaluates the circuits. */
     public List<Result> evaluate(List<StoredCopy> copies, Bits correction, Channel stream, Arena arena) {
         try (Arena messages = toolkit.arena()) {
             List<Received> bucket = copies.stream()
                     .map(stored -> receive(stored, stream, messages, arena))
                     .toList();
             Result[] results = new Result[bucket.size()];
-            workers.inParts(Workers.laneTasks(bucket.size()), part -> {
-                List<Result> own = evaluateTogether(Workers.laneItems(bucket, part), correction);
+            workers.inParts(Workers.laneGroups(bucket.size()), part -> {
+                List<Result> own = evaluateTogether(Workers.laneGroup(bucket, part), correction);
                 IntStream.range(0, own.size()).forEach(i -> results[part * GateKernel.LANES + i] = own.get(i));
             });
             return List.of(results);
@@ -52,7 +53,7 @@ public final class BucketEvaluator extends Participant {
     }
 
     private static Received receive(StoredCopy stored, Channel stream, Arena messages, Arena results) {
-        Shape shape = stored.copy().shape();
+        CircuitKind shape = stored.copy().shape();
         return new Received(
                 stored,
                 stream.receive(
@@ -82,9 +83,9 @@ public final class BucketEvaluator extends Participant {
 
     private Opened open(Received received, Bits correction, Arena arena) {
         Copy copy = received.stored().copy();
-        Shape shape = copy.shape();
+        CircuitKind shape = copy.shape();
         StoredCopy.Entry entry = received.stored().readEntry(arena);
-        Shape.Online header = shape.online(entry.onlineHeader());
+        CircuitKind.Online header = shape.online(entry.onlineHeader());
 
         Bits positions = shape.inputs()
                 .onlinePositions(firstPositions.xor(Bits.read(entry.offset(), firstPositions.length())), correction);

@@ -11,7 +11,7 @@ public final class BucketLimits {
 
     private BucketLimits() {}
 
-    public static void requireFeasible(Shape shape, CutSizes sizes) {
+    public static void requireFeasible(CircuitKind shape, CutSizes sizes) {
         requireOneBuffer(2L * sizes.bucket() * shape.inputs().encodedBits() * Buffer.BLOCK, sizes.bucket(), "an input");
         Limits.requireCountable((double) sizes.circuits() * shape.tableBytes());
     }

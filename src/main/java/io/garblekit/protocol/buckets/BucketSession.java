@@ -25,7 +25,7 @@ public abstract class BucketSession<L> extends PreprocessingSession {
     protected abstract L newLayout(Computation computation);
 
     /** Returns whether this party checks the other's circuits, and so asks for a margin. */
-    protected abstract boolean checks();
+    protected abstract boolean checksPeersCircuits();
 
     protected abstract long peakBytes(L layout, int executions, int margin);
 
@@ -34,7 +34,7 @@ public abstract class BucketSession<L> extends PreprocessingSession {
 
     @Override
     protected final void requireRoom(Computation computation, int executions) {
-        int margin = checks() ? environment.challenges().nextMargin() : 0;
+        int margin = checksPeersCircuits() ? environment.challenges().nextMargin() : 0;
         environment.store().requireRoom(peakBytes(layoutOf(computation), executions, margin), 0);
     }
 

@@ -9,14 +9,14 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.common.TableMask;
 import io.garblekit.protocol.spi.Environment;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Makes garbled-circuit bundles from seeds : for the garbler to send, and for the evaluator to compare. */
-final class BundleMaker extends Participant {
+final class BundleMaker extends RoleTask {
     /** What remains of a bundle once its tables have gone to the stream. The tokens are secret. */
     record Bundle(Buffer header, Buffer tokens) {}
 
@@ -43,7 +43,7 @@ final class BundleMaker extends Participant {
             Copy copy = copies.get(i).copy();
             Buffer header = arena.take(copy.shape().headerBytes());
             commitToInputs(copies.get(i), keys.get(i), header);
-            Shape.Online online = copy.shape().online(header);
+            CircuitKind.Online online = copy.shape().online(header);
             tableMasks.get(i).applyToDecoding(garbling.decoding(outputs.get(i)).writeTo(online.maskedDecoding()));
             bundles.add(new Bundle(header, commitToTokens(copy, outputs.get(i), online, arena)));
         }
@@ -52,9 +52,9 @@ final class BundleMaker extends Participant {
 
     private void commitToInputs(SeededCopy seeded, GarblingKeys keys, Buffer header) {
         Copy copy = seeded.copy();
-        Shape shape = copy.shape();
-        Shape.Online online = shape.online(header);
-        Shape.Offline offline = shape.offline(header);
+        CircuitKind shape = copy.shape();
+        CircuitKind.Online online = shape.online(header);
+        CircuitKind.Offline offline = shape.offline(header);
         online.hashKey().copyFrom(keys.hashKey());
         commitments.commit(copy.seedDomain(), seeded.seed(), offline.seedCommitment());
         commitments.commit(copy.tableKeyDomain(), seeded.tableKey(), online.tableKeyCommitment());
@@ -82,7 +82,7 @@ final class BundleMaker extends Participant {
         }
     }
 
-    private Buffer commitToTokens(Copy copy, WireLabels outputs, Shape.Online online, Arena arena) {
+    private Buffer commitToTokens(Copy copy, WireLabels outputs, CircuitKind.Online online, Arena arena) {
         if (!copy.shape().hasTokens()) {
             return arena.take(0);
         }

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** All the circuits of one shape in a batch. */
-public record CircuitSet(Shape shape, Domain batch, CutSizes sizes) {
+public record CircuitSet(CircuitKind shape, Domain batch, CutSizes sizes) {
     /** Returns how many sets of circuits are garbled together. */
     public int tasks() {
-        return Workers.laneTasks(sizes.circuits());
+        return Workers.laneGroups(sizes.circuits());
     }
 
     public List<Copy> copies(int... indexes) {

@@ -9,9 +9,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /** One garbled circuit of a batch, and the domains of all its hashes. */
-public record Copy(Shape shape, int index, Domain domain) {
+public record Copy(CircuitKind shape, int index, Domain domain) {
 
-    public static List<Copy> of(Domain batch, Shape shape, int[] indexes) {
+    public static List<Copy> of(Domain batch, CircuitKind shape, int[] indexes) {
         return Arrays.stream(indexes)
                 .mapToObj(index -> new Copy(shape, index, batch.child(shape.name(), index)))
                 .toList();

@@ -9,7 +9,7 @@ import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.RecordStore;
 import io.garblekit.protocol.spi.StoredRecord;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The evaluator's side of a set of circuits: it holds each bundle between its arrival and its check or bucket. */
-public final class ReceivedBundles extends Participant implements AutoCloseable {
+public final class ReceivedBundles extends RoleTask implements AutoCloseable {
     private record Held(StoredRecord header, StoredRecord maskedTables) {
         void close() {
             header.close();
@@ -31,7 +31,7 @@ public final class ReceivedBundles extends Participant implements AutoCloseable 
     }
 
     private final CircuitSet circuits;
-    private final Shape shape;
+    private final CircuitKind shape;
     private final @Nullable Held[] held;
 
     public ReceivedBundles(Environment environment, CircuitSet circuits) {
@@ -41,7 +41,7 @@ public final class ReceivedBundles extends Participant implements AutoCloseable 
         this.held = new Held[circuits.sizes().circuits()];
     }
 
-    public static long footprint(Shape shape) {
+    public static long footprint(CircuitKind shape) {
         return RecordStore.footprint(shape.headerBytes()) + RecordStore.footprint(shape.tableBytes());
     }
 
@@ -67,7 +67,7 @@ public final class ReceivedBundles extends Participant implements AutoCloseable 
      * reports that to the garbler, so that a long check does not look like silence.
      */
     public void check(List<Copy> checked, Buffer seeds, int task, Channel stream) {
-        List<Copy> copies = Workers.laneItems(checked, task);
+        List<Copy> copies = Workers.laneGroup(checked, task);
         try (Arena arena = toolkit.arena()) {
             List<SeededCopy> seeded = IntStream.range(0, copies.size())
                     .mapToObj(i -> new SeededCopy(

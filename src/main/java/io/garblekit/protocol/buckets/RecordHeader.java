@@ -18,7 +18,7 @@ public record RecordHeader(long serial, Domain batch, List<Copy> first, List<Cop
         return FIXED_BYTES + circuits * Integer.BYTES;
     }
 
-    public static RecordHeader read(StoredRecord record, Shape firstShape, Shape secondShape, Arena arena) {
+    public static RecordHeader read(StoredRecord record, CircuitKind firstShape, CircuitKind secondShape, Arena arena) {
         Cursor fixed = record.read(0, arena.take(FIXED_BYTES)).cursor();
         long serial = fixed.next(Long.BYTES).getLong(0);
         int first = fixed.next(Integer.BYTES).getInt(0);

@@ -10,7 +10,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
 
-/** Everything secret about a circuit follows from its seed, so revealing the seed opens all of its commitments. */
+/** A garbled circuit as its garbler has it. All its secrets follow from one seed, so the seed opens all its commitments. */
 public final class SeededCopy {
     public static final int SEED_BYTES = Buffer.BLOCK;
 
@@ -50,7 +50,7 @@ public final class SeededCopy {
     }
 
     /** Sends the labels of the garbler's input and of the correction, and only then the key to the tables. */
-    public void open(HalfGates garbling, Bits input, Bits correction, Channel stream) {
+    public void sendLabelsAndKey(HalfGates garbling, Bits input, Bits correction, Channel stream) {
         WireLabels wires = garbling.keys(prg, inputs().onlineBits(), arena).inputs();
         stream.send(BundleSteps.LABELS, garbling.encode(wires, input.append(correction), arena));
         stream.send(BundleSteps.TABLE_KEY, tableKey());

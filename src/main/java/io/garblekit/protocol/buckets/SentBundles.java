@@ -7,13 +7,13 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import java.util.List;
 
 /** The garbler's side of a set of circuits: it sends the bundles, and keeps each circuit's seed and tokens until they are dealt. */
-public final class SentBundles extends Participant implements AutoCloseable {
+public final class SentBundles extends RoleTask implements AutoCloseable {
     private final CircuitSet circuits;
     private final StoredRecord secrets;
 
@@ -24,7 +24,7 @@ public final class SentBundles extends Participant implements AutoCloseable {
     }
 
     /** Returns the size of a circuit's seed and its tokens. */
-    public static int secretBytes(Shape shape) {
+    public static int secretBytes(CircuitKind shape) {
         return SeededCopy.SEED_BYTES + shape.tokenBytes();
     }
 

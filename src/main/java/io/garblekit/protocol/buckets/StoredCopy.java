@@ -13,12 +13,12 @@ import java.util.List;
 public record StoredCopy(Copy copy, StoredRecord record, long at) {
     /** {@code offset} is the mask of the bucket's first circuit XOR this one's. */
     record Entry(Buffer onlineHeader, Buffer offset, Buffer offlineLabels) {
-        static int bytes(Shape shape) {
+        static int bytes(CircuitKind shape) {
             InputLayout inputs = shape.inputs();
             return shape.onlineBytes() + Bits.bytesFor(inputs.garblerBits()) + inputs.offlineBits() * Buffer.BLOCK;
         }
 
-        static Entry in(Buffer bytes, Shape shape) {
+        static Entry in(Buffer bytes, CircuitKind shape) {
             Cursor fields = bytes.cursor();
             return new Entry(
                     fields.next(shape.onlineBytes()),
@@ -27,12 +27,12 @@ public record StoredCopy(Copy copy, StoredRecord record, long at) {
         }
     }
 
-    public static long bytes(Shape shape) {
+    public static long bytes(CircuitKind shape) {
         return Entry.bytes(shape) + shape.tableBytes();
     }
 
     /** It is joined from two records, and takes no more room than its bundle did. */
-    public static long footprint(Shape shape) {
+    public static long footprint(CircuitKind shape) {
         return RecordStore.footprint(Entry.bytes(shape)) + RecordStore.footprint(shape.tableBytes());
     }
 

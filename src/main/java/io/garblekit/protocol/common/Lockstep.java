@@ -7,13 +7,13 @@ import java.util.function.BiConsumer;
 
 /** Executions that take each message of a protocol together, so that they share its rounds. */
 public record Lockstep<E>(Environment environment, List<E> executions) {
-    /** Runs a step of each execution in turn. Their short messages share one write on the first substream. */
-    public void inTurn(BiConsumer<E, Channel> step) {
+    /** Runs a step of one execution after another. Their short messages share one write on the first substream. */
+    public void sequentially(BiConsumer<E, Channel> step) {
         Channel channel = environment.channel();
         channel.coalesce(() -> executions.forEach(execution -> step.accept(execution, channel)));
     }
 
-    /** Runs a step of each execution on the party's threads, each on a substream of its own. */
+    /** Runs a step of each execution on the party's threads, on its task's substream. */
     public void inParallel(BiConsumer<E, Channel> step) {
         environment.workers().forEach(executions.size(), (i, stream) -> step.accept(executions.get(i), stream));
     }

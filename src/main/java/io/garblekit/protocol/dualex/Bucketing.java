@@ -11,7 +11,7 @@ import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.ot.SenderBatch;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.common.OtBatches;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The end of the setup stage: each bucket gets its offline inputs, its output labels and the OTs of its PSI. */
-final class Bucketing extends Participant {
+final class Bucketing extends RoleTask {
     private final Batch.Selection selection;
     private final Layout layout;
     private final int role;

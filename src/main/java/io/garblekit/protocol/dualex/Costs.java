@@ -5,10 +5,10 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.buckets.BucketLimits;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
-import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.buckets.StoredCopy;
 import io.garblekit.protocol.common.Limits;
 import io.garblekit.protocol.common.OtBatches;
@@ -67,8 +67,8 @@ final class Costs {
 
     /** Returns the most that the records take, plus the working memory of the threads in each direction. */
     long peakBytes(int role, int threads) {
-        Shape own = layout.garbledBy(role);
-        Shape peers = layout.garbledBy(1 - role);
+        CircuitKind own = layout.garbledBy(role);
+        CircuitKind peers = layout.garbledBy(1 - role);
         long strings = (transfers(role) + 2L * transfers(1 - role)) * Buffer.BLOCK;
         long uncut = sizes.circuits() * (ReceivedBundles.footprint(peers) + SentBundles.secretBytes(own) + strings);
         // Executions' records take over the tables and the pages of the headers.
@@ -89,7 +89,7 @@ final class Costs {
 
     /** Returns what a role sends to fill one bucket. */
     long deliveryBytes(int role) {
-        Shape own = layout.garbledBy(role);
+        CircuitKind own = layout.garbledBy(role);
         long labels = bucket * (2L * own.inputs().encodedBits() + own.inputs().randomBits()) * Buffer.BLOCK;
         return labels + Translations.bytes(own.outputBits(), bucket) + psi.preparation();
     }
@@ -103,7 +103,7 @@ final class Costs {
     }
 
     private long onlineBytes(int role) {
-        Shape own = layout.garbledBy(role);
+        CircuitKind own = layout.garbledBy(role);
         long inputs = Long.BYTES + Bits.bytesFor(own.inputs().garblerBits()) + bucket * own.openingBytes();
         return executions * (inputs + Buffer.BLOCK + psiSizes.setBytes() + psi.commitment() + psi.opening());
     }

@@ -42,7 +42,7 @@ final class DualExSession extends BucketSession<Layout> {
     }
 
     @Override
-    protected boolean checks() {
+    protected boolean checksPeersCircuits() {
         return true;
     }
 

@@ -8,7 +8,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.buckets.BucketEvaluator;
 import io.garblekit.protocol.buckets.SeededCopy;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.common.Serials;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One party's steps in one execution. A round's sending and receiving steps may run at once, so they share no arena. */
-final class Execution extends Participant {
+final class Execution extends RoleTask {
     private final Arena sending;
     private final Arena receiving;
     private final ExecutionRecord record;
@@ -70,7 +70,8 @@ final class Execution extends Participant {
     void sendLabels(Channel stream) {
         for (int j = 0; j < bucket.size(); j++) {
             try (Arena arena = toolkit.arena()) {
-                seeded(j, arena).open(environment.garbling(), input, requireNonNull(peersMaskedInput), stream);
+                seeded(j, arena)
+                        .sendLabelsAndKey(environment.garbling(), input, requireNonNull(peersMaskedInput), stream);
             }
         }
     }

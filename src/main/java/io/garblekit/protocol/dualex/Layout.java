@@ -2,15 +2,15 @@ package io.garblekit.protocol.dualex;
 
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.cutandchoose.BchEncoding;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.InputLayout;
-import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.common.Limits;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.psi.TwoPhasePsi;
 import java.util.List;
 
 /** For each role, the circuit that it garbles: f′(x, r, x̃) = f(x, M·r ⊕ x̃) of Figure 15, with r and x̃ the peer's. */
-record Layout(Security security, TwoPhasePsi<?> psi, List<Shape> shapes, List<ChoiceOrder> orders) {
+record Layout(Security security, TwoPhasePsi<?> psi, List<CircuitKind> shapes, List<ChoiceOrder> orders) {
     static Layout of(Computation computation, Security security, TwoPhasePsi<?> psi) {
         Limits.requireWidths(DualEx.NAME, computation);
         ChoiceOrder first = new ChoiceOrder(new BchEncoding(computation.inputBits(0), security.probeDistance()));
@@ -21,7 +21,7 @@ record Layout(Security security, TwoPhasePsi<?> psi, List<Shape> shapes, List<Ch
         return new Layout(security, psi, List.of(shape(computation, 0, orders), shape(computation, 1, orders)), orders);
     }
 
-    Shape garbledBy(int role) {
+    CircuitKind garbledBy(int role) {
         return shapes.get(role);
     }
 
@@ -39,7 +39,7 @@ record Layout(Security security, TwoPhasePsi<?> psi, List<Shape> shapes, List<Ch
         return Math.max(orderOf(0).transfers(), orderOf(1).transfers());
     }
 
-    private static Shape shape(Computation computation, int garbler, List<ChoiceOrder> orders) {
+    private static CircuitKind shape(Computation computation, int garbler, List<ChoiceOrder> orders) {
         InputLayout inputs = new InputLayout(
                 computation.chosenBits(garbler),
                 computation.chosenBits(1 - garbler),
@@ -47,6 +47,6 @@ record Layout(Security security, TwoPhasePsi<?> psi, List<Shape> shapes, List<Ch
                 orders.get(1 - garbler).encoding());
         CompiledCircuit circuit = inputs.around((builder, own, peers) ->
                 builder.call(computation.circuit(), garbler == 0 ? own.append(peers) : peers.append(own)));
-        return new Shape(garbler == 0 ? "forward" : "reverse", circuit, inputs, orders.get(garbler), true);
+        return new CircuitKind(garbler == 0 ? "forward" : "reverse", circuit, inputs, orders.get(garbler), true);
     }
 }

@@ -11,7 +11,7 @@ import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.common.Duplex;
 import io.garblekit.protocol.common.Margin;
 import io.garblekit.protocol.common.OtBatches;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.protocol.spi.Workers;
@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The setup stage of Figure 15, up to the buckets. No real input exists yet, so no abort here can depend on one. */
-final class Offline extends Participant {
+final class Offline extends RoleTask {
     private final Duplex duplex;
     private final Batch batch;
     private final OtPair ots;
@@ -80,12 +80,12 @@ final class Offline extends Participant {
     private void check(Batch.Selection selection, Arena arena) {
         List<Copy> own = selection.ownChecked();
         List<Copy> peers = selection.peersChecked();
-        int tasks = Workers.laneTasks(peers.size());
+        int tasks = Workers.laneGroups(peers.size());
         Buffer seeds = arena.take(peers.size(), SeededCopy.SEED_BYTES);
         duplex.exchange(
                 tasks,
                 GateKernel.LANES * (SeededCopy.SEED_BYTES + Buffer.BLOCK),
-                (task, stream) -> reveal(Workers.laneItems(own, task), stream),
+                (task, stream) -> reveal(Workers.laneGroup(own, task), stream),
                 (task, stream) -> verifyChoices(peers, seeds, task, stream));
         duplex.exchange(
                 "checking circuits",
@@ -103,7 +103,7 @@ final class Offline extends Participant {
     }
 
     private void verifyChoices(List<Copy> checked, Buffer allSeeds, int task, Channel stream) {
-        List<Copy> copies = Workers.laneItems(checked, task);
+        List<Copy> copies = Workers.laneGroup(checked, task);
         int count = copies.size();
         Buffer seeds = allSeeds.slice(task * GateKernel.LANES * SeededCopy.SEED_BYTES, count * SeededCopy.SEED_BYTES);
         try (Arena arena = toolkit.arena()) {

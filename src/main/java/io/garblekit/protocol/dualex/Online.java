@@ -5,7 +5,7 @@ import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.common.Duplex;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 
 /** The execution stage of Figure 15. All executions take each round together, and both parties send in every round. */
-final class Online extends Participant implements AutoCloseable {
+final class Online extends RoleTask implements AutoCloseable {
     private final Layout layout;
     private final Duplex duplex;
     private final List<Execution> executions = new ArrayList<>();

@@ -9,6 +9,7 @@ import io.garblekit.security.StoreException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** One execution that is ready for its inputs. */
@@ -61,25 +62,18 @@ record BuiltCircuit(CircuitEnds ends, List<Layer> layers) implements AutoCloseab
 
     private static BuiltCircuit take(PartyState party, Computation computation) {
         List<Layer> layers = new ArrayList<>();
-        Layering.cut(computation.circuit().compiled(), new Layering.Supply() {
-            @Override
-            public long room() {
-                return party.stock().firstRunGates();
+        LongConsumer advance = left -> {
+            if (party.stock().firstRunGates() == 0) {
+                throw new StoreException("the stock has too few gates for this circuit");
             }
-
-            @Override
-            public void advance(long left) {
-                if (room() == 0) {
-                    throw new StoreException("the stock has too few gates for this circuit");
-                }
-                party.stock().skipRun();
-            }
-
-            @Override
-            public void take(List<Segment> segments, long ands) {
-                layers.add(Layer.take(party, segments));
-            }
-        });
+            party.stock().skipRun();
+        };
+        Layering.cut(
+                computation.circuit().compiled(),
+                new Layering.Supply(
+                        party.stock()::firstRunGates,
+                        advance,
+                        (segments, ands) -> layers.add(Layer.take(party, segments))));
         return new BuiltCircuit(CircuitEnds.take(party, computation), layers);
     }
 }

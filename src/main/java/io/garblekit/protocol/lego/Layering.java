@@ -6,6 +6,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
 
 /**
@@ -16,17 +19,11 @@ final class Layering {
     /** Bounds the memory for a long run of segments with few AND gates. */
     static final int MOST_SEGMENTS = 1 << 16;
 
-    /** Where the gates come from. */
-    interface Supply {
-        /** Returns the gates left in the current run. */
-        long room();
-
-        /** Moves on to another run. The circuit has so many AND gates left. */
-        void advance(long left);
-
-        /** Uses whole trays for these segments. */
-        void take(List<Segment> segments, long ands);
-    }
+    /**
+     * Where the gates come from. {@code room} returns the gates left in the current run. {@code advance} moves on to another run,
+     * given the AND gates that the circuit has left. {@code take} uses whole trays for some segments, given their AND gates.
+     */
+    record Supply(LongSupplier room, LongConsumer advance, ObjLongConsumer<List<Segment>> take) {}
 
     private final Supply supply;
     private final List<Segment> pending = new ArrayList<>();
@@ -49,22 +46,11 @@ final class Layering {
         Deque<Long> rooms = runs.stream().map(StockStore.Run::gates).collect(Collectors.toCollection(ArrayDeque::new));
         long plenty = Long.MAX_VALUE / 2;
         rooms.add(plenty);
-        Supply dryRun = new Supply() {
-            @Override
-            public long room() {
-                return rooms.getFirst();
-            }
-
-            @Override
-            public void advance(long left) {
-                rooms.removeFirst();
-            }
-
-            @Override
-            public void take(List<Segment> segments, long count) {
-                rooms.addFirst(rooms.removeFirst() - Trays.needed(count, Trays.GATES) * Trays.GATES);
-            }
-        };
+        Supply dryRun = new Supply(
+                rooms::getFirst,
+                left -> rooms.removeFirst(),
+                (segments, count) ->
+                        rooms.addFirst(rooms.removeFirst() - Trays.needed(count, Trays.GATES) * Trays.GATES));
         for (int execution = 0; execution < executions; execution++) {
             cut(circuit, dryRun);
         }
@@ -72,11 +58,12 @@ final class Layering {
     }
 
     private void add(Segment segment) {
-        if (pending.size() == MOST_SEGMENTS || ands + segment.ands() > supply.room()) {
+        if (pending.size() == MOST_SEGMENTS
+                || ands + segment.ands() > supply.room().getAsLong()) {
             flush();
         }
-        while (segment.ands() > supply.room()) {
-            supply.advance(left);
+        while (segment.ands() > supply.room().getAsLong()) {
+            supply.advance().accept(left);
         }
         pending.add(segment);
         ands += segment.ands();
@@ -85,7 +72,7 @@ final class Layering {
 
     private void flush() {
         if (!pending.isEmpty()) {
-            supply.take(pending, ands);
+            supply.take().accept(pending, ands);
         }
         pending.clear();
         ands = 0;

@@ -11,6 +11,7 @@ import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.Schedule;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
 /** Eval (Figure 2), as both parties go through it. The decoders are opened only after e, as adaptive security needs. */
@@ -78,25 +79,18 @@ record Online(Role role, LegoSettings settings, Computation computation, Schedul
             execution.exchangeKeys(party.channel());
 
             Buffer slots = ends.firstSlots(execution.arena);
-            Layering.cut(computation.circuit().compiled(), new Layering.Supply() {
-                @Override
-                public long room() {
-                    return party.stock().firstRunGates();
+            LongConsumer advance = left -> {
+                party.stock().skipRun();
+                if (party.stock().firstRunGates() == 0) {
+                    generate(gatesOfLayer(settings, left), calls, margin);
                 }
-
-                @Override
-                public void advance(long left) {
-                    party.stock().skipRun();
-                    if (room() == 0) {
-                        generate(gatesOfLayer(settings, left), calls, margin);
-                    }
-                }
-
-                @Override
-                public void take(List<Segment> segments, long ands) {
-                    runLayer(segments, slots, execution);
-                }
-            });
+            };
+            Layering.cut(
+                    computation.circuit().compiled(),
+                    new Layering.Supply(
+                            party.stock()::firstRunGates,
+                            advance,
+                            (segments, ands) -> runLayer(segments, slots, execution)));
 
             ends.keepOutputKeys(slots);
             Buffer decoders = execution.decoders();

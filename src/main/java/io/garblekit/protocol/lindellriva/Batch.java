@@ -3,9 +3,9 @@ package io.garblekit.protocol.lindellriva;
 import io.garblekit.cutandchoose.Cut;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.Copy;
-import io.garblekit.protocol.buckets.Shape;
 import java.util.List;
 
 /** One run of the offline phase. Its executions are numbered from {@code firstSerial}. */
@@ -28,7 +28,7 @@ record Batch(Layout layout, Security.Sizes sizes, Domain domain, long firstSeria
     }
 
     record Selection(Batch batch, Cut main, Cut recovery) {
-        List<Copy> checked(Shape shape) {
+        List<Copy> checked(CircuitKind shape) {
             return Copy.of(batch.domain(), shape, (shape.hasTokens() ? main : recovery).checked());
         }
 

@@ -7,10 +7,10 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.buckets.BucketLimits;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
-import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.buckets.StoredCopy;
 import io.garblekit.protocol.common.OtBatches;
 import io.garblekit.protocol.common.WorkingMemory;
@@ -119,7 +119,7 @@ final class Costs {
         return executions * (chain - 1) * layout.masks().claimBytes();
     }
 
-    private long sum(ToLongBiFunction<Shape, CutSizes> bytes) {
+    private long sum(ToLongBiFunction<CircuitKind, CutSizes> bytes) {
         return bytes.applyAsLong(layout.main(), sizes.main()) + bytes.applyAsLong(layout.recovery(), sizes.recovery());
     }
 }

@@ -10,12 +10,12 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
-import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.common.Margin;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.protocol.spi.Workers;
@@ -23,7 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** P2 in the offline stage, Figures A.1 and A.2. No real input exists yet, so no abort here can depend on one. */
-final class EvaluatorOffline extends Participant {
+final class EvaluatorOffline extends RoleTask {
     private final Batch batch;
     private final Layout layout;
     private final OtReceiver ot;
@@ -84,11 +84,11 @@ final class EvaluatorOffline extends Participant {
         return channel.receive(BundleSteps.SEEDS, arena.take(sizes.checked(), SeededCopy.SEED_BYTES));
     }
 
-    private void check(Batch.Selection selection, Shape shape, Buffer seeds) {
+    private void check(Batch.Selection selection, CircuitKind shape, Buffer seeds) {
         List<Copy> checked = selection.checked(shape);
         workers.forEach(
                 "checking " + shape.name() + " circuits",
-                Workers.laneTasks(checked.size()),
+                Workers.laneGroups(checked.size()),
                 (task, stream) -> bundlesOf(shape).check(checked, seeds, task, stream));
     }
 
@@ -134,7 +134,7 @@ final class EvaluatorOffline extends Participant {
 
     /** Returns the bucket's circuits of one shape, each with its verified encoded labels. */
     private List<StoredRecord> admit(List<Copy> copies, List<Bits> offsets, Labels labels, int firstOt) {
-        Shape shape = copies.get(0).shape();
+        CircuitKind shape = copies.get(0).shape();
         Bits choices = labels.choices().slice(firstOt, shape.inputs().encodedBits());
         List<StoredRecord> admitted = new ArrayList<>();
         try (Arena arena = toolkit.arena()) {
@@ -149,7 +149,7 @@ final class EvaluatorOffline extends Participant {
         return admitted;
     }
 
-    private ReceivedBundles bundlesOf(Shape shape) {
+    private ReceivedBundles bundlesOf(CircuitKind shape) {
         return shape.hasTokens() ? main : recovery;
     }
 }

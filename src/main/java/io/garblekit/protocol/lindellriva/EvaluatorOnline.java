@@ -12,7 +12,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.buckets.BucketEvaluator;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.common.Lockstep;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.common.Serials;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * P2 in one execution of the online stage, Figure A.3. A bad circuit can misbehave on chosen inputs only, so garbage,
  * disagreement and recovery are secrets: they change no message, no failure and no amount of work.
  */
-final class EvaluatorOnline extends Participant {
+final class EvaluatorOnline extends RoleTask {
     private final Layout layout;
     private final Bits y;
     private final Arena arena;
@@ -38,15 +38,14 @@ final class EvaluatorOnline extends Participant {
     /** This is y(2) = y ⊕ E·y(1). */
     private final Bits inputCorrection;
 
-    private @Nullable Evaluated evaluated;
+    private @Nullable AfterMessage2 afterMessage2;
     private @Nullable Bits output;
 
-    /** What the evaluator knows after the second message. */
-    private record Evaluated(
+    private record AfterMessage2(
             BucketEvaluator evaluator,
             List<BucketEvaluator.Result> results,
-            RecoverySecret secret,
-            RecoverySecret.Guess d,
+            RecoveryCiphertexts ciphertexts,
+            RecoveryCiphertexts.Guess d,
             Bits d2) {}
 
     private EvaluatorOnline(Environment environment, Layout layout, StoredRecord stored, Bits y, Arena arena) {
@@ -76,11 +75,11 @@ final class EvaluatorOnline extends Participant {
                             .toList());
 
             // Message 1: P2 sends y(2), which turns the random choices of its OTs into y.
-            all.inTurn(EvaluatorOnline::sendInputCorrection);
+            all.sequentially(EvaluatorOnline::sendInputCorrection);
             // Message 2: P1 opens the bucket. P2 evaluates C, and finds D if two circuits disagree.
             all.inParallel(EvaluatorOnline::evaluateMainCircuits);
             // Message 3: P2 fixes its guess d of D, by sending d(2).
-            all.inTurn(EvaluatorOnline::sendGuessCorrection);
+            all.sequentially(EvaluatorOnline::sendGuessCorrection);
             // Message 4: P1 opens D and the tokens. P2 checks them, and evaluates C′, which gives x if d = D.
             all.inParallel(EvaluatorOnline::recoverAndDecide);
 
@@ -101,32 +100,33 @@ final class EvaluatorOnline extends Participant {
         BucketEvaluator evaluator = new BucketEvaluator(environment, positions);
         List<BucketEvaluator.Result> results = evaluator.evaluate(record.main(), inputCorrection, stream, arena);
 
-        RecoverySecret secret = RecoverySecret.receive(toolkit, bucket, stream, arena);
-        RecoverySecret.Guess d = secret.search(
+        RecoveryCiphertexts ciphertexts = RecoveryCiphertexts.receive(toolkit, bucket, stream, arena);
+        RecoveryCiphertexts.Guess d = ciphertexts.search(
                 outputsOf(results),
                 results.stream().map(BucketEvaluator.Result::tokens).toList());
-        evaluated = new Evaluated(evaluator, results, secret, d, guessCorrection(d));
+        afterMessage2 = new AfterMessage2(evaluator, results, ciphertexts, d, guessCorrection(d));
     }
 
     private void sendGuessCorrection(Channel channel) {
         channel.send(
-                Steps.GUESS_CORRECTION, arena.copyOf(requireNonNull(evaluated).d2()));
+                Steps.GUESS_CORRECTION,
+                arena.copyOf(requireNonNull(afterMessage2).d2()));
     }
 
     private void recoverAndDecide(Channel stream) {
-        Evaluated main = requireNonNull(evaluated);
+        AfterMessage2 known = requireNonNull(afterMessage2);
         Buffer secret = stream.receive(Steps.SECRET, arena.blocks(1));
-        List<Buffer> tokens = receiveTokens(main.results(), stream);
-        main.secret().verify(secret, tokens);
+        List<Buffer> tokens = receiveTokens(known.results(), stream);
+        known.ciphertexts().verify(secret, tokens);
 
-        Bits correction = main.d2().xor(Bits.read(secret, Layout.SECRET_BITS));
-        Bits x = Bits.majority(outputsOf(main.evaluator().evaluate(record.recovery(), correction, stream, arena)));
+        Bits correction = known.d2().xor(Bits.read(secret, Layout.SECRET_BITS));
+        Bits x = Bits.majority(outputsOf(known.evaluator().evaluate(record.recovery(), correction, stream, arena)));
         Bits recovered = layout.computation().circuit().evaluate(x.append(y));
-        output = recovered.ifSetElse(main.d().found(), outputWithValidTokens(main.results(), tokens));
+        output = recovered.ifSetElse(known.d().found(), outputWithValidTokens(known.results(), tokens));
     }
 
     /** Returns d(2) = d ⊕ E′·d(1). */
-    private Bits guessCorrection(RecoverySecret.Guess d) {
+    private Bits guessCorrection(RecoveryCiphertexts.Guess d) {
         InputLayout inputs = layout.recovery().inputs();
         Bits d1 = choices.slice(layout.main().inputs().encodedBits(), inputs.encodedBits());
         return d.value().xor(inputs.encoding().decode(d1));

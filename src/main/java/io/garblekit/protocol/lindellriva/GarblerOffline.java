@@ -15,14 +15,14 @@ import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
 import io.garblekit.protocol.common.Margin;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.protocol.spi.Workers;
 import java.util.List;
 
 /** P1 in the offline stage, Figures A.1 and A.2. */
-final class GarblerOffline extends Participant {
+final class GarblerOffline extends RoleTask {
     private final Batch batch;
     private final Layout layout;
     private final OtSender ot;
@@ -82,7 +82,7 @@ final class GarblerOffline extends Participant {
     private void awaitChecks(CircuitSet circuits, Buffer empty) {
         workers.forEach(
                 circuits.shape().name() + " circuits are being checked",
-                Workers.laneTasks(circuits.sizes().checked()),
+                Workers.laneGroups(circuits.sizes().checked()),
                 (task, stream) -> stream.receive(BundleSteps.CHECKED, empty));
     }
 

@@ -7,7 +7,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.common.Lockstep;
-import io.garblekit.protocol.common.Participant;
+import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.common.Serials;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** P1 in one execution of the online stage, Figure A.3. */
-final class GarblerOnline extends Participant {
+final class GarblerOnline extends RoleTask {
     private final Layout layout;
     private final StoredRecord record;
     private final Bits x;
@@ -51,10 +51,11 @@ final class GarblerOnline extends Participant {
                             .toList());
 
             // Messages 1 and 2: given y(2), P1 opens the bucket of C, and encrypts shares of D under its tokens.
-            all.inTurn(GarblerOnline::receiveInputCorrection);
+            all.sequentially(GarblerOnline::receiveInputCorrection);
             all.inParallel(GarblerOnline::openMainCircuits);
             // Messages 3 and 4: D would let P2 recover x, so P1 opens it only once d(2) has fixed P2's guess.
-            all.inTurn((execution, channel) -> channel.receive(Steps.GUESS_CORRECTION, execution.guessCorrection));
+            all.sequentially(
+                    (execution, channel) -> channel.receive(Steps.GUESS_CORRECTION, execution.guessCorrection));
             all.inParallel(GarblerOnline::openRecovery);
         }
         return Collections.nCopies(inputs.size(), Bits.zeros(0));
@@ -73,12 +74,13 @@ final class GarblerOnline extends Participant {
                             x.xor(seeded(0, bucket.main().get(0), scratch).mask())));
             sendLabels(bucket.main(), 0, inputCorrection, stream);
 
-            Buffer shares = RecoverySecret.share(toolkit, secret, layout.main().outputBits(), scratch);
+            Buffer shares =
+                    RecoveryCiphertexts.share(toolkit, secret, layout.main().outputBits(), scratch);
             Buffer ciphertexts = scratch.take(shares.size());
-            for (int link = 0; link < bucket.main().size(); link++) {
-                stream.send(Steps.CIPHERTEXTS, toolkit.xor(readTokens(link, ciphertexts), shares));
+            for (int circuit = 0; circuit < bucket.main().size(); circuit++) {
+                stream.send(Steps.CIPHERTEXTS, toolkit.xor(readTokens(circuit, ciphertexts), shares));
             }
-            stream.send(Steps.SECRET_HASH, RecoverySecret.hash(toolkit, bucket, secret, scratch));
+            stream.send(Steps.SECRET_HASH, RecoveryCiphertexts.hash(toolkit, bucket, secret, scratch));
         }
     }
 
@@ -86,28 +88,28 @@ final class GarblerOnline extends Participant {
         try (Arena scratch = toolkit.arena()) {
             stream.send(Steps.SECRET, secret);
             Buffer tokens = scratch.take(layout.main().tokenBytes());
-            for (int link = 0; link < bucket.main().size(); link++) {
-                stream.send(Steps.TOKENS, readTokens(link, tokens));
+            for (int circuit = 0; circuit < bucket.main().size(); circuit++) {
+                stream.send(Steps.TOKENS, readTokens(circuit, tokens));
             }
             sendLabels(bucket.recovery(), bucket.main().size(), toolkit.xor(guessCorrection, secret), stream);
         }
     }
 
-    private void sendLabels(List<Copy> copies, int firstLink, Buffer correction, Channel stream) {
+    private void sendLabels(List<Copy> copies, int firstCircuit, Buffer correction, Channel stream) {
         Bits values = Bits.read(correction, copies.get(0).shape().inputs().correctionBits());
         for (int i = 0; i < copies.size(); i++) {
             try (Arena scratch = toolkit.arena()) {
-                seeded(firstLink + i, copies.get(i), scratch).open(garbling, x, values, stream);
+                seeded(firstCircuit + i, copies.get(i), scratch).sendLabelsAndKey(garbling, x, values, stream);
             }
         }
     }
 
-    private SeededCopy seeded(int link, Copy copy, Arena scratch) {
-        Buffer seed = record.read(GarblerRecord.entryAt(layout, bucket, link), scratch.take(SeededCopy.SEED_BYTES));
+    private SeededCopy seeded(int circuit, Copy copy, Arena scratch) {
+        Buffer seed = record.read(GarblerRecord.entryAt(layout, bucket, circuit), scratch.take(SeededCopy.SEED_BYTES));
         return new SeededCopy(toolkit, copy, seed, scratch);
     }
 
-    private Buffer readTokens(int link, Buffer target) {
-        return record.read(GarblerRecord.entryAt(layout, bucket, link) + SeededCopy.SEED_BYTES, target);
+    private Buffer readTokens(int circuit, Buffer target) {
+        return record.read(GarblerRecord.entryAt(layout, bucket, circuit) + SeededCopy.SEED_BYTES, target);
     }
 }

@@ -4,15 +4,16 @@ import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.commitment.SplitCommitments;
 import io.garblekit.cutandchoose.BchEncoding;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.buckets.InputOrder;
-import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.common.Limits;
 import io.garblekit.protocol.common.OtBatches;
 import io.garblekit.protocol.spi.Computation;
 
-/** The two circuits of Figure A.1 for one computation, and the commitments to their masks. */
-record Layout(Computation computation, Security security, Shape main, Shape recovery, SplitCommitments masks) {
+/** A computation's main circuit C and recovery circuit C′ (Figure A.1), and the commitments to their masks. */
+record Layout(
+        Computation computation, Security security, CircuitKind main, CircuitKind recovery, SplitCommitments masks) {
     /** The length of the secret D. The paper's fallback d is shorter, which lets D be guessed; here both are a block. */
     static final int SECRET_BITS = 128;
 
@@ -35,8 +36,8 @@ record Layout(Computation computation, Security security, Shape main, Shape reco
         return new Layout(
                 computation,
                 security,
-                new Shape("main", main, withY, order, true),
-                new Shape("recovery", recovery, withD, order, false),
+                new CircuitKind("main", main, withY, order, true),
+                new CircuitKind("recovery", recovery, withD, order, false),
                 masks);
     }
 

@@ -65,7 +65,7 @@ final class LindellRivaSession extends BucketSession<Layout> {
         return spending(
                 computation,
                 inputs.size(),
-                records -> checks()
+                records -> environment.role() == LindellRiva.EVALUATOR
                         ? EvaluatorOnline.run(environment, layout, records, inputs)
                         : GarblerOnline.run(environment, layout, records, inputs));
     }
@@ -76,7 +76,7 @@ final class LindellRivaSession extends BucketSession<Layout> {
     }
 
     @Override
-    protected boolean checks() {
+    protected boolean checksPeersCircuits() {
         return environment.role() == LindellRiva.EVALUATOR;
     }
 
@@ -88,7 +88,7 @@ final class LindellRivaSession extends BucketSession<Layout> {
 
     @Override
     protected List<StoredRecord> makeRecords(Layout layout, int executions, Domain domain, long firstSerial) {
-        try (Margin margin = checks() ? Margin.ask(environment) : Margin.accept(environment)) {
+        try (Margin margin = checksPeersCircuits() ? Margin.ask(environment) : Margin.accept(environment)) {
             requireRoomWith(margin, layout, executions);
             Layout raised = layout.withMargin(margin.bits(), environment.toolkit());
             return offline.run(new Batch(raised, sizesFor(executions, margin.bits()), domain, firstSerial), margin);

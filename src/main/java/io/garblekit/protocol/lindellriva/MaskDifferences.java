@@ -6,9 +6,9 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.ReceivedBundles;
-import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.CheatingException;
@@ -41,7 +41,11 @@ final class MaskDifferences implements AutoCloseable {
     }
 
     void verify(
-            int execution, List<Copy> chain, Function<Shape, ReceivedBundles> bundles, Bits challenge, Channel stream) {
+            int execution,
+            List<Copy> chain,
+            Function<CircuitKind, ReceivedBundles> bundles,
+            Bits challenge,
+            Channel stream) {
         try (Arena arena = toolkit.arena()) {
             Buffer claim = arena.take(masks.claimBytes());
             Buffer previous = arena.take(masks.openingBytes());

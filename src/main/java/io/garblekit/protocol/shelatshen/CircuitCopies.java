@@ -81,11 +81,11 @@ final class CircuitCopies<P extends Pass> implements AutoCloseable {
     }
 
     int tasks() {
-        return Workers.laneTasks(circuits.size());
+        return Workers.laneGroups(circuits.size());
     }
 
     List<Integer> circuitsOf(int task) {
-        return Workers.laneItems(circuits, task);
+        return Workers.laneGroup(circuits, task);
     }
 
     P pass(int task) {

@@ -5,7 +5,7 @@ import io.garblekit.circuit.Port;
 import java.util.List;
 
 /**
- * A circuit as a protocol sees it: one input for each role, in order, and one output.
+ * A circuit as a protocol sees it: one input for each role, in order, and one output. The engine builds it around the job's circuit.
  *
  * @param randomBits for each role, how many bits at the end of its input the protocol draws for it, in secret. They
  *     are 0 unless the output goes to all roles.

@@ -35,7 +35,8 @@ public interface ProtocolDescriptor extends Protocol {
         if (protocol instanceof ProtocolDescriptor descriptor) {
             return descriptor;
         }
-        throw new InvalidInputException("the protocol " + protocol.name() + " does not come from Protocols");
+        throw new InvalidInputException(
+                "the protocol " + protocol.name() + " is no ProtocolDescriptor; get one from Protocols");
     }
 
     @Override

@@ -31,7 +31,7 @@ public interface RecordStore extends AutoCloseable {
         return create(length);
     }
 
-    /** Returns a record of these fields, end to end. */
+    /** Returns a record with a copy of these fields, end to end. */
     default StoredRecord create(Buffer... fields) {
         StoredRecord record =
                 create(Arrays.stream(fields).mapToLong(Buffer::size).sum());

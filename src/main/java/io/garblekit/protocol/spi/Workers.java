@@ -51,13 +51,13 @@ public final class Workers implements AutoCloseable {
         return Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
     }
 
-    /** Tasks that each take a full set of vector lanes out of so many items. */
-    public static int laneTasks(int items) {
+    /** Returns how many groups of {@link GateKernel#LANES}, which one kernel call garbles together, so many items make. */
+    public static int laneGroups(int items) {
         return (items + GateKernel.LANES - 1) / GateKernel.LANES;
     }
 
-    /** Returns the items of one such task. */
-    public static <T> List<T> laneItems(List<T> items, int task) {
+    /** Returns the items of one such group. */
+    public static <T> List<T> laneGroup(List<T> items, int task) {
         return items.subList(task * GateKernel.LANES, Math.min(items.size(), (task + 1) * GateKernel.LANES));
     }
 

@@ -58,13 +58,13 @@ record Batch(
         List<Integer> all = IntStream.range(0, size).boxed().toList();
         Workers.Task lanes = (task, unused) -> {
             try (Arena arena = toolkit().arena()) {
-                work.run(task, Workers.laneItems(all, task), arena);
+                work.run(task, Workers.laneGroup(all, task), arena);
             }
         };
         if (role() == ThreeParty.EVALUATOR) {
-            environment.workers().forEachReceiving(stage, Workers.laneTasks(size), lanes);
+            environment.workers().forEachReceiving(stage, Workers.laneGroups(size), lanes);
         } else {
-            environment.workers().forEach(stage, Workers.laneTasks(size), lanes);
+            environment.workers().forEach(stage, Workers.laneGroups(size), lanes);
         }
     }
 

@@ -80,7 +80,7 @@ record Costs(Layout layout) {
                 + layout.headerBytes()
                 + 2L * Chunk.largest(circuit);
         long copies = Math.min(executions, threads * GateKernel.LANES) * perCopy;
-        long scratch = Math.min(threads, Workers.laneTasks(executions)) * HEADERS_OF_SCRATCH * layout.headerBytes();
+        long scratch = Math.min(threads, Workers.laneGroups(executions)) * HEADERS_OF_SCRATCH * layout.headerBytes();
         long outputs = (long) layout.batchLimit() * circuit.outputBits() * Buffer.BLOCK;
         long unread = role == ThreeParty.EVALUATOR ? 2 * WorkingMemory.UNREAD_BYTES : 0;
         return WorkingMemory.inPool(copies + scratch + 2 * outputs) + unread;

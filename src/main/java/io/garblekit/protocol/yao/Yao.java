@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 
 /**
  * Yao's protocol, secure against semi-honest parties only. The tables are streamed, so memory follows the live wires and
- * not the gates. It has no offline phase, and an execution takes two messages.
+ * not the gates. It has no offline phase, and an execution takes two flights, or three if the garbler has output.
  */
 public final class Yao implements ProtocolDescriptor {
     private final OtExtension<? extends SemiHonest> ot;

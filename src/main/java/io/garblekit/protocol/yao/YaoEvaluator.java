@@ -30,11 +30,11 @@ final class YaoEvaluator extends YaoSession {
     protected List<Bits> compute(Computation computation, List<Bits> inputs) {
         Bits[] outputs = new Bits[inputs.size()];
         try (ReceiverBatch transfers = ot.extend(Bits.concat(inputs))) {
-            environment.workers().forEach(Workers.laneTasks(inputs.size()), (task, channel) -> {
+            environment.workers().forEach(Workers.laneGroups(inputs.size()), (task, channel) -> {
                 try (Arena arena = environment.toolkit().arena()) {
                     int first = task * GateKernel.LANES;
                     List<GarbledInput> copies = new ArrayList<>();
-                    while (copies.size() < Workers.laneItems(inputs, task).size()) {
+                    while (copies.size() < Workers.laneGroup(inputs, task).size()) {
                         copies.add(receiveInputs(channel, computation, transfers, first + copies.size(), arena));
                     }
                     List<Bits> results = evaluate(channel, computation, copies, arena);

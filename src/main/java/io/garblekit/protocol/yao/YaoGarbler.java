@@ -35,10 +35,10 @@ final class YaoGarbler extends YaoSession {
     @Override
     protected List<Bits> compute(Computation computation, List<Bits> inputs) {
         try (SenderBatch transfers = ot.extend(inputs.size() * computation.inputBits(EVALUATOR))) {
-            environment.workers().forEach(Workers.laneTasks(inputs.size()), (task, channel) -> {
+            environment.workers().forEach(Workers.laneGroups(inputs.size()), (task, channel) -> {
                 try (Arena arena = environment.toolkit().arena()) {
                     List<GarblingKeys> copies = new ArrayList<>();
-                    for (Bits input : Workers.laneItems(inputs, task)) {
+                    for (Bits input : Workers.laneGroup(inputs, task)) {
                         int execution = task * GateKernel.LANES + copies.size();
                         copies.add(sendInputs(channel, computation, input, transfers, execution, arena));
                     }

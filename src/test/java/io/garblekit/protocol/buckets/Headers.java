@@ -18,7 +18,7 @@ public final class Headers {
     }
 
     /** Swaps the two commitments of an online wire. */
-    public static Consumer<Buffer> swapping(Shape shape, int wire) {
+    public static Consumer<Buffer> swapping(CircuitKind shape, int wire) {
         return header -> {
             Buffer pair = shape.online(header).labelCommitments();
             Buffer first = pair.part(0, 2).item(wire, KeyCommitments.BYTES);

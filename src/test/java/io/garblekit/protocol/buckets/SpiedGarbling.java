@@ -41,11 +41,11 @@ public final class SpiedGarbling extends HalfGates {
     public final List<Bits> decoded = new ArrayList<>();
 
     private final Toolkit toolkit;
-    private final List<Shape> shapes;
+    private final List<CircuitKind> shapes;
     private final CompiledCircuit otherFunction;
     private final Map<String, Integer> garbledSoFar = new HashMap<>();
 
-    public SpiedGarbling(Toolkit toolkit, List<Shape> shapes, Shape otherFunction) {
+    public SpiedGarbling(Toolkit toolkit, List<CircuitKind> shapes, CircuitKind otherFunction) {
         super(toolkit);
         this.toolkit = toolkit;
         this.shapes = shapes;
@@ -67,7 +67,7 @@ public final class SpiedGarbling extends HalfGates {
     /** With one thread the garbler's circuits come in order, and each of these small ones is a single chunk. */
     @Override
     public List<WireLabels> garble(CompiledCircuit circuit, List<GarblingKeys> copies, TableStream sink, Arena arena) {
-        Shape shape = shapes.stream()
+        CircuitKind shape = shapes.stream()
                 .filter(each -> each.circuit().digest().equals(circuit.digest()))
                 .findFirst()
                 .orElseThrow();

@@ -23,9 +23,9 @@ import io.garblekit.ot.SenderBatch;
 import io.garblekit.primitive.Domain;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.Headers;
-import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.buckets.SpiedGarbling;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.Environment;
@@ -204,7 +204,8 @@ final class Attack {
         Player(int role, int seed) {
             super(role, seed);
             this.cutSeed = new Coins(99 + role).bytes(Cut.SEED_BYTES);
-            Shape other = Layout.of(function(role), SECURITY, LAYOUT.psi()).garbledBy(role);
+            CircuitKind other =
+                    Layout.of(function(role), SECURITY, LAYOUT.psi()).garbledBy(role);
             this.garbling = new SpiedGarbling(toolkit, LAYOUT.shapes(), other);
         }
 

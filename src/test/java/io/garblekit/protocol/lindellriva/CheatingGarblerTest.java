@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.Headers;
-import io.garblekit.protocol.buckets.Shape;
 import io.garblekit.protocol.buckets.SpiedGarbling.Fault;
 import io.garblekit.security.HangUpException;
 import io.garblekit.security.PeerException;
@@ -42,13 +42,13 @@ class CheatingGarblerTest {
     }
 
     static Stream<Arguments> caught() {
-        Stream<Arguments> inCheckedCircuits = Stream.<Function<Layout, Shape>>of(Layout::main, Layout::recovery)
+        Stream<Arguments> inCheckedCircuits = Stream.<Function<Layout, CircuitKind>>of(Layout::main, Layout::recovery)
                 .map(shape -> shape.apply(HONEST.layout))
                 .flatMap(CheatingGarblerTest::inCheckedCircuit);
         return Stream.concat(inCheckedCircuits, Stream.concat(inconsistentInputs(), falseOpenings()));
     }
 
-    private static Stream<Arguments> inCheckedCircuit(Shape shape) {
+    private static Stream<Arguments> inCheckedCircuit(CircuitKind shape) {
         List<Copy> checked = HONEST.selection.checked(shape);
         Copy copy = checked.get(checked.size() - 1);
         String tables = "tables of checked " + copy;

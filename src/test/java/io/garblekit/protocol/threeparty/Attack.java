@@ -114,16 +114,16 @@ final class Attack {
 
     private void note(int role, String call, Object[] arguments) {
         if (role == 0 && call.equals("garble")) {
-            deltas.add(((Buffer) arguments[1])
+            deltas.add(((Buffer) arguments[2])
                     .item(Segment.TRUE_SLOT, Buffer.BLOCK)
                     .toArray());
             int firstOfEvaluator = FUNCTION.circuit().compiled().firstOutputSlot() + 2 * BITS;
-            Buffer zeros = ((Buffer) arguments[1]).slice(firstOfEvaluator * Buffer.BLOCK, BITS * Buffer.BLOCK);
+            Buffer zeros = ((Buffer) arguments[2]).slice(firstOfEvaluator * Buffer.BLOCK, BITS * Buffer.BLOCK);
             Buffer colours = WireLabels.coloursOf(zeros).writeTo(Buffer.allocate(2));
             decoding = List.of(colours.getByte(0), colours.getByte(1));
         } else if (role == EVALUATOR && call.equals("evaluate")) {
-            evaluated.add(((Buffer) arguments[1]).toArray());
-            evaluated.add(((Buffer) arguments[4]).toArray());
+            evaluated.add(((Buffer) arguments[2]).toArray());
+            evaluated.add(((Buffer) arguments[5]).toArray());
         } else if (role == EVALUATOR
                 && call.equals("sha256")
                 && ((Buffer) arguments[4]).size() == 2 * BITS * Hash.BYTES) {

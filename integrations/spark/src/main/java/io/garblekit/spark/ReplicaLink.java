@@ -93,10 +93,10 @@ final class ReplicaLink implements AutoCloseable {
                 close();
             }
         }
-        return joinAnyOf(inTurn(suspects));
+        return joinAnyOf(sequentially(suspects));
     }
 
-    private List<String> inTurn(Set<String> suspects) {
+    private List<String> sequentially(Set<String> suspects) {
         List<String> replicas = new ArrayList<>(recipe.replicas());
         Collections.rotate(replicas, -firstChoice);
         replicas.sort(Comparator.comparing(suspects::contains));

@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The secret D that unlocks the recovery circuit. Output wire v's token of 0 encrypts R_v in every circuit, and its token
- * of 1 encrypts R_v ⊕ D, so two circuits that disagree reveal D. An instance is the evaluator's view of this.
+ * The evaluator's ciphertexts and hash of the secret D, which unlocks the recovery circuit. Output wire v's token of 0 encrypts R_v
+ * in every circuit, and its token of 1 encrypts R_v ⊕ D, so two circuits that disagree reveal D. The garbler uses the static methods.
  */
-record RecoverySecret(Toolkit toolkit, Bucket bucket, List<Buffer> ciphertexts, Buffer hash) {
+record RecoveryCiphertexts(Toolkit toolkit, Bucket bucket, List<Buffer> ciphertexts, Buffer hash) {
 
     /** The evaluator's d. {@code found} is all ones if it is D, and zero if it is random. */
     record Guess(Bits value, long found) {
@@ -36,12 +36,12 @@ record RecoverySecret(Toolkit toolkit, Bucket bucket, List<Buffer> ciphertexts, 
         return hash;
     }
 
-    static RecoverySecret receive(Toolkit toolkit, Bucket bucket, Channel stream, Arena arena) {
+    static RecoveryCiphertexts receive(Toolkit toolkit, Bucket bucket, Channel stream, Arena arena) {
         List<Buffer> ciphertexts = bucket.main().stream()
                 .map(copy -> stream.receive(
                         Steps.CIPHERTEXTS, arena.take(copy.shape().tokenBytes())))
                 .toList();
-        return new RecoverySecret(
+        return new RecoveryCiphertexts(
                 toolkit, bucket, ciphertexts, stream.receive(Steps.SECRET_HASH, arena.take(Hash.BYTES)));
     }
 

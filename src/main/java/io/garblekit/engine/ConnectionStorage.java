@@ -11,19 +11,19 @@ import io.garblekit.store.Store;
 import java.util.Optional;
 
 /** Where one connection keeps its records: in the store if every party has one, and otherwise in memory. */
-final class SessionStorage implements AutoCloseable {
+final class ConnectionStorage implements AutoCloseable {
     private final MemoryAccount account;
     private volatile RecordStore records;
     private volatile Optional<Lease> lease = Optional.empty();
     private volatile Optional<StoreReceipts> receipts = Optional.empty();
 
-    SessionStorage(MemoryAccount account) {
+    ConnectionStorage(MemoryAccount account) {
         this.account = account;
         this.records = new MemoryStore(account);
     }
 
     /** Takes this party's records with these peers, and brings them in step. The store runs {@code end} to get them back. */
-    void useStore(Store store, Agreement agreement, Toolkit toolkit, SessionBans bans, Runnable end) {
+    void useStore(Store store, Agreement agreement, Toolkit toolkit, ConnectionBans bans, Runnable end) {
         StoreReceipts own = new StoreReceipts(agreement.peers());
         receipts = Optional.of(own);
         StoreResumption resumption = new StoreResumption(agreement, toolkit);

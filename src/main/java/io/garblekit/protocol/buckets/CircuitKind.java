@@ -8,8 +8,9 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 
-/** One kind of circuit, and the layout of its bundle's header (Figure A.2 of Lindell and Riva, 2015). */
-public record Shape(String name, CompiledCircuit circuit, InputLayout inputs, InputOrder order, boolean hasTokens) {
+/** One of a protocol's circuits, and the layout of each of its bundles' headers (Figure A.2 of Lindell and Riva, 2015). */
+public record CircuitKind(
+        String name, CompiledCircuit circuit, InputLayout inputs, InputOrder order, boolean hasTokens) {
     /**
      * The part of a header that the online phase needs. Label commitments come as a pair: each wire's first, then each
      * wire's second. For the garbler's input their order follows the mask; elsewhere the label of 0 is first.
@@ -24,8 +25,8 @@ public record Shape(String name, CompiledCircuit circuit, InputLayout inputs, In
     /** The rest, which only the offline phase needs. */
     public record Offline(Buffer seedCommitment, Buffer maskCommitments, Buffer labelCommitments) {}
 
-    public Shape withOrder(InputOrder other) {
-        return new Shape(name, circuit, inputs, other, hasTokens);
+    public CircuitKind withOrder(InputOrder other) {
+        return new CircuitKind(name, circuit, inputs, other, hasTokens);
     }
 
     public int outputBits() {

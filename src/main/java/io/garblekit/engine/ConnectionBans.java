@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Keeps banned peers out of one connection, and tells this party's store, if it has one, how the peers behave. */
-final class SessionBans implements AutoCloseable {
+final class ConnectionBans implements AutoCloseable {
     private final Optional<Store> store;
     private final List<String> peers;
     private final List<PeerAccount> accounts;
@@ -21,7 +21,7 @@ final class SessionBans implements AutoCloseable {
     /** Whom a failed check bans. Nobody at first: no secret is in play, and a strange message may be another version's. */
     private volatile List<String> suspects = List.of();
 
-    SessionBans(ConnectionOptions options, List<String> peers) {
+    ConnectionBans(ConnectionOptions options, List<String> peers) {
         this.store = options.store();
         this.peers = peers;
         this.accounts = store.stream()

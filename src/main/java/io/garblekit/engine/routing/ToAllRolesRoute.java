@@ -14,14 +14,14 @@ import java.util.Map;
  * Routes outputs under a protocol that gives both roles the same, correct output. What only one of them may learn comes out
  * under that role's one-time pad. A shared output comes out under both pads, and the first role's pad is its share.
  */
-final class PaddedRoute implements OutputRoute {
+final class ToAllRolesRoute implements OutputRoute {
     private final List<List<Port>> outputs;
     private final List<Port> revealed;
     private final List<Port> shared;
     private final List<List<Port>> padded;
     private final int agreementBits;
 
-    PaddedRoute(JobDefinition job, int agreementBits) {
+    ToAllRolesRoute(JobDefinition job, int agreementBits) {
         this.outputs = job.parties().stream().map(job::outputsOf).toList();
         this.revealed = job.outputsWhere(access -> !access.parties().isEmpty());
         this.shared = revealed.stream()
@@ -37,7 +37,7 @@ final class PaddedRoute implements OutputRoute {
     }
 
     @Override
-    public int freshBits(int role) {
+    public int addedBits(int role) {
         return Port.totalWidth(padded.get(role));
     }
 
@@ -52,8 +52,8 @@ final class PaddedRoute implements OutputRoute {
 
     /** The protocol draws the pads, so that their labels can travel offline. */
     @Override
-    public int protocolsBits(int role) {
-        return freshBits(role);
+    public int drawnByProtocol(int role) {
+        return addedBits(role);
     }
 
     @Override
@@ -63,7 +63,7 @@ final class PaddedRoute implements OutputRoute {
 
     private Bits unpad(int role, Bits result) {
         int outputBits = Port.totalWidth(revealed);
-        Bits pads = result.slice(outputBits + agreementBits, freshBits(role));
+        Bits pads = result.slice(outputBits + agreementBits, addedBits(role));
         Map<Port, Bits> values = PortValues.split(revealed, result::slice);
         PortValues.split(padded.get(role), pads::slice)
                 .forEach((port, pad) -> values.merge(

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * Routes outputs under a protocol whose output goes to the evaluator alone. The garbler gives its shares of the shared outputs
  * and the keys of a {@link OutputSeal}; the evaluator gets its own outputs, and then the garbler's, sealed, which it sends on.
  */
-final class SealedRoute implements OutputRoute {
+final class ToLastRoleRoute implements OutputRoute {
     static final Step STEP = new Step("sealed-output", "the garbler's sealed output");
 
     private static final int GARBLER = 0;
@@ -30,7 +30,7 @@ final class SealedRoute implements OutputRoute {
     private final int agreementBits;
     private final OutputSeal seal;
 
-    SealedRoute(JobDefinition job, int agreementBits) {
+    ToLastRoleRoute(JobDefinition job, int agreementBits) {
         this.garblersOutputs = job.outputsOf(job.parties().get(GARBLER));
         this.evaluatorsOutputs = job.outputsOf(job.parties().get(1 - GARBLER));
         this.sharedOutputs = garblersOutputs.stream()
@@ -47,7 +47,7 @@ final class SealedRoute implements OutputRoute {
     }
 
     @Override
-    public int freshBits(int role) {
+    public int addedBits(int role) {
         return role == GARBLER ? Port.totalWidth(sharedOutputs) + seal.keyBits() : 0;
     }
 

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Lets a connection's calls run one at a time, and ends it at the first failure, from whichever thread. It alone closes
  * things: first the channels, and once no call is running, all that it owns, the newest first.
  */
-final class SessionLifecycle {
+final class ConnectionLifecycle {
     private final Peers peers;
-    private final SessionBans bans;
+    private final ConnectionBans bans;
     private final Resources owned = new Resources();
     private final ReentrantLock calling = new ReentrantLock();
     private volatile boolean closed;
@@ -27,7 +27,7 @@ final class SessionLifecycle {
     /** The ban, found by another connection, for which the store has ended this one. */
     private volatile @Nullable BannedException ban;
 
-    SessionLifecycle(Peers peers, SessionBans bans) {
+    ConnectionLifecycle(Peers peers, ConnectionBans bans) {
         this.peers = peers;
         this.bans = bans;
     }
@@ -81,7 +81,7 @@ final class SessionLifecycle {
     }
 
     /** Runs the part of a call that speaks to the peers, after which there is no way back. */
-    void guard(Runnable step) {
+    void runOrEndConnection(Runnable step) {
         inStage = true;
         try {
             bans.requireNotBanned();
@@ -123,7 +123,7 @@ final class SessionLifecycle {
         }
         Optional<BannedException> found = bans.ban();
         ban = found.orElse(null);
-        abort(found.map(SessionLifecycle::publicReason).orElse("its store has ended this connection"));
+        abort(found.map(ConnectionLifecycle::publicReason).orElse("its store has ended this connection"));
     }
 
     void abort(String publicReason) {

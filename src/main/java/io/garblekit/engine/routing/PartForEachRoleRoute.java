@@ -15,13 +15,13 @@ import java.util.stream.IntStream;
  * Routes outputs under a protocol that hands each role its own part of the output. Of a shared output's holders, all but the
  * last draw their shares and give them as inputs, and the last gets what completes them.
  */
-final class DirectRoute implements OutputRoute {
+final class PartForEachRoleRoute implements OutputRoute {
     /** One role's outputs: it draws the {@code drawn} ones, and the protocol computes the others. */
     private record Recipient(List<Port> outputs, List<Port> drawn, List<Port> computed, int agreementBits) {}
 
     private final List<Recipient> recipients;
 
-    DirectRoute(JobDefinition job, int agreementBits) {
+    PartForEachRoleRoute(JobDefinition job, int agreementBits) {
         this.recipients = job.parties().stream()
                 .map(party -> {
                     List<Port> outputs = job.outputsOf(party);
@@ -37,7 +37,7 @@ final class DirectRoute implements OutputRoute {
     }
 
     @Override
-    public int freshBits(int role) {
+    public int addedBits(int role) {
         return Port.totalWidth(recipients.get(role).drawn());
     }
 
