@@ -273,8 +273,19 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
-          <!-- The packages that are marked @Internal; LibraryJarIT compares the two. -->
-          <excludePackageNames>*.bench:*.cli:*.concurrent:*.config:*.csv:*.engine:*.engine.*:io.garblekit.io:*.kernel:*.kernel.*:*.program:*.protocol.buckets:*.protocol.common:*.protocol.spi:*.service.http:*.store.peers</excludePackageNames>
+          <!-- JDK 17's javadoc fails on a signature with a record of an excluded package, so it lists these apart. -->
+          <legacyMode>true</legacyMode>
+          <excludePackageNames>*.bench:*.cli:*.program</excludePackageNames>
+          <groups>
+            <group>
+              <title>API</title>
+              <packages>io.garblekit*</packages>
+            </group>
+            <group>
+              <title>Internal</title>
+              <packages>io.garblekit.concurrent:io.garblekit.config:io.garblekit.csv:io.garblekit.engine*:io.garblekit.io:io.garblekit.kernel*:io.garblekit.protocol.buckets:io.garblekit.protocol.common:io.garblekit.protocol.spi:io.garblekit.service.http:io.garblekit.store.peers</packages>
+            </group>
+          </groups>
         </configuration>
         <executions>
           <execution>

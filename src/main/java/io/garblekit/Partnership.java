@@ -102,7 +102,7 @@ public final class Partnership implements AutoCloseable {
     }
 
     /**
-     * Ends the connection once the peers have all that was sent, and wipes what is left. It throws a {@link
+     * Ends the connection once the peers have all that was sent, and wipes what is left. It throws a {@code
      * PeerException} if they do not confirm that, unless a call has failed already. A call under way fails, and wipes as it ends.
      */
     @Override

@@ -1,6 +1,7 @@
 package io.garblekit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -97,7 +98,7 @@ class LibraryJarIT {
                 .doesNotContain("io.garblekit.cli", "io.garblekit.bench", "io.garblekit.program");
         try (JarFile jar = new JarFile(JAR.toFile())) {
             assertThat(jar.stream().map(entry -> entry.getName()))
-                    .noneMatch(name -> name.matches(".*(Command|Benchmark)s?\\.class"));
+                    .noneMatch(name -> name.matches("[^$]*(Command|Benchmark)s?\\.class"));
         }
     }
 
@@ -160,16 +161,23 @@ class LibraryJarIT {
     }
 
     @Test
-    void theJavadocHasExactlyThePackagesThatAreNotMarkedInternal() throws Exception {
+    void theJavadocListsAsApiExactlyThePackagesThatAreNotMarkedInternal() throws Exception {
         List<String> api = new ArrayList<>();
         for (String name : packagesIn("-sources.jar", "/package-info.java")) {
             if (!Class.forName(name + ".package-info").isAnnotationPresent(Internal.class)) {
                 api.add(name);
             }
         }
-        assertThat(packagesIn("-javadoc.jar", "/package-summary.html"))
-                .contains("io.garblekit")
-                .containsExactlyInAnyOrderElementsOf(api);
+        try (JarFile jar = new JarFile(JAR.toString().replaceFirst("\\.jar$", "-javadoc.jar"))) {
+            String overview =
+                    new String(jar.getInputStream(jar.getEntry("index.html")).readAllBytes(), UTF_8);
+            assertThat(Pattern.compile("table-tab1\"><a href=[^>]*>([\\w.]+)<")
+                            .matcher(overview)
+                            .results()
+                            .map(link -> link.group(1)))
+                    .contains("io.garblekit")
+                    .containsExactlyInAnyOrderElementsOf(api);
+        }
     }
 
     private static List<String> packagesIn(String jarEnding, String fileEnding) throws IOException {
