@@ -42,7 +42,7 @@ if(SANITIZE)
 endif()
 
 add_jni_library(garblekit
-  bridge.cpp cpu.cpp sha256.cpp sha256_ni.cpp sha256_avx512.cpp
+  bridge.cpp bridge_shares.cpp cpu.cpp sha256.cpp sha256_ni.cpp sha256_avx512.cpp
   isa_aesni.cpp isa_vaes.cpp isa_vaes512.cpp)
 
 # Only these files may use more than baseline x86-64; cpu.cpp decides at run time which are called.

@@ -27,16 +27,26 @@ GK_INLINE void expand_keys(typename V::Words (&schedule)[kRounds + 1][N]) {
     }
 }
 
+// The rounds after the first, in which vector i has the key round_key(round, i).
+template <class V, size_t N, class RoundKey>
+GK_INLINE void finish_rounds(typename V::Words (&blocks)[N], RoundKey round_key) {
+    GK_UNROLL
+    for (size_t round = 1; round <= kRounds; round++) {
+        GK_UNROLL
+        for (size_t i = 0; i < N; i++) {
+            const auto key = round_key(round, i);
+            blocks[i] = round < kRounds ? V::aes(blocks[i], key) : V::aes_last(blocks[i], key);
+        }
+    }
+}
+
 template <class V, size_t N, class RoundKey>
 GK_INLINE void encrypt(typename V::Words (&blocks)[N], RoundKey round_key) {
     GK_UNROLL
-    for (size_t round = 0; round <= kRounds; round++) {
-        const auto key = round_key(round);
-        GK_UNROLL
-        for (auto& block : blocks) {
-            block = round == 0 ? block ^ key : round < kRounds ? V::aes(block, key) : V::aes_last(block, key);
-        }
+    for (size_t i = 0; i < N; i++) {
+        blocks[i] ^= round_key(0, i);
     }
+    finish_rounds<V>(blocks, round_key);
 }
 
 // One key in every block of the vector.
@@ -53,7 +63,7 @@ class Cipher {
 
     template <size_t N>
     GK_INLINE void apply(typename V::Words (&blocks)[N]) const {
-        encrypt<V>(blocks, [this](size_t round) { return schedule_[round][0]; });
+        encrypt<V>(blocks, [this](size_t round, size_t /*vector*/) { return schedule_[round][0]; });
     }
 
    private:

@@ -1,120 +1,10 @@
-// The JNI entries. Each derives its sizes from those of its buffers, checks them, and returns false
-// instead of touching memory outside. The Java side turns false into an exception.
-#include <jni.h>
-
-#include "cpu.h"
-#include "io_garblekit_kernel_jni_Natives.h"
-#include "kernels.h"
+// Loads the library, and has the JNI entries for gates, ciphers, linear algebra and LEGO.
+#include "jni_call.h"
 #include "sha256.h"
 
-namespace {
-
+using namespace garblekit::jni;
 using garblekit::kBlock;
 using garblekit::Kernels;
-
-// Written once, while the library loads.
-int supported_features = 0;
-jfieldID buffer_memory = nullptr;
-jfieldID buffer_start = nullptr;
-jfieldID buffer_size = nullptr;
-jfieldID direct_address = nullptr;
-jfieldID direct_capacity = nullptr;
-
-struct Span {
-    uint8_t* data;
-    size_t size;
-};
-
-// Collects the arguments of one call and whether all of them are sound.
-class Call {
-   public:
-    Call(JNIEnv* env, jint features) : env_(env), features_(features) {
-        require((features & garblekit::kAesni) != 0 && (features & ~supported_features) == 0);
-    }
-
-    // The range of a Buffer.
-    Span span(jobject buffer) {
-        if (!require(buffer != nullptr)) {
-            return {nullptr, 0};
-        }
-        // Reading these fields, as the JVM itself does, is several times quicker than GetDirectBufferAddress.
-        jobject memory = env_->GetObjectField(buffer, buffer_memory);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        auto* const data = reinterpret_cast<uint8_t*>(env_->GetLongField(memory, direct_address));
-        const size_t capacity = count(env_->GetIntField(memory, direct_capacity));
-        const size_t start = count(env_->GetIntField(buffer, buffer_start));
-        const size_t size = count(env_->GetIntField(buffer, buffer_size));
-        return require(data != nullptr && start + size <= capacity) ? Span{data + start, size} : Span{nullptr, 0};
-    }
-
-    // All of a direct ByteBuffer.
-    Span direct_span(jobject buffer) {
-        const jlong capacity = buffer == nullptr ? -1 : env_->GetDirectBufferCapacity(buffer);
-        void* address = capacity < 0 ? nullptr : env_->GetDirectBufferAddress(buffer);
-        if (!require(address != nullptr)) {
-            return {nullptr, 0};
-        }
-        return {static_cast<uint8_t*>(address), static_cast<size_t>(capacity)};
-    }
-
-    size_t count(jint value) { return require(value >= 0) ? static_cast<size_t>(value) : 0; }
-
-    // The size of each of `parts` equal parts, which must be a multiple of `unit`.
-    size_t part_size(Span whole, size_t parts, size_t unit) {
-        const size_t size = parts == 0 ? 0 : whole.size / parts;
-        require(size * parts == whole.size && size % unit == 0);
-        return size;
-    }
-
-    size_t items(Span whole, size_t item_size) {
-        require(whole.size % item_size == 0);
-        return whole.size / item_size;
-    }
-
-    bool require(bool condition) {
-        sound_ = sound_ && condition;
-        return sound_;
-    }
-
-    // Gates that overwrote their own code would get past its check, so it must lie apart from what they write.
-    garblekit::Code code(Span words, size_t slots, size_t most_ands, Span written, Span also_written) {
-        const auto apart = [&](Span other) {
-            const auto code_start = reinterpret_cast<uintptr_t>(words.data);
-            const auto other_start = reinterpret_cast<uintptr_t>(other.data);
-            return code_start + words.size <= other_start || other_start + other.size <= code_start;
-        };
-        require(slots >= garblekit::kReservedSlots && apart(written) && apart(also_written));
-        return {words.data, items(words, sizeof(uint32_t)), slots, most_ands};
-    }
-
-    // Runs the loop only if every check has held. The loop may fail a check of its own.
-    template <class F>
-    jboolean run(F loop) {
-        if (sound_) {
-            loop();
-        }
-        return sound_ ? JNI_TRUE : JNI_FALSE;
-    }
-
-    const Kernels& kernels() const {
-        if ((features_ & garblekit::kVaes512) != 0) {
-            return garblekit::kVaes512Kernels;
-        }
-        return (features_ & garblekit::kVaes) != 0 ? garblekit::kVaesKernels : garblekit::kAesniKernels;
-    }
-
-   private:
-    JNIEnv* env_;
-    jint features_;
-    bool sound_ = true;
-};
-
-}  // namespace
-
-// Declares a method of Natives. Each takes the chosen processor features, and then its own arguments.
-#define KERNEL_ENTRY(name, ...)                                                                          \
-    JNIEXPORT jboolean JNICALL Java_io_garblekit_kernel_jni_Natives_##name(JNIEnv* env, jclass /*type*/, \
-                                                                           jint features, __VA_ARGS__)
 
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
     JNIEnv* env = nullptr;
@@ -159,7 +49,8 @@ KERNEL_ENTRY(runSegment, jint mode, jobject code_buffer, jobject label_buffer, j
     if (!call.require(offset <= stride)) {
         return JNI_FALSE;
     }
-    const garblekit::Code checked = call.code(code, slots, (stride - offset) / garblekit::kTableBytes, labels, tables);
+    const garblekit::Code checked =
+        call.code(code, slots, (stride - offset) / garblekit::kTableBytes, {labels, tables});
     const garblekit::GateRun run{
         checked, copies, labels.data, keys.data, static_cast<uint64_t>(first_key), tables.data + offset, stride};
     const Kernels& kernels = call.kernels();
@@ -276,7 +167,7 @@ KERNEL_ENTRY(solder, jobject code_buffer, jint block_count, jobject slot_buffer,
     }
     const size_t gates = call.items(heads, 3 * blocks * kBlock);
     call.require(solders.size == 2 * gates * blocks * kBlock);
-    const garblekit::Code checked = call.code(code, call.items(slots, blocks * kBlock), gates, slots, solders);
+    const garblekit::Code checked = call.code(code, call.items(slots, blocks * kBlock), gates, {slots, solders});
     return call.run([&] {
         call.require(call.kernels().solder({checked, blocks, slots.data, heads.data, solders.data}));
     });
@@ -295,7 +186,7 @@ KERNEL_ENTRY(evaluateBuckets, jobject code_buffer, jint bucket_size, jobject lab
     call.require(size >= 1 && size <= garblekit::kMaxBucket && delta.size == kBlock);
     call.require(buckets.size ==
                  gates * (size * garblekit::kGateBlocks + (size - 1) * garblekit::kAuthenticatorBlocks) * kBlock);
-    const garblekit::Code checked = call.code(code, call.items(labels, kBlock), gates, labels, delta);
+    const garblekit::Code checked = call.code(code, call.items(labels, kBlock), gates, {labels, delta});
     return call.run([&] {
         call.require(
             call.kernels().evaluate_buckets({checked, size, labels.data, buckets.data, solders.data, delta.data}));

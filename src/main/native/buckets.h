@@ -28,7 +28,7 @@ void hash_under_keys(const uint8_t* keys, size_t count, uint8_t* blocks, size_t 
             GK_UNROLL
             for (size_t v = 0; v < kVectors; v++) {
                 Words hashed[1] = {sigma<V>(load_vector(plane, v))};
-                hash<V>(hashed, [&](size_t round) { return schedule[round][v]; });
+                hash<V>(hashed, [&](size_t round, size_t /*vector*/) { return schedule[round][v]; });
                 scatter<V>(hashed[0], [&](size_t i, __m128i block) {
                     const size_t at = first + v * V::kBlocks + i;
                     if (at < count) {
@@ -152,7 +152,7 @@ class BucketRunner {
                 gates.position[0] = Words{};
                 gates.generator_half[0] = field(v, gate + kGeneratorHalf);
                 gates.evaluator_half[0] = field(v, gate + kEvaluatorHalf);
-                evaluate_ands(gates, [&](size_t round) { return schedule_[round][half + v]; });
+                evaluate_ands(gates, [&](size_t round, size_t /*vector*/) { return schedule_[round][half + v]; });
                 candidates_[j][v] = gates.out[0] ^ field(v, gate + kShift);
                 // Its own gate's vote, less those needed: it wins unless this stays negative.
                 votes_[j][v] = repeat<V>(1 - size_, 1 - size_);
@@ -176,7 +176,7 @@ class BucketRunner {
                     for (size_t k = 0; k < kAtOnce; k++) {
                         hashed[k] = sigma<V>(candidates_[j + k][v] ^ solder);
                     }
-                    hash<V>(hashed, [&](size_t round) { return schedule_[round][half + v]; });
+                    hash<V>(hashed, [&](size_t round, size_t /*vector*/) { return schedule_[round][half + v]; });
                     GK_UNROLL
                     for (size_t k = 0; k < kAtOnce; k++) {
                         const Words expected = first ^ (colour_mask<V>(candidates_[j + k][v] ^ solder) & difference);

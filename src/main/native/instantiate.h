@@ -1,8 +1,11 @@
 #pragma once
 
 #include "buckets.h"
+#include "leaky_and.h"
 #include "linear.h"
+#include "masked_gates.h"
 #include "segment.h"
+#include "softspoken.h"
 
 namespace garblekit {
 
@@ -14,6 +17,12 @@ constexpr Kernels instantiate() noexcept {
             solder<V>,
             evaluate_buckets<V>,
             xor_gathered<V>,
+            trace<V>,
+            run_masked<V, true>,
+            run_masked<V, false>,
+            sum_leaves<V>,
+            lowest_bits<V>,
+            leaky_and<V>,
             multiply_rows<V>,
             hash_under_keys<V>,
             aes_ctr<V>,

@@ -18,6 +18,11 @@ constexpr size_t kGateBlocks = 6;
 constexpr size_t kAuthenticatorBlocks = 4;
 constexpr size_t kMaxBucket = 32;
 constexpr size_t kMaxMultipliedRows = 256;
+// ShareKernel.java explains these.
+constexpr size_t kDeltaBits = 128;
+constexpr size_t kSeedBytes = 2 * kBlock;
+constexpr size_t kMaxChunkBits = 8;
+constexpr size_t kLeakyStep = 8;
 
 // One compiled segment, and the room that it must stay within.
 struct Code {
@@ -83,6 +88,41 @@ struct RowHash {
     size_t blocks_per_row;
 };
 
+struct LeafSums {
+    const uint8_t* seeds;
+    size_t chunk_bits;
+    uint64_t first_block;
+    const uint8_t* delta;  // null at the bits' holder
+    uint8_t* sums;
+    uint8_t* rows;
+    size_t row_bytes;
+};
+
+struct LeakyAnds {
+    const uint8_t* delta;
+    const uint8_t* hash_keys;
+    uint64_t first_index;
+    size_t count;
+    const uint8_t* keys;
+    const uint8_t* macs;
+    uint8_t* halves;
+    uint8_t* sums;
+};
+
+// A segment of authenticated garbling. Tracing uses only the fields up to the outputs.
+struct MaskedRun {
+    Code code;
+    size_t copies;
+    uint8_t* slots;
+    uint8_t* left;
+    uint8_t* right;
+    uint8_t* outputs;
+    const uint8_t* products;
+    const uint8_t* hash_key;
+    uint64_t first_index;
+    const uint8_t* delta;
+};
+
 struct Kernels {
     // These return false if the code is malformed, or an index out of range.
     bool (*garble)(const GateRun&);
@@ -91,7 +131,13 @@ struct Kernels {
     bool (*solder)(const SolderRun&);
     bool (*evaluate_buckets)(const BucketRun&);
     bool (*xor_gathered)(const Gathering&);
+    bool (*trace)(const MaskedRun&);
+    bool (*garble_masked)(const MaskedRun&);
+    bool (*evaluate_masked)(const MaskedRun&);
 
+    void (*sum_leaves)(const LeafSums&);
+    void (*lowest_bits)(const uint8_t* blocks, size_t count, uint8_t* bits);
+    void (*leaky_and)(const LeakyAnds&);
     void (*multiply_rows)(const RowProduct&);
     void (*hash_under_keys)(const uint8_t* keys, size_t count, uint8_t* blocks, size_t planes);
     void (*aes_ctr)(const uint8_t* key, uint64_t nonce, uint64_t counter, uint8_t* data, size_t length);

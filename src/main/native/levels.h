@@ -56,4 +56,32 @@ GK_INLINE bool for_each_level(const Code& segment, F run_level) {
     return words_left == 0;
 }
 
+template <size_t Copies>
+GK_INLINE uint8_t* slot_of(uint8_t* slots, const uint8_t* code, size_t index) {
+    return slots + size_t{word(code, index)} * Copies;
+}
+
+template <class V, size_t Copies>
+GK_INLINE void xor_slots(uint8_t* out, const uint8_t* a, const uint8_t* b) {
+    if constexpr (Copies == 1) {
+        store_block(out, load_block(a) ^ load_block(b));
+    } else {
+        GK_UNROLL
+        for (size_t at = 0; at < Copies * kBlock; at += sizeof(typename V::Words)) {
+            store<V>(out + at, load<V>(a + at) ^ load<V>(b + at));
+        }
+    }
+}
+
+template <class V, size_t Copies>
+void run_xors(uint8_t* slots, const uint8_t* code, size_t count) {
+    _Pragma("GCC unroll 4") for (size_t gate = 0; gate < count; gate++) {
+        // Loads are what limits this loop, so one serves both operands.
+        uint64_t operands = 0;
+        std::memcpy(&operands, code + gate * kXorWords * sizeof(uint32_t), sizeof operands);
+        xor_slots<V, Copies>(slot_of<Copies>(slots, code, gate * kXorWords + 2),
+                             slots + (operands & 0xffffffff) * Copies, slots + (operands >> 32) * Copies);
+    }
+}
+
 }  // namespace garblekit

@@ -32,7 +32,7 @@ class SegmentRunner {
             differences_[v] = per_copy(scratch + v * sizeof(Words));
         }
         const bool sound = for_each_level(run_.code, [this](const Level& level) {
-            run_xors(level.xor_code, level.xors);
+            run_xors<V, Copies>(run_.labels, level.xor_code, level.xors);
             run_ands(level.and_code, level.ands, run_.tables + level.ands_before * kTableBytes);
         });
         if constexpr (M == Mode::kAudit) {
@@ -42,10 +42,6 @@ class SegmentRunner {
     }
 
    private:
-    static GK_INLINE uint8_t* label(uint8_t* labels, const uint8_t* code, size_t index) {
-        return labels + size_t{word(code, index)} * Copies;
-    }
-
     void store_differences(uint8_t* scratch) {
         std::memset(scratch, 0, Copies * kBlock);
         for (size_t v = 0; v < kCopyVectors; v++) {
@@ -55,26 +51,6 @@ class SegmentRunner {
             });
         }
         wipe(differences_);
-    }
-
-    void run_xors(const uint8_t* code, size_t count) const {
-        uint8_t* const labels = run_.labels;
-        _Pragma("GCC unroll 4") for (size_t gate = 0; gate < count; gate++) {
-            // Loads are what limits this loop, so one serves both operands.
-            uint64_t operands = 0;
-            std::memcpy(&operands, code + gate * kXorWords * sizeof(uint32_t), sizeof operands);
-            const uint8_t* a = labels + (operands & 0xffffffff) * Copies;
-            const uint8_t* b = labels + (operands >> 32) * Copies;
-            uint8_t* out = label(labels, code, gate * kXorWords + 2);
-            if constexpr (Copies == 1) {
-                store_block(out, load_block(a) ^ load_block(b));
-            } else {
-                GK_UNROLL
-                for (size_t at = 0; at < Copies * kBlock; at += sizeof(Words)) {
-                    store<V>(out + at, load<V>(a + at) ^ load<V>(b + at));
-                }
-            }
-        }
     }
 
     void run_ands(const uint8_t* code, size_t count, uint8_t* tables) {
@@ -159,7 +135,7 @@ class SegmentRunner {
     // Bits 0 and 1 of a gate's fourth word negate its operands. The garbler adds the label of that constant,
     // zero or Δ, and the evaluator has nothing to do. The word is part of the public circuit.
     static GK_INLINE Words operand(uint8_t* labels, const uint8_t* code, size_t gate, size_t side) {
-        auto value = per_gate(gate, [&](size_t g) { return label(labels, code, g * kAndWords + side); });
+        auto value = per_gate(gate, [&](size_t g) { return slot_of<Copies>(labels, code, g * kAndWords + side); });
         if constexpr (kHasDelta && kGatesPerVector > 1) {
             // A gate's code is one block.
             const auto negations = V::swap_halves(load<V>(code + gate * kBlock)) >> (32 + side);
@@ -175,7 +151,9 @@ class SegmentRunner {
     static GK_INLINE void run_vectors(const uint8_t* code, size_t first_gate, size_t real_gates, Words& differences,
                                       uint8_t* labels, const uint8_t* keys, uint8_t* tables, size_t table_stride) {
         const size_t block_stride = Copies == 1 ? kTableBytes : table_stride;
-        const auto round_key = [&](size_t round) { return per_copy(keys + round * kKeyVectors * sizeof(Words)); };
+        const auto round_key = [&](size_t round, size_t /*vector*/) {
+            return per_copy(keys + round * kKeyVectors * sizeof(Words));
+        };
         AndGates<V, Vectors> gates;
         GK_UNROLL
         for (size_t v = 0; v < Vectors; v++) {
@@ -219,10 +197,10 @@ class SegmentRunner {
             }
             if constexpr (Copies == 1) {
                 scatter<V>(gates.out[v], [&](size_t i, __m128i out) {
-                    store_block(label(labels, code, (gate + i) * kAndWords + 2), out);
+                    store_block(slot_of<Copies>(labels, code, (gate + i) * kAndWords + 2), out);
                 });
             } else {
-                store<V>(label(labels, code, gate * kAndWords + 2), gates.out[v]);
+                store<V>(slot_of<Copies>(labels, code, gate * kAndWords + 2), gates.out[v]);
             }
         }
     }

@@ -48,6 +48,16 @@ GK_INLINE typename V::Words load_part(const uint8_t* from, size_t length) {
     return value;
 }
 
+// Stores up to one vector.
+template <class V>
+GK_INLINE void store_part(uint8_t* to, typename V::Words value, size_t length) {
+    if (length >= sizeof value) {
+        store<V>(to, value);
+    } else {
+        std::memcpy(to, &value, length);
+    }
+}
+
 // The vector whose block i is block_at(i).
 template <class V, class F>
 GK_INLINE typename V::Words gather(F block_at) {

@@ -44,6 +44,10 @@ bool run_gates(const Kernels& kernels) {
             mark_secret();
             sound &= run(GateRun{code, copies, first, second, 0, third, kAnds * kTableBytes});
         }
+        for (const auto run : {kernels.trace, kernels.garble_masked, kernels.evaluate_masked}) {
+            mark_secret();
+            sound &= run(MaskedRun{code, copies, first, second, second + kRoom / 2, third, fourth, fourth, 0, fourth});
+        }
     }
     mark_secret();
     sound &= kernels.solder(SolderRun{code, 4, first, second, third});
@@ -62,6 +66,11 @@ bool run_vectors(const Kernels& kernels, size_t count) {
     kernels.xor_into(first, second, count * kBlock + 3);
     kernels.xor_where(first, second, 0, third, count, kBlock);
     kernels.xor_where(first, second, 3 * kBlock, third, count, 3 * kBlock);
+    kernels.lowest_bits(first, count, second);
+    kernels.leaky_and(LeakyAnds{first, first, 0, count * kLeakyStep, first, second, third, fourth});
+    for (const size_t chunk_bits : {size_t{1}, size_t{2}, size_t{5}}) {
+        kernels.sum_leaves(LeafSums{first, chunk_bits, 0, second, third, fourth, count * kBlock});
+    }
     sha256_batch(ShaBatch{kPublic, 0, 1, first, 9 * count, count, second}, 0);
     return kernels.xor_gathered(Gathering{first, 3, bytes_of(kIndexes), 3, second, count * kBlock});
 }

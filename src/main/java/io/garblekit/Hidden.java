@@ -3,7 +3,7 @@ package io.garblekit;
 import io.garblekit.engine.HiddenValue;
 
 /**
- * One party's handle to a value that neither party can read or alter, under {@code lego}. It can feed any later executions
+ * One party's handle to a value that neither party can read or alter, under {@code authenticated} or {@code lego}. It can feed any later executions
  * on the same connection, if the peer gives its own handle to the same value. It takes memory until it is closed.
  */
 public final class Hidden implements AutoCloseable {

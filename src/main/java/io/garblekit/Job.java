@@ -155,12 +155,12 @@ public final class Job {
             return declare(givers, name, Access.Mode.SHARED, holders);
         }
 
-        /** Declares an input that is a {@link Hidden} value from an earlier execution. It needs {@code lego}. */
+        /** Declares an input that is a {@link Hidden} value from an earlier execution. It needs {@code authenticated} or {@code lego}. */
         public Builder hiddenInput(String name) {
             return declare(givers, name, Access.Mode.HIDDEN);
         }
 
-        /** Declares an output that nobody learns. Both parties get a {@link Hidden} handle to it. It needs {@code lego}. */
+        /** Declares an output that nobody learns. Both parties get a {@link Hidden} handle to it. It needs {@code authenticated} or {@code lego}. */
         public Builder hiddenOutput(String name) {
             return declare(recipients, name, Access.Mode.HIDDEN);
         }

@@ -1,6 +1,7 @@
 package io.garblekit;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.protocol.authenticated.Authenticated;
 import io.garblekit.protocol.dualex.DualEx;
 import io.garblekit.protocol.lego.Lego;
 import io.garblekit.protocol.lindellriva.LindellRiva;
@@ -18,7 +19,7 @@ public final class Protocols {
     /** Returns every protocol that a job file can name, with the default one first. A new protocol is added here. */
     @Internal
     public static List<ProtocolDescriptor> all() {
-        return List.of(lindellRiva(), shelatShen(), dualEx(), lego(), threeParty(), yao());
+        return List.of(lindellRiva(), authenticated(), shelatShen(), dualEx(), lego(), threeParty(), yao());
     }
 
     @Internal
@@ -29,6 +30,11 @@ public final class Protocols {
     /** Returns the default protocol, which prepares batches and is secure against a malicious party. */
     public static LindellRiva lindellRiva() {
         return new LindellRiva();
+    }
+
+    /** Returns authenticated garbling, which is secure against a malicious party, and sends least for a large circuit. */
+    public static Authenticated authenticated() {
+        return new Authenticated();
     }
 
     /** Returns dual execution, which is secure against a malicious party. Both parties garble, and the online phase is light. */

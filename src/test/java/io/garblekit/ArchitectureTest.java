@@ -38,7 +38,7 @@ class ArchitectureTest {
             Set.of("engine"),
             Set.of("store"),
             Set.of("protocol"),
-            Set.of("ot", "commitment", "cointoss", "psi", "cutandchoose", "garbling", "primitive"),
+            Set.of("shares", "ot", "commitment", "cointoss", "psi", "cutandchoose", "garbling", "primitive"),
             Set.of("backend", "circuit", "channel", "kernel", "memory", "security", "concurrent", "io", "annotation"));
 
     @Test
@@ -55,7 +55,8 @@ class ArchitectureTest {
 
     /** Nested classes count as their top-level class. */
     @ParameterizedTest
-    @ValueSource(strings = {"engine", "service", "store", "cli", "bench", "program", "config", "csv", "ot", "psi"})
+    @ValueSource(
+            strings = {"engine", "service", "store", "cli", "bench", "program", "config", "csv", "ot", "psi", "shares"})
     void theClassesOfAPackageFormNoRing(String name) {
         slices().assignedFrom(new SliceAssignment() {
                     @Override

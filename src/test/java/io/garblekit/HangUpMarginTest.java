@@ -40,7 +40,7 @@ class HangUpMarginTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego", "authenticated"})
     void hangUpsBanNobodyAndBatchesOfAllMarginsRunTogether(String protocol) {
         Job job = Sums.job(protocol);
         stores.succeed(job, party -> party.preprocess(2));
@@ -62,12 +62,13 @@ class HangUpMarginTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego", "authenticated"})
     void theLargestMarginGoesPastEightyBits(String protocol) {
         Job job = Sums.job(
                 switch (protocol) {
                     case "lindell-riva" -> Protocols.lindellRiva().withSecurity(80);
                     case "dualex" -> Protocols.dualEx().withSecurity(80);
+                    case "authenticated" -> Protocols.authenticated().withSecurity(80);
                     default -> Protocols.lego().withSecurity(80);
                 });
         stores.succeed(job, party -> party.preprocess(2));
@@ -88,7 +89,7 @@ class HangUpMarginTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego", "authenticated"})
     void aPeerMustSayWhetherItsCutFollows(String protocol) {
         stores.match.tap(1, 0).edit(Margin.TURN, 0, bytes -> bytes[0] = 7);
         prepare(Sums.job(protocol)).get(0).assertCaughtCheating("neither that its cut follows");
@@ -122,7 +123,7 @@ class HangUpMarginTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "lego"})
+    @ValueSource(strings = {"lindell-riva", "lego", "authenticated"})
     void leavingAnotherProtocolsExecutionDoesNotCount(String protocol) {
         Job job = Sums.job(protocol);
         stores.succeed(job, party -> party.preprocess(2));
@@ -137,7 +138,7 @@ class HangUpMarginTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    @ValueSource(strings = {"lindell-riva", "dualex", "lego", "authenticated"})
     void onlyHangUpsAfterTheCutCountTowardsAnExplicitLimit(String protocol) {
         Job job = Sums.job(protocol);
         stores.options = stores.options.withHangUpLimit(3);
@@ -145,7 +146,11 @@ class HangUpMarginTest {
         prepare(job);
         assertThat(hangUpsOfAlice()).isZero();
 
-        Step opening = protocol.equals("lego") ? step("nst17/cut") : BundleSteps.CUT.opening();
+        Step opening = switch (protocol) {
+            case "lego" -> step("nst17/cut");
+            case "authenticated" -> step("shares/halves");
+            default -> BundleSteps.CUT.opening();
+        };
         for (int count = 1; count <= 3; count++) {
             hangUpAt(message -> !message.sent() && message.is(opening));
             assertThat(prepare(job).get(1).failure()).isInstanceOf(HangUpException.class);

@@ -41,6 +41,8 @@ class LastMessageTest {
                 Arguments.of(Protocols.yao(), List.of(BANK, SHOP), SHOP),
                 Arguments.of(Protocols.lindellRiva(), List.of(SHOP), BANK),
                 Arguments.of(Protocols.lindellRiva(), List.of(BANK), SHOP),
+                Arguments.of(Protocols.authenticated(), List.of(SHOP), BANK),
+                Arguments.of(Protocols.authenticated(), List.of(BANK), SHOP),
                 Arguments.of(Protocols.lego(), List.of(SHOP), BANK),
                 Arguments.of(Protocols.lego(), List.of(BANK), SHOP),
                 Arguments.of(Protocols.dualEx(), List.of(BANK, SHOP), BANK),

@@ -56,6 +56,10 @@ class PartyTest {
         return List.of(
                 Named.of("yao", Protocols.yao()),
                 Named.of("lindell-riva", Protocols.lindellRiva()),
+                Named.of("authenticated", Protocols.authenticated()),
+                Named.of(
+                        "authenticated, prepared",
+                        Protocols.authenticated().withPrecomputation(true).withSoftSpokenK(3)),
                 Named.of("shelat-shen", Protocols.shelatShen()),
                 Named.of(
                         "shelat-shen, saving",

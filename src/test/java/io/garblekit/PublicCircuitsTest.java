@@ -45,7 +45,8 @@ class PublicCircuitsTest {
                     Protocols.lindellRiva(),
                     Protocols.shelatShen(),
                     Protocols.dualEx(),
-                    Protocols.lego())) {
+                    Protocols.lego(),
+                    Protocols.authenticated())) {
                 assertThat(compute(protocol, circuit, inputs))
                         .as(file + " under " + protocol.name())
                         .isEqualTo(expected);

@@ -10,12 +10,14 @@ import io.garblekit.kernel.CipherKernel;
 import io.garblekit.kernel.GateKernel;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.kernel.LegoKernel;
+import io.garblekit.kernel.ShareKernel;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Buffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 
 /** Runs every operation of a kernel beside the portable one, which rests on the JDK's own AES and SHA-256. */
 final class SelfTest {
@@ -44,6 +46,9 @@ final class SelfTest {
         test.compareGates(1);
         test.compareBuckets();
         test.compareGates(GateKernel.LANES);
+        test.compareShares();
+        test.compareMaskedGates(1);
+        test.compareMaskedGates(GateKernel.LANES);
         return test.faults.stream().findFirst();
     }
 
@@ -138,6 +143,55 @@ final class SelfTest {
                     segment -> kernel.gates().run(GateKernel.Mode.AUDIT, segment, labels, keys, 7, out, 0));
             out.put(0, labels, Segment.SCRATCH_SLOT * keys.size(), keys.size());
         });
+    }
+
+    private void compareShares() {
+        Buffer shares = data.slice(0, 3 * ShareKernel.LEAKY_STEP * Buffer.BLOCK);
+        int planeBytes = shares.size() / 3;
+        compare(
+                "sums of leaves",
+                (kernel, out) -> kernel.shares()
+                        .sumLeaves(
+                                data.slice(0, 256 * ShareKernel.SEED_BYTES),
+                                2,
+                                7,
+                                key,
+                                out.slice(0, 64 * 48),
+                                out.slice(64 * 48, 128 * 48)));
+        compare(
+                "lowest bits",
+                (kernel, out) -> kernel.shares().lowestBits(data.slice(0, 77 * Buffer.BLOCK), out.slice(0, 10)));
+        compare(
+                "leaky triples",
+                (kernel, out) -> kernel.shares()
+                        .leakyAnd(
+                                key,
+                                data.item(1, 2 * Buffer.BLOCK),
+                                7,
+                                shares,
+                                data.item(1, shares.size()),
+                                out.item(0, planeBytes),
+                                out.item(1, planeBytes)));
+    }
+
+    private void compareMaskedGates(int copies) {
+        CompiledCircuit circuit = smallCircuit();
+        Buffer slots = Buffer.allocate(circuit.slots() * copies * Buffer.BLOCK);
+        compare(
+                "masked gates",
+                (kernel, out) -> circuit.forEachSegment(segment -> {
+                    int bytes = (int) segment.ands() * copies * Buffer.BLOCK;
+                    IntFunction<ShareKernel.Gates> gates = step -> new ShareKernel.Gates(
+                            segment,
+                            copies,
+                            slots.copyFrom(data.item(1, slots.size())),
+                            out.item(3 * step, bytes),
+                            out.item(3 * step + 1, bytes),
+                            out.item(3 * step + 2, bytes));
+                    kernel.shares().trace(gates.apply(0));
+                    kernel.shares().garble(gates.apply(1), data.slice(0, bytes), key, 7, data.item(1, Buffer.BLOCK));
+                    kernel.shares().evaluate(gates.apply(2), data.slice(0, bytes), key, 7);
+                }));
     }
 
     private void compare(String operation, BiConsumer<Kernel, Buffer> run) {

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** The online phase of prepared executions, one after another, as the last party sees it. */
 record LatencyBenchmark(Testbed testbed, Settings settings, int batch) implements Benchmark {
-    static final List<String> PROTOCOLS = List.of("lindell-riva", "dualex", "lego");
+    static final List<String> PROTOCOLS = List.of("lindell-riva", "authenticated", "dualex", "lego");
 
     /** Over a long distance one at a time is slow, and they all take the same time. */
     static final int DISTANT_EXECUTIONS = 16;

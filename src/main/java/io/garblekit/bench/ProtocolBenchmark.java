@@ -8,6 +8,7 @@ import io.garblekit.config.Settings;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.program.RunSummary;
 import io.garblekit.program.Terminal;
+import io.garblekit.protocol.authenticated.Authenticated;
 import java.util.Collections;
 import java.util.Set;
 
@@ -58,8 +59,14 @@ final class ProtocolBenchmark implements Benchmark {
             figures.add(name + "online rounds", "per execution", (double) summary.rounds("online"));
             figures.add(name + "garbled gates", "million AND/s", garbledAnds() * load.count() / millis / 1e3);
         }
+        long bytes = phases.stream().mapToLong(summary::totalBytes).sum();
+        if (job.protocol().name().equals(Authenticated.NAME)) {
+            double ands = (double) job.circuit().compiled().ands() * load.count();
+            figures.add(name + "AND gates", "million AND/s", ands / millis / 1e3);
+            figures.add(name + "traffic", "bytes per AND", (double) bytes / ands);
+            figures.add(name + "off-heap memory", "MB", (double) run.offHeapBytes() / 1e6);
+        }
         if (testbed.link().equals(Link.LOOPBACK)) {
-            long bytes = phases.stream().mapToLong(summary::totalBytes).sum();
             double floor = 1e3 * Floors.measure(toolkit, settings).secondsFor(bytes, run.aesBlocks());
             figures.add(name + "floor", "ms per execution", floor / load.count());
             figures.add(name + "time over floor", "times", millis / floor);

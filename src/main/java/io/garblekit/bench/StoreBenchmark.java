@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** The online phase of single executions, with the records in memory and in stores. */
 record StoreBenchmark(Settings settings, int executions) implements Benchmark {
-    static final List<String> PROTOCOLS = List.of("lindell-riva", "dualex", "lego", "three-party");
+    static final List<String> PROTOCOLS = List.of("lindell-riva", "authenticated", "dualex", "lego", "three-party");
 
     /** Reading ahead goes on in the background, at well over this speed. */
     private static final long BYTES_PER_MILLI = 200_000;

@@ -5,6 +5,7 @@ import io.garblekit.Protocols;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.OtConfig;
 import io.garblekit.config.Settings;
+import io.garblekit.ot.SoftSpoken;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.program.Terminal;
 import io.garblekit.protocol.Protocol;
@@ -24,7 +25,8 @@ public record Suite(
     private static final List<String> PROTOCOLS =
             Protocols.all().stream().map(Protocol::name).toList();
 
-    public static final List<String> ALL = Stream.concat(Stream.of("floors", "garbling", "ot"), PROTOCOLS.stream())
+    public static final List<String> ALL = Stream.concat(
+                    Stream.of("floors", "garbling", "ot", "correlated-ot"), PROTOCOLS.stream())
             .toList();
 
     /** Those that can run over a link of the user's choice. */
@@ -82,6 +84,7 @@ public record Suite(
                     case "floors" -> () -> Floors.measure(toolkit, settings).figures();
                     case "garbling" ->
                         new GarblingBenchmark(toolkit, job.circuit().compiled());
+                    case "correlated-ot" -> new CorrelatedOtBenchmark(softSpokenOf(job), toolkit);
                     case "credentials" -> new LoneClientBenchmark(settingsOf("three-party", CredentialJob.CIRCUIT));
                     case "soak" ->
                         new SoakBenchmark(
@@ -96,6 +99,12 @@ public record Suite(
     private List<Benchmark> forEach(List<String> protocols, Job job, Function<Settings, Benchmark> benchmark) {
         return (namesProtocol ? List.of(job.protocol().name()) : protocols)
                 .stream().map(this::settingsOf).map(benchmark).toList();
+    }
+
+    /** Only authenticated has a k to set. */
+    private static SoftSpoken softSpokenOf(Job job) {
+        String k = job.protocol().parameters().get("k");
+        return k == null ? SoftSpoken.DEFAULT : new SoftSpoken(Integer.parseInt(k));
     }
 
     private Settings settingsOf(String protocol) {

@@ -31,7 +31,7 @@ final class BenchCommand extends JobCommand {
     @Parameters(
             paramLabel = "NAME",
             description =
-                    "floors, garbling, ot, yao, lindell-riva, shelat-shen, dualex, lego or three-party (all of them); or"
+                    "floors, garbling, ot, correlated-ot, yao, lindell-riva, authenticated, shelat-shen, dualex, lego or three-party (all of them); or"
                             + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; setup, latency, scaling, store, credentials, soak or rows.")
     private List<String> names = new ArrayList<>();
 

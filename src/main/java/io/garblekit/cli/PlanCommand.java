@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -38,10 +39,14 @@ final class PlanCommand extends JobCommand {
         JobConfig.options(settings);
         new NetworkConfig(settings);
         Plan plan = job.plan(executions);
+        List<String> notes = Stream.concat(
+                        plan.notes().stream(), CheaperProtocol.noteFor(job, plan, executions).stream())
+                .toList();
         if (json) {
-            terminal.printJson(toJson(job, plan));
+            terminal.printJson(toJson(job, plan, notes));
         } else {
             print(job, plan);
+            notes.forEach(note -> terminal.out().println(wrapped(note)));
         }
     }
 
@@ -65,10 +70,9 @@ final class PlanCommand extends JobCommand {
         });
         row("memory", inWords(job, plan.memoryBytes()) + ", besides the JVM");
         row("storage", inWords(job, plan.storageBytes()));
-        plan.notes().forEach(note -> terminal.out().println(wrapped(note)));
     }
 
-    private Map<String, Object> toJson(Job job, Plan plan) {
+    private Map<String, Object> toJson(Job job, Plan plan, List<String> notes) {
         Map<String, Object> phases = new LinkedHashMap<>();
         plan.phases()
                 .forEach((name, cost) -> phases.put(
@@ -79,7 +83,7 @@ final class PlanCommand extends JobCommand {
         job.protocol().statisticalSecurity().ifPresent(bits -> object.put("security", bits));
         object.put("parameters", plan.parameters());
         object.put("log2-bound", plan.risks());
-        object.put("notes", plan.notes());
+        object.put("notes", notes);
         object.put("phases", phases);
         object.put("memory", byParty(job, plan.memoryBytes()));
         object.put("storage", byParty(job, plan.storageBytes()));

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "script",
-        description = "Runs several jobs over one connection: under lego, from one stock and with hidden state.")
+        description = "Runs several jobs over one connection: with hidden state, and under lego from one stock.")
 final class ScriptCommand extends Subcommand {
     @Parameters(
             index = "0",

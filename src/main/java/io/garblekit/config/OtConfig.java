@@ -16,6 +16,8 @@ public final class OtConfig {
     private static final Map<String, Supplier<OtExtension<Malicious>>> PROVIDERS = Map.of(
             BUILTIN,
             OtExtensions::kos,
+            "softspoken",
+            OtExtensions::softSpoken,
             "libote-softspoken",
             OtExtensions::libOteSoftSpoken,
             "libote-silent",
@@ -31,7 +33,7 @@ public final class OtConfig {
                         setting -> providers.put(
                                 setting.value(), setting.asOneOf(PROVIDERS).get()),
                         () -> PROVIDERS.forEach((name, provider) -> {
-                            if (name.equals(BUILTIN)
+                            if (!name.startsWith("libote")
                                     || OtExtensions.libOteObstacle().isEmpty()) {
                                 providers.put(name, provider.get());
                             }
@@ -45,7 +47,7 @@ public final class OtConfig {
                 .filter(setting -> !setting.value().equals(BUILTIN))
                 .map(setting -> {
                     Supplier<OtExtension<Malicious>> provider = setting.asOneOf(PROVIDERS);
-                    return setting.as(unused -> protocol.withOtProvider(provider));
+                    return setting.as(unused -> protocol.withOtProvider(setting.value(), provider));
                 })
                 .orElse(protocol);
     }

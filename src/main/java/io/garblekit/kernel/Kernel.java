@@ -6,4 +6,10 @@ package io.garblekit.kernel;
  * {@link IllegalArgumentException}. Outputs must not overlap inputs. Packed bits are as in {@link io.garblekit.memory.Bits}.
  */
 public record Kernel(
-        String name, boolean isNative, GateKernel gates, CipherKernel ciphers, LinearKernel linear, LegoKernel lego) {}
+        String name,
+        boolean isNative,
+        GateKernel gates,
+        CipherKernel ciphers,
+        LinearKernel linear,
+        LegoKernel lego,
+        ShareKernel shares) {}

@@ -1,5 +1,6 @@
 package io.garblekit.memory;
 
+import io.garblekit.annotation.Internal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ public final class Arena implements AutoCloseable {
     private final BufferPool pool;
     private final Deque<Chunk> chunks = new ArrayDeque<>();
     private final List<Buffer> publicChunks = new ArrayList<>();
+    private final List<Buffer> dirtyChunks = new ArrayList<>();
 
     Arena(BufferPool pool) {
         this.pool = pool;
@@ -40,6 +42,20 @@ public final class Arena implements AutoCloseable {
         }
         Buffer chunk = pool.acquirePublic(size);
         publicChunks.add(chunk);
+        return chunk.slice(0, size);
+    }
+
+    /**
+     * For large secrets that the caller overwrites whole. The memory may hold earlier such secrets, and is wiped only when
+     * the caller ends its work with {@link BufferPool#wipeDirty}, since wiping after each use costs as much as filling.
+     */
+    @Internal
+    public Buffer takeDirty(int size) {
+        if (size < CHUNK / 2) {
+            return take(size);
+        }
+        Buffer chunk = pool.acquireDirty(size);
+        dirtyChunks.add(chunk);
         return chunk.slice(0, size);
     }
 
@@ -87,6 +103,8 @@ public final class Arena implements AutoCloseable {
         chunks.clear();
         publicChunks.forEach(pool::releasePublic);
         publicChunks.clear();
+        dirtyChunks.forEach(pool::releaseDirty);
+        dirtyChunks.clear();
     }
 
     private static final class Chunk {

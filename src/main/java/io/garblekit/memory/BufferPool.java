@@ -2,6 +2,7 @@ package io.garblekit.memory;
 
 import io.garblekit.annotation.Internal;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ public final class BufferPool implements MemoryHolder {
 
     private final Map<Integer, Deque<Buffer>> zeroed = new HashMap<>();
     private final Map<Integer, Deque<Buffer>> unwiped = new HashMap<>();
+    private final Map<Integer, Deque<Buffer>> dirty = new HashMap<>();
     private final AtomicLong inUse = new AtomicLong();
     private final AtomicLong unused = new AtomicLong();
     private final LongAdder lent = new LongAdder();
@@ -34,6 +36,20 @@ public final class BufferPool implements MemoryHolder {
     public void release(Buffer chunk, int used) {
         chunk.slice(0, used).wipe();
         releaseTo(zeroed, chunk);
+    }
+
+    /** Wipes the chunks that {@link Arena#takeDirty} has lent and that have come back. Until then they count as lent. */
+    public void wipeDirty() {
+        List<Buffer> chunks = new ArrayList<>();
+        synchronized (dirty) {
+            dirty.values().forEach(chunks::addAll);
+            dirty.clear();
+        }
+        for (Buffer chunk : chunks) {
+            unused.addAndGet(-chunk.size());
+            inUse.addAndGet(chunk.size());
+            release(chunk, chunk.size());
+        }
     }
 
     /** Leaves its chunks, and all that come back later, to the garbage collector. */
@@ -59,6 +75,7 @@ public final class BufferPool implements MemoryHolder {
 
     @Override
     public void dropUnused() {
+        wipeDirty();
         for (Map<Integer, Deque<Buffer>> free : List.of(zeroed, unwiped)) {
             synchronized (free) {
                 free.forEach((size, chunks) -> unused.addAndGet(-(long) size * chunks.size()));
@@ -76,9 +93,34 @@ public final class BufferPool implements MemoryHolder {
         releaseTo(unwiped, chunk);
     }
 
-    private Buffer acquireFrom(Map<Integer, Deque<Buffer>> free, int size) {
+    Buffer acquireDirty(int size) {
+        Buffer chunk;
+        synchronized (dirty) {
+            chunk = chunksOf(dirty, rounded(size)).pollLast();
+        }
+        if (chunk == null) {
+            return acquire(size);
+        }
+        unused.addAndGet(-chunk.size());
+        inUse.addAndGet(chunk.size());
+        return chunk;
+    }
+
+    void releaseDirty(Buffer chunk) {
+        inUse.addAndGet(-chunk.size());
+        unused.addAndGet(chunk.size());
+        synchronized (dirty) {
+            chunksOf(dirty, chunk.size()).addLast(chunk);
+        }
+    }
+
+    private static int rounded(int size) {
         int step = Math.max(1, Integer.highestOneBit(size) / SIZES_PER_DOUBLING);
-        int rounded = Math.addExact(size, step - 1) / step * step;
+        return Math.addExact(size, step - 1) / step * step;
+    }
+
+    private Buffer acquireFrom(Map<Integer, Deque<Buffer>> free, int size) {
+        int rounded = rounded(size);
         Buffer chunk;
         synchronized (free) {
             chunk = chunksOf(free, rounded).pollLast();

@@ -2,6 +2,7 @@ package io.garblekit.ot;
 
 import io.garblekit.channel.Channel;
 import io.garblekit.channel.Step;
+import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Domain;
@@ -49,9 +50,17 @@ record LibOteExtension(boolean silent) implements OtExtension<Malicious> {
                         toolkit);
             }
             BASE.receive(channel, toolkit, domain, secret, seeds.keys());
-            return SoftSpoken.open(seeds.keys(), delta, channel, toolkit);
+            return LibOteSoftSpoken.open(seeds.keys(), delta, channel, toolkit);
         });
-        return new Sender(channel, toolkit, seeds, source, delta);
+        return new CorrelatedSender(toolkit, seeds, delta, (count, rows) -> {
+            try (Arena arena = toolkit.arena()) {
+                // libOTe's sides would both finish, with wrong outputs.
+                CheatingException.unless(
+                        channel.receive(COUNT, arena.take(Integer.BYTES)).getInt(0) == count,
+                        "the peer asks for another number of OTs");
+                source.fill(rows, arena.take(0));
+            }
+        });
     }
 
     @Override
@@ -63,44 +72,13 @@ record LibOteExtension(boolean silent) implements OtExtension<Malicious> {
                         new LibOteExtension(false).receiver(channel, toolkit, domain.child("base")), channel, toolkit);
             }
             BASE.send(channel, toolkit, domain, seeds.keys());
-            return SoftSpoken.open(seeds.keys(), Buffer.allocate(0), channel, toolkit);
+            return LibOteSoftSpoken.open(seeds.keys(), Buffer.allocate(0), channel, toolkit);
         });
-        return new Receiver(channel, toolkit, seeds, source);
-    }
-
-    private record Sender(Channel channel, Toolkit toolkit, Seeds seeds, Correlator source, Buffer delta)
-            implements OtSender {
-        @Override
-        public SenderBatch extend(int count) {
-            return seeds.extend(count, (matrix, arena) -> {
-                // libOTe's sides would both finish, with wrong outputs.
-                CheatingException.unless(
-                        channel.receive(COUNT, arena.take(Integer.BYTES)).getInt(0) == count,
-                        "the peer asks for another number of OTs");
-                source.fill(matrix.rows(), arena.take(0));
-                return new SenderBatch(toolkit, matrix, matrix.keep(delta));
-            });
-        }
-
-        @Override
-        public void close() {
-            seeds.close();
-        }
-    }
-
-    private record Receiver(Channel channel, Toolkit toolkit, Seeds seeds, Correlator source) implements OtReceiver {
-        @Override
-        public ReceiverBatch extend(Bits choices) {
-            return seeds.extend(choices.length(), (matrix, arena) -> {
-                channel.send(COUNT, arena.copyOf(choices.length()));
-                source.fill(matrix.rows(), arena.copyOf(matrix.pad(choices)));
-                return new ReceiverBatch(toolkit, matrix, choices);
-            });
-        }
-
-        @Override
-        public void close() {
-            seeds.close();
-        }
+        return new CorrelatedReceiver(toolkit, seeds, (count, choices, rows) -> {
+            try (Arena arena = toolkit.arena()) {
+                channel.send(COUNT, arena.copyOf(count));
+            }
+            source.fill(rows, choices);
+        });
     }
 }

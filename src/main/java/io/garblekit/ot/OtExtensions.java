@@ -28,6 +28,16 @@ public final class OtExtensions {
         return new Builtin<>("iknp", MasnyRindalOt.onP256(), false);
     }
 
+    /** Returns {@link SoftSpoken} with k = 4, which sends a quarter of what {@link #kos} does. */
+    public static OtExtension<Malicious> softSpoken() {
+        return new SoftSpokenExtension(SoftSpoken.DEFAULT);
+    }
+
+    /** Returns {@link SoftSpoken} with a k from 1 to 8. A larger k sends less and computes more. */
+    public static OtExtension<Malicious> softSpoken(int k) {
+        return new SoftSpokenExtension(new SoftSpoken(k));
+    }
+
     /** Returns libOTe's malicious SoftSpoken, which sends a quarter of what {@link #kos} does. It throws if libOTe is unusable. */
     public static OtExtension<Malicious> libOteSoftSpoken() {
         return libOte(false);

@@ -1,7 +1,5 @@
 package io.garblekit.ot;
 
-import static java.util.Objects.requireNonNull;
-
 import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
@@ -11,7 +9,6 @@ import io.garblekit.primitive.Toolkit;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The base OTs' keys of one side, and how far their streams are used. No counter is ever used twice. */
 final class Seeds implements AutoCloseable {
@@ -22,7 +19,7 @@ final class Seeds implements AutoCloseable {
     private final boolean checked;
     private final Arena arena;
     private final Buffer keys;
-    private @Nullable Correlator source;
+    private final Resources sources = new Resources();
     private long blocksUsed;
     private boolean closed;
 
@@ -44,9 +41,9 @@ final class Seeds implements AutoCloseable {
     }
 
     /** Opens a source of rows that rests on these keys, and is closed with them. */
-    synchronized Correlator adopt(Supplier<Correlator> opening) {
-        use(() -> source = opening.get());
-        return requireNonNull(source);
+    synchronized <T extends AutoCloseable> T adopt(Supplier<T> opening) {
+        requireOpen();
+        return sources.add(Resources.getOrUndo(opening, this::close));
     }
 
     /** Sets aside the streams for so many OTs, and makes a batch of their matrix, with an arena for the time being. */
@@ -72,9 +69,7 @@ final class Seeds implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        if (source != null) {
-            source.close();
-        }
+        sources.close();
         arena.close();
     }
 

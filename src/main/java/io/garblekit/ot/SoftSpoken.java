@@ -1,38 +1,55 @@
 package io.garblekit.ot;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Channel;
-import io.garblekit.concurrent.Resources;
-import io.garblekit.kernel.jni.LibOteParty;
-import io.garblekit.memory.Arena;
+import io.garblekit.kernel.ShareKernel;
 import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Domain;
+import io.garblekit.primitive.Hash;
 import io.garblekit.primitive.Toolkit;
 
-/** libOTe's malicious SoftSpoken (Roy, 2022), in its correlated mode. The sender's Δ is its choices in the base OTs. */
-record SoftSpoken(LibOteParty party, Channel channel, Toolkit toolkit) implements Correlator {
-    /** libOTe holds a whole call's messages in memory, and is slower in large calls; but each call is a round trip. */
-    private static final int MOST_AT_ONCE = 1 << 16;
+/**
+ * Correlated OT by SoftSpoken (Roy, 2022), secure against a malicious party. The sender has one Δ, and gets a key for each OT.
+ * The receiver gets a bit, and a MAC that is the key if the bit is 0, and else the key XOR Δ. An OT costs about 16/k bytes,
+ * and 2^k/k blocks of AES at each side.
+ *
+ * <p>A cheating receiver can test a guess at k bits of Δ, and is caught if the guess is wrong.
+ */
+public record SoftSpoken(int k) {
+    public static final SoftSpoken DEFAULT = new SoftSpoken(4);
 
-    /** {@code delta} is empty at the receiver. */
-    static SoftSpoken open(Buffer baseKeys, Buffer delta, Channel channel, Toolkit toolkit) {
-        try (Arena arena = toolkit.arena()) {
-            LibOteParty party = LibOteParty.softSpoken(delta.size() > 0, toolkit.randomBytes(Buffer.BLOCK, arena));
-            Resources.runOrUndo(() -> party.setBaseOts(baseKeys, delta), party::close);
-            return new SoftSpoken(party, channel, toolkit);
-        }
+    /** OTs come in multiples of this. */
+    public static final int STEP = Leaves.STEP;
+
+    private static final int COMPRESSED_POINT_BYTES = 33;
+
+    public SoftSpoken {
+        k = new Chunks(k).bits();
     }
 
-    @Override
-    public void fill(Buffer rows, Buffer choices) {
-        int count = rows.size() / Buffer.BLOCK;
-        for (int first = 0; first < count; first += MOST_AT_ONCE) {
-            int some = Math.min(MOST_AT_ONCE, count - first);
-            Buffer own = choices.size() == 0 ? choices : choices.slice(first / Byte.SIZE, some / Byte.SIZE);
-            LibOteCourier.extend(party, rows.slice(first * Buffer.BLOCK, some * Buffer.BLOCK), own, channel, toolkit);
+    /** Runs the base OTs with a peer that calls {@link #receiver}. Δ is one secret, random block, which is copied. */
+    public SoftSpokenSender sender(Channel channel, Toolkit toolkit, Domain domain, Buffer delta) {
+        if (delta.size() != Buffer.BLOCK) {
+            throw new IllegalArgumentException("Δ is one block");
         }
+        return new SoftSpokenSender(channel, Leaves.open(channel, toolkit, domain, new Chunks(k), delta));
     }
 
-    @Override
-    public void close() {
-        party.close();
+    public SoftSpokenReceiver receiver(Channel channel, Toolkit toolkit, Domain domain) {
+        return new SoftSpokenReceiver(
+                channel, Leaves.open(channel, toolkit, domain, new Chunks(k), Buffer.allocate(0)));
+    }
+
+    /** Returns what the receiver sends for one OT with a random bit. A chosen bit adds an eighth of a byte. */
+    @Internal
+    public double bytesPerOt() {
+        return (new Chunks(k).count() - 1) / (double) Byte.SIZE;
+    }
+
+    /** Returns what a party sends to open a sender and a receiver: points, the sums of the trees' levels, and the tags. */
+    @Internal
+    public int setUpBytes() {
+        return ShareKernel.DELTA_BITS * 2 * (COMPRESSED_POINT_BYTES + Buffer.BLOCK)
+                + new Chunks(k).count() * 2 * Hash.BYTES;
     }
 }

@@ -102,6 +102,21 @@ public final class Toolkit {
         return target;
     }
 
+    /** Returns the packed lowest bits of the blocks. */
+    @Internal
+    public Buffer lowestBits(Buffer blocks, Arena arena) {
+        Buffer bits = arena.take(Bits.bytesFor(blocks.size() / Buffer.BLOCK));
+        kernel.shares().lowestBits(blocks, bits);
+        return bits;
+    }
+
+    /** XORs the source's blocks, or its only block, into those of the target whose packed bit is set. */
+    @Internal
+    public Buffer xorWhere(Buffer target, Buffer source, Buffer bits) {
+        kernel.linear().xorWhere(target, source, bits, target.size() / Buffer.BLOCK);
+        return target;
+    }
+
     /** XORs so many equal parts, each of whole blocks, into the first, and returns that. It overwrites the others too. */
     @Internal
     public Buffer fold(Buffer parts, int count) {

@@ -3,6 +3,7 @@ package io.garblekit.backend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.ShareKernel;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Buffer;
 import io.garblekit.testing.Fixtures;
@@ -28,12 +29,15 @@ class SelfTestTest {
         "gf128Sums, 2, GF(2^128) sums",
         "xor, 0, XOR",
         "xorWhere, 0, selection",
+        "sumLeaves, 5, sums of leaves",
+        "lowestBits, 1, lowest bits",
+        "leakyAnd, 6, leaky triples",
         "garble, 5, garble",
         "evaluate, 2, evaluate"
     })
     void aFaultInAnyOperationIsNamed(String operation, int output, String name) {
         Kernel faulty = KernelSpy.of(PortableKernel.create(), (method, arguments) -> {
-            if (KernelSpy.nameOf(method, arguments).equals(operation)) {
+            if (KernelSpy.nameOf(method, arguments).equals(operation) && !(arguments[0] instanceof ShareKernel.Gates)) {
                 ((Buffer) arguments[output]).wipe();
             }
         });

@@ -28,14 +28,15 @@ class OtProviderTest {
     private static final String AES = "local --input key=" + KEY + " --input block=" + BLOCK;
 
     static Stream<Arguments> jobs() {
-        return Stream.of("yao", "lindell-riva", "shelat-shen", "dualex")
-                .flatMap(protocol ->
-                        Stream.of("libote-softspoken", "libote-silent").map(ot -> Arguments.of(protocol, ot)));
+        Stream<Arguments> all = Stream.of("yao", "lindell-riva", "shelat-shen", "dualex")
+                .flatMap(protocol -> Stream.of("softspoken", "libote-softspoken", "libote-silent")
+                        .map(ot -> Arguments.of(protocol, ot)));
+        return Stream.concat(all, Stream.of(Arguments.of("lego", "softspoken")));
     }
 
     @ParameterizedTest
     @MethodSource("jobs")
-    void aesIsRightOnLibOte(String protocol, String ot) {
+    void aesIsRightOnEachProvider(String protocol, String ot) {
         Fixtures.maliciousOt(ot);
         Settings settings = Settings.forParties(List.of())
                 .withDefault("circuit", "aes128")
@@ -70,6 +71,10 @@ class OtProviderTest {
     @Test
     void legoAndAnUnknownProviderAreRefusedEverywhere() {
         Ran.inProcess(AES + " --protocol lego --set ot=libote-softspoken").assertFailed(2, "can leak bits of its Δ");
+        Ran.inProcess(AES + " --protocol authenticated --set ot=libote-silent").assertFailed(2, "its own SoftSpoken");
+        assertThat(Ran.inProcess(AES + " --protocol authenticated --set ot=softspoken")
+                        .output())
+                .contains(CIPHERTEXT);
         Ran.inProcess(AES + " --set ot=libote").assertFailed(2, "not one of builtin, libote-silent, libote-softspoken");
         assertThat(Ran.inProcess(AES + " --protocol yao --set ot=builtin").output())
                 .contains(CIPHERTEXT);

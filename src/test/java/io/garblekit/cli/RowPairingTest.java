@@ -30,7 +30,7 @@ class RowPairingTest extends RowRuns {
     private static final String BY_ID = " --pair-by id";
 
     @ParameterizedTest
-    @ValueSource(strings = {"yao", "lindell-riva", "dualex", "lego", "shelat-shen"})
+    @ValueSource(strings = {"yao", "lindell-riva", "dualex", "authenticated", "lego", "shelat-shen"})
     void theSameIdsInAnotherOrderAreRefusedAtBothAndPairedOnRequest(String protocol) throws IOException {
         init("--circuit adder:16 --protocol " + protocol);
         write("a.csv", "ID,a/x,100/y,200/z,300/");

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Parties that each have their own files, over real sockets. */
 class RowRunsTest extends RowRuns {
     @ParameterizedTest
-    @ValueSource(strings = {"yao", "lindell-riva", "shelat-shen", "dualex", "lego", "three-party"})
+    @ValueSource(strings = {"yao", "lindell-riva", "shelat-shen", "dualex", "authenticated", "lego", "three-party"})
     void everyProtocolRunsAFile(String protocol) throws IOException {
         Files.writeString(folder.resolve("both.csv"), table("a,id,b", 11, row -> 100 * row + ",r" + row + "," + row));
         assertThat(command(

@@ -43,7 +43,7 @@ class OtExtensionTest {
     private OtReceiver receiver;
 
     static List<String> extensions() {
-        return List.of("kos", "iknp", "libote-softspoken", "libote-silent");
+        return List.of("kos", "iknp", "softspoken", "libote-softspoken", "libote-silent");
     }
 
     @ParameterizedTest

@@ -44,7 +44,7 @@ class CrashIT {
     private Loopback loopback;
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego", "three-party"})
+    @ValueSource(strings = {"lindell-riva", "dualex", "authenticated", "lego", "three-party"})
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void noRecordIsUsedTwiceNoOutputIsWrongAndWorkResumes(String protocol) throws IOException {
         job = Sums.job(protocol);

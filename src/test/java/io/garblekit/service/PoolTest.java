@@ -56,7 +56,7 @@ class PoolTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego", "three-party", "shelat-shen", "yao"})
+    @ValueSource(strings = {"lindell-riva", "dualex", "authenticated", "lego", "three-party", "shelat-shen", "yao"})
     void itAnswersMoreThanItHoldsAndComesBackAfterEachServersRestart(String protocol) {
         Job job = Sums.job(protocol);
         List<String> servers = job.parties().subList(0, Sums.lastRole(job));
@@ -78,7 +78,7 @@ class PoolTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego", "three-party", "shelat-shen", "yao"})
+    @ValueSource(strings = {"lindell-riva", "dualex", "authenticated", "lego", "three-party", "shelat-shen", "yao"})
     void requestsThatAStoppingServerHasNotBegunAreAnsweredAfterItsRestart(String protocol) {
         Job job = Sums.job(protocol);
         List<String> servers = job.parties().subList(0, Sums.lastRole(job));

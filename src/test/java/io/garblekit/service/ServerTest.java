@@ -90,7 +90,7 @@ class ServerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"yao", "shelat-shen", "lindell-riva", "dualex", "lego"})
+    @ValueSource(strings = {"yao", "shelat-shen", "lindell-riva", "dualex", "authenticated", "lego"})
     void aClientNeedsNoStoreAndTheServerHearsItsOwnOutputs(String protocol) {
         Job job = Job.builder()
                 .protocol(Sums.job(protocol).protocol())
@@ -173,7 +173,7 @@ class ServerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lindell-riva", "dualex", "lego"})
+    @ValueSource(strings = {"lindell-riva", "dualex", "authenticated", "lego"})
     void aClientThatIsCaughtLosesWhatItsOtherConnectionsHavePrepared(String protocol) {
         Job job = Sums.job(protocol);
         Server server = Served.serve(hosts, "alice", ServerLimits.defaults(), job);

@@ -5,6 +5,7 @@ import io.garblekit.Protocols;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.UInt;
+import io.garblekit.ot.OtExtensions;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.threeparty.ThreeParty;
 import io.garblekit.psi.SetIntersections;
@@ -42,7 +43,10 @@ record Scenario(String name, Job job, boolean stored) {
                                 .withCommitments(ThreeParty.Commitments.NAOR)
                                 .withHashing(false),
                         false),
-                of("three-party, stored", precomputing, true));
+                of("three-party, stored", precomputing, true),
+                of("authenticated", Protocols.authenticated(), false),
+                of("authenticated, stored", Protocols.authenticated(), true),
+                of("yao, softspoken", Protocols.yao().withOt(OtExtensions.softSpoken()), false));
     }
 
     /** What the circuit computes, written again. */

@@ -1,12 +1,14 @@
 package io.garblekit.testing;
 
 import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.ShareKernel;
 import io.garblekit.memory.Buffer;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.IdentityHashMap;
+import java.util.function.UnaryOperator;
 
 /** Buffers are slices of padded memory, where AddressSanitizer would miss an overrun. This gives each argument memory of its own. */
 public final class ExactBuffers {
@@ -22,8 +24,17 @@ public final class ExactBuffers {
         return KernelSpy.intercepting(kernel, (family, method, arguments) -> {
             IdentityHashMap<Buffer, Buffer> copies = new IdentityHashMap<>();
             for (int i = 0; i < arguments.length; i++) {
+                UnaryOperator<Buffer> exact = buffer -> copies.computeIfAbsent(buffer, ExactBuffers::copyOf);
                 if (arguments[i] instanceof Buffer buffer) {
-                    arguments[i] = copies.computeIfAbsent(buffer, ExactBuffers::copyOf);
+                    arguments[i] = exact.apply(buffer);
+                } else if (arguments[i] instanceof ShareKernel.Gates gates) {
+                    arguments[i] = new ShareKernel.Gates(
+                            gates.segment(),
+                            gates.copies(),
+                            exact.apply(gates.slots()),
+                            exact.apply(gates.left()),
+                            exact.apply(gates.right()),
+                            exact.apply(gates.outputs()));
                 }
             }
             try {

@@ -111,8 +111,8 @@ public final class Fixtures {
 
     /** By its name. Skips the test where it needs libOTe, unless the build has just made the adapter. */
     public static OtExtension<Malicious> maliciousOt(String name) {
-        if (name.equals("kos")) {
-            return OtExtensions.kos();
+        if (!name.startsWith("libote")) {
+            return name.equals("kos") ? OtExtensions.kos() : OtExtensions.softSpoken();
         }
         assumeTrue(
                 Boolean.getBoolean("libote.built")

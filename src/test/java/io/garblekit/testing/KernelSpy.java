@@ -5,6 +5,7 @@ import io.garblekit.kernel.GateKernel;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.kernel.LegoKernel;
 import io.garblekit.kernel.LinearKernel;
+import io.garblekit.kernel.ShareKernel;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -36,7 +37,8 @@ public final class KernelSpy {
                 wrap(GateKernel.class, kernel.gates(), interceptor),
                 wrap(CipherKernel.class, kernel.ciphers(), interceptor),
                 wrap(LinearKernel.class, kernel.linear(), interceptor),
-                wrap(LegoKernel.class, kernel.lego(), interceptor));
+                wrap(LegoKernel.class, kernel.lego(), interceptor),
+                wrap(ShareKernel.class, kernel.shares(), interceptor));
     }
 
     /** Names a call. A run of gates is named after its mode, such as "garble". */

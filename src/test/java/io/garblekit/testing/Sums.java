@@ -13,7 +13,8 @@ import java.util.List;
 
 /** A small job under any protocol: the last party learns its number plus a thousand of each other party. */
 public final class Sums {
-    public static final List<String> STORING = List.of("lindell-riva", "dualex", "lego", "three-party");
+    public static final List<String> STORING =
+            List.of("lindell-riva", "dualex", "authenticated", "lego", "three-party");
     public static final long FIXED = 1000;
 
     private static final List<String> PORTS = List.of("a", "b", "c");

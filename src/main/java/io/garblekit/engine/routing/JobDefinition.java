@@ -22,7 +22,8 @@ public record JobDefinition(
         requireParties(protocol, parties);
         boolean hides = givers.containsValue(Access.HIDDEN) || recipients.containsValue(Access.HIDDEN);
         if (hides && !(protocol instanceof ProtocolDescriptor.WithHiddenValues)) {
-            throw new InvalidInputException(protocol.name() + " cannot keep a value hidden; lego can");
+            throw new InvalidInputException(
+                    protocol.name() + " cannot keep a value hidden; authenticated and lego can");
         }
         requireEveryInputGiven(circuit, parties, givers);
         requireSomeOutput(circuit, parties, recipients);

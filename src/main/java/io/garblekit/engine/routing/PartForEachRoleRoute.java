@@ -31,7 +31,10 @@ final class PartForEachRoleRoute implements OutputRoute {
                     List<Port> computed = outputs.stream()
                             .filter(port -> !drawn.contains(port))
                             .toList();
-                    return new Recipient(outputs, drawn, computed, outputs.isEmpty() ? 0 : agreementBits);
+                    // A party must also hear if its hidden outputs were turned to zeros.
+                    boolean getsNothing =
+                            outputs.isEmpty() && job.hiddenOutputs().isEmpty();
+                    return new Recipient(outputs, drawn, computed, getsNothing ? 0 : agreementBits);
                 })
                 .toList();
     }

@@ -1,5 +1,7 @@
 package io.garblekit.kernel.jni;
 
+import static io.garblekit.kernel.jni.Natives.check;
+
 import io.garblekit.circuit.Segment;
 import io.garblekit.kernel.CipherKernel;
 import io.garblekit.kernel.GateKernel;
@@ -41,7 +43,13 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
                 new NativeKernel(features.stream().mapToInt(set -> set.flag).sum());
         String narrower = features.contains(InstructionSet.VAES) ? "native-vaes" : "native-aesni";
         return new Kernel(
-                features.contains(InstructionSet.VAES512) ? "native-vaes512" : narrower, true, all, all, all, all);
+                features.contains(InstructionSet.VAES512) ? "native-vaes512" : narrower,
+                true,
+                all,
+                all,
+                all,
+                all,
+                new NativeShares(all.features));
     }
 
     @Override
@@ -110,12 +118,5 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
     public void evaluateBuckets(
             Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
         check(Natives.evaluateBuckets(features, segment.code(), size, labels, buckets, solders, delta));
-    }
-
-    private static void check(boolean accepted) {
-        if (!accepted) {
-            throw new IllegalArgumentException(
-                    "the kernel refused its buffers' sizes, its gates' operands, or a feature that the processor lacks");
-        }
     }
 }

@@ -3,16 +3,24 @@ package io.garblekit.kernel.jni;
 import io.garblekit.memory.Buffer;
 import java.nio.ByteBuffer;
 
-/** The entries of bridge.cpp. Each returns false, and touches nothing outside its buffers, if an argument is wrong. */
+/** The entries of the bridge. Each returns false, and touches nothing outside its buffers, if an argument is wrong. */
 final class Natives {
     /** Raise this when an entry changes, so that an old library is refused. */
-    static final int INTERFACE_VERSION = 3;
+    static final int INTERFACE_VERSION = 4;
 
     private Natives() {}
 
     static native int interfaceVersion();
 
     static native int features();
+
+    /** Turns an entry's refusal into an exception. */
+    static void check(boolean accepted) {
+        if (!accepted) {
+            throw new IllegalArgumentException(
+                    "the kernel refused its buffers' sizes, its gates' operands, or a feature that the processor lacks");
+        }
+    }
 
     static native boolean runSegment(
             int features,
@@ -50,4 +58,36 @@ final class Natives {
 
     static native boolean evaluateBuckets(
             int features, ByteBuffer code, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta);
+
+    static native boolean sumLeaves(
+            int features, Buffer seeds, int chunkBits, long firstBlock, Buffer delta, Buffer sums, Buffer rows);
+
+    static native boolean lowestBits(int features, Buffer blocks, Buffer bits);
+
+    static native boolean leakyAnd(
+            int features,
+            Buffer delta,
+            Buffer hashKeys,
+            long firstIndex,
+            Buffer keys,
+            Buffer macs,
+            Buffer halves,
+            Buffer sums);
+
+    static native boolean trace(
+            int features, ByteBuffer code, int copies, Buffer slots, Buffer left, Buffer right, Buffer outputs);
+
+    /** Garbles, or evaluates if Δ is empty. */
+    static native boolean runMasked(
+            int features,
+            ByteBuffer code,
+            int copies,
+            Buffer slots,
+            Buffer left,
+            Buffer right,
+            Buffer outputs,
+            Buffer products,
+            Buffer hashKey,
+            long firstIndex,
+            Buffer delta);
 }

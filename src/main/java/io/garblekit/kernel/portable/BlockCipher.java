@@ -34,6 +34,13 @@ final class BlockCipher {
         }
     }
 
+    /** Returns the gate hash {@code AES(σ(x)) ⊕ σ(x)}. */
+    Block hash(Block x) {
+        set(0, x.high(), x.high() ^ x.low());
+        encrypt(1);
+        return new Block(fedForward(0, 0), fedForward(0, 8));
+    }
+
     void set(int block, long low, long high) {
         plain.putLong(block * Buffer.BLOCK, low).putLong(block * Buffer.BLOCK + 8, high);
     }

@@ -43,7 +43,7 @@ final class PortableBuckets implements Segment.Visitor {
             aes.setKey(keys.getLong(i * BLOCK), keys.getLong(i * BLOCK + 8));
             for (int plane = 0; plane < planes; plane++) {
                 Buffer block = blocks.item(plane * count + i, BLOCK);
-                hash(aes, Block.of(block)).writeTo(block);
+                aes.hash(Block.of(block)).writeTo(block);
             }
         }
         aes.wipe();
@@ -74,7 +74,7 @@ final class PortableBuckets implements Segment.Visitor {
             long wins = ((votes[j] - size) >>> 63) - 1;
             Block change = winner.xor(candidates.get(j)).and(wins);
             Block found = change.and(haveWinner);
-            new Block(delta.getLong(0) | found.low, delta.getLong(8) | found.high).writeTo(delta);
+            new Block(delta.getLong(0) | found.low(), delta.getLong(8) | found.high()).writeTo(delta);
             winner = winner.xor(change);
             haveWinner |= wins;
         }
@@ -85,8 +85,8 @@ final class PortableBuckets implements Segment.Visitor {
         useNextKey();
         Block a = left.xor(next());
         Block b = right.xor(next());
-        Block generator = hash(aes, a).xor(next().and(a.colourMask()));
-        Block evaluator = hash(aes, b.xor(new Block(1, 0))).xor(next().xor(a).and(b.colourMask()));
+        Block generator = aes.hash(a).xor(next().and(a.colourMask()));
+        Block evaluator = aes.hash(b.xor(new Block(1, 0))).xor(next().xor(a).and(b.colourMask()));
         return generator.xor(evaluator).xor(next());
     }
 
@@ -97,19 +97,13 @@ final class PortableBuckets implements Segment.Visitor {
         Block difference = first.xor(next());
         for (int j = 0; j < size; j++) {
             Block label = candidates.get(j).xor(solder);
-            votes[j] -= hash(aes, label).equalityMask(first.xor(difference.and(label.colourMask())));
+            votes[j] -= aes.hash(label).equalityMask(first.xor(difference.and(label.colourMask())));
         }
-    }
-
-    private static Block hash(BlockCipher aes, Block x) {
-        aes.set(0, x.high, x.high ^ x.low);
-        aes.encrypt(1);
-        return new Block(aes.fedForward(0, 0), aes.fedForward(0, 8));
     }
 
     private void useNextKey() {
         Block key = next();
-        aes.setKey(key.low, key.high);
+        aes.setKey(key.low(), key.high());
     }
 
     private Block next() {
@@ -118,33 +112,5 @@ final class PortableBuckets implements Segment.Visitor {
 
     private Block label(int slot) {
         return Block.of(labels.item(slot, BLOCK));
-    }
-
-    private record Block(long low, long high) {
-        static Block of(Buffer bytes) {
-            return new Block(bytes.getLong(0), bytes.getLong(8));
-        }
-
-        Block xor(Block other) {
-            return new Block(low ^ other.low, high ^ other.high);
-        }
-
-        Block and(long mask) {
-            return new Block(low & mask, high & mask);
-        }
-
-        long colourMask() {
-            return -(low & 1);
-        }
-
-        long equalityMask(Block other) {
-            long difference = (low ^ other.low) | (high ^ other.high);
-            return ~((difference | -difference) >> 63);
-        }
-
-        void writeTo(Buffer bytes) {
-            bytes.putLong(0, low);
-            bytes.putLong(8, high);
-        }
     }
 }

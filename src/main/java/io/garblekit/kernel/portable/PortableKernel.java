@@ -18,7 +18,8 @@ public final class PortableKernel implements LegoKernel {
                 PortableGates::run,
                 new PortableCiphers(),
                 new PortableLinear(),
-                new PortableKernel());
+                new PortableKernel(),
+                new PortableShares());
     }
 
     @Override

@@ -103,7 +103,7 @@ public final class DualEx extends BucketedProtocol<DualEx> implements ProtocolDe
     }
 
     @Override
-    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+    public ProtocolDescriptor withOtProvider(String name, Supplier<OtExtension<Malicious>> provider) {
         return withOt(provider.get());
     }
 

@@ -81,9 +81,11 @@ public final class Lego implements ProtocolDescriptor.WithHiddenValues {
     }
 
     @Override
-    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
-        throw new InvalidInputException(
-                "lego's OTs need a Δ of which a cheater learns nothing, and libOTe's check can leak bits of its Δ; use builtin");
+    public ProtocolDescriptor withOtProvider(String name, Supplier<OtExtension<Malicious>> provider) {
+        InvalidInputException.unless(
+                !name.startsWith("libote"),
+                "lego's OTs need a Δ of which a cheater learns nothing, and libOTe's check can leak bits of its Δ; use builtin or softspoken");
+        return withOt(provider.get());
     }
 
     @Override

@@ -52,7 +52,7 @@ public final class LindellRiva extends BucketedProtocol<LindellRiva> implements 
     }
 
     @Override
-    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+    public ProtocolDescriptor withOtProvider(String name, Supplier<OtExtension<Malicious>> provider) {
         return withOt(provider.get());
     }
 

@@ -116,7 +116,7 @@ public final class ShelatShen implements ProtocolDescriptor {
     }
 
     @Override
-    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+    public ProtocolDescriptor withOtProvider(String name, Supplier<OtExtension<Malicious>> provider) {
         return withOt(provider.get());
     }
 

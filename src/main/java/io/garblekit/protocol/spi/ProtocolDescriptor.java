@@ -60,7 +60,7 @@ public interface ProtocolDescriptor extends Protocol {
     }
 
     /** Returns this protocol on the OT extension that a job file names. A protocol without OT stays as it is. */
-    default ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+    default ProtocolDescriptor withOtProvider(String name, Supplier<OtExtension<Malicious>> provider) {
         return this;
     }
 

@@ -47,7 +47,7 @@ public final class Yao implements ProtocolDescriptor {
     }
 
     @Override
-    public ProtocolDescriptor withOtProvider(Supplier<OtExtension<Malicious>> provider) {
+    public ProtocolDescriptor withOtProvider(String name, Supplier<OtExtension<Malicious>> provider) {
         return withOt(provider.get());
     }
 

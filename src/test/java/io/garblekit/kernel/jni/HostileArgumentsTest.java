@@ -37,7 +37,7 @@ class HostileArgumentsTest {
         int accepted = 0;
         for (int trial = 0; trial < 200_000; trial++) {
             try (Arena arena = pool.arena()) {
-                accepted += call(trial % 13, arena) ? 1 : 0;
+                accepted += call(trial % 18, arena) ? 1 : 0;
                 assertThat(guards).allMatch(guard -> guard.contentEquals(arena.take(GUARD)));
                 guards.clear();
             }
@@ -66,6 +66,20 @@ class HostileArgumentsTest {
                         ? 1
                         : 0;
                 int gates = random.nextInt(8);
+                Supplier<Buffer> plane = () -> guarded(16 * copies * gates, arena);
+                Natives.trace(features(), code.nio(), copies, labels, plane.get(), plane.get(), plane.get());
+                Natives.runMasked(
+                        features(),
+                        code.nio(),
+                        copies,
+                        labels,
+                        plane.get(),
+                        plane.get(),
+                        plane.get(),
+                        plane.get(),
+                        guarded(16, arena),
+                        0,
+                        guarded(16 * random.nextInt(2), arena));
                 Natives.solder(
                         features(),
                         code.nio(),
@@ -135,6 +149,36 @@ class HostileArgumentsTest {
             case 11 ->
                 Natives.evaluateBuckets(
                         features(), guarded(64, arena).nio(), number(), any.get(), any.get(), any.get(), any.get());
+            case 12 ->
+                Natives.sumLeaves(
+                        features(), guarded(256 * 32, arena), number(), wide, any.get(), any.get(), any.get());
+            case 13 -> Natives.lowestBits(features(), any.get(), any.get());
+            case 14 ->
+                Natives.leakyAnd(
+                        features(),
+                        guarded(16, arena),
+                        guarded(32, arena),
+                        wide,
+                        guarded(384, arena),
+                        guarded(384, arena),
+                        any.get(),
+                        any.get());
+            case 15 ->
+                Natives.trace(
+                        features(), guarded(64, arena).nio(), number(), any.get(), any.get(), any.get(), any.get());
+            case 16 ->
+                Natives.runMasked(
+                        features(),
+                        guarded(64, arena).nio(),
+                        number(),
+                        any.get(),
+                        any.get(),
+                        any.get(),
+                        any.get(),
+                        any.get(),
+                        any.get(),
+                        wide,
+                        any.get());
             default -> Natives.xorWhere(features(), any.get(), any.get(), any.get(), number());
         };
     }

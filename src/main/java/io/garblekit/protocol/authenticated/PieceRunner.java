@@ -1,0 +1,49 @@
+package io.garblekit.protocol.authenticated;
+
+import io.garblekit.memory.Arena;
+import io.garblekit.protocol.common.Margin;
+import io.garblekit.protocol.spi.Environment;
+import io.garblekit.shares.Authenticator;
+import io.garblekit.shares.Flight;
+import io.garblekit.shares.LotSizes;
+import io.garblekit.shares.Production;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Runs each piece of some executions as a conversation, while the triples for later pieces are being made. */
+record PieceRunner(Environment environment, int security, Authenticator party, Run run, int executions) {
+    /** Returns all flights of a piece, given those that make its masks. */
+    interface Script {
+        List<Flight> flights(Planes planes, Masks.OfPiece masks, Arena arena);
+    }
+
+    /**
+     * Either party could guess at leaky triples, and hang up before it is caught. So both ask for a margin, and count the
+     * whole run as a cut that the other has seen.
+     *
+     * @param reserve reserves the room for lots of these sizes, which the margin may have made larger than was planned
+     */
+    void runAll(String stage, Consumer<LotSizes> reserve, Script script) {
+        long gates = executions * Kind.GATES.wiresIn(run.computation());
+        try (Margin margin = Margin.ask(environment)) {
+            margin.raiseToPeers();
+            LotSizes sizes = LotSizes.forGates(gates, security + margin.bits());
+            reserve.accept(sizes);
+            Masks masks = new Masks(run, party);
+            margin.openCut(() -> {
+                margin.awaitCut();
+                try (Production production =
+                        new Production(party, sizes, environment.channel(), environment.workers()::inParts)) {
+                    Pieces.forEach(run.computation(), executions, run.lanes(), piece -> {
+                        production.start(piece.size(), piece.items(Kind.GATES), (buckets, arena) -> {
+                            Planes planes = new Planes(piece, arena, arena);
+                            return script.flights(planes, masks.of(planes, buckets, arena), arena);
+                        });
+                        environment.workers().report(stage, piece.gatesBefore() + piece.items(Kind.GATES), gates);
+                    });
+                    production.finish();
+                }
+            });
+        }
+    }
+}
