@@ -7,22 +7,27 @@ namespace garblekit {
 
 constexpr size_t kRounds = 10;
 
-// Expands N vectors of keys side by side. AESENCLAST stands in for the slow AESKEYGENASSIST: when all four
-// columns are equal, ShiftRows does nothing and the instruction is SubWord plus the round constant.
-template <class V, size_t N>
-GK_INLINE void expand_keys(typename V::Words (&schedule)[kRounds + 1][N]) {
+// Turns the keys of the round before into those of this one. AESENCLAST stands in for the slow AESKEYGENASSIST: when
+// all four columns are equal, ShiftRows does nothing and the instruction is SubWord plus the round constant.
+template <class V>
+GK_INLINE typename V::Words next_key(typename V::Words key, size_t round) {
     constexpr uint64_t kRoundConstants[kRounds] = {1, 2, 4, 8, 16, 32, 64, 128, 27, 54};
+    const uint64_t constant = kRoundConstants[round - 1] * 0x100000001;
     const auto rotated_last_word = repeat<V>(0x0c0f0e0d0c0f0e0d, 0x0c0f0e0d0c0f0e0d);
     const auto second_word_upwards = repeat<V>(0x0706050407060504, ~uint64_t{0});
+    const auto mixed = V::aes_last(V::shuffle(key, rotated_last_word), typename V::Words{} + constant);
+    key ^= key << 32;
+    return key ^ V::shuffle(key, second_word_upwards) ^ mixed;
+}
+
+// Expands N vectors of keys side by side.
+template <class V, size_t N>
+GK_INLINE void expand_keys(typename V::Words (&schedule)[kRounds + 1][N]) {
     GK_UNROLL
-    for (size_t round = 0; round < kRounds; round++) {
-        const uint64_t constant = kRoundConstants[round] * 0x100000001;
+    for (size_t round = 1; round <= kRounds; round++) {
         GK_UNROLL
         for (size_t i = 0; i < N; i++) {
-            auto key = schedule[round][i];
-            const auto mixed = V::aes_last(V::shuffle(key, rotated_last_word), repeat<V>(constant, constant));
-            key ^= key << 32;
-            schedule[round + 1][i] = key ^ V::shuffle(key, second_word_upwards) ^ mixed;
+            schedule[round][i] = next_key<V>(schedule[round - 1][i], round);
         }
     }
 }

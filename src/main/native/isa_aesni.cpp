@@ -17,6 +17,8 @@ struct Xmm {
     static GK_INLINE Words aes(Words x, Words key) { return words(_mm_aesenc_si128(raw(x), raw(key))); }
     static GK_INLINE Words aes_last(Words x, Words key) { return words(_mm_aesenclast_si128(raw(x), raw(key))); }
     static GK_INLINE Words shuffle(Words x, Words order) { return words(_mm_shuffle_epi8(raw(x), raw(order))); }
+    static GK_INLINE Words interleave_low(Words a, Words b) { return words(_mm_unpacklo_epi8(raw(a), raw(b))); }
+    static GK_INLINE Words interleave_high(Words a, Words b) { return words(_mm_unpackhi_epi8(raw(a), raw(b))); }
     static GK_INLINE Words swap_halves(Words x) { return Words{x[1], x[0]}; }
     static GK_INLINE Words spread_low_half(Words x) { return Words{x[0], x[0]}; }
     template <int Halves>

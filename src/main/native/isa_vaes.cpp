@@ -20,8 +20,11 @@ struct Ymm {
     static GK_INLINE Words aes(Words x, Words key) { return words(_mm256_aesenc_epi128(raw(x), raw(key))); }
     static GK_INLINE Words aes_last(Words x, Words key) { return words(_mm256_aesenclast_epi128(raw(x), raw(key))); }
     static GK_INLINE Words shuffle(Words x, Words order) { return words(_mm256_shuffle_epi8(raw(x), raw(order))); }
-    static GK_INLINE Words swap_halves(Words x) { return Words{x[1], x[0], x[3], x[2]}; }
-    static GK_INLINE Words spread_low_half(Words x) { return Words{x[0], x[0], x[2], x[2]}; }
+    static GK_INLINE Words interleave_low(Words a, Words b) { return words(_mm256_unpacklo_epi8(raw(a), raw(b))); }
+    static GK_INLINE Words interleave_high(Words a, Words b) { return words(_mm256_unpackhi_epi8(raw(a), raw(b))); }
+    // The compiler would pick a permutation across the blocks, which is slower.
+    static GK_INLINE Words swap_halves(Words x) { return words(_mm256_shuffle_epi32(raw(x), 0x4e)); }
+    static GK_INLINE Words spread_low_half(Words x) { return words(_mm256_shuffle_epi32(raw(x), 0x44)); }
     template <int Halves>
     static GK_INLINE Words multiply(Words a, Words b) {
         return words(_mm256_clmulepi64_epi128(raw(a), raw(b), Halves));

@@ -27,6 +27,8 @@ struct Zmm {
     static GK_INLINE Words aes(Words x, Words key) { return words(_mm512_aesenc_epi128(raw(x), raw(key))); }
     static GK_INLINE Words aes_last(Words x, Words key) { return words(_mm512_aesenclast_epi128(raw(x), raw(key))); }
     static GK_INLINE Words shuffle(Words x, Words order) { return words(_mm512_shuffle_epi8(raw(x), raw(order))); }
+    static GK_INLINE Words interleave_low(Words a, Words b) { return words(_mm512_unpacklo_epi8(raw(a), raw(b))); }
+    static GK_INLINE Words interleave_high(Words a, Words b) { return words(_mm512_unpackhi_epi8(raw(a), raw(b))); }
     static GK_INLINE Words swap_halves(Words x) { return Words{x[1], x[0], x[3], x[2], x[5], x[4], x[7], x[6]}; }
     static GK_INLINE Words spread_low_half(Words x) { return Words{x[0], x[0], x[2], x[2], x[4], x[4], x[6], x[6]}; }
     template <int Halves>

@@ -42,19 +42,23 @@ void leaky_and(const LeakyAnds& ands) {
     auto indexes = gather<V>([&](size_t i) { return make_block(0, job.first_index + i); });
     for (size_t first = 0; first < plane; first += kVectors * sizeof(Words)) {
         // The peer steers what is hashed, so each triple has a key of its own in each direction.
-        Words schedule[kRounds + 1][2 * kVectors];
+        Words keys[2 * kVectors];
         Words h[3 * kVectors];
         GK_UNROLL
         for (size_t v = 0; v < kVectors; v++) {
-            schedule[0][2 * v] = V::broadcast(load_block(job.hash_keys)) ^ indexes;
-            schedule[0][2 * v + 1] = V::broadcast(load_block(job.hash_keys + kBlock)) ^ indexes;
+            keys[2 * v] = V::broadcast(load_block(job.hash_keys)) ^ indexes;
+            keys[2 * v + 1] = V::broadcast(load_block(job.hash_keys + kBlock)) ^ indexes;
             indexes += repeat<V>(0, V::kBlocks);
             h[3 * v] = sigma<V>(load<V>(job.keys + first + v * sizeof(Words)));
             h[3 * v + 1] = h[3 * v] ^ delta;
             h[3 * v + 2] = sigma<V>(load<V>(job.macs + first + v * sizeof(Words)));
         }
-        expand_keys<V>(schedule);
-        hash<V>(h, [&](size_t round, size_t i) { return schedule[round][i / 3 * 2 + i % 3 / 2]; });
+        // The keys are expanded as they are used: the first block of each takes it on to the next round.
+        hash<V>(h, [&](size_t round, size_t i) {
+            Words& key = keys[i / 3 * 2 + i % 3 / 2];
+            key = round > 0 && i % 3 != 1 ? next_key<V>(key, round) : key;
+            return key;
+        });
         GK_UNROLL
         for (size_t v = 0; v < kVectors; v++) {
             const size_t x = first + v * sizeof(Words);

@@ -5,6 +5,8 @@
 
 namespace garblekit {
 
+constexpr size_t kCacheLine = 64;
+
 template <class V>
 void xor_into(uint8_t* target, const uint8_t* source, size_t length) {
     size_t at = 0;
@@ -19,20 +21,39 @@ void xor_into(uint8_t* target, const uint8_t* source, size_t length) {
     }
 }
 
-// Several short items to a vector, as far as they fill vectors. Returns how many it has done.
+// Short items, eight at a time, as far as those go. Returns how many it has done.
+template <class V, size_t ItemBlocks, bool OneSource>
+GK_INLINE size_t xor_short_where(uint8_t* target, const uint8_t* source, const uint8_t* bits, size_t items) {
+    using Words = typename V::Words;
+    constexpr size_t kBlocks = 8 * ItemBlocks;
+    for (size_t byte = 0; byte < items / 8; byte++) {
+        const Words eight = Words{} + bits[byte];
+        GK_UNROLL
+        for (size_t block = 0; block < kBlocks; block += V::kBlocks) {
+            const size_t at = (byte * kBlocks + block) * kBlock;
+            const auto own =
+                gather<V>([&](size_t i) { return _mm_set1_epi64x(int64_t{1} << ((block + i) / ItemBlocks)); });
+            const Words added = load<V>(source + (OneSource ? block % ItemBlocks * kBlock : at));
+            store<V>(target + at, load<V>(target + at) ^ (added & reinterpret_cast<Words>((eight & own) == own)));
+        }
+    }
+    return items / 8 * 8;
+}
+
 template <class V, size_t ItemBlocks>
 GK_INLINE size_t xor_short_where(uint8_t* target, const uint8_t* source, bool one_source, const uint8_t* bits,
                                  size_t items) {
-    constexpr size_t kItems = V::kBlocks / ItemBlocks;
-    size_t item = 0;
-    for (; kItems > 1 && item + kItems <= items; item += kItems) {
-        const size_t at = item * ItemBlocks * kBlock;
-        const auto added = one_source
-                               ? gather<V>([&](size_t i) { return load_block(source + i % ItemBlocks * kBlock); })
-                               : load<V>(source + at);
-        store<V>(target + at, load<V>(target + at) ^ (added & masks_of<V, ItemBlocks>(bits_from(bits, item))));
+    if (!one_source) {
+        return xor_short_where<V, ItemBlocks, false>(target, source, bits, items);
     }
-    return item;
+    // The one item is repeated to fill a vector.
+    uint8_t repeated[ItemBlocks * sizeof(typename V::Words)];
+    for (size_t at = 0; at < sizeof repeated; at += ItemBlocks * kBlock) {
+        std::memcpy(repeated + at, source, ItemBlocks * kBlock);
+    }
+    const size_t done = xor_short_where<V, ItemBlocks, true>(target, repeated, bits, items);
+    wipe(repeated);
+    return done;
 }
 
 template <class V>
@@ -118,19 +139,20 @@ void multiply_rows(const RowProduct& job) {
     wipe(sums);
 }
 
-// One step in transposing V::kBlocks squares of 128 by 128 bits at once: swaps the off-diagonal quarters of side Size
-// between two rows that lie Size apart.
+// One step in transposing V::kBlocks squares of 128 by 128 bits at once, between two rows that lie Size apart. The
+// steps from 64 down to 8 interleave bytes, which together transposes those. The smaller ones swap off-diagonal
+// quarters.
 template <class V, size_t Size>
 GK_INLINE void swap_quarters(typename V::Words& upper, typename V::Words& lower) {
-    if constexpr (Size == 64) {
-        const auto moved = (V::swap_halves(upper) ^ lower) & repeat<V>(0, ~uint64_t{0});
-        upper ^= V::swap_halves(moved);
-        lower ^= moved;
+    const auto was = upper;
+    if constexpr (Size >= 8) {
+        upper = V::interleave_low(was, lower);
+        lower = V::interleave_high(was, lower);
     } else {
         constexpr uint64_t kKept = ~uint64_t{0} / ((uint64_t{1} << Size) + 1);
-        const auto was = upper;
-        upper = (was & kKept) | ((lower << Size) & ~kKept);
-        lower = (lower & ~kKept) | ((was >> Size) & kKept);
+        const auto moved = ((was >> Size) ^ lower) & kKept;
+        upper ^= moved << Size;
+        lower ^= moved;
     }
 }
 
@@ -148,74 +170,118 @@ GK_INLINE void swap_among(typename V::Words (&rows)[N]) {
     }
 }
 
-// 128 rows of so many bytes, at most a vector.
-template <class V>
-GK_INLINE void transpose_squares(const uint8_t* in, size_t in_stride, size_t bytes, uint8_t* out, size_t out_stride,
-                                 typename V::Words (&squares)[128]) {
-    for (size_t first = 0; first < 16; first++) {
-        typename V::Words rows[8];
+// The steps from 64 to 16, on 128 rows of so many bytes. It reads whole cache lines, since the rows may evict each
+// other, and meanwhile fetches the memory of the result.
+template <class V, size_t Vectors>
+GK_INLINE void start_squares(const uint8_t* in, size_t in_stride, size_t bytes, typename V::Words (*squares)[128],
+                             const uint8_t* out) {
+    constexpr size_t kWidth = sizeof(typename V::Words);
+    for (size_t first = 0; first < 16; first++, in += in_stride) {
         GK_UNROLL
-        for (size_t i = 0; i < 8; i++) {
-            rows[i] = load_part<V>(in + (first + 16 * i) * in_stride, bytes);
-        }
-        swap_among<V, 64, 16>(rows);
-        GK_UNROLL
-        for (size_t i = 0; i < 8; i++) {
-            squares[first + 16 * i] = rows[i];
-        }
-    }
-    for (size_t first = 0; first < 128; first += 16) {
-        typename V::Words rows[16];
-        GK_UNROLL
-        for (size_t i = 0; i < 16; i++) {
-            rows[i] = squares[first + i];
-        }
-        swap_among<V, 8, 1>(rows);
-        GK_UNROLL
-        for (size_t i = 0; i < 16; i++) {
-            scatter<V>(rows[i], [&](size_t square, __m128i block) {
-                if (square * kBlock < bytes) {
-                    store_block(out + (square * 128 + first + i) * out_stride, block);
-                }
-            });
+        for (size_t v = 0; v < Vectors; v++) {
+            typename V::Words rows[8];
+            GK_UNROLL
+            for (size_t i = 0; i < 8; i++) {
+                rows[i] = load_part<V>(in + 16 * i * in_stride + v * kWidth, bytes - v * kWidth);
+            }
+            GK_UNROLL
+            for (size_t line = 0; line < 8 * kWidth / kCacheLine; line++, out += kCacheLine) {
+                __builtin_prefetch(out);
+            }
+            swap_among<V, 64, 16>(rows);
+            GK_UNROLL
+            for (size_t i = 0; i < 8; i++) {
+                squares[v][first + 16 * i] = rows[i];
+            }
         }
     }
 }
 
+// The steps from 8 to 1. Each half of sixteen rows takes its own results of the first, so that it fits the registers.
 template <class V>
-void transpose(const uint8_t* in, size_t rows, size_t row_bytes, uint8_t* out) {
-    constexpr size_t kWidth = sizeof(typename V::Words);
-    typename V::Words squares[128];
-    const size_t out_row_bytes = rows / 8;
-    for (size_t top = 0; top < rows; top += 128) {
-        for (size_t left = 0; left < row_bytes; left += kWidth) {
-            const uint8_t* from = in + top * row_bytes + left;
-            uint8_t* to = out + left * 8 * out_row_bytes + top / 8;
-            // Two calls, so that the usual one is compiled for whole vectors.
-            if (row_bytes - left >= kWidth) {
-                transpose_squares<V>(from, row_bytes, kWidth, to, out_row_bytes, squares);
-            } else {
-                transpose_squares<V>(from, row_bytes, row_bytes - left, to, out_row_bytes, squares);
+GK_INLINE void finish_squares(const typename V::Words (&squares)[128], size_t bytes, uint8_t* out, size_t out_stride) {
+    for (size_t first = 0; first < 128; first += 16) {
+        GK_UNROLL
+        for (size_t half = 0; half < 2; half++, out += 8 * out_stride) {
+            typename V::Words rows[8];
+            GK_UNROLL
+            for (size_t i = 0; i < 8; i++) {
+                const auto upper = squares[first + i];
+                const auto lower = squares[first + 8 + i];
+                rows[i] = half == 0 ? V::interleave_low(upper, lower) : V::interleave_high(upper, lower);
+            }
+            swap_among<V, 4, 1>(rows);
+            GK_UNROLL
+            for (size_t i = 0; i < 8; i++) {
+                scatter<V>(rows[i], [&](size_t square, __m128i block) {
+                    if (square * kBlock < bytes) {
+                        store_block(out + (square * 128 + i) * out_stride, block);
+                    }
+                });
             }
         }
     }
+}
+
+// 128 rows.
+template <class V>
+GK_INLINE void transpose_band(const uint8_t* in, size_t row_bytes, uint8_t* out, size_t out_stride) {
+    constexpr size_t kWidth = sizeof(typename V::Words);
+    constexpr size_t kVectors = kCacheLine / kWidth;
+    typename V::Words squares[kVectors][128];
+    size_t left = 0;
+    for (; left + kCacheLine <= row_bytes; left += kCacheLine) {
+        start_squares<V, kVectors>(in + left, row_bytes, kCacheLine, squares, out + left * 8 * out_stride);
+        for (size_t v = 0; v < kVectors; v++) {
+            finish_squares<V>(squares[v], kWidth, out + (left + v * kWidth) * 8 * out_stride, out_stride);
+        }
+    }
+    for (; left < row_bytes; left += kWidth) {
+        start_squares<V, 1>(in + left, row_bytes, row_bytes - left, squares, out + left * 8 * out_stride);
+        finish_squares<V>(squares[0], row_bytes - left, out + left * 8 * out_stride, out_stride);
+    }
     wipe(squares);
+}
+
+template <class V>
+void transpose(const uint8_t* in, size_t rows, size_t row_bytes, uint8_t* out) {
+    if (rows == 128) {
+        // This usual case is compiled for its constant stride.
+        transpose_band<V>(in, row_bytes, out, kBlock);
+        return;
+    }
+    for (size_t top = 0; top < rows; top += 128) {
+        transpose_band<V>(in + top * row_bytes, row_bytes, out + top / 8, rows / 8);
+    }
 }
 
 // sum += Σ row[j]·coefficients[j] modulo x^128 + x^7 + x^2 + x + 1, reduced once at the end.
 template <class V>
 void gf128_sum(const uint8_t* row, const uint8_t* coefficients, size_t blocks, uint8_t* sum) {
+    // It trades a multiplication for two shuffles, which compete for the same unit at the widest vectors.
+    constexpr bool kKaratsuba = V::kBlocks < 4;
     typename V::Words low{};
     typename V::Words middle{};
     typename V::Words high{};
-    const size_t length = blocks * kBlock;
-    for (size_t at = 0; at < length; at += sizeof low) {
-        const auto a = load_part<V>(row + at, length - at);
-        const auto b = load_part<V>(coefficients + at, length - at);
+    const auto add = [&](typename V::Words a, typename V::Words b) {
         low ^= V::template multiply<0x00>(a, b);
-        middle ^= V::template multiply<0x01>(a, b);
-        middle ^= V::template multiply<0x10>(a, b);
         high ^= V::template multiply<0x11>(a, b);
+        if constexpr (kKaratsuba) {
+            middle ^= V::template multiply<0x00>(a ^ V::swap_halves(a), b ^ V::swap_halves(b));
+        } else {
+            middle ^= V::template multiply<0x01>(a, b) ^ V::template multiply<0x10>(a, b);
+        }
+    };
+    const size_t length = blocks * kBlock;
+    size_t at = 0;
+    for (; at + sizeof low <= length; at += sizeof low) {
+        add(load<V>(row + at), load<V>(coefficients + at));
+    }
+    if (at < length) {
+        add(load_part<V>(row + at, length - at), load_part<V>(coefficients + at, length - at));
+    }
+    if constexpr (kKaratsuba) {
+        middle ^= low ^ high;
     }
     const auto polynomial = repeat<V>(0, 0x87);
     const auto upper_half = repeat<V>(~uint64_t{0}, 0);

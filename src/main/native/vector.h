@@ -85,10 +85,10 @@ GK_INLINE typename V::Words repeat(uint64_t high, uint64_t low) {
     return V::broadcast(make_block(high, low));
 }
 
-// All ones in each block whose bit is set, without a branch. So many blocks in a row share one bit.
-template <class V, size_t Sharing = 1>
+// All ones in each block whose bit is set, without a branch.
+template <class V>
 GK_INLINE typename V::Words masks_of(uint64_t bits) {
-    const auto own = gather<V>([](size_t i) { return _mm_set1_epi64x(int64_t{1} << (i / Sharing)); });
+    const auto own = gather<V>([](size_t i) { return _mm_set1_epi64x(int64_t{1} << i); });
     return reinterpret_cast<typename V::Words>((own & bits) == own);
 }
 

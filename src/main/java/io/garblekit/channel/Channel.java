@@ -61,8 +61,8 @@ public interface Channel extends AutoCloseable {
     }
 
     /**
-     * Runs code whose small messages on this substream may travel together. They leave when the code ends or receives.
-     * It must not wait for the peer on any other substream.
+     * Runs code whose small messages on this substream may travel together. They leave when the code ends or must
+     * wait to receive. It must not wait for the peer on any other substream.
      */
     void coalesce(Runnable sends);
 

@@ -89,7 +89,7 @@ final class Substream implements Channel {
     }
 
     private Buffer receiveNext(Step step, Buffer message) {
-        if (isCoalescing()) {
+        if (isCoalescing() && unread.size() < (long) MESSAGE_HEADER + message.size()) {
             flush(step);
         }
         if (header == null) {

@@ -31,6 +31,8 @@ final class Leaves implements AutoCloseable {
     /** The receiver runs so many checks ahead, which fills a link of 1 Gbit/s with a round trip of 30 ms. */
     private static final int CHECKS_AHEAD = 16;
 
+    private static final Buffer ALL_CHUNKS = Bits.ones(ShareKernel.DELTA_BITS).writeTo(Buffer.allocate(Buffer.BLOCK));
+
     /** Starts the check of some OTs of an extension, and returns the step that ends it. */
     interface Starter {
         Runnable start(int first, int count, Arena arena);
@@ -82,6 +84,16 @@ final class Leaves implements AutoCloseable {
 
     void sum(long firstBlock, Buffer sums, Buffer rows) {
         toolkit.kernel().shares().sumLeaves(seeds, chunks.bits(), firstBlock, delta, sums, rows);
+    }
+
+    void addToEachChunk(Buffer corrections, Buffer bits) {
+        toolkit.kernel().linear().xorWhere(corrections, bits, ALL_CHUNKS, chunks.count());
+    }
+
+    /** Returns the part of a buffer for so many OTs that belongs to the tile that starts at OT {@code first}. */
+    static Buffer tileOf(Buffer all, int first, int count) {
+        int perStep = all.size() / (count / STEP);
+        return all.slice(first / STEP * perStep, Math.min(TILE, count - first) / STEP * perStep);
     }
 
     /** Returns the χ of a check, one for each block of a row. */

@@ -87,7 +87,11 @@ public final class SoftSpokenReceiver implements AutoCloseable {
             sendCorrections(stream, firstBlock, BitSource.RANDOM, sumOfBits, sums);
             for (int first = 0; first < count; first += Leaves.TILE) {
                 sendCorrections(
-                        stream, firstBlock + 1 + first / Leaves.STEP, source, tileOf(bits, first), tileOf(macs, first));
+                        stream,
+                        firstBlock + 1 + first / Leaves.STEP,
+                        source,
+                        Leaves.tileOf(bits, first, count),
+                        Leaves.tileOf(macs, first, count));
             }
         }
 
@@ -100,11 +104,11 @@ public final class SoftSpokenReceiver implements AutoCloseable {
                 linear.gf128Sums(bits, coefficients, sumOfBits);
                 Buffer scratch = arena.takeDirty(Math.min(count, Leaves.TILE) * Buffer.BLOCK);
                 for (int first = 0; first < count; first += Leaves.TILE) {
-                    Buffer tile = tileOf(macs, first);
+                    Buffer tile = Leaves.tileOf(macs, first, count);
+                    linear.gf128Sums(tile, Leaves.tileOf(coefficients, first, count), sums);
                     Buffer rows = scratch.slice(0, tile.size()).copyFrom(tile);
-                    linear.gf128Sums(rows, tileOf(coefficients, first), sums);
                     if (source == BitSource.MARKED) {
-                        rows.part(0, ShareKernel.DELTA_BITS).copyFrom(tileOf(bits, first));
+                        rows.part(0, ShareKernel.DELTA_BITS).copyFrom(Leaves.tileOf(bits, first, count));
                     }
                     linear.transpose(rows, ShareKernel.DELTA_BITS, tile);
                 }
@@ -120,16 +124,9 @@ public final class SoftSpokenReceiver implements AutoCloseable {
                 if (origin != BitSource.CHOSEN) {
                     own.copyFrom(corrections.part(0, chunks));
                 }
-                toolkit.xorWhere(corrections, own, Bits.ones(chunks));
+                leaves.addToEachChunk(corrections, own);
                 stream.send(Leaves.CORRECTIONS, origin.sentPartOf(corrections, own.size()));
             }
-        }
-
-        /** Returns the part of a buffer that belongs to the tile that starts at this OT. */
-        private Buffer tileOf(Buffer all, int first) {
-            int perStep = all.size() / (count / Leaves.STEP);
-            return all.slice(
-                    first / Leaves.STEP * perStep, Math.min(Leaves.TILE, count - first) / Leaves.STEP * perStep);
         }
     }
 }

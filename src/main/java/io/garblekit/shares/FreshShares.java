@@ -38,13 +38,7 @@ public final class FreshShares {
 
     /** The OT gives the key of the peer's bit, and adding the own bit times Δ makes that the key of their XOR. */
     public void sendChallenge(Channel channel) {
-        peersBits.challenge(
-                channel,
-                shares.keys(),
-                (keys, first) -> party.toolkit.xorWhere(
-                        keys,
-                        party.delta(),
-                        ownBits().slice(first / Byte.SIZE, keys.size() / Buffer.BLOCK / Byte.SIZE)));
+        peersBits.challenge(channel, shares.keys(), ownBits());
     }
 
     public void sendAnswer(Channel channel) {

@@ -83,8 +83,7 @@ final class Pipeline implements AutoCloseable {
 
     private void runLane(int lane) {
         Channel stream = channel.substream(1 + lane);
-        for (Queue<Flight> flights : requireNonNull(lanes.get(lane))) {
-            stream.coalesce(() -> flights.remove().run(stream));
-        }
+        stream.coalesce(() -> requireNonNull(lanes.get(lane))
+                .forEach(flights -> flights.remove().run(stream)));
     }
 }

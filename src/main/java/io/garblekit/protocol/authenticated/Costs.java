@@ -76,7 +76,7 @@ record Costs(AuthenticatedSettings settings, Computation computation, int execut
     long pipelineMemory(LotSizes sizes) {
         long itemsUnderWay =
                 Math.min(items(), (Streaming.FLIGHTS + 1L) * (Production.loadPerRound(sizes) + Production.TASK_SIZE));
-        long planes = Plane.values().length + sizes.bucket();
+        long planes = (long) Plane.values().length + sizes.bucket();
         long slots = 4L * computation.circuit().compiled().slots() * Pieces.lanesFor(computation, executions);
         long outputs = (count(Kind.GARBLERS_OUTPUT) + count(Kind.EVALUATORS_OUTPUT)) / Byte.SIZE + executions;
         return Production.mostLeaky(sizes) * BYTES_PER_LEAKY
