@@ -119,6 +119,7 @@ class MaskedRunner {
             a[v] = load_labels(level, item + v * V::kBlocks, 0);
             b[v] = load_labels(level, item + v * V::kBlocks, 1);
             h[kHashes * v] = sigma<V>(a[v]);
+            // The halves share a key, so the flipped bit keeps equal operands from giving equal pads.
             h[kHashes * v + 1] = sigma<V>(b[v] ^ repeat<V>(0, 1));
             if constexpr (Garbles) {
                 const Words delta = sigma<V>(V::broadcast(load_block(run_.delta)));

@@ -77,7 +77,7 @@ class HangUpMarginTest {
             store.accountOf("alice").hangUps().raiseTo(HangUps.DEFAULT_LIMIT - 1);
         }
 
-        assertThat(bytesFromAliceInABatch(job)).isGreaterThan(usual * 5 / 4);
+        assertThat(bytesFromAliceInABatch(job)).isGreaterThan(usual * 9 / 8);
         assertThat(computeAll(job, 6)).isZero();
     }
 

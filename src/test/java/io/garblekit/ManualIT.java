@@ -29,7 +29,7 @@ class ManualIT {
     private static final String SNIPPET_FRAME = """
             import io.garblekit.*; import io.garblekit.channel.*; import io.garblekit.circuit.*;
             import io.garblekit.circuit.library.*; import io.garblekit.garbling.*; import io.garblekit.memory.*;
-            import io.garblekit.ot.*; import io.garblekit.primitive.*; import java.util.*;
+            import io.garblekit.ot.*; import io.garblekit.primitive.*; import io.garblekit.shares.*; import java.util.*;
             import io.garblekit.psi.*; import io.garblekit.protocol.*; import io.garblekit.commitment.*; import io.garblekit.security.*;
             import io.garblekit.store.*; import io.garblekit.service.*; import io.garblekit.service.credentials.*;
             import java.net.URI; import java.nio.file.Path;

@@ -236,9 +236,12 @@ class PartyTest {
             job.plan(8).phases().forEach((phase, cost) -> {
                 Report.Phase garbler = run.first().get().phases().get(phase);
                 Report.Phase evaluator = run.second().get().phases().get(phase);
-                assertThat(List.of(garbler.rounds(), evaluator.rounds()))
+                // The rounds of authenticated garbling also depend on how full its pieces turn out.
+                int slack = protocol.name().equals("authenticated") && cost.rounds() > 5 ? 1 : 0;
+                assertThat(garbler.rounds())
                         .as(phase)
-                        .containsOnly(cost.rounds());
+                        .isEqualTo(evaluator.rounds())
+                        .isBetween(cost.rounds() - slack, cost.rounds());
                 long planned = cost.bytesSent().get(0) + cost.bytesSent().get(1);
                 assertThat(garbler.bytesSent() + evaluator.bytesSent())
                         .as(phase)

@@ -56,9 +56,12 @@ class StoredFormatsTest {
         return Fixtures.filesIn(SAMPLES, "");
     }
 
+    /** Format 1 is older than authenticated garbling. */
     static Stream<Arguments> stores() {
         return formats().stream()
-                .flatMap(format -> Sums.STORING.stream().map(protocol -> Arguments.of(format, protocol)));
+                .flatMap(format -> Sums.STORING.stream()
+                        .filter(protocol -> !(protocol.equals("authenticated") && format.endsWith("format-1")))
+                        .map(protocol -> Arguments.of(format, protocol)));
     }
 
     @ParameterizedTest

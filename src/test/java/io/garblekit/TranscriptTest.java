@@ -56,8 +56,8 @@ class TranscriptTest {
                 Arguments.of(Protocols.shelatShen().withBandwidthSaving(true), "efebba6bf2494c49"),
                 Arguments.of(Protocols.lego(), "f205c60d19bf58a9"),
                 Arguments.of(Protocols.lego().withBatchedOpenings(true).withSlab(4096), "55f2329443012aca"),
-                Arguments.of(Protocols.authenticated(), "a"),
-                Arguments.of(Protocols.yao().withOt(OtExtensions.softSpoken(3)), "b"),
+                Arguments.of(Protocols.authenticated(), "21190e25f52fc02e"),
+                Arguments.of(Protocols.yao().withOt(OtExtensions.softSpoken(3)), "96056aae6d588272"),
                 Arguments.of(threeParty, "ac00702752094d23"),
                 Arguments.of(
                         threeParty.withPrecomputation(true).withCommitments(ThreeParty.Commitments.NAOR),

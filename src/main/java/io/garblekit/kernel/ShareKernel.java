@@ -7,7 +7,9 @@ import io.garblekit.memory.Buffer;
  * The loops of SoftSpoken OT and of authenticated garbling. A shared bit is a key and a MAC at each party: a party's key
  * and its peer's MAC add up to the bit times that party's Δ, whose lowest bit is 1.
  *
- * <p>H is the gate hash {@code AES(σ(x)) ⊕ σ(x)}, under the key {@code hashKey ⊕ index}.
+ * <p>H is the gate hash {@code AES(σ(x)) ⊕ σ(x)}, under the key {@code hashKey ⊕ index}. A gate's two halves share that
+ * key, so the right operand's lowest bit is flipped before it is hashed. Otherwise equal operands would give equal pads, and the
+ * table would show Δ.
  */
 public interface ShareKernel {
     int DELTA_BITS = 128;

@@ -31,10 +31,10 @@ public final class SoftSpokenReceiver implements AutoCloseable {
         extend(bits, macs, BitSource.CHOSEN);
     }
 
-    /** The counterpart of {@link SoftSpokenSender#beginMarked}. Each MAC has its random bit as its lowest. */
+    /** The counterpart of {@link SoftSpokenSender#beginForShares}. Each MAC has its random bit as its lowest. */
     @Internal
-    public Check beginMarked(int count, Arena arena) {
-        return new Check(arena.take(count / Byte.SIZE), BitSource.MARKED, arena);
+    public Check beginForShares(int count, Arena arena) {
+        return new Check(arena.take(count / Byte.SIZE), BitSource.IN_LOWEST_BITS, arena);
     }
 
     /** Wipes the seeds. */
@@ -107,7 +107,7 @@ public final class SoftSpokenReceiver implements AutoCloseable {
                     Buffer tile = Leaves.tileOf(macs, first, count);
                     linear.gf128Sums(tile, Leaves.tileOf(coefficients, first, count), sums);
                     Buffer rows = scratch.slice(0, tile.size()).copyFrom(tile);
-                    if (source == BitSource.MARKED) {
+                    if (source == BitSource.IN_LOWEST_BITS) {
                         rows.part(0, ShareKernel.DELTA_BITS).copyFrom(Leaves.tileOf(bits, first, count));
                     }
                     linear.transpose(rows, ShareKernel.DELTA_BITS, tile);

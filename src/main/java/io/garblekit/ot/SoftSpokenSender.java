@@ -38,8 +38,8 @@ public final class SoftSpokenSender implements AutoCloseable {
      * must begin their checks in the same order. After a failure the caller closes this sender.
      */
     @Internal
-    public Check beginMarked(int count, Arena arena) {
-        return new Check(count, BitSource.MARKED, arena);
+    public Check beginForShares(int count, Arena arena) {
+        return new Check(count, BitSource.IN_LOWEST_BITS, arena);
     }
 
     /** Wipes Δ and the seeds. */
@@ -78,7 +78,7 @@ public final class SoftSpokenSender implements AutoCloseable {
         /**
          * Receives the corrections, fills in the keys, and sends the challenge.
          *
-         * @param ownBits empty unless the check is marked. Each key gets its own bit times Δ added, and has that bit as its lowest.
+         * @param ownBits empty unless the check is for shares. Each key gets its own bit times Δ added, and has that bit as its lowest.
          */
         public void challenge(Channel stream, Buffer keys, Buffer ownBits) {
             LinearKernel linear = toolkit.kernel().linear();
@@ -96,7 +96,7 @@ public final class SoftSpokenSender implements AutoCloseable {
                     Buffer added = Leaves.tileOf(ownBits, first, count);
                     receiveRows(stream, firstBlock + 1 + first / Leaves.STEP, source, added, rows);
                     linear.gf128Sums(rows, Leaves.tileOf(coefficients, first, count), sums);
-                    if (source == BitSource.MARKED) {
+                    if (source == BitSource.IN_LOWEST_BITS) {
                         rows.part(0, ShareKernel.DELTA_BITS).copyFrom(added);
                     }
                     linear.transpose(rows, ShareKernel.DELTA_BITS, tile);

@@ -14,17 +14,16 @@ public final class FreshShares {
     /** The flights before the one in which the shares can be used. */
     public static final int LEAD = 3;
 
-    private final Authenticator party;
     private final Shares shares;
     private final SoftSpokenReceiver.Check ownBits;
     private final SoftSpokenSender.Check peersBits;
 
     /** It fills in the shares, whose count is a multiple of 128. */
     public FreshShares(Authenticator party, Shares shares, Arena arena) {
-        this.party = party;
+
         this.shares = shares;
-        this.ownBits = party.receiver.beginMarked(shares.count(), arena);
-        this.peersBits = party.sender.beginMarked(shares.count(), arena);
+        this.ownBits = party.receiver.beginForShares(shares.count(), arena);
+        this.peersBits = party.sender.beginForShares(shares.count(), arena);
     }
 
     /** Returns the least count of shares that can be made and is enough. */

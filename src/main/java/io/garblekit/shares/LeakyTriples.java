@@ -33,6 +33,7 @@ final class LeakyTriples {
     private final int count;
     private final long firstTweak;
     private final FreshShares fresh;
+    private final Runnable whenChecked;
     private final Arena arena;
 
     /** The lowest bits of S, and then this party's coins for the check. */
@@ -44,7 +45,8 @@ final class LeakyTriples {
     private @Nullable ReceivedCommitment received;
 
     /** It fills in the shares: all x, then all y, then all z. */
-    LeakyTriples(Authenticator party, Shares xyz, Arena arena) {
+    LeakyTriples(Authenticator party, Shares xyz, Runnable whenChecked, Arena arena) {
+        this.whenChecked = whenChecked;
         this.party = party;
         this.toolkit = party.toolkit;
         this.domain = party.nextDomain();
@@ -153,5 +155,6 @@ final class LeakyTriples {
 
     private void requireSameHash(Buffer peers) {
         CheatingException.unless(hash.contentEquals(peers), "a leaky triple is wrong");
+        whenChecked.run();
     }
 }

@@ -1,11 +1,15 @@
 package io.garblekit.shares;
 
+import static java.util.Objects.requireNonNull;
+
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The leaky triples of one lot, layer after layer, in parts that are made and freed separately. Bucket i has triple
@@ -20,9 +24,15 @@ final class Lot {
 
     /** The three shares of a triple, in the order in which a part holds them. */
     enum Member {
-        X,
-        Y,
-        Z
+        X(0),
+        Y(1),
+        Z(2);
+
+        private final int third;
+
+        Member(int third) {
+            this.third = third;
+        }
     }
 
     /** Consecutive triples of one part, which are those of the buckets from {@code done} on among the wanted ones. */
@@ -46,14 +56,14 @@ final class Lot {
     private final LotSizes sizes;
     private final Pipeline pipeline;
     private final List<Part> parts = new ArrayList<>();
-    private final int[] shifts;
+    private final AtomicInteger checkedParts = new AtomicInteger();
+    private volatile int @Nullable [] shifts;
     private long readyIn = Long.MAX_VALUE;
 
     Lot(Authenticator party, LotSizes sizes, Pipeline pipeline) {
         this.party = party;
         this.sizes = sizes;
         this.pipeline = pipeline;
-        this.shifts = new int[sizes.bucket()];
     }
 
     boolean hasAllParts() {
@@ -66,13 +76,17 @@ final class Lot {
     }
 
     /** Starts the next part, and with the last one the toss. Returns how many leaky triples it has. */
-    int startPart(int lane) {
+    int startPart(int stream) {
         int count = Math.min(PART, sizes.leakyPerLot() - parts.size() * PART);
         Part part = new Part(count, pipeline.openArena());
         parts.add(part);
-        pipeline.start(lane, arena -> new LeakyTriples(party, part.xyz, arena).flights());
+        pipeline.start(
+                stream, arena -> new LeakyTriples(party, part.xyz, checkedParts::incrementAndGet, arena).flights());
         if (hasAllParts()) {
-            pipeline.start(lane, arena -> new ShiftToss(party, sizes.triples(), shifts, arena).flights());
+            pipeline.start(
+                    stream,
+                    arena -> new ShiftToss(party, sizes, this::requireChecked, tossed -> shifts = tossed, arena)
+                            .flights());
             readyIn = pipeline.round() + ROUNDS;
         }
         return count;
@@ -92,9 +106,7 @@ final class Lot {
                 target.size() / Buffer.BLOCK,
                 (part, first, count, done) -> visitor.accept(
                         target.slice(done * Buffer.BLOCK, count * Buffer.BLOCK),
-                        plane.apply(part.xyz)
-                                .part(member.ordinal(), 3)
-                                .slice(first * Buffer.BLOCK, count * Buffer.BLOCK)));
+                        plane.apply(part.xyz).part(member.third, 3).slice(first * Buffer.BLOCK, count * Buffer.BLOCK)));
     }
 
     /** Frees each part whose triples have now all been used. */
@@ -109,9 +121,16 @@ final class Lot {
         }
     }
 
+    private void requireChecked() {
+        if (checkedParts.get() < parts.size()) {
+            throw new IllegalStateException("the shifts were tossed before all leaky triples had passed");
+        }
+    }
+
     private void forEachRun(int layer, int firstBucket, int buckets, RunVisitor visitor) {
+        int shift = requireNonNull(shifts, "a lot was used before its shifts were tossed")[layer];
         for (int done = 0; done < buckets; ) {
-            int inLayer = (firstBucket + done + shifts[layer]) % sizes.triples();
+            int inLayer = (firstBucket + done + shift) % sizes.triples();
             int inLot = layer * sizes.triples() + inLayer;
             int count = Math.min(buckets - done, Math.min(sizes.triples() - inLayer, PART - inLot % PART));
             visitor.visit(parts.get(inLot / PART), inLot % PART, count, done);

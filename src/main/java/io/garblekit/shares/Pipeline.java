@@ -20,18 +20,18 @@ import java.util.function.Function;
  * Runs many conversations with one peer in rounds. In each round every conversation takes one flight, so a message has a
  * whole round's work in which to arrive. Both parties must start the same conversations in the same rounds.
  *
- * <p>Each lane is a substream, whose conversations go in the order of their starts. Lanes may run at once. A flight needs only
+ * <p>Each stream is a substream, whose conversations go in the order of their starts. Streams may run at once. A flight needs only
  * the peer's previous round, so the parties cannot deadlock, whatever their threads, if two rounds fit the channel's windows.
  */
 final class Pipeline implements AutoCloseable {
     private final Channel channel;
     private final Toolkit toolkit;
-    private final LaneRunner threads;
-    private final SortedMap<Integer, List<Queue<Flight>>> lanes = new TreeMap<>();
+    private final StreamRunner threads;
+    private final SortedMap<Integer, List<Queue<Flight>>> streams = new TreeMap<>();
     private final Set<Arena> arenas = ConcurrentHashMap.newKeySet();
     private long round;
 
-    Pipeline(Channel channel, Toolkit toolkit, LaneRunner threads) {
+    Pipeline(Channel channel, Toolkit toolkit, StreamRunner threads) {
         this.channel = channel;
         this.toolkit = toolkit;
         this.threads = threads;
@@ -43,23 +43,23 @@ final class Pipeline implements AutoCloseable {
     }
 
     boolean isIdle() {
-        return lanes.isEmpty();
+        return streams.isEmpty();
     }
 
     /** Starts a conversation in the next round. Its arena is closed after its last flight. */
-    void start(int lane, Function<Arena, List<Flight>> conversation) {
+    void start(int stream, Function<Arena, List<Flight>> conversation) {
         Arena arena = openArena();
         Deque<Flight> flights = new ArrayDeque<>(conversation.apply(arena));
         flights.add(flights.removeLast().then(unused -> closeArena(arena)));
-        lanes.computeIfAbsent(lane, unused -> new ArrayList<>()).add(flights);
+        streams.computeIfAbsent(stream, unused -> new ArrayList<>()).add(flights);
     }
 
     void runRound() {
-        List<Integer> busy = List.copyOf(lanes.keySet());
+        List<Integer> busy = List.copyOf(streams.keySet());
         // The last round only receives, so each round counts the flight before it.
-        channel.simultaneously(round == 0 ? 0 : 1, () -> threads.run(busy.size(), i -> runLane(busy.get(i))));
-        lanes.values().forEach(conversations -> conversations.removeIf(Queue::isEmpty));
-        lanes.values().removeIf(List::isEmpty);
+        channel.simultaneously(round == 0 ? 0 : 1, () -> threads.run(busy.size(), i -> runStream(busy.get(i))));
+        streams.values().forEach(conversations -> conversations.removeIf(Queue::isEmpty));
+        streams.values().removeIf(List::isEmpty);
         round++;
     }
 
@@ -81,9 +81,9 @@ final class Pipeline implements AutoCloseable {
         toolkit.pool().wipeDirty();
     }
 
-    private void runLane(int lane) {
-        Channel stream = channel.substream(1 + lane);
-        stream.coalesce(() -> requireNonNull(lanes.get(lane))
-                .forEach(flights -> flights.remove().run(stream)));
+    private void runStream(int stream) {
+        Channel substream = channel.substream(1 + stream);
+        substream.coalesce(() -> requireNonNull(streams.get(stream))
+                .forEach(flights -> flights.remove().run(substream)));
     }
 }

@@ -20,7 +20,9 @@ public final class Production implements AutoCloseable {
     private static final int PARTS_PER_ROUND = 12;
 
     private static final int LEAKY_PER_ROUND = PARTS_PER_ROUND * Lot.PART;
-    private static final int TASK_LANES = 11;
+
+    /** A task takes at most 11 rounds, so the tasks on a stream have ended when it is next used. */
+    private static final int TASK_STREAMS = 11;
 
     /** A task counts as at least this large, which bounds how many a round has. */
     private static final int LEAST_TASK = 1024;
@@ -42,7 +44,7 @@ public final class Production implements AutoCloseable {
     private long bucketsTaken;
     private int loadOfRound;
 
-    public Production(Authenticator party, LotSizes sizes, Channel channel, LaneRunner threads) {
+    public Production(Authenticator party, LotSizes sizes, Channel channel, StreamRunner threads) {
         this.party = party;
         this.sizes = sizes;
         this.pipeline = new Pipeline(channel, party.toolkit, threads);
@@ -75,7 +77,11 @@ public final class Production implements AutoCloseable {
         }
         loadOfRound += Math.max(size, LEAST_TASK);
         Buckets buckets = take(products);
-        pipeline.start(PARTS_PER_ROUND + (int) (pipeline.round() % TASK_LANES), arena -> task.flights(buckets, arena));
+        // Tasks that start in one round share a stream. So each numbered flight runs on one thread at a time, in the
+        // tasks'
+        // order, and what only that flight touches needs no lock.
+        pipeline.start(
+                PARTS_PER_ROUND + (int) (pipeline.round() % TASK_STREAMS), arena -> task.flights(buckets, arena));
     }
 
     /** Runs rounds until all tasks have ended. */
@@ -93,11 +99,11 @@ public final class Production implements AutoCloseable {
     private void runRound() {
         long aheadLimit = sizes.leakyPerLot() + (long) (Lot.ROUNDS - FreshShares.LEAD + 1) * LEAKY_PER_ROUND;
         long limit = Math.min(sizes.leaky(), bucketsTaken * sizes.bucket() + aheadLimit);
-        for (int lane = 0; lane < PARTS_PER_ROUND && leakyStarted < limit; lane++) {
+        for (int stream = 0; stream < PARTS_PER_ROUND && leakyStarted < limit; stream++) {
             if (lots.isEmpty() || lots.getLast().hasAllParts()) {
                 lots.add(new Lot(party, sizes, pipeline));
             }
-            leakyStarted += lots.getLast().startPart(lane);
+            leakyStarted += lots.getLast().startPart(stream);
         }
         if (pipeline.isIdle()) {
             throw new IllegalStateException("the tasks need more triples than the lots have");

@@ -130,7 +130,7 @@ public final class SharingParty implements AutoCloseable {
     private void inTasks(int count, boolean multiplies, BiFunction<Integer, Integer, Production.Task> tasks) {
         guarded(() -> {
             LotSizes sizes = LotSizes.forGates(multiplies ? count : 0, security);
-            try (Production production = new Production(party, sizes, channel, LaneRunner.CALLERS_OWN)) {
+            try (Production production = new Production(party, sizes, channel, StreamRunner.CALLERS_OWN)) {
                 for (int first = 0; first < count; first += Production.TASK_SIZE) {
                     int some = Math.min(Production.TASK_SIZE, count - first);
                     production.start(some, multiplies ? some : 0, tasks.apply(first, some));

@@ -13,6 +13,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tosses the shifts of a lot's layers. It starts with the lot's last part, and each party shows its coins only after its own last check. */
@@ -22,20 +23,22 @@ final class ShiftToss {
     private final Authenticator party;
     private final Toolkit toolkit;
     private final Domain domain;
-    private final BigInteger triples;
-    private final int[] shifts;
+    private final LotSizes sizes;
+    private final Runnable beforeShowingCoins;
+    private final Consumer<int[]> result;
     private final Arena arena;
     private final Buffer ownCoins;
     private @Nullable SentCommitment sent;
     private @Nullable ReceivedCommitment received;
 
-    /** It fills in the shift of each layer but the first. */
-    ShiftToss(Authenticator party, int triples, int[] shifts, Arena arena) {
+    /** The result is the shift of each layer, which is 0 for the first. */
+    ShiftToss(Authenticator party, LotSizes sizes, Runnable beforeShowingCoins, Consumer<int[]> result, Arena arena) {
         this.party = party;
         this.toolkit = party.toolkit;
         this.domain = party.nextDomain();
-        this.triples = BigInteger.valueOf(triples);
-        this.shifts = shifts;
+        this.sizes = sizes;
+        this.beforeShowingCoins = beforeShowingCoins;
+        this.result = result;
         this.arena = arena;
         this.ownCoins = arena.take(COIN_BYTES).randomize(toolkit.random());
     }
@@ -55,11 +58,13 @@ final class ShiftToss {
 
     private void sendCoins(Channel channel) {
         received = ReceivedCommitment.receive(channel, toolkit, domain, Steps.SECONDS_COINS, arena);
+        beforeShowingCoins.run();
         channel.send(Steps.FIRSTS_COINS, ownCoins);
     }
 
     private void open(Channel channel) {
         setShifts(channel.receive(Steps.FIRSTS_COINS, arena.take(COIN_BYTES)));
+        beforeShowingCoins.run();
         requireNonNull(sent).open(channel);
     }
 
@@ -69,10 +74,12 @@ final class ShiftToss {
 
     private void setShifts(Buffer peersCoins) {
         Domain coins = domain.child("shifts", toolkit.xor(peersCoins, ownCoins).toArray());
+        int[] shifts = new int[sizes.bucket()];
         for (int layer = 1; layer < shifts.length; layer++) {
             shifts[layer] = new BigInteger(1, coins.child("layer", layer).tag())
-                    .mod(triples)
+                    .mod(BigInteger.valueOf(sizes.triples()))
                     .intValue();
         }
+        result.accept(shifts);
     }
 }

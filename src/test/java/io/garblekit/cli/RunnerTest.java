@@ -129,7 +129,7 @@ class RunnerTest {
                     local --inptu=key=KEY                               | unknown option --inptu
                     circuit eval aes128 KEY                             | too many arguments
                     locale                                              | unknown command; use local, init
-                    local --protocol gmw                                | 'gmw' is not one of dualex, lego, lindell-riva, shelat-shen, three-party, yao
+                    local --protocol gmw                                | 'gmw' is not one of authenticated, dualex, lego, lindell-riva, shelat-shen, three-party, yao
                     local --circuit aes                                 | neither a file nor a built-in circuit
                     local --circuit pom.xml                             | pom.xml, line 1
                     local --circuit src                                 | cannot read the circuit file src
@@ -236,6 +236,15 @@ class RunnerTest {
                 .containsPattern("circuits +5664")
                 .containsPattern("bound per execution +2\\^-40.00")
                 .containsPattern("bound per batch +2\\^-30.00");
+    }
+
+    @Test
+    void planNamesAProtocolThatWouldSendUnderAThird() {
+        assertThat(Ran.inProcess("plan").output()).contains("The protocol authenticated would send");
+        assertThat(Ran.inProcess("plan --executions 1024").output()).doesNotContain("would send");
+        assertThat(Ran.inProcess("plan --protocol authenticated").output())
+                .containsPattern("bucket +4")
+                .doesNotContain("would send");
     }
 
     @Test

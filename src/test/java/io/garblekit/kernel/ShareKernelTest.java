@@ -3,8 +3,11 @@ package io.garblekit.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Segment;
+import io.garblekit.circuit.Wires;
 import io.garblekit.kernel.KernelTest.ForEachKernel;
 import io.garblekit.kernel.ShareKernel.Gates;
 import io.garblekit.kernel.portable.PortableKernel;
@@ -83,6 +86,32 @@ class ShareKernelTest {
         assertThat(IntStream.range(0, 32).mapToObj(i -> both.getLong(16 * i)))
                 .doesNotHaveDuplicates()
                 .doesNotContain(0L);
+    }
+
+    /** With equal pads, the XOR of the two rows would be the operands' label. */
+    @ForEachKernel
+    void aGateWithEqualOperandsHasUnrelatedRows(Kernel kernel) {
+        CircuitBuilder builder = new CircuitBuilder();
+        Wires operands = builder.input("in", 2, Port.Format.NUMBER_LSB_FIRST);
+        CompiledCircuit circuit = builder.output(
+                        "out", Wires.of(operands.get(0).and(operands.get(1))), Port.Format.NUMBER_LSB_FIRST)
+                .build()
+                .compiled();
+        Buffer slots = Buffer.allocate(16 * circuit.slots());
+        Buffer planes = Buffer.allocate(64);
+        circuit.forEachSegment(segment -> {
+            List<Buffer> own = IntStream.range(0, 4)
+                    .mapToObj(i -> planes.slice(16 * i, 16 * (int) segment.ands()))
+                    .toList();
+            kernel.shares()
+                    .garble(
+                            new Gates(segment, 1, slots, own.get(0), own.get(1), own.get(2)),
+                            own.get(3),
+                            coins.buffer(16),
+                            0,
+                            coins.buffer(16));
+        });
+        assertThat(planes.getLong(0)).isNotEqualTo(planes.getLong(16));
     }
 
     @ForEachKernel

@@ -96,6 +96,14 @@ class SoftSpokenTest {
         }
     }
 
+    /** Under equal coefficients the errors in two blocks of a row would cancel. */
+    @Test
+    void twoEqualFalseCorrectionsAreCaught() {
+        delta.putByte(0, 0x10);
+        receiver.tap.flip(Leaves.CORRECTIONS, 1, 0).flip(Leaves.CORRECTIONS, 1, 16);
+        run(4, COUNT, false).first().assertCaughtCheating("inconsistent bits");
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, -1})
     void falseSumsAreCaughtAndEndTheSender(int offset) {

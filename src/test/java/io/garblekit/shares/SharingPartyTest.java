@@ -17,6 +17,8 @@ import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Side;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -24,6 +26,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,13 +96,7 @@ class SharingPartyTest {
     @ParameterizedTest
     @ValueSource(ints = {FIRST, SECOND})
     void aFlippedLowestBitOfSIsCaughtBeforeAnyCoinOrHashIsShown(int cheater) {
-        AtomicBoolean flipped = new AtomicBoolean();
-        sides.get(cheater).afterKernelCall = (name, arguments) -> {
-            if (name.equals("lowestBits") && !flipped.getAndSet(true)) {
-                Buffer bits = (Buffer) arguments[1];
-                bits.putByte(0, bits.getByte(0) ^ 1);
-            }
-        };
+        flipFirstBitsOfS(cheater, 1);
         openedTriplesAgainst(cheater).assertCaughtCheating("a leaky triple is wrong");
         assertThat(sides.get(1 - cheater).tap.stepsSent())
                 .doesNotContain(
@@ -198,6 +195,67 @@ class SharingPartyTest {
                 .assertCaughtCheating(check);
     }
 
+    /** Under equal coefficients the two errors would cancel. */
+    @ParameterizedTest
+    @ValueSource(ints = {FIRST, SECOND})
+    void twoFlippedBitsInOneOpenedRowAreCaught(int cheater) {
+        sides.get(cheater).tap.flip(Steps.DIFFERENCES, 0, 0).flip(Steps.DIFFERENCES, 0, 1);
+        openedTriples(128).get(1 - cheater).assertCaughtCheating("opened bits");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {FIRST, SECOND})
+    void twoFlippedLowestBitsOfSAreCaught(int cheater) {
+        flipFirstBitsOfS(cheater, 3);
+        openedTriplesAgainst(cheater).assertCaughtCheating("a leaky triple is wrong");
+    }
+
+    /** The lot has ten parts, and only the first is wrong. */
+    @Test
+    void noCoinIsShownIfAnEarlyPartFails() {
+        flipFirstBitsOfS(SECOND, 1);
+        openedTriples(20_000).get(FIRST).assertCaughtCheating("a leaky triple is wrong");
+        assertThat(sides.get(FIRST).tap.stepsSent()).doesNotContain(Steps.FIRSTS_COINS, Steps.DIFFERENCES);
+    }
+
+    @Test
+    void noTweakNoStreamAndNoChallengeRepeatsOverPartsAndCalls() {
+        List<Long> tweaks = new ArrayList<>();
+        List<String> streams = new ArrayList<>();
+        sides.get(FIRST).afterKernelCall = (name, arguments) -> {
+            if (name.equals("leakyAnd")) {
+                LongStream.range(0, ((Buffer) arguments[5]).size() / 16)
+                        .forEach(i -> tweaks.add((long) arguments[2] + i));
+            } else if (name.equals("sumLeaves")) {
+                long seed = ((Buffer) arguments[0]).getLong(0);
+                LongStream.range(0, ((Buffer) arguments[5]).size() / 2048)
+                        .forEach(i -> streams.add(seed + " " + ((long) arguments[2] + i)));
+            }
+        };
+        play((role, party, arena) -> List.of(party.triples(5000, arena), party.triples(5000, arena)))
+                .forEach(Outcome::get);
+
+        assertThat(new HashSet<>(tweaks)).hasSameSizeAs(tweaks).hasSizeGreaterThan(40_000);
+        assertThat(new HashSet<>(streams)).hasSameSizeAs(streams).hasSizeGreaterThan(2000);
+        for (Step step : List.of(Steps.CHALLENGE, DeclaredSteps.step("softspoken/challenge"))) {
+            assertThat(sides.get(FIRST).sent(step).stream().map(Arrays::hashCode))
+                    .hasSizeGreaterThan(1)
+                    .doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void eachPartyAddsFreshCoinsToTheTriplesCheck() {
+        openedTriples(5000).forEach(Outcome::get);
+        for (List<byte[]> messages : List.of(
+                sides.get(FIRST).sent(Steps.FIRSTS_BITS.opening()),
+                sides.get(SECOND).sent(Steps.SECONDS_BITS))) {
+            assertThat(messages.stream().map(bytes -> Buffer.copyOf(bytes).getLong(bytes.length - Long.BYTES)))
+                    .hasSizeGreaterThan(1)
+                    .doesNotHaveDuplicates();
+        }
+    }
+
     @Test
     void aFailedCheckDestroysDelta() {
         sides.get(SECOND).tap.flip(Steps.MAC_SUMS, 0, 0);
@@ -238,6 +296,16 @@ class SharingPartyTest {
             Triples triples = party.triples(count, arena);
             return open(party, triples.x(), triples.y(), triples.z());
         });
+    }
+
+    private void flipFirstBitsOfS(int cheater, int mask) {
+        AtomicBoolean flipped = new AtomicBoolean();
+        sides.get(cheater).afterKernelCall = (name, arguments) -> {
+            if (name.equals("lowestBits") && !flipped.getAndSet(true)) {
+                Buffer bits = (Buffer) arguments[1];
+                bits.putByte(0, bits.getByte(0) ^ mask);
+            }
+        };
     }
 
     private static List<Bits> open(SharingParty party, Shares... all) {

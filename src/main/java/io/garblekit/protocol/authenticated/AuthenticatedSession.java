@@ -47,7 +47,8 @@ final class AuthenticatedSession implements Session {
         }
         Costs costs = new Costs(settings, computation, executions);
         reserveOffline(costs, costs.sizes(environment.challenges().nextMargin()));
-        return List.of(Preparation.ofBatch(executions, () -> prepare(computation, executions)));
+        return List.of(Preparation.ofBatch(
+                executions, () -> inRounds(Costs.FLIGHTS_BEFORE_PREPARING, () -> prepare(computation, executions))));
     }
 
     @Override
@@ -102,11 +103,13 @@ final class AuthenticatedSession implements Session {
         try (Arena arena = environment.toolkit().arena()) {
             Run run = newRun(party, computation, Pieces.lanesFor(computation, executions), 0, arena);
             Ends ends = new Ends(computation, run.role(), inputs, hidden, arena);
-            new PieceRunner(environment, settings.security(), party, run, executions)
-                    .runAll(
+            PieceRunner runner = new PieceRunner(environment, settings.security(), party, run, executions);
+            inRounds(
+                    Costs.FLIGHTS_BEFORE_STREAMING,
+                    () -> runner.runAll(
                             "garbling gates",
                             sizes -> reserveStreaming(new Costs(settings, computation, executions), sizes),
-                            Streaming.scriptFor(run, party, ends));
+                            Streaming.scriptFor(run, party, ends)));
             return ends.outputs();
         }
     }
@@ -144,6 +147,12 @@ final class AuthenticatedSession implements Session {
         } finally {
             records.forEach(StoredRecord::close);
         }
+    }
+
+    /** Counts the flights before the pipeline's rounds, which count themselves. The garbler has heard the first already. */
+    private void inRounds(int flightsBefore, Runnable work) {
+        boolean hasHeard = environment.role() == Authenticated.GARBLER;
+        environment.channel().simultaneously(hasHeard ? flightsBefore - 1 : flightsBefore, work);
     }
 
     /** The evaluator speaks first, so it is not the first party of the shares. */

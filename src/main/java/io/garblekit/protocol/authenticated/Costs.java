@@ -22,14 +22,14 @@ import java.util.stream.Stream;
 record Costs(AuthenticatedSettings settings, Computation computation, int executions) {
     private static final int BLOCK = Buffer.BLOCK;
 
-    /** The margin, and the word that the triples follow. */
-    private static final int MARGIN_FLIGHTS = 2;
+    /** The call, the margins, and the words that the triples follow. */
+    static final int FLIGHTS_BEFORE_STREAMING = 3;
 
-    /** The base OTs and the trees of both directions, when a batch makes its own Δs. */
-    private static final int SET_UP_FLIGHTS = 5;
+    /** A batch makes its own Δs, so it also has the base OTs and the trees of both directions. */
+    static final int FLIGHTS_BEFORE_PREPARING = 7;
 
     /** The checks, commitments and framing of a part or a piece, besides the block that blinds its OTs. */
-    private static final int CONVERSATION_BYTES = 320;
+    private static final int CONVERSATION_BYTES = 256;
 
     /** A leaky triple is three shares, and for a while its sum S. */
     private static final int BYTES_PER_LEAKY = 7 * BLOCK;
@@ -47,16 +47,23 @@ record Costs(AuthenticatedSettings settings, Computation computation, int execut
         Map<String, Plan.Cost> phases = new LinkedHashMap<>();
         boolean prepares =
                 settings.precomputes() && computation.hiddenInputBits() + computation.hiddenOutputBits() == 0;
-        long leading = MARGIN_FLIGHTS + Production.roundsBeforeLastTask(sizes, items());
+        long leading = Production.roundsBeforeLastTask(sizes, items());
         if (prepares) {
             long setUp = settings.ot().setUpBytes();
             phases.put(
                     "offline",
-                    cost(SET_UP_FLIGHTS + leading + Offline.FLIGHTS, role -> setUp + offlineBytes(role, sizes)));
-            phases.put("online", cost(count(Kind.GARBLERS_OUTPUT) > 0 ? 5 : 4, this::onlineBytes));
+                    cost(
+                            FLIGHTS_BEFORE_PREPARING + leading + Offline.FLIGHTS,
+                            role -> setUp + offlineBytes(role, sizes)));
+            phases.put(
+                    "online",
+                    cost(count(Kind.GARBLERS_OUTPUT) > 0 ? 5 : 4, role -> onlineBytes(role) + CONVERSATION_BYTES));
         } else {
             phases.put(
-                    "online", cost(leading + Streaming.FLIGHTS, role -> offlineBytes(role, sizes) + onlineBytes(role)));
+                    "online",
+                    cost(
+                            FLIGHTS_BEFORE_STREAMING + leading + Streaming.FLIGHTS,
+                            role -> offlineBytes(role, sizes) + onlineBytes(role)));
         }
 
         Map<String, Long> parameters = new LinkedHashMap<>();

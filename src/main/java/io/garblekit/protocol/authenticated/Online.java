@@ -111,6 +111,7 @@ final class Online {
         for (Planes planes : pieces) {
             layout.read(planes, kind -> kind == Kind.GATES, records);
             step.accept(planes);
+            planes.forgetGates();
             ofGates.close();
         }
     }

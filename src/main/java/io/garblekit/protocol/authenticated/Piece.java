@@ -4,7 +4,9 @@ import io.garblekit.circuit.Segment;
 import io.garblekit.memory.Buffer;
 import io.garblekit.shares.Production;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,7 @@ final class Piece {
     }
 
     private final List<Span> spans = new ArrayList<>();
-    private final int[] items = new int[Kind.values().length];
+    private final Map<Kind, Integer> items = new EnumMap<>(Kind.class);
     private final long gatesBefore;
     private int size;
 
@@ -61,7 +63,7 @@ final class Piece {
     }
 
     int items(Kind kind) {
-        return items[kind.ordinal()];
+        return items.getOrDefault(kind, 0);
     }
 
     /** Returns the items of all kinds. */
@@ -81,7 +83,7 @@ final class Piece {
 
     void add(Span span) {
         spans.add(span);
-        items[span.kind().ordinal()] += span.items();
+        items.merge(span.kind(), span.items(), Integer::sum);
         size += span.items();
     }
 }

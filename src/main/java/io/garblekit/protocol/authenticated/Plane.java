@@ -15,6 +15,6 @@ enum Plane {
     /** The label of a masked value of 0, and later the one that the evaluator holds. */
     LABEL,
 
-    /** For the party's own input: the mask, in the lowest bit. */
+    /** For the party's own input: the mask times Δ, whose lowest bit is thus the mask. */
     MASK
 }

@@ -2,16 +2,15 @@ package io.garblekit.protocol.authenticated;
 
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
-import org.jspecify.annotations.Nullable;
+import java.util.EnumMap;
+import java.util.Map;
 
 /** One party's blocks for one piece. Each plane takes its memory when it is first used. */
 final class Planes {
-    private static final int KINDS = Kind.values().length;
-
     private final Piece piece;
     private final Arena ofGates;
     private final Arena ofEnds;
-    private final @Nullable Buffer[] blocks = new Buffer[Plane.values().length * KINDS];
+    private final Map<Kind, Map<Plane, Buffer>> blocks = new EnumMap<>(Kind.class);
 
     /** The inputs and outputs may have an arena of their own, so that they can outlive the gates. */
     Planes(Piece piece, Arena ofGates, Arena ofEnds) {
@@ -26,12 +25,8 @@ final class Planes {
 
     /** Returns a block for each item of the kind. At first they are not zeroed. */
     Buffer get(Plane plane, Kind kind) {
-        Buffer found = blocks[plane.ordinal() * KINDS + kind.ordinal()];
-        if (found == null) {
-            found = (kind == Kind.GATES ? ofGates : ofEnds).takeDirty(piece.items(kind) * Buffer.BLOCK);
-            put(plane, kind, found);
-        }
-        return found;
+        Arena arena = kind == Kind.GATES ? ofGates : ofEnds;
+        return planesOf(kind).computeIfAbsent(plane, unused -> arena.takeDirty(piece.items(kind) * Buffer.BLOCK));
     }
 
     Buffer get(Plane plane, Piece.Span span) {
@@ -43,6 +38,15 @@ final class Planes {
     }
 
     void put(Plane plane, Kind kind, Buffer existing) {
-        blocks[plane.ordinal() * KINDS + kind.ordinal()] = existing;
+        planesOf(kind).put(plane, existing);
+    }
+
+    /** Drops the gates' planes, before their arena gives the memory back. */
+    void forgetGates() {
+        blocks.remove(Kind.GATES);
+    }
+
+    private Map<Plane, Buffer> planesOf(Kind kind) {
+        return blocks.computeIfAbsent(kind, unused -> new EnumMap<>(Plane.class));
     }
 }

@@ -245,11 +245,10 @@ class AuthenticatedTest {
 
     @Test
     void thePlanStaysWithinItsFiguresAndItsMemoryIsFlat() {
-        Plan large =
-                Jobs.job(PROTOCOL, Circuits.aes128CbcMac(20_000), EVALUATOR).plan(1);
-        Plan larger =
-                Jobs.job(PROTOCOL, Circuits.aes128CbcMac(20_000), EVALUATOR).plan(10);
-        long ands = Circuits.aes128CbcMac(20_000).compiled().ands();
+        Job job = Jobs.job(PROTOCOL, Circuits.editDistance(4095, 1), EVALUATOR);
+        Plan large = job.plan(1);
+        Plan larger = job.plan(10);
+        long ands = job.circuit().compiled().ands();
         assertThat(trafficOf(large)).isLessThan(212 * ands);
         assertThat(trafficOf(Jobs.job(PROTOCOL, Fixtures.AES, EVALUATOR).plan(1024)))
                 .isLessThan(1024 * 1_350_000L);

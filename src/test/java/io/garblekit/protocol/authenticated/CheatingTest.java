@@ -22,7 +22,12 @@ import io.garblekit.testing.Jobs;
 import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
 import io.garblekit.testing.Side;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -37,7 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CheatingTest {
     private static final int GARBLER = Authenticated.GARBLER;
     private static final int EVALUATOR = Authenticated.EVALUATOR;
-    private static final Computation AND = oneGate();
+    private static final Computation AND = gates(1);
 
     @Parameter
     boolean prepared;
@@ -86,6 +91,43 @@ class CheatingTest {
         };
         run(1, 1).get(EVALUATOR).assertCaughtCheating("a garbled gate gave a wrong value");
         assertThat(match.side(EVALUATOR).tap.stepsSent()).doesNotContain(Steps.OUTPUT_MASKS);
+    }
+
+    /** The second gate is in the same piece, or at the same place in the next. Under equal coefficients the errors would cancel. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void twoInvertedGatesAreCaught(boolean inTwoPieces) {
+        Side garbler = match.side(GARBLER);
+        Set<Integer> pieces = new HashSet<>();
+        List<Long> inverted = new ArrayList<>();
+        garbler.afterKernelCall = (name, arguments) -> {
+            if (name.equals("garble") && ((Buffer) arguments[1]).size() > 0) {
+                boolean startsPiece = pieces.add(garbler.sent(Steps.LOWEST_BITS).size());
+                for (int gate = 0; startsPiece && gate < (inTwoPieces ? 1 : 2) && inverted.size() < 2; gate++) {
+                    garbler.toolkit.xor(
+                            ((ShareKernel.Gates) arguments[0]).outputs().item(gate, 16), (Buffer) arguments[4]);
+                    inverted.add((long) arguments[3] + gate);
+                }
+            }
+        };
+        runManyGates().get(EVALUATOR).assertCaughtCheating("a garbled gate gave a wrong value");
+        assertThat(inverted).hasSize(2);
+        assertThat(match.side(EVALUATOR).tap.stepsSent()).doesNotContain(Steps.OUTPUT_MASKS);
+    }
+
+    @Test
+    void aFalseMaskedValueInTheFirstPieceStopsAllLaterSums() {
+        match.side(EVALUATOR).tap.flip(Steps.MASKED_VALUES, 0, 0);
+        runManyGates().get(GARBLER).assertCaughtCheating("does not hold the labels");
+        assertThat(match.side(GARBLER).tap.stepsSent()).doesNotContain(Steps.ZERO_SUM, Steps.OUTPUT_MASKS);
+    }
+
+    @Test
+    void eachZeroCheckHasAFreshChallenge() {
+        run(1, 3).forEach(Outcome::get);
+        assertThat(match.side(EVALUATOR).sent(Steps.CHALLENGE).stream().map(Arrays::hashCode))
+                .hasSize(3)
+                .doesNotHaveDuplicates();
     }
 
     /** The second row is used if the masked value of one input is 1. */
@@ -162,25 +204,39 @@ class CheatingTest {
 
     /** The garbler's input is 1, and each execution has a call of its own. */
     private List<Outcome<List<Bits>>> run(int evaluatorsInput, int executions) {
+        return run(AND, evaluatorsInput, executions);
+    }
+
+    /** No gate feeds another, and their pieces start in more than one round. */
+    private List<Outcome<List<Bits>>> runManyGates() {
+        return run(gates(200), 1, 1);
+    }
+
+    private List<Outcome<List<Bits>>> run(Computation computation, int evaluatorsInput, int executions) {
         return match.runSessions(role -> Protocols.authenticated(), role -> {
             Side side = match.side(role);
             if (prepared) {
-                side.preprocess(AND, executions, FixedInput.NONE);
+                side.preprocess(computation, executions, FixedInput.NONE);
             }
-            Bits input = Bits.of(1, bit -> role == GARBLER ? 1 : evaluatorsInput);
-            return Stream.generate(() -> side.compute(AND, List.of(input)).get(0))
+            Bits input = Bits.of(computation.inputBits(role), bit -> role == GARBLER ? 1 : evaluatorsInput);
+            return Stream.generate(
+                            () -> side.compute(computation, List.of(input)).get(0))
                     .limit(executions)
                     .toList();
         });
     }
 
-    private static Computation oneGate() {
+    /** Both parties get the XOR of the ANDs of every bit of one input with every bit of the other. */
+    private static Computation gates(int width) {
         CircuitBuilder builder = new CircuitBuilder();
         Port.Format format = Port.Format.NUMBER_LSB_FIRST;
-        Wire and = builder.input("a", 1, format)
-                .get(0)
-                .and(builder.input("b", 1, format).get(0));
+        Wires a = builder.input("a", width, format);
+        Wires b = builder.input("b", width, format);
+        Wire sum = IntStream.range(0, width * width)
+                .mapToObj(i -> a.get(i / width).and(b.get(i % width)))
+                .reduce(Wire::xor)
+                .orElseThrow();
         return new Computation(
-                builder.output("both", Wires.of(and, and), format).build(), List.of(0, 0), 0, List.of(1, 1));
+                builder.output("both", Wires.of(sum, sum), format).build(), List.of(0, 0), 0, List.of(1, 1));
     }
 }
