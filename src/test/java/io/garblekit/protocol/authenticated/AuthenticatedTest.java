@@ -246,10 +246,10 @@ class AuthenticatedTest {
     @Test
     void thePlanStaysWithinItsFiguresAndItsMemoryIsFlat() {
         Job job = Jobs.job(PROTOCOL, Circuits.editDistance(4095, 1), EVALUATOR);
-        Plan large = job.plan(1);
-        Plan larger = job.plan(10);
+        Plan large = job.plan(4);
+        Plan larger = job.plan(40);
         long ands = job.circuit().compiled().ands();
-        assertThat(trafficOf(large)).isLessThan(212 * ands);
+        assertThat(trafficOf(large)).isLessThan(4 * 212 * ands);
         assertThat(trafficOf(Jobs.job(PROTOCOL, Fixtures.AES, EVALUATOR).plan(1024)))
                 .isLessThan(1024 * 1_350_000L);
         assertThat(large.risks().get("whole-connection")).isLessThanOrEqualTo(-40);

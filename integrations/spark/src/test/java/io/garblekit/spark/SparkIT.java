@@ -155,7 +155,7 @@ class SparkIT {
 
     @Test
     void numbersOfEveryTypeAndNullsWork() throws Exception {
-        Organisation bank = closing(new Organisation(folder, "bank", "--protocol yao --circuit adder:64"));
+        Organisation bank = closing(new Organisation(folder, "bank", "--protocol authenticated --circuit adder:64"));
         String replica = bank.serve("a=0xffffffffffffff00").address();
         Dataset<Row> numbers = spark.range(0, 6, 1, 1).selectExpr("nullif(id, 3) as n", "array(id) as carried");
         for (String type : List.of("tinyint", "int", "bigint", "decimal(20,0)", "string", "boolean")) {
