@@ -269,7 +269,8 @@ void gf128_sum(const uint8_t* row, const uint8_t* coefficients, size_t blocks, u
         if constexpr (kKaratsuba) {
             middle ^= V::template multiply<0x00>(a ^ V::swap_halves(a), b ^ V::swap_halves(b));
         } else {
-            middle ^= V::template multiply<0x01>(a, b) ^ V::template multiply<0x10>(a, b);
+            middle ^= V::template multiply<0x01>(a, b);
+            middle ^= V::template multiply<0x10>(a, b);
         }
     };
     const size_t length = blocks * kBlock;
