@@ -97,6 +97,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>5.4</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>com.github.albfernandez</groupId>
       <artifactId>juniversalchardet</artifactId>
       <version>2.5.2</version>
@@ -155,6 +161,12 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
       <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -283,7 +295,7 @@
             </group>
             <group>
               <title>Internal</title>
-              <packages>io.garblekit.concurrent:io.garblekit.config:io.garblekit.csv:io.garblekit.engine*:io.garblekit.io:io.garblekit.kernel*:io.garblekit.protocol.buckets:io.garblekit.protocol.common:io.garblekit.protocol.spi:io.garblekit.service.http:io.garblekit.store.peers</packages>
+              <packages>io.garblekit.concurrent:io.garblekit.config:io.garblekit.csv:io.garblekit.engine*:io.garblekit.io:io.garblekit.kernel*:io.garblekit.protocol.buckets:io.garblekit.protocol.common:io.garblekit.protocol.spi:io.garblekit.service.http:io.garblekit.sql.plan:io.garblekit.sql.syntax:io.garblekit.store.peers</packages>
             </group>
           </groups>
         </configuration>

@@ -6,6 +6,7 @@ import io.garblekit.security.InvalidInputException;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What one party learned from one execution. {@link #toString} never shows the values. */
 public final class Outputs {
@@ -38,7 +39,17 @@ public final class Outputs {
     }
 
     public BigInteger number(String name) {
-        return ports.get(indexOf(name)).toNumber(bits(name));
+        Port port = ports.get(indexOf(name));
+        port.type().ifPresent(type -> {
+            throw new InvalidInputException(
+                    "the output " + name + " is of the type " + type + "; read it with value()");
+        });
+        return port.toNumber(bits(name));
+    }
+
+    /** Returns the output as the Java value of its type, as {@link io.garblekit.circuit.Types} lists them. */
+    public @Nullable Object value(String name) {
+        return ports.get(indexOf(name)).toValue(bits(name));
     }
 
     /** Returns the bits in wire order. */

@@ -1,5 +1,6 @@
 package io.garblekit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.engine.AsyncCall;
 import io.garblekit.engine.PartyConnection;
@@ -110,7 +111,8 @@ public final class Partnership implements AutoCloseable {
         connection.close();
     }
 
-    PartyConnection connection() {
+    @Internal
+    public PartyConnection connection() {
         return connection;
     }
 }

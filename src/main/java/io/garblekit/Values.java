@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Named values for the inputs of one execution. It is immutable, and {@link #toString} never shows the values. */
 public final class Values {
@@ -51,6 +52,15 @@ public final class Values {
 
     public static Values of(String name, Hidden value) {
         return NONE.and(name, value);
+    }
+
+    /** Returns one value of any of the {@link io.garblekit.circuit.Types}, such as a {@code BigDecimal}, a list or null. */
+    public static Values ofValue(String name, @Nullable Object value) {
+        return NONE.andValue(name, value);
+    }
+
+    public Values andValue(String name, @Nullable Object value) {
+        return with(name, port -> port.fromValue(value));
     }
 
     /** Exactly as many bytes as the input has. For a number they are big-endian. */

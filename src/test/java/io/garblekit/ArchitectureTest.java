@@ -33,12 +33,12 @@ class ArchitectureTest {
             Set.of("bench"),
             Set.of("program"),
             Set.of("csv", "config"),
-            Set.of("service"),
+            Set.of("service", "sql"),
             Set.of(""),
             Set.of("engine"),
             Set.of("store"),
             Set.of("protocol"),
-            Set.of("shares", "ot", "commitment", "cointoss", "psi", "cutandchoose", "garbling", "primitive"),
+            Set.of("shares", "ot", "commitment", "cointoss", "psi", "cutandchoose", "garbling", "primitive", "table"),
             Set.of("backend", "circuit", "channel", "kernel", "memory", "security", "concurrent", "io", "annotation"));
 
     @Test
@@ -56,7 +56,9 @@ class ArchitectureTest {
     /** Nested classes count as their top-level class. */
     @ParameterizedTest
     @ValueSource(
-            strings = {"engine", "service", "store", "cli", "bench", "program", "config", "csv", "ot", "psi", "shares"})
+            strings = {
+                "engine", "service", "store", "cli", "bench", "program", "config", "csv", "ot", "psi", "shares", "table"
+            })
     void theClassesOfAPackageFormNoRing(String name) {
         slices().assignedFrom(new SliceAssignment() {
                     @Override
@@ -115,6 +117,17 @@ class ArchitectureTest {
                         "org.apache.commons.text..",
                         "org.mozilla..",
                         "com.google.gson..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheSqlReaderNeedsItsParser() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..sql.syntax")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("net.sf.jsqlparser..")
                 .check(CLASSES);
     }
 

@@ -29,7 +29,7 @@ class ManualIT {
     private static final String SNIPPET_FRAME = """
             import io.garblekit.*; import io.garblekit.channel.*; import io.garblekit.circuit.*;
             import io.garblekit.circuit.library.*; import io.garblekit.garbling.*; import io.garblekit.memory.*;
-            import io.garblekit.ot.*; import io.garblekit.primitive.*; import io.garblekit.shares.*; import java.util.*;
+            import io.garblekit.ot.*; import io.garblekit.primitive.*; import io.garblekit.shares.*; import io.garblekit.table.*; import java.util.*;
             import io.garblekit.psi.*; import io.garblekit.protocol.*; import io.garblekit.commitment.*; import io.garblekit.security.*;
             import io.garblekit.store.*; import io.garblekit.service.*; import io.garblekit.service.credentials.*;
             import java.net.URI; import java.nio.file.Path;
@@ -47,7 +47,9 @@ class ManualIT {
 
     @Test
     void theReadmesCommandsGiveTheCiphertext() throws Exception {
-        List<String> scripts = blocks("sh", Files.readString(Path.of("README.md")));
+        List<String> scripts = blocks("sh", Files.readString(Path.of("README.md"))).stream()
+                .filter(script -> !script.contains(".sql"))
+                .toList();
         assertThat(scripts).hasSize(2);
         for (String script : scripts) {
             String local = script.replace("mvn verify", "")
@@ -58,15 +60,26 @@ class ManualIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"store.md", "serve.md", "credentials.md", "rows.md"})
+    @ValueSource(strings = {".", "examples/spend", "examples/credit-score", "examples/salaries"})
+    void aQueryPrintsTheRowsThatItsReadmeShows(String example) throws Exception {
+        String text = Files.readString(Path.of(example, "README.md"));
+        String script = blocks("sh", text).stream()
+                .filter(block -> block.contains(".sql"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(execute("bash", "-ec", withPaths(script)))
+                .contains(blocks("csv", text).get(0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"store.md", "serve.md", "credentials.md", "rows.md", "queries.md"})
     void aPagesCommandsPrintWhatItSays(String page) throws Exception {
         String text = Files.readString(Path.of("docs", page));
         String port = Integer.toString(Loopback.quietPort());
-        String script = blocks("sh", text)
+        String script = withPaths(blocks("sh", text)
                 .get(0)
                 .replace("7480", port)
-                .replace("garblekit init", "garblekit init --port " + port)
-                .replace("./garblekit", "\"$RUNNER\"");
+                .replace("garblekit init", "garblekit init --port " + port));
         Matcher promise = Pattern.compile("It prints `([^`]+)`").matcher(text);
         assertThat(promise.find()).isTrue();
         assertThat(execute("bash", "-ec", "trap 'kill $(jobs -p)' ERR\n" + script + "wait"))
@@ -116,6 +129,12 @@ class ManualIT {
                         .isEmpty();
             }
         }
+    }
+
+    /** The commands run in a scratch folder. */
+    private static String withPaths(String script) {
+        return script.replace("./garblekit", "\"$RUNNER\"")
+                .replace("examples/", "\"" + Path.of("examples").toAbsolutePath() + "\"/");
     }
 
     private static List<String> anchorsOf(Path page) throws IOException {

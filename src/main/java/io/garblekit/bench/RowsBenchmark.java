@@ -3,13 +3,9 @@ package io.garblekit.bench;
 import io.garblekit.config.Settings;
 import io.garblekit.config.TrialFolder;
 import io.garblekit.program.Terminal;
-import io.garblekit.security.InvalidInputException;
-import io.garblekit.security.PeerException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,21 +20,15 @@ record RowsBenchmark(int rows) implements Benchmark {
     public Figures runOnce() {
         Figures figures = new Figures("");
         for (int count : List.of(Math.max(1, rows / 10), rows)) {
-            try (TemporaryFolder scratch = TemporaryFolder.create()) {
-                measure(count, scratch.path(), figures);
-            } catch (IOException e) {
-                throw new InvalidInputException("cannot run the benchmark's parties: " + e.getMessage(), e);
-            } catch (InterruptedException e) {
-                throw PeerException.interrupted(e);
-            }
+            ChildRunner.inScratchFolder(folder -> measure(count, folder, figures));
         }
         return figures;
     }
 
-    private static void measure(int count, Path folder, Figures figures) throws IOException, InterruptedException {
+    private static Figures measure(int count, Path folder, Figures figures) throws IOException, InterruptedException {
         Settings settings =
                 Settings.forParties(List.of()).withDefault("protocol", "yao").withDefault("circuit", "compare:32");
-        TrialFolder.write(folder, settings, freePort());
+        TrialFolder.write(folder, settings, ChildRunner.freePort());
         writeColumn(folder.resolve("alice.csv"), "a", count, ALICES_SEED);
         writeColumn(folder.resolve("bob.csv"), "b", count, BOBS_SEED);
 
@@ -54,6 +44,7 @@ record RowsBenchmark(int rows) implements Benchmark {
             figures.add(name + "evaluator's peak memory", "MB", bob.peakBytes() / 1e6);
         }
         check(folder.resolve("bob-results.csv"), count);
+        return figures;
     }
 
     private static ChildRunner party(Path folder, String name) throws IOException {
@@ -91,11 +82,5 @@ record RowsBenchmark(int rows) implements Benchmark {
 
     private static long next(SplittableRandom numbers) {
         return Integer.toUnsignedLong(numbers.nextInt());
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 }

@@ -11,6 +11,7 @@ import io.garblekit.program.Terminal;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.service.credentials.CredentialJob;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -35,7 +36,7 @@ public record Suite(
             .toList();
 
     private static final List<String> ON_REQUEST =
-            List.of("setup", "latency", "scaling", "store", "credentials", "soak", "rows");
+            List.of("setup", "latency", "scaling", "store", "credentials", "soak", "rows", "join", "scores");
 
     public static final List<String> NAMES = Stream.of(
                     ALL, ON_REQUEST, PaperFigures.NAMES, LegoTables.NAMES, ThreePartyTables.NAMES)
@@ -43,7 +44,7 @@ public record Suite(
             .toList();
 
     /** How much work the benchmarks do, as the flags of the same names say. */
-    public record Sizes(int executions, int batches, int requests, int clients, int rows) {}
+    public record Sizes(int executions, int batches, int requests, int clients, Optional<Integer> rows) {}
 
     /** Returns the benchmarks that one of the {@link #NAMES} stands for. */
     public List<Benchmark> benchmarks(String name) {
@@ -89,7 +90,11 @@ public record Suite(
                     case "soak" ->
                         new SoakBenchmark(
                                 settingsOf("three-party", CredentialJob.CIRCUIT), sizes.requests(), sizes.clients());
-                    case "rows" -> new RowsBenchmark(sizes.rows());
+                    case "rows" -> new RowsBenchmark(sizes.rows().orElse(1_000_000));
+                    case "join" ->
+                        new QueryBenchmark(QueryWorkload.join(sizes.rows().orElse(20_000)));
+                    case "scores" ->
+                        new QueryBenchmark(QueryWorkload.scores(sizes.rows().orElse(100_000)));
                     default ->
                         new ProtocolBenchmark(testbed, settingsOf(name), toolkit, sizes.executions(), sizes.batches());
                 });

@@ -22,7 +22,7 @@ public final class ByteString implements Signal<ByteString> {
 
     @Override
     public ByteString with(Wires other) {
-        return new ByteString(builder, other);
+        return new ByteString(other.width() > 0 ? other.get(0).builder : builder, other);
     }
 
     public int length() {

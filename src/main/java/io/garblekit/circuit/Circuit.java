@@ -1,5 +1,6 @@
 package io.garblekit.circuit;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.util.List;
@@ -35,6 +36,16 @@ public final class Circuit {
 
     public CompiledCircuit compiled() {
         return compiled;
+    }
+
+    /** Returns the same gates under other ports, which have as many wires in all. */
+    @Internal
+    public Circuit withPorts(List<Port> otherInputs, List<Port> otherOutputs) {
+        if (Port.totalWidth(otherInputs) != compiled.inputBits()
+                || Port.totalWidth(otherOutputs) != compiled.outputBits()) {
+            throw new IllegalArgumentException("the ports do not have the circuit's widths");
+        }
+        return new Circuit(otherInputs, otherOutputs, compiled);
     }
 
     /** Computes the outputs in the clear; both sides are their ports' wires in order. No bit affects the time. */

@@ -1,14 +1,18 @@
 package io.garblekit.circuit;
 
+import io.garblekit.annotation.Internal;
+import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a circuit from ordinary-looking Java on bits, byte strings and integers. It folds constants and NOT gates, shares equal gates, and drops those that no output
+ * Builds a circuit from ordinary-looking Java on bits, byte strings, integers and other {@link Types}. It folds constants and NOT gates, shares equal gates, and drops those that no output
  * needs. Subcircuits stay symbolic, so a call costs memory for its arguments only.
  */
 public final class CircuitBuilder {
@@ -34,19 +38,40 @@ public final class CircuitBuilder {
 
     /** Declares an input, and returns its bare wires. */
     public Wires input(String name, int width, Port.Format format) {
-        declare(inputs, new Port(name, width, format), netlist.inputs.size(), "inputs");
-        return Wires.of(width, unused -> new Wire(this, netlist.input()));
+        return input(new Port(name, width, format));
     }
 
-    /** Comes out as bytes, a signed number or an unsigned number, as its type says. */
+    /** Declares an input of any type. Wires that stand for none of its values, which only a cheater gives, count as the lowest value. */
+    public <S extends Signal<S>> S input(String name, Type<S> type) {
+        Wires wires = input(Port.of(name, type));
+        return type.on(type.isValid(wires)
+                .select(wires, constant(type, type.valueAt(0)).wires()));
+    }
+
+    /** Declares the input, and returns its bare wires, which it does not check. */
+    @Internal
+    public Wires input(Port port) {
+        declare(inputs, port, netlist.inputs.size(), "inputs");
+        return Wires.of(port.width(), unused -> new Wire(this, netlist.input()));
+    }
+
+    /** Comes out as bytes, a signed or an unsigned number, or a {@link Typed} value, as its class says. */
     public CircuitBuilder output(String name, Signal<?> value) {
+        if (value instanceof Typed<?> typed) {
+            return output(Port.of(name, typed.type()), value.wires());
+        }
         Port.Format numeric = value instanceof SInt ? Port.Format.SIGNED_NUMBER : Port.Format.NUMBER_LSB_FIRST;
         return output(name, value.wires(), value instanceof ByteString ? Port.Format.BYTES : numeric);
     }
 
     public CircuitBuilder output(String name, Wires wires, Port.Format format) {
+        return output(new Port(name, wires.width(), format), wires);
+    }
+
+    @Internal
+    public CircuitBuilder output(Port port, Wires wires) {
         int[] literals = literalsOf(wires);
-        declare(outputs, new Port(name, wires.width(), format), netlist.outputs.size(), "outputs");
+        declare(outputs, port, netlist.outputs.size(), "outputs");
         Arrays.stream(literals).forEach(netlist.outputs::add);
         return this;
     }
@@ -57,6 +82,21 @@ public final class CircuitBuilder {
 
     public ByteString constant(byte[] bytes) {
         return bytesOf(Wires.of(8 * bytes.length, i -> constant(((bytes[i / 8] >>> (7 - i % 8)) & 1) == 1)));
+    }
+
+    public <S extends Signal<S>> S constant(Type<S> type, @Nullable Object value) {
+        Bits bits = Port.of("constant", type).fromValue(value);
+        return type.on(Wires.of(bits.length(), i -> constant(bits.get(i) == 1)));
+    }
+
+    /** Returns the number in the narrowest type that holds it. */
+    public Decimal constant(BigDecimal number) {
+        BigDecimal plain = number.scale() < 0 ? new BigDecimal(DecimalType.unscaled(number, 0)) : number;
+        return constant(new DecimalType(plain.unscaledValue(), plain.unscaledValue(), plain.scale()), plain);
+    }
+
+    public Text constant(String text) {
+        return constant(Types.oneOf(List.of(text)), text);
     }
 
     /** Every eight wires are a byte, highest bit first. */

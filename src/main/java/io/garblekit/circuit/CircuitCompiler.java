@@ -46,7 +46,7 @@ final class CircuitCompiler {
         }
         copyOut(netlist.outputs.toArray(), firstOutputSlot);
         return new CompiledCircuit(
-                writer.finish(), slots, firstInputSlot, netlist.inputs.size(), netlist.outputs.size());
+                writer.finish(), slots, firstInputSlot, netlist.inputs.size(), netlist.outputs.size(), false);
     }
 
     /** Counts from the outputs backwards, so dead gates count for nothing, and keeps the callees' slots clear. */

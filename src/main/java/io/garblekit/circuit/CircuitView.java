@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +20,7 @@ public final class CircuitView {
     public record Range(String port, int first, int count) {}
 
     /** {@code positions} count through all inputs, or all outputs. */
-    private record Value(String name, int[] positions, Port.Format format, int lowest) {}
+    private record Value(Port port, int[] positions, int lowest) {}
 
     private final Circuit circuit;
     private final List<Value> inputs = new ArrayList<>();
@@ -38,11 +39,26 @@ public final class CircuitView {
 
     /** Defines a new value on the joined ranges, which are all of inputs or all of outputs; {@code reversed} turns them round. */
     public CircuitView define(String name, List<Range> ranges, Port.Format format, boolean reversed) {
+        return define(ranges, reversed, width -> new Port(name, width, format));
+    }
+
+    /** Defines a value of a type, whose first wire is its lowest. The circuit gets its wires as they are, unchecked. */
+    public CircuitView define(String name, List<Range> ranges, Type<?> type, boolean reversed) {
+        return define(ranges, reversed, width -> {
+            InvalidInputException.unless(
+                    width == type.width(), name + " has " + width + " wires, and a " + type + " has " + type.width());
+            return Port.of(name, type);
+        });
+    }
+
+    private CircuitView define(List<Range> ranges, boolean reversed, IntFunction<Port> ofWidth) {
+        Port defined = ofWidth.apply(
+                ranges.stream().mapToInt(range -> Math.max(0, range.count())).sum());
         Set<Boolean> sides = ranges.stream()
                 .map(range -> circuit.inputs().contains(port(range.port())))
                 .collect(Collectors.toSet());
         if (sides.size() != 1) {
-            throw new InvalidInputException(name + " must be made of inputs alone, or of outputs alone");
+            throw new InvalidInputException(defined.name() + " must be made of inputs alone, or of outputs alone");
         }
         List<Port> ports = sides.contains(true) ? circuit.inputs() : circuit.outputs();
         int[] joined =
@@ -52,7 +68,7 @@ public final class CircuitView {
                 .toArray();
         (sides.contains(true) ? inputs : outputs)
                 .add(new Value(
-                        name, positions, format, Arrays.stream(positions).min().orElseThrow()));
+                        defined, positions, Arrays.stream(positions).min().orElseThrow()));
         return this;
     }
 
@@ -61,7 +77,7 @@ public final class CircuitView {
         CircuitBuilder builder = new CircuitBuilder();
         @Nullable Wire[] arguments = new Wire[circuit.compiled().inputBits()];
         for (Value value : withUntouched(inputs, circuit.inputs())) {
-            Wires wires = builder.input(value.name(), value.positions().length, value.format());
+            Wires wires = builder.input(value.port());
             for (int i = 0; i < wires.width(); i++) {
                 if (arguments[value.positions()[i]] != null) {
                     throw new InvalidInputException(describeInput(value.positions()[i]) + " is given twice");
@@ -77,10 +93,7 @@ public final class CircuitView {
                                 .orElseThrow(() ->
                                         new InvalidInputException(describeInput(position) + " belongs to no value"))));
         for (Value value : withUntouched(outputs, circuit.outputs())) {
-            builder.output(
-                    value.name(),
-                    Wires.of(value.positions().length, i -> results.get(value.positions()[i])),
-                    value.format());
+            builder.output(value.port(), Wires.of(value.positions().length, i -> results.get(value.positions()[i])));
         }
         return builder.build();
     }
@@ -104,10 +117,7 @@ public final class CircuitView {
         for (Port port : ports) {
             if (touched.get(start, start + port.width()).isEmpty()) {
                 values.add(new Value(
-                        port.name(),
-                        IntStream.range(start, start + port.width()).toArray(),
-                        port.format(),
-                        start));
+                        port, IntStream.range(start, start + port.width()).toArray(), start));
             }
             start += port.width();
         }

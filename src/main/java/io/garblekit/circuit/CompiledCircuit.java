@@ -14,17 +14,18 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 
 /**
- * A circuit as a sequence of segments, calls and repeats over one array of slots. Its size follows the distinct gates
+ * A circuit as a sequence of segments, calls, repeats and loops over one array of slots. Its size follows the distinct gates
  * and the live wires, not the gates executed. The order of the gates is part of the wire format.
  *
  * <p>A subcircuit keeps the slots that it has on its own, and its caller's lie above them, so that a segment runs
  * unchanged wherever it is called from.
  */
 public final class CompiledCircuit {
-    /** The most wires that may be alive at once. */
-    static final int MAX_SLOTS = 1 << 24;
+    /** The most wires that may be alive at once, unless the circuit {@linkplain #streams streams}. */
+    @Internal
+    public static final int MAX_SLOTS = 1 << 24;
 
-    sealed interface Step permits Segment, Repeat, CompiledCircuit.Call {
+    sealed interface Step permits Segment, Repeat, Loop, CompiledCircuit.Call {
         long ands();
 
         long xors();
@@ -79,10 +80,12 @@ public final class CompiledCircuit {
     private final int outputBits;
     private final long ands;
     private final long xors;
+    private final boolean streams;
     private final String digest;
 
-    CompiledCircuit(List<Step> steps, int slots, int firstInputSlot, int inputBits, int outputBits) {
+    CompiledCircuit(List<Step> steps, int slots, int firstInputSlot, int inputBits, int outputBits, boolean streams) {
         this.steps = steps;
+        this.streams = streams;
         this.slots = slots;
         this.firstInputSlot = firstInputSlot;
         this.inputBits = inputBits;
@@ -109,6 +112,22 @@ public final class CompiledCircuit {
     @Internal
     public int slots() {
         return slots;
+    }
+
+    /** Returns whether only moves touch its inputs and outputs: they read each input at most once, and write each output once. */
+    @Internal
+    public boolean streams() {
+        return streams;
+    }
+
+    /** Returns the slots that a protocol needs if it takes inputs and gives outputs as the moves ask for them. */
+    @Internal
+    public int workingSlots() {
+        return streams ? firstInputSlot : slots;
+    }
+
+    List<Step> steps() {
+        return steps;
     }
 
     @Internal
@@ -143,7 +162,7 @@ public final class CompiledCircuit {
         return digest;
     }
 
-    private static long atMostMaxGates(double gates) {
+    static long atMostMaxGates(double gates) {
         InvalidInputException.unless(gates <= MAX_GATES, "a circuit may run at most 2^48 gates of each kind");
         return (long) gates;
     }
@@ -153,8 +172,11 @@ public final class CompiledCircuit {
         for (Step step : steps) {
             if (step instanceof Segment segment) {
                 text.add("segment " + sha256(segment.code()));
+                segment.moves().forEach(move -> text.add("move " + List.of(move.from(), move.to(), move.count())));
             } else if (step instanceof Call call) {
                 text.add("call " + call.callee().digest);
+            } else if (step instanceof Loop loop) {
+                text.add("loop " + loop.single().digest + loop.batched().digest + loop.numbers());
             } else if (step instanceof Repeat repeat) {
                 text.add("repeat " + digest(Long.toString(repeat.times()), repeat.body()));
             }

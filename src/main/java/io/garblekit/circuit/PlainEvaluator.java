@@ -22,10 +22,15 @@ final class PlainEvaluator implements Segment.LevelVisitor {
         for (int i = 0; i < inputs.length(); i++) {
             evaluator.slots[circuit.firstInputSlot() + i] = (byte) inputs.get(i);
         }
-        circuit.forEachSegment(segment -> segment.forEachLevel(evaluator));
+        circuit.forEachSegment(evaluator::run);
         Bits outputs = Bits.of(circuit.outputBits(), i -> evaluator.slots[circuit.firstOutputSlot() + i]);
         Arrays.fill(evaluator.slots, (byte) 0);
         return outputs;
+    }
+
+    private void run(Segment segment) {
+        segment.moves().forEach(move -> System.arraycopy(slots, move.from(), slots, move.to(), move.count()));
+        segment.forEachLevel(this);
     }
 
     @Override

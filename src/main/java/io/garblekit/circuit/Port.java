@@ -4,12 +4,21 @@ import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A named input or output of a circuit, and how ordinary values map to its wires. */
-public record Port(String name, int width, Format format) {
-    /** The most wires that all inputs of a circuit, or all its outputs, may have together. */
+/**
+ * A named input or output of a circuit, and how ordinary values map to its wires.
+ *
+ * @param type what its wires mean, unless they are plain bytes or a plain number
+ */
+public record Port(String name, int width, Format format, Optional<Type<?>> type) {
+    /** The most wires that all inputs of a circuit, or all its outputs, may have together, unless it is made of tables. */
     public static final int MAX_WIDTH = 1 << 22;
+
+    /** The most wires that all tables of a circuit may have together. */
+    public static final int MAX_TABLE_WIDTH = 1 << 30;
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0,63}");
 
@@ -33,12 +42,20 @@ public record Port(String name, int width, Format format) {
             throw new InvalidInputException(
                     "'" + name + "' cannot name a value: use a letter, then up to 63 letters, digits, _ or -");
         }
-        if (width < 0 || width > MAX_WIDTH) {
-            throw new InvalidInputException(name + " has " + width + " bits; the limit is " + MAX_WIDTH);
+        if (width < 0 || width > MAX_TABLE_WIDTH) {
+            throw new InvalidInputException(name + " has " + width + " bits; the limit is " + MAX_TABLE_WIDTH);
         }
         if (format == Format.BYTES && width % 8 != 0) {
             throw new InvalidInputException(name + " has " + width + " bits, which is not a whole number of bytes");
         }
+    }
+
+    public Port(String name, int width, Format format) {
+        this(name, width, format, Optional.empty());
+    }
+
+    public static Port of(String name, Type<?> type) {
+        return new Port(name, type.width(), Format.NUMBER_LSB_FIRST, Optional.of(type));
     }
 
     public static int totalWidth(List<Port> ports) {
@@ -58,6 +75,9 @@ public record Port(String name, int width, Format format) {
     }
 
     public Bits fromNumber(BigInteger number) {
+        if (type.isPresent()) {
+            return fromValue(number);
+        }
         boolean signed = format == Format.SIGNED_NUMBER;
         if (number.signum() < 0 && !signed) {
             throw new InvalidInputException(name + " is unsigned, but was given a negative number");
@@ -71,6 +91,19 @@ public record Port(String name, int width, Format format) {
         int length = Math.min(shortest.length, bytes.length);
         System.arraycopy(shortest, shortest.length - length, bytes, bytes.length - length, length);
         return fromBytes(bytes);
+    }
+
+    /** Returns the wires for a Java value, as {@link Types} lists them. */
+    public Bits fromValue(@Nullable Object value) {
+        try {
+            return valueType().encode(value);
+        } catch (InvalidInputException e) {
+            throw new InvalidInputException("the value of " + name + " " + e.getMessage(), e);
+        }
+    }
+
+    public @Nullable Object toValue(Bits wires) {
+        return valueType().decode(wires);
     }
 
     /** Checks bits that are already in wire order. */
@@ -93,6 +126,10 @@ public record Port(String name, int width, Format format) {
         BigInteger unsigned = new BigInteger(1, toBytes(wires));
         boolean signed = format == Format.SIGNED_NUMBER && width > 0;
         return signed ? unsigned.subtract(unsigned.shiftRight(width - 1).shiftLeft(width)) : unsigned;
+    }
+
+    private Type<?> valueType() {
+        return type.orElseGet(() -> new PlainType<>(format, width));
     }
 
     private int significance(int wire) {

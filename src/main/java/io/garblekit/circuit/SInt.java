@@ -41,7 +41,7 @@ public final class SInt extends Integral<SInt> {
     }
 
     /** Returns the complement plus one, in a single addition. */
-    private static SInt negateIf(Wire condition, Wires value) {
+    static SInt negateIf(Wire condition, Wires value) {
         Wires flipped = Wires.of(value.width(), i -> value.get(i).xor(condition));
         return Arithmetic.add(flipped, condition.builder.zeros(value.width()), condition)
                 .slice(0, value.width())

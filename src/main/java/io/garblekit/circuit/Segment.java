@@ -5,6 +5,7 @@ import io.garblekit.memory.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -14,6 +15,8 @@ import java.util.function.Consumer;
  * XOR gates as (a, b, out), and the AND gates as (a, b, out, negations). Operands are slot numbers times 16. Bit 0 of
  * the negations inverts a, and bit 1 inverts b. No AND gate reads another of its level. They are padded to whole
  * groups by gates that write to {@link #SCRATCH_SLOT}; each group takes the next key of the gate hash.
+ *
+ * <p>A segment of a {@link Loop} has no code, and only moves ranges of slots. That is how a loop reaches its rows.
  */
 @Internal
 public final class Segment implements CompiledCircuit.Step {
@@ -34,22 +37,52 @@ public final class Segment implements CompiledCircuit.Step {
         void and(int a, int b, int out, int negations, int position);
     }
 
+    /** Copies so many consecutive slots. */
+    public record Move(int from, int to, int count) {}
+
     /** Receives the words of a level's gates, which spares a call for each gate. */
     interface LevelVisitor {
         void level(int[] words, int xorWords, int ands);
     }
 
+    private static final Buffer NO_CODE = Buffer.allocate(0);
+
     private final Buffer code;
+    private final List<Move> moves;
     private final int ands;
     private final int xors;
     private final int groups;
 
-    Segment(IntList words, int ands, int xors, int groups) {
-        this.code = Buffer.allocate(words.size() * Integer.BYTES);
-        code.nio().order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(words.toArray());
+    Segment(int[] words, int ands, int xors, int groups) {
+        this(Buffer.allocate(words.length * Integer.BYTES), List.of(), ands, xors, groups);
+        code.nio().order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(words);
+    }
+
+    private Segment(Buffer code, List<Move> moves, int ands, int xors, int groups) {
+        this.code = code;
+        this.moves = moves;
         this.ands = ands;
         this.xors = xors;
         this.groups = groups;
+    }
+
+    public static Segment of(List<Move> moves) {
+        int wires = 0;
+        for (Move move : moves) {
+            wires += move.count();
+        }
+        return new Segment(NO_CODE, moves, 0, wires, 0);
+    }
+
+    public List<Move> moves() {
+        return moves;
+    }
+
+    /** Makes the moves, which the native kernels do not see in the code. */
+    public void moveWithin(Buffer slots, int slotBytes) {
+        for (Move move : moves) {
+            slots.put(move.to() * slotBytes, slots, move.from() * slotBytes, move.count() * slotBytes);
+        }
     }
 
     static int groupsFor(int ands) {
@@ -82,6 +115,11 @@ public final class Segment implements CompiledCircuit.Step {
     }
 
     public void accept(Visitor visitor) {
+        for (Move move : moves) {
+            for (int i = 0; i < move.count(); i++) {
+                visitor.xor(move.from() + i, FALSE_SLOT, move.to() + i);
+            }
+        }
         forEachLevel((level, xorWords, levelAnds) -> {
             for (int at = 0; at < xorWords; at += 3) {
                 visitor.xor(level[at] >>> 4, level[at + 1] >>> 4, level[at + 2] >>> 4);

@@ -72,7 +72,7 @@ final class SegmentWriter {
     private void endSegment() {
         endLevel();
         if (words.size() > 0) {
-            steps.add(new Segment(words, ands, xors, groups));
+            steps.add(new Segment(words.toArray(), ands, xors, groups));
             words.clear();
             ands = 0;
             xors = 0;

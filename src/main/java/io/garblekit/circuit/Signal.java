@@ -1,7 +1,7 @@
 package io.garblekit.circuit;
 
-/** A value of type T in a circuit that is being built: a bit, a row of bits, a byte string or an integer. */
-public sealed interface Signal<T extends Signal<T>> permits Wire, Wires, ByteString, Integral {
+/** A value of type T in a circuit that is being built: a bit, a row of bits, a byte string, an integer or a {@link Typed} value. */
+public sealed interface Signal<T extends Signal<T>> permits Wire, Wires, ByteString, Integral, Typed {
     Wires wires();
 
     /** Returns a value of the same type on other wires. */

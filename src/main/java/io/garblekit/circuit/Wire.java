@@ -1,5 +1,7 @@
 package io.garblekit.circuit;
 
+import io.garblekit.annotation.Internal;
+
 /** One bit of a circuit that is being built. */
 public final class Wire implements Signal<Wire> {
     final CircuitBuilder builder;
@@ -26,11 +28,28 @@ public final class Wire implements Signal<Wire> {
         return new Wire(builder, literal ^ 1);
     }
 
-    /** Chooses as {@code ?:} does, at one AND for each bit. Integers are widened to match; other values must match already. */
+    /** Chooses as {@code ?:} does, at one AND for each bit. Integers and {@link Typed} values are widened to match; others must match already. */
+    @SuppressWarnings("unchecked") // The union of two types of one class is of that class.
     public <T extends Signal<T>> T select(T ifTrue, T ifFalse) {
+        if (ifTrue instanceof Typed<?> typed) {
+            Type<?> both = Types.union(typed.type(), Types.of(ifFalse));
+            return (T) both.on(
+                    select(both.convert(ifTrue).wires(), both.convert(ifFalse).wires()));
+        }
         int width = Math.max(ifTrue.wires().width(), ifFalse.wires().width());
         Wires otherwise = widened(ifFalse, width);
         return ifTrue.with(otherwise.xor(widened(ifTrue, width).xor(otherwise).and(this)));
+    }
+
+    /** Returns whether the builder knows this to be that constant. */
+    @Internal
+    public boolean isAlways(boolean value) {
+        return literal == (value ? Netlist.TRUE : Netlist.FALSE);
+    }
+
+    @Internal
+    public CircuitBuilder builder() {
+        return builder;
     }
 
     @Override

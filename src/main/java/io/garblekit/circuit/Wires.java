@@ -95,6 +95,20 @@ public final class Wires implements Signal<Wires> {
         return slice(0, half).isZero().and(slice(half, width() - half).isZero());
     }
 
+    /** Drops the last wires, or adds zeros there. It needs at least one wire. */
+    Wires resized(int width) {
+        return width <= width() ? slice(0, width) : append(get(0).builder.zeros(width - width()));
+    }
+
+    /** Puts so many zeros first, which multiplies a number by a power of two. */
+    Wires shiftedUp(int count) {
+        return get(0).builder.zeros(count).append(this);
+    }
+
+    Wires withLastInverted() {
+        return slice(0, width() - 1).append(of(last().not()));
+    }
+
     /** Returns how many wires are set, in just enough bits. */
     public UInt bitCount() {
         return Arithmetic.bitCount(this).asUnsigned();

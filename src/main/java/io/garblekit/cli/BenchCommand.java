@@ -18,8 +18,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -32,7 +34,7 @@ final class BenchCommand extends JobCommand {
             paramLabel = "NAME",
             description =
                     "floors, garbling, ot, correlated-ot, yao, lindell-riva, authenticated, shelat-shen, dualex, lego or three-party (all of them); or"
-                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; setup, latency, scaling, store, credentials, soak or rows.")
+                            + " rr16-figure-5 to 8, nst17-table-3 or 4, mrz15-table-2, 3, 6 or 7, mrz15-online; setup, latency, scaling, store, credentials, soak, rows, join or scores.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -59,8 +61,11 @@ final class BenchCommand extends JobCommand {
     @Option(names = "--clients", paramLabel = "N", description = "How many callers make them at once (32).")
     private int clients = 32;
 
-    @Option(names = "--rows", paramLabel = "N", description = "How many rows the larger file has (1000000).")
-    private int rows = 1_000_000;
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            description = "How many rows the larger file has (1000000; 20000 for join, 100000 for scores).")
+    private @Nullable Integer rows;
 
     @Option(
             names = "--processes",
@@ -86,7 +91,7 @@ final class BenchCommand extends JobCommand {
                 || batches < 1
                 || requests < 1
                 || clients < 1
-                || rows < 1
+                || (rows != null && rows < 1)
                 || (long) executions * batches > Integer.MAX_VALUE
                 || !Suite.NAMES.containsAll(names)) {
             throw new InvalidInputException("bench takes any of " + String.join(", ", Suite.NAMES)
@@ -106,7 +111,7 @@ final class BenchCommand extends JobCommand {
                         link.describe(),
                         new NetworkConfig(settings).usesTls() || names.equals(List.of("rows")) ? "with" : "without",
                         !names.isEmpty()
-                                        && List.of("credentials", "soak", "rows")
+                                        && List.of("credentials", "soak", "rows", "join", "scores")
                                                 .containsAll(names)
                                 ? ""
                                 : Terminal.format(
@@ -116,7 +121,7 @@ final class BenchCommand extends JobCommand {
         try (PartyProcesses processes = new PartyProcesses()) {
             Function<String, Settings> usual =
                     circuit -> jobOptions.settingsFor(List.of(), circuit).withDefault("transport", "plaintext");
-            Suite.Sizes sizes = new Suite.Sizes(executions, batches, requests, clients, rows);
+            Suite.Sizes sizes = new Suite.Sizes(executions, batches, requests, clients, Optional.ofNullable(rows));
             report(
                     new Suite(
                             new Testbed(link, separate ? processes : null),

@@ -1,13 +1,13 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
-import io.garblekit.Protocols;
 import io.garblekit.engine.routing.CompiledJob;
 import io.garblekit.engine.routing.JobDefinition;
 import io.garblekit.program.Terminal;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.InvalidInputException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -19,10 +19,10 @@ final class CheaperProtocol {
     private CheaperProtocol() {}
 
     /** Returns a sentence that names the cheapest such protocol, if there is one. */
-    static Optional<String> noteFor(Job job, Plan plan, int executions) {
+    static Optional<String> noteFor(Job job, Plan plan, int executions, List<ProtocolDescriptor> alternatives) {
         JobDefinition own = job.compiled().definition();
         OptionalInt security = own.protocol().statisticalSecurity();
-        return Protocols.all().stream()
+        return alternatives.stream()
                 .filter(other -> security.isPresent()
                         && !other.name().equals(own.protocol().name()))
                 .flatMap(

@@ -9,10 +9,12 @@ import io.garblekit.circuit.Port;
 import io.garblekit.circuit.file.BristolWriter;
 import io.garblekit.circuit.library.Catalogue;
 import io.garblekit.config.CircuitConfig;
+import io.garblekit.config.QueryConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.memory.Bits;
 import io.garblekit.program.Terminal;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.sql.Query;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,7 +44,7 @@ import picocli.CommandLine.Parameters;
 final class CircuitCommands {
 
     static final class Source {
-        @Parameters(index = "0", paramLabel = "C", description = "A built-in circuit, or a circuit file.")
+        @Parameters(index = "0", paramLabel = "C", description = "A built-in circuit, a circuit file, or a .sql file.")
         private String circuit;
 
         @Option(
@@ -53,12 +56,30 @@ final class CircuitCommands {
         @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A job file's key, such as scapi-01=not.")
         private List<String> overrides = new ArrayList<>();
 
-        Circuit load() {
+        @Mixin
+        private final TableFlags tableFlags = new TableFlags();
+
+        Optional<Query> query() {
+            return Optional.of(settings())
+                    .filter(CircuitConfig::namesQuery)
+                    .map(settings -> QueryConfig.of(settings).query());
+        }
+
+        Circuit load(Terminal terminal) {
+            return query().map(query ->
+                            query.job(tableFlags.forSizes(query, terminal)).circuit())
+                    .orElseGet(() -> {
+                        tableFlags.requireNone();
+                        return CircuitConfig.circuit(settings());
+                    });
+        }
+
+        private Settings settings() {
             ValueOptions.requireNoStrayValue(circuit);
             Settings settings = Settings.forParties(List.of())
                     .with("circuit", circuit, "circuit")
                     .with("bit-order", bitOrder, "--bit-order");
-            return CircuitConfig.circuit(settings.withOverrides(overrides));
+            return settings.withOverrides(overrides);
         }
     }
 
@@ -88,7 +109,7 @@ final class CircuitCommands {
 
         @Override
         public void run() {
-            Circuit circuit = source.load();
+            Circuit circuit = source.load(terminal);
             Map<String, Object> facts = new LinkedHashMap<>();
             facts.put("inputs", json ? widths(circuit.inputs()) : describe(circuit.inputs()));
             facts.put("outputs", json ? widths(circuit.outputs()) : describe(circuit.outputs()));
@@ -112,12 +133,14 @@ final class CircuitCommands {
         private static String describe(List<Port> ports) {
             return ports.stream()
                     .map(port -> port.name() + " ("
-                            + (port.format() == Port.Format.BYTES
-                                    ? port.width() / 8 + " bytes)"
-                                    : port.width()
-                                            + (port.format() == Port.Format.SIGNED_NUMBER
-                                                    ? "-bit signed number)"
-                                                    : "-bit number)")))
+                            + (port.type().isPresent()
+                                    ? port.type().get() + ")"
+                                    : port.format() == Port.Format.BYTES
+                                            ? port.width() / 8 + " bytes)"
+                                            : port.width()
+                                                    + (port.format() == Port.Format.SIGNED_NUMBER
+                                                            ? "-bit signed number)"
+                                                            : "-bit number)")))
                     .collect(Collectors.joining(", "));
         }
     }
@@ -130,9 +153,26 @@ final class CircuitCommands {
         @Mixin
         private final ValueOptions valueOptions = new ValueOptions();
 
+        @Mixin
+        private final ResultFlags resultFlags = new ResultFlags();
+
         @Override
         public void run() {
-            Circuit circuit = source.load();
+            source.query().ifPresentOrElse(this::evaluateQuery, this::evaluateCircuit);
+        }
+
+        private void evaluateQuery(Query query) {
+            QueryFiles files = new QueryFiles(query, source.tableFlags, resultFlags, valueOptions, terminal);
+            Map<String, Object> json = files.write(query.evaluate(files.tables.all()));
+            if (valueOptions.json()) {
+                terminal.printJson(json);
+            }
+        }
+
+        private void evaluateCircuit() {
+            InvalidInputException.unless(
+                    resultFlags.outputs == null, "here --outputs is for a circuit that is a .sql file");
+            Circuit circuit = source.load(terminal);
             Values inputs = valueOptions.read(circuit, terminal).all("");
             Bits wires = circuit.evaluate(inputs.toWires(circuit.inputs(), "the circuit"));
             Map<String, String> outputs = valueOptions.format(new Outputs(circuit.outputs(), wires));
@@ -154,7 +194,7 @@ final class CircuitCommands {
 
         @Override
         public void run() {
-            Circuit circuit = source.load();
+            Circuit circuit = source.load(terminal);
             try {
                 if (target == null) {
                     BristolWriter.write(circuit, terminal.out());

@@ -3,14 +3,17 @@ package io.garblekit.cli;
 import io.garblekit.Job;
 import io.garblekit.PartyOptions;
 import io.garblekit.config.Batches;
+import io.garblekit.config.CircuitConfig;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.QueryConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.StateNames;
 import io.garblekit.program.ProgressBar;
 import io.garblekit.program.RunSummary;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.sql.QueryResult;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +27,17 @@ abstract class ExecutingCommand extends JobCommand {
     @Mixin
     private final ValueOptions valueOptions = new ValueOptions();
 
+    @Mixin
+    private final TableFlags tableFlags = new TableFlags();
+
     abstract @Nullable Path jobFile();
 
     /** Returns the parties that this process plays. */
-    abstract List<String> parties(Job job);
+    abstract List<String> playedAmong(List<String> parties);
+
+    /** Returns the result of each party that this process plays. */
+    abstract List<QueryResult> execute(
+            QueryFiles files, PartyOptions options, NetworkConfig network, ProgressBar progress);
 
     abstract List<RunSummary.Result> execute(
             Executions work, RowFiles files, NetworkConfig network, ProgressBar progress);
@@ -42,11 +52,32 @@ abstract class ExecutingCommand extends JobCommand {
     @Override
     public final void run() {
         Settings settings = jobOptions.settings(jobFile());
+        if (CircuitConfig.namesQuery(settings)) {
+            runQuery(QueryConfig.of(settings));
+        } else {
+            runJob(settings);
+        }
+    }
+
+    private void runQuery(QueryConfig config) {
+        rowFlags.requireNoneForQuery();
+        PartyOptions options = JobConfig.options(config.settings());
+        NetworkConfig network = new NetworkConfig(config.settings());
+        QueryFiles files = new QueryFiles(config.query(), tableFlags, rowFlags, valueOptions, terminal);
+        List<QueryResult> results;
+        try (ProgressBar progress = new ProgressBar(terminal)) {
+            results = execute(files, options, network, progress);
+        }
+        files.report(playedAmong(config.query().parties()), results);
+    }
+
+    private void runJob(Settings settings) {
+        tableFlags.requireNone();
         Job job = JobConfig.job(settings);
         PartyOptions options = JobConfig.options(settings);
         NetworkConfig network = new NetworkConfig(settings);
-        LocalParties local =
-                new LocalParties(job, parties(job), valueOptions.read(job.circuit(), terminal), valueOptions);
+        LocalParties local = new LocalParties(
+                job, playedAmong(job.parties()), valueOptions.read(job.circuit(), terminal), valueOptions);
         List<RunSummary.Result> results;
         try (RowFiles files = new RowFiles(rowFlags, local, jobFile(), terminal);
                 ProgressBar progress = new ProgressBar(terminal)) {
@@ -57,7 +88,7 @@ abstract class ExecutingCommand extends JobCommand {
             StateNames states = StateNames.of(settings);
             int part = usesStore()
                     ? Batches.LARGEST
-                    : rowsAtOnce(new BatchMemory(job, options, parties(job)), files, states);
+                    : rowsAtOnce(new BatchMemory(job, options, playedAmong(job.parties())), files, states);
             Executions work = new Executions(job, options.withRows(files.claim(part)), files.total, states);
             try {
                 results = execute(work, files, network, progress);

@@ -1,13 +1,18 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
+import io.garblekit.config.CircuitConfig;
 import io.garblekit.config.JobConfig;
+import io.garblekit.config.QueryConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.config.TrialFolder;
+import io.garblekit.sql.Query;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,14 +35,26 @@ final class InitCommand extends JobCommand {
     @Override
     public void run() {
         Path jobFile = TrialFolder.write(folder, jobOptions.settingsFor(parties), basePort);
-        Job job = JobConfig.job(Settings.read(jobFile));
+        Settings settings = Settings.read(jobFile);
+        Function<String, Stream<String>> flags = CircuitConfig.namesQuery(settings)
+                ? tablesOf(QueryConfig.of(settings).query())
+                : inputsOf(JobConfig.job(settings));
         terminal.out().println(jobFile);
         terminal.err().println("Start each party in a terminal of its own:");
-        for (String party : job.parties()) {
-            String inputs = job.inputsOf(party).stream()
-                    .map(input -> " --input " + input.name() + "=...")
-                    .collect(Collectors.joining());
-            terminal.err().println("  ./garblekit run " + jobFile + " --party " + party + inputs);
+        for (String party : settings.parties()) {
+            terminal.err()
+                    .println("  ./garblekit run " + jobFile + " --party " + party
+                            + flags.apply(party).collect(Collectors.joining()));
         }
+    }
+
+    private static Function<String, Stream<String>> inputsOf(Job job) {
+        return party -> job.inputsOf(party).stream().map(input -> " --input " + input.name() + "=...");
+    }
+
+    private static Function<String, Stream<String>> tablesOf(Query query) {
+        return party -> query.tables().stream()
+                .filter(table -> table.owner().equals(party))
+                .map(table -> " --table " + table.name() + "=...");
     }
 }

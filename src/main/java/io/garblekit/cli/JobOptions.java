@@ -22,7 +22,7 @@ final class JobOptions {
     @Option(
             names = "--circuit",
             paramLabel = "C",
-            description = "A built-in circuit (aes128 by default), or a circuit file.")
+            description = "A built-in circuit (aes128 by default), a circuit file, or a .sql file.")
     private @Nullable String circuit;
 
     @Option(

@@ -1,13 +1,15 @@
 package io.garblekit.cli;
 
-import io.garblekit.Job;
 import io.garblekit.Party;
+import io.garblekit.PartyOptions;
 import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.concurrent.Resources;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.program.AllParties;
 import io.garblekit.program.ProgressBar;
 import io.garblekit.program.RunSummary;
+import io.garblekit.sql.Query;
+import io.garblekit.sql.QueryResult;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +31,22 @@ final class LocalCommand extends ExecutingCommand {
     }
 
     @Override
-    List<String> parties(Job job) {
-        return job.parties();
+    List<String> playedAmong(List<String> parties) {
+        return parties;
+    }
+
+    @Override
+    List<QueryResult> execute(QueryFiles files, PartyOptions options, NetworkConfig network, ProgressBar progress) {
+        Query query = files.query;
+        List<String> names = query.parties();
+        names.forEach(party -> query.requireTablesOf(party, files.tables.of(party, query)));
+        return AllParties.run(
+                network.startOnLoopback(names),
+                (role, own) -> query.run(
+                        names.get(role),
+                        own,
+                        role == names.size() - 1 ? options.withProgress(progress) : options,
+                        files.tables.of(names.get(role), query)));
     }
 
     @Override

@@ -1,11 +1,16 @@
 package io.garblekit.cli;
 
 import io.garblekit.Job;
+import io.garblekit.Protocols;
+import io.garblekit.config.CircuitConfig;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.QueryConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.program.Terminal;
 import io.garblekit.protocol.Plan;
+import io.garblekit.protocol.spi.ProtocolDescriptor;
+import io.garblekit.sql.Query;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -32,15 +38,33 @@ final class PlanCommand extends JobCommand {
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
 
+    @Mixin
+    private final TableFlags tableFlags = new TableFlags();
+
     @Override
     public void run() {
         Settings settings = jobOptions.settings(jobFile);
-        Job job = JobConfig.job(settings);
+        if (CircuitConfig.namesQuery(settings)) {
+            QueryConfig config = QueryConfig.of(settings);
+            Query query = config.query();
+            Job job = query.job(tableFlags.forSizes(query, terminal));
+            // Only authenticated runs a large query without building its routing wire by wire.
+            show(job, config.settings(), query.whatIsLearned(), List.of(Protocols.authenticated()));
+        } else {
+            tableFlags.requireNone();
+            show(JobConfig.job(settings), settings, List.of(), Protocols.all());
+        }
+    }
+
+    private void show(Job job, Settings settings, List<String> learned, List<ProtocolDescriptor> alternatives) {
         JobConfig.options(settings);
         new NetworkConfig(settings);
         Plan plan = job.plan(executions);
-        List<String> notes = Stream.concat(
-                        plan.notes().stream(), CheaperProtocol.noteFor(job, plan, executions).stream())
+        List<String> notes = Stream.of(
+                        learned.stream(),
+                        plan.notes().stream(),
+                        CheaperProtocol.noteFor(job, plan, executions, alternatives).stream())
+                .flatMap(each -> each)
                 .toList();
         if (json) {
             terminal.printJson(toJson(job, plan, notes));
@@ -53,6 +77,7 @@ final class PlanCommand extends JobCommand {
     private void print(Job job, Plan plan) {
         row("protocol", job.protocol().name());
         row("executions", executions);
+        row("AND gates", job.circuit().compiled().ands());
         OptionalInt security = job.protocol().statisticalSecurity();
         row(
                 "secure against",
@@ -80,6 +105,7 @@ final class PlanCommand extends JobCommand {
         Map<String, Object> object = new LinkedHashMap<>();
         object.put("protocol", job.protocol().name());
         object.put("executions", executions);
+        object.put("ands", job.circuit().compiled().ands());
         job.protocol().statisticalSecurity().ifPresent(bits -> object.put("security", bits));
         object.put("parameters", plan.parameters());
         object.put("log2-bound", plan.risks());

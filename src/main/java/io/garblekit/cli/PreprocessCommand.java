@@ -5,15 +5,20 @@ import io.garblekit.Party;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
 import io.garblekit.channel.Network;
+import io.garblekit.config.CircuitConfig;
 import io.garblekit.config.JobConfig;
 import io.garblekit.config.NetworkConfig;
+import io.garblekit.config.QueryConfig;
 import io.garblekit.config.Settings;
 import io.garblekit.program.ProgressBar;
 import io.garblekit.program.RunSummary;
+import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.Stock;
 import io.garblekit.protocol.spi.Phase;
 import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.sql.Query;
+import io.garblekit.sql.TableRows;
 import io.garblekit.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,20 +45,51 @@ final class PreprocessCommand extends PartyCommand {
     @Mixin
     private final ValueOptions valueOptions = new ValueOptions();
 
-    static void requirePreprocesses(Job job) {
-        if (!job.protocol().preprocesses()) {
-            throw new InvalidInputException(
-                    job.protocol().name() + " has no preprocessing to store; run it without --store");
+    @Mixin
+    private final TableFlags tableFlags = new TableFlags();
+
+    static void requirePreprocesses(Protocol protocol) {
+        if (!protocol.preprocesses()) {
+            throw new InvalidInputException(protocol.name() + " has no preprocessing to store; run it without --store");
         }
     }
 
     @Override
     public void run() {
         Settings settings = jobOptions.settings(jobFile);
+        if (CircuitConfig.namesQuery(settings)) {
+            prepareQuery(QueryConfig.of(settings));
+        } else {
+            prepareJob(settings);
+        }
+    }
+
+    private void prepareQuery(QueryConfig config) {
+        Query query = config.query();
+        PartyOptions options = JobConfig.options(config.settings());
+        NetworkConfig network = new NetworkConfig(config.settings());
+        requirePreprocesses(query.protocol());
+        valueOptions.requireNoneForQuery();
+        InvalidInputException.unless(
+                stock.isEmpty() && executions >= 1, "a query takes --executions of at least 1, and no --stock");
+        TableRows[] tables = tableFlags.forSizes(query, terminal);
+        Query.Prepared prepared;
+        try (Store store = storeFlags.openOrCreate(terminal);
+                Network started = identity.startWaiting(network, terminal);
+                ProgressBar progress = new ProgressBar(terminal)) {
+            prepared = query.preprocess(
+                    identity.party(), started, options.withStore(store).withProgress(progress), executions, tables);
+        }
+        new RunSummary(List.of(RunSummary.Result.withoutOutputs(identity.party(), prepared.report())))
+                .printPrepared(terminal, valueOptions.json(), prepared.available());
+    }
+
+    private void prepareJob(Settings settings) {
+        tableFlags.requireNone();
         Job job = JobConfig.job(settings);
         PartyOptions options = JobConfig.options(settings);
         NetworkConfig network = new NetworkConfig(settings);
-        requirePreprocesses(job);
+        requirePreprocesses(job.protocol());
         Stock amount = amountFor(job);
         Values fixed = valueOptions.read(job.circuit(), terminal).someOf(job, identity.party());
         RunSummary.Result result;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say how many executions there are, and which files their values are in. */
-final class RowFlags {
+final class RowFlags extends ResultFlags {
     @Option(
             names = "--executions",
             paramLabel = "N",
@@ -25,13 +25,6 @@ final class RowFlags {
     Path inputs;
 
     @Option(
-            names = "--outputs",
-            paramLabel = "FILE.csv",
-            description = "A new file for the other columns and the outputs (standard output).")
-    @Nullable
-    Path outputs;
-
-    @Option(
             names = "--batch",
             paramLabel = "N",
             description = "The rows that are computed at a time (1024, or fewer of a large circuit).")
@@ -45,12 +38,6 @@ final class RowFlags {
     @Nullable
     String pairBy;
 
-    @Option(
-            names = "--totals",
-            paramLabel = "refuse|data",
-            description = "What a row is that looks like one of totals (refuse).")
-    private String totals = "refuse";
-
     @Option(names = "--resume", description = "Goes on with an interrupted run. Every party needs it.")
     private boolean resume;
 
@@ -63,14 +50,6 @@ final class RowFlags {
 
     boolean resumes() {
         return resume || resumeFrom != null;
-    }
-
-    boolean totalsAreData() {
-        return switch (totals) {
-            case "data" -> true;
-            case "refuse" -> false;
-            default -> throw new InvalidInputException("--totals is refuse or data");
-        };
     }
 
     RowClaim.Pairing pairing() {
@@ -91,7 +70,9 @@ final class RowFlags {
         return inputs != null || outputs != null || batch != null;
     }
 
-    Optional<Path> outputFile() {
-        return Optional.ofNullable(outputs).filter(file -> !file.toString().equals("-"));
+    void requireNoneForQuery() {
+        InvalidInputException.unless(
+                executions == null && inputs == null && batch == null && pairBy == null && !resumes(),
+                "a query runs once, on the files of --table; it takes no --inputs, --executions, --batch, --pair-by or --resume");
     }
 }

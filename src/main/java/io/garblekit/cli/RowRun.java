@@ -172,7 +172,7 @@ final class RowRun {
             for (LocalParties.Output column : columns) {
                 cells.add(files.local
                         .format()
-                        .format(column.port(), outputs.get(column.index()).get(row)));
+                        .formatCell(column.port(), outputs.get(column.index()).get(row)));
             }
             rows.add(cells);
         }

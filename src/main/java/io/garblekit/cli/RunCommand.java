@@ -5,6 +5,7 @@ import io.garblekit.Party;
 import io.garblekit.PartyOptions;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.config.NetworkConfig;
 import io.garblekit.config.StateNames;
 import io.garblekit.csv.RowOrder;
@@ -12,6 +13,7 @@ import io.garblekit.program.ProgressBar;
 import io.garblekit.program.RunSummary;
 import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.StoreException;
+import io.garblekit.sql.QueryResult;
 import io.garblekit.store.Store;
 import io.garblekit.store.StoreStatus;
 import java.nio.file.Path;
@@ -38,8 +40,18 @@ final class RunCommand extends ExecutingCommand {
     }
 
     @Override
-    List<String> parties(Job job) {
+    List<String> playedAmong(List<String> parties) {
         return List.of(identity.party());
+    }
+
+    @Override
+    List<QueryResult> execute(QueryFiles files, PartyOptions options, NetworkConfig network, ProgressBar progress) {
+        files.query.requireTablesOf(identity.party(), files.tables.all());
+        try (Resources resources = new Resources()) {
+            PartyOptions own = usesStore() ? options.withStore(resources.add(storeFlags.open())) : options;
+            Network started = resources.add(identity.startWaiting(network, terminal));
+            return List.of(files.query.run(identity.party(), started, own.withProgress(progress), files.tables.all()));
+        }
     }
 
     @Override
@@ -47,7 +59,7 @@ final class RunCommand extends ExecutingCommand {
         if (!usesStore()) {
             return run(work, files, network, progress);
         }
-        PreprocessCommand.requirePreprocesses(work.job());
+        PreprocessCommand.requirePreprocesses(work.job().protocol());
         try (Store store = storeFlags.open()) {
             requirePrepared(work.job(), files.total - files.history.most, store);
             return run(work.from(store), files, network, progress);

@@ -3,6 +3,7 @@ package io.garblekit.cli;
 import io.garblekit.Outputs;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.Port;
+import io.garblekit.config.TypedText;
 import io.garblekit.config.ValueText;
 import io.garblekit.io.TextFiles;
 import io.garblekit.memory.Bits;
@@ -39,7 +40,7 @@ final class ValueOptions {
             paramLabel = "NAME=VALUE",
             parameterConsumer = Assignments.class,
             description =
-                    "Bytes in hex; a number in decimal or 0x...; bits:0110... in wire order; or @FILE or @- to read it.")
+                    "Bytes in hex; a number in decimal or 0x...; a value of its type; bits:0110... in wire order; or @FILE or @- to read it.")
     private List<String> assignments = new ArrayList<>();
 
     @Option(names = "--bits", description = "Prints outputs as bits, in wire order.")
@@ -58,6 +59,12 @@ final class ValueOptions {
 
     boolean json() {
         return json;
+    }
+
+    void requireNoneForQuery() {
+        InvalidInputException.unless(
+                assignments.isEmpty() && !bits,
+                "a query takes its rows from --table, and has no use for --input or --bits");
     }
 
     /** Returns the wires of each input that was given. */
@@ -98,6 +105,12 @@ final class ValueOptions {
     String format(Port port, Outputs outputs) {
         Bits wires = outputs.bits(port.name());
         return bits ? ValueText.formatBits(wires) : ValueText.format(port, wires);
+    }
+
+    /** In a file of rows, a null is an empty cell. */
+    String formatCell(Port port, Outputs outputs) {
+        String text = format(port, outputs);
+        return text.equals(TypedText.NULL) && outputs.value(port.name()) == null ? "" : text;
     }
 
     boolean printsBits() {

@@ -99,11 +99,11 @@ final class AccessConfig {
         return value.equals(SHARED) ? everyone(settings) : parties(value.substring(SHARED.length() + 1), settings);
     }
 
-    private static String[] everyone(Settings settings) {
+    static String[] everyone(Settings settings) {
         return settings.parties().toArray(String[]::new);
     }
 
-    private static String[] parties(String list, Settings settings) {
+    static String[] parties(String list, Settings settings) {
         return Setting.split(list).stream().map(settings::requireParty).toArray(String[]::new);
     }
 }

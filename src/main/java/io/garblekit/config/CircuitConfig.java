@@ -10,7 +10,9 @@ import io.garblekit.security.InvalidInputException;
 import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,7 +47,13 @@ public final class CircuitConfig {
         return view.build();
     }
 
-    private static Setting source(Settings settings) {
+    public static boolean namesQuery(Settings settings) {
+        return settings.get("circuit")
+                .filter(source -> source.value().toLowerCase(Locale.ROOT).endsWith(".sql"))
+                .isPresent();
+    }
+
+    static Setting source(Settings settings) {
         return settings.get("circuit")
                 .orElseThrow(() -> new InvalidInputException(
                         "the job names no circuit; add circuit = \"aes128\", or use --circuit"));
@@ -53,6 +61,12 @@ public final class CircuitConfig {
 
     private static Circuit load(Settings settings) {
         Setting source = source(settings);
+        InvalidInputException.unless(
+                !namesQuery(settings),
+                "a query runs under local, run, preprocess, init, plan and circuit, and not under this command");
+        InvalidInputException.unless(
+                settings.section("tables").isEmpty(),
+                "the keys under tables are for a query, and this circuit is none");
         boolean lowestFirst = settings.choice("bit-order", LOWEST_FIRST).orElse(true);
         ReadOptions options = ReadOptions.defaults().withFormat(numberFormat(lowestFirst));
         options =
@@ -83,6 +97,11 @@ public final class CircuitConfig {
                 ? Port.Format.NUMBER_LSB_FIRST
                 : view.port(ranges.get(0).port()).format();
         boolean lowestFirst = settings.choice(table + "bit-order", LOWEST_FIRST).orElse(original.lowestBitFirst());
+        Optional<Setting> typed = settings.get(table + "type").filter(setting -> !TYPES.containsKey(setting.value()));
+        if (typed.isPresent()) {
+            typed.get().as(type -> view.define(name, ranges, TypedText.typeNamed(type), !lowestFirst));
+            return;
+        }
         Type type = settings.choice(table + "type", TYPES).orElse(typeOf(original));
         Port.Format format = switch (type) {
             case BYTES -> Port.Format.BYTES;

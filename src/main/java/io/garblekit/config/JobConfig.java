@@ -23,11 +23,8 @@ public final class JobConfig {
     public static Job job(Settings settings) {
         Protocol protocol = protocol(settings);
         Circuit circuit = CircuitConfig.circuit(settings);
-        List<String> roles = new ArrayList<>(settings.parties());
-        settings.get("garbler")
-                .ifPresent(garbler -> Collections.swap(roles, 0, roles.indexOf(garbler.as(settings::requireParty))));
 
-        Job.Builder builder = Job.builder().protocol(protocol).circuit(circuit).parties(roles.toArray(String[]::new));
+        Job.Builder builder = Job.builder().protocol(protocol).circuit(circuit).parties(roles(settings));
         AccessConfig.apply(settings, circuit, builder);
         return builder.build();
     }
@@ -41,8 +38,16 @@ public final class JobConfig {
                 .orElse(options);
     }
 
+    /** Returns the parties in the order of the protocol's roles. */
+    static String[] roles(Settings settings) {
+        List<String> roles = new ArrayList<>(settings.parties());
+        settings.get("garbler")
+                .ifPresent(garbler -> Collections.swap(roles, 0, roles.indexOf(garbler.as(settings::requireParty))));
+        return roles.toArray(String[]::new);
+    }
+
     /** Every protocol's keys are checked, and the others' ignored, so that changing the protocol is changing one line. */
-    private static Protocol protocol(Settings settings) {
+    static Protocol protocol(Settings settings) {
         List<ProtocolDescriptor> all = Protocols.all().stream()
                 .map(protocol -> withKeys(protocol, settings))
                 .toList();

@@ -18,7 +18,15 @@ final class Keys {
                             .flatMap(protocol -> protocol.keys().stream())
                             .map(Key::name)
                             .distinct(),
-                    Stream.of("ot", "transport", "timeout", "threads", "backend", "inputs.NAME", "outputs.NAME"),
+                    Stream.of(
+                            "ot",
+                            "transport",
+                            "timeout",
+                            "threads",
+                            "backend",
+                            "inputs.NAME",
+                            "outputs.NAME",
+                            "tables.NAME.rows"),
                     Stream.of("from", "type", "bit-order").map(key -> "values.NAME." + key),
                     Stream.of("address", "certificate", "bind", "listen").map(key -> "parties.NAME." + key))
             .flatMap(keys -> keys)
@@ -37,7 +45,10 @@ final class Keys {
 
     /** Checks the name of a table without keys, which would otherwise go unnoticed. */
     static void requireKnownTable(String name, String origin) {
-        requireAmong(List.of("inputs", "outputs", "values", "parties", "parties.NAME"), name, origin);
+        requireAmong(
+                List.of("inputs", "outputs", "values", "tables", "tables.NAME", "parties", "parties.NAME"),
+                name,
+                origin);
     }
 
     private static void requireAmong(List<String> known, String key, String origin) {

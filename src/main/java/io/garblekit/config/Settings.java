@@ -81,6 +81,14 @@ public final class Settings {
         return DEFAULT_PARTIES.subList(0, count);
     }
 
+    boolean namesParties() {
+        return !parties.isEmpty();
+    }
+
+    Settings withParties(List<String> names) {
+        return new Settings(byKey, names, sectionsInFile);
+    }
+
     Optional<Setting> get(String key) {
         return Optional.ofNullable(byKey.get(key));
     }

@@ -25,8 +25,8 @@ public final class TrialFolder {
 
     /** Party i listens on {@code basePort + i}. It never overwrites. Returns the job file. */
     public static Path write(Path folder, Settings given, int basePort) {
-        Job job = JobConfig.job(given);
-        Settings settings = complete(given, job, basePort);
+        Settings settings = complete(
+                CircuitConfig.namesQuery(given) ? QueryConfig.of(given).settings() : withJobsDefaults(given), basePort);
         JobConfig.options(settings);
         new NetworkConfig(settings);
 
@@ -52,12 +52,16 @@ public final class TrialFolder {
         return folder.resolve(party + ".crt");
     }
 
+    private static Settings withJobsDefaults(Settings given) {
+        Job job = JobConfig.job(given);
+        return AccessConfig.withDefaults(given, job.circuit())
+                .withDefault("protocol", job.protocol().name());
+    }
+
     /** Spells out the defaults, so that the file shows what can be changed. */
-    private static Settings complete(Settings given, Job job, int basePort) {
-        Settings settings = AccessConfig.withDefaults(given, job.circuit())
-                .withDefault("protocol", job.protocol().name())
-                .withDefault("transport", "tls")
-                .withDefault("timeout", Durations.format(Network.DEFAULT_TIMEOUT));
+    private static Settings complete(Settings given, int basePort) {
+        Settings settings =
+                given.withDefault("transport", "tls").withDefault("timeout", Durations.format(Network.DEFAULT_TIMEOUT));
         int port = basePort;
         for (String party : given.parties()) {
             InvalidInputException.unless(
@@ -84,7 +88,7 @@ public final class TrialFolder {
             }
         }
         Stream<String> parties = settings.parties().stream().map(party -> "parties." + party);
-        Stream.concat(Stream.of("values", "inputs", "outputs"), parties)
+        Stream.concat(Stream.of("values", "inputs", "outputs", "tables"), parties)
                 .filter(section -> !settings.section(section).isEmpty())
                 .forEach(section -> {
                     text.append("\n[").append(section).append("]\n");

@@ -21,7 +21,7 @@ final class Cells {
     private static final Pattern WITH_ZERO_CENTS = Pattern.compile("(-?\\d+)[.,]00?");
     private static final Pattern DIGITS = Pattern.compile("\\d+");
     private static final Pattern FORMULA =
-            Pattern.compile("[\\t\\r].*|[\\h\\s]*+(?!-\\d+([.,]\\d+)?\\z)[=+@-].*", Pattern.DOTALL);
+            Pattern.compile("[\\t\\r].*|[\\h\\s]*+(?!-\\d+([.,]\\d+(E-?\\d+)?)?\\z)[=+@-].*", Pattern.DOTALL);
 
     /** What would be altered as a number, or split where another delimiter is expected. */
     private static final Pattern BETTER_QUOTED =
@@ -50,9 +50,7 @@ final class Cells {
     static Bits parse(Port port, String cell) {
         String text = textOf(cell);
         InvalidInputException.unless(!text.isEmpty(), "the cell is empty");
-        InvalidInputException.unless(
-                !SCIENTIFIC.matcher(text).matches(),
-                "a spreadsheet has turned the value into scientific notation, and digits may be lost" + REMEDY);
+        requireNotScientific(text);
         if (port.format() == Port.Format.BYTES) {
             InvalidInputException.unless(
                     text.length() >= port.width() / 4 || !DIGITS.matcher(text).matches(),
@@ -67,6 +65,22 @@ final class Cells {
             return text.equalsIgnoreCase("true") ? Bits.ones(1) : Bits.zeros(1);
         }
         return ValueText.parse(port, withoutZeroCents(text));
+    }
+
+    static void requireNotScientific(String text) {
+        InvalidInputException.unless(
+                !SCIENTIFIC.matcher(text).matches(),
+                "a spreadsheet has turned the value into scientific notation, and digits may be lost" + REMEDY);
+    }
+
+    /** Returns text without a mark that only kept a spreadsheet from taking it for a number or a formula. */
+    static String unguarded(String cell) {
+        Matcher guarded = KEPT_AS_TEXT.matcher(cell);
+        if (!guarded.matches()) {
+            return cell;
+        }
+        String marked = guarded.group(1);
+        return marked == null ? guarded.group(2) : marked.matches("[-=+@\\d].*") ? marked : cell;
     }
 
     /** Returns the form in which ids and other columns are compared: without what a spreadsheet adds to a value. */
@@ -97,7 +111,7 @@ final class Cells {
     }
 
     /** Returns the text without padding, and without the marks that keep a number as text. */
-    private static String textOf(String cell) {
+    static String textOf(String cell) {
         String text = strip(cell);
         Matcher guarded = KEPT_AS_TEXT.matcher(text);
         return guarded.matches() ? strip(guarded.group(guarded.group(1) != null ? 1 : 2)) : text;

@@ -18,7 +18,8 @@ final class Gaps {
     void requireNone(Columns columns, long lastRow) {
         Records.Source source = columns.header().source();
         if (firstOneEmptyCell != Long.MAX_VALUE) {
-            throw columns.complaint(firstOneEmptyCell, columns.inputs().get(0).index(), "the cell is empty");
+            throw columns.header()
+                    .complaint(firstOneEmptyCell, columns.inputs().get(0).index(), "the cell is empty");
         }
         if (firstEmptyCells < lastRow) {
             throw source.complaint(

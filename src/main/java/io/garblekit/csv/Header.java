@@ -13,7 +13,8 @@ record Header(Records.Source source, long row, List<String> names) {
     private static final int DEEPEST = 100;
     private static final Pattern SEPARATORS = Pattern.compile("[\\h\\s_-]+");
 
-    static Header find(Records.Source source, List<Need> needs) {
+    /** Each need is the names that one column may have. The remedy ends the error for a column that is missing. */
+    static Header find(Records.Source source, List<List<String>> needs, String remedy) {
         Header best = new Header(source, 0, List.of());
         List<InvalidInputException> failures = new ArrayList<>();
         for (char delimiter : DELIMITERS) {
@@ -30,13 +31,51 @@ record Header(Records.Source source, long row, List<String> names) {
                     ? failures.get(0)
                     : new InvalidInputException(source.file() + " has no column headed "
                             + String.join(", and none headed ", missing) + " in its first " + DEEPEST
-                            + " rows; name the columns in a header, or give a fixed value with --input");
+                            + " rows; name the columns in a header" + remedy);
         }
         return best;
     }
 
     static boolean means(String heading, String name) {
         return keyOf(heading).equals(keyOf(name));
+    }
+
+    /** Opens the file just below this row. */
+    Records below() {
+        Records pass = new Records(source);
+        while (pass.row() < row) {
+            if (pass.next().isEmpty()) {
+                pass.close();
+                throw CsvFiles.changed(source.file());
+            }
+        }
+        return pass;
+    }
+
+    /** Spreadsheets leave out empty cells at the end of a row. */
+    static String cell(List<String> cells, int index) {
+        return index < cells.size() ? cells.get(index) : "";
+    }
+
+    void requireNoMoreCells(List<String> cells, long line) {
+        for (int index = names.size(); index < cells.size(); index++) {
+            if (!Cells.isBlank(cells.get(index))) {
+                throw complaint(
+                        line,
+                        index,
+                        "the header ends before this cell; does a value hold the delimiter without quotes?");
+            }
+        }
+    }
+
+    InvalidInputException complaint(long line, int index, String problem) {
+        return new InvalidInputException(place(line, index) + ": " + problem);
+    }
+
+    String place(long line, int index) {
+        String heading = cell(names, index);
+        return source.file() + ", row " + line + ", column " + (index + 1)
+                + (heading.isEmpty() ? "" : " (" + heading + ")");
     }
 
     /** Returns the form in which names are compared. Case, spaces, hyphens and underscores make no difference. */
@@ -55,7 +94,7 @@ record Header(Records.Source source, long row, List<String> names) {
     }
 
     /** A title may be an input's name too, and then the header follows it. */
-    private static Header bestOf(Records.Source source, List<Need> needs) {
+    private static Header bestOf(Records.Source source, List<List<String>> needs) {
         Header best = new Header(source, 0, List.of());
         try (Records records = new Records(source)) {
             for (List<String> cells = records.next();
@@ -77,23 +116,23 @@ record Header(Records.Source source, long row, List<String> names) {
         return best;
     }
 
-    private static boolean meets(String heading, Need need) {
-        return need.names().stream().anyMatch(name -> means(heading, name));
+    private static boolean meets(String heading, List<String> need) {
+        return need.stream().anyMatch(name -> means(heading, name));
     }
 
     private boolean isOneCell() {
         return names.stream().filter(name -> !name.isEmpty()).count() == 1;
     }
 
-    private boolean beats(Header other, List<Need> needs) {
+    private boolean beats(Header other, List<List<String>> needs) {
         int gain = other.unmet(needs).size() - unmet(needs).size();
         return gain > 0 || (gain == 0 && names.size() > other.names.size());
     }
 
-    private List<String> unmet(List<Need> needs) {
+    private List<String> unmet(List<List<String>> needs) {
         return needs.stream()
                 .filter(need -> names.stream().noneMatch(name -> meets(name, need)))
-                .map(need -> need.names().get(0))
+                .map(need -> need.get(0))
                 .distinct()
                 .toList();
     }

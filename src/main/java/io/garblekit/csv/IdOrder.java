@@ -22,10 +22,10 @@ final class IdOrder implements AutoCloseable {
     /** Reads the rest of the records. Returns what is wrong with the ids, if anything, without quoting one. */
     Optional<String> sort(Records records) {
         for (List<String> cells = records.next(); !cells.isEmpty(); cells = records.next()) {
-            String id = Cells.comparable(Columns.cell(cells, index));
+            String id = Cells.comparable(Header.cell(cells, index));
             if (id.isEmpty()) {
-                return Optional.of(
-                        columns.place(records.row(), index) + ": the id is blank; --pair-by needs one in every row");
+                return Optional.of(columns.header().place(records.row(), index)
+                        + ": the id is blank; --pair-by needs one in every row");
             }
             sorter.add(id.getBytes(UTF_8), new Line(records.row(), cells).toBytes());
         }
@@ -34,8 +34,8 @@ final class IdOrder implements AutoCloseable {
                 .toList();
         return rows.isEmpty()
                 ? Optional.empty()
-                : Optional.of(columns.place(rows.get(1), index) + ": the id is repeated from row " + rows.get(0)
-                        + "; --pair-by needs a different one in every row");
+                : Optional.of(columns.header().place(rows.get(1), index) + ": the id is repeated from row "
+                        + rows.get(0) + "; --pair-by needs a different one in every row");
     }
 
     RowOrder.Column column() {

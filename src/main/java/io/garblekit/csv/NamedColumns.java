@@ -20,10 +20,10 @@ final class NamedColumns {
     private record Named(String heading, List<Integer> indexes, Fingerprint values) {
         String valueIn(List<String> cells) {
             if (indexes.size() == 1) {
-                return Cells.comparable(Columns.cell(cells, indexes.get(0)));
+                return Cells.comparable(Header.cell(cells, indexes.get(0)));
             }
             return Cells.toCsv(List.of(indexes.stream()
-                    .map(index -> Cells.comparable(Columns.cell(cells, index)))
+                    .map(index -> Cells.comparable(Header.cell(cells, index)))
                     .toList()));
         }
     }

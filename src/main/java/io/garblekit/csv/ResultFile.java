@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Results in a file that only its owner can read. Each batch is on the disk before the journal says so. */
 public final class ResultFile implements Results {
-    private static final String BYTE_ORDER_MARK = "\ufeff";
+    static final String BYTE_ORDER_MARK = "\ufeff";
 
     private final Path file;
     private final byte[] header;
@@ -48,10 +48,7 @@ public final class ResultFile implements Results {
                 new ResultFile(file, (byteOrderMark ? BYTE_ORDER_MARK : "") + Cells.toCsv(List.of(header)), subject);
         boolean unfinished = Files.exists(results.journal.file());
         if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            Path folder = requireNonNull(file.toAbsolutePath().getParent());
-            if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
-                throw new InvalidInputException("cannot create " + file + ": its folder is missing or read-only");
-            }
+            requireWritableFolder(file);
         } else if (resume && unfinished) {
             results.takeUp();
         } else {
@@ -62,6 +59,13 @@ public final class ResultFile implements Results {
                                     + "; remove it or choose another name"));
         }
         return results;
+    }
+
+    static void requireWritableFolder(Path file) {
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new InvalidInputException("cannot create " + file + ": its folder is missing or read-only");
+        }
     }
 
     /** Returns the empty results of a {@link RunRecord}. The file's folder need not exist before the rows start. */

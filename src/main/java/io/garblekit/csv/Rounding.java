@@ -1,6 +1,5 @@
 package io.garblekit.csv;
 
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,7 +31,13 @@ final class Rounding {
         }
     }
 
-    OptionalLong firstRoundedRow() {
-        return !intact && zeros >= TELLING_ZEROS ? OptionalLong.of(firstRow) : OptionalLong.empty();
+    void requireNone(Header header, int column) {
+        if (!intact && zeros >= TELLING_ZEROS) {
+            throw header.complaint(
+                    firstRow,
+                    column,
+                    "this and all other long numbers of the column have only zeros after 15 digits, as a spreadsheet leaves them;"
+                            + " format the column as text before the values go in or, if they are right, put ' before them");
+        }
     }
 }

@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** The first pass over a file, which checks every value before any is used. */
 final class Survey {
@@ -84,19 +83,21 @@ final class Survey {
         totals.see(new Line(row, cells), values, labels);
         named.see(cells);
         for (int index : others) {
-            if (Cells.isBlank(Columns.cell(cells, index))) {
+            if (Cells.isBlank(Header.cell(cells, index))) {
                 labels.clear(index);
             }
         }
         for (int input = 0; input < roundings.size(); input++) {
-            roundings.get(input).see(cells.get(columns.inputs().get(input).index()), row);
+            roundings
+                    .get(input)
+                    .see(Header.cell(cells, columns.inputs().get(input).index()), row);
         }
         noteOthers(cells);
     }
 
     private void noteOthers(List<String> cells) {
         for (int index : others) {
-            String cell = Columns.cell(cells, index);
+            String cell = Header.cell(cells, index);
             if (!cell.isEmpty()) {
                 filled.set(index);
                 fingerprint.add(index + " " + cell);
@@ -107,14 +108,9 @@ final class Survey {
 
     private void requireNoneRounded() {
         for (int input = 0; input < roundings.size(); input++) {
-            OptionalLong row = roundings.get(input).firstRoundedRow();
-            if (row.isPresent()) {
-                throw columns.complaint(
-                        row.getAsLong(),
-                        columns.inputs().get(input).index(),
-                        "this and all other long numbers of the column have only zeros after 15 digits, as a spreadsheet leaves them;"
-                                + " format the column as text before the values go in or, if they are right, put ' before them");
-            }
+            roundings
+                    .get(input)
+                    .requireNone(columns.header(), columns.inputs().get(input).index());
         }
     }
 }

@@ -1,9 +1,12 @@
 package io.garblekit.csv;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.garblekit.circuit.Port;
 import io.garblekit.memory.Bits;
+import io.garblekit.security.InvalidInputException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.List;
@@ -13,12 +16,16 @@ import java.util.Optional;
 /** Notices the first row that is labelled as one of totals, or has no label of its own and the sums of the rows above it. */
 final class Totals {
     /** A last row that is the sum of so many is taken for no coincidence, whatever its label. */
-    private static final int TELLING_ADDENDS = 5;
+    static final int TELLING_ADDENDS = 5;
 
-    private static final String LABELLED = "it is labelled as a row of totals";
-    private static final String SUMMED = "it has the sums of the rows above it, as a row of totals has";
+    static final String LABELLED = "it is labelled as a row of totals";
+    static final String SUMMED = "it has the sums of the rows above it, as a row of totals has";
 
-    record Finding(long row, String reason) {}
+    record Finding(long row, String reason) {
+        InvalidInputException refusal(Records.Source source) {
+            return source.complaint(row, reason + "; delete it or, if it is data, give --totals data");
+        }
+    }
 
     private static final class Sum {
         final Columns.Input input;
@@ -38,8 +45,10 @@ final class Totals {
     Totals(Columns columns) {
         this.others = columns.others();
         this.sums = columns.inputs().stream()
-                .filter(input -> input.port().format() != Port.Format.BYTES
-                        && input.port().width() > 1)
+                .filter(input -> input.typed()
+                        .map(TypedColumn::isExactNumber)
+                        .orElse(input.port().format() != Port.Format.BYTES
+                                && input.port().width() > 1))
                 .map(Sum::new)
                 .toList();
     }
@@ -52,7 +61,10 @@ final class Totals {
         int matching = 0;
         long addends = 0;
         for (Sum sum : sums) {
-            BigInteger value = sum.input.port().toNumber(requireNonNull(values.get(sum.input.name())));
+            Object read = sum.input.port().toValue(requireNonNull(values.get(sum.input.name())));
+            BigInteger value = read instanceof BigDecimal decimal
+                    ? decimal.unscaledValue()
+                    : (BigInteger) requireNonNullElse(read, BigInteger.ZERO);
             if (value.equals(sum.value)) {
                 matching++;
                 addends = Math.max(addends, sum.addends);
@@ -62,7 +74,7 @@ final class Totals {
         }
         ifLast = Optional.empty();
         List<String> cells = line.cells();
-        if (others.stream().anyMatch(index -> TotalsWords.isLabel(Columns.cell(cells, index)))) {
+        if (others.stream().anyMatch(index -> TotalsWords.isLabel(Header.cell(cells, index)))) {
             certain = Optional.of(new Finding(line.row(), LABELLED));
         } else if (addends > 0 && (lacksLabel(cells, labels) || mentionsTotal(cells))) {
             certain = Optional.of(new Finding(line.row(), SUMMED));
@@ -77,14 +89,14 @@ final class Totals {
     }
 
     private static boolean lacksLabel(List<String> cells, BitSet labels) {
-        return labels.stream().anyMatch(index -> Cells.isBlank(Columns.cell(cells, index)));
+        return labels.stream().anyMatch(index -> Cells.isBlank(Header.cell(cells, index)));
     }
 
     private boolean mentionsTotal(List<String> cells) {
-        return others.stream().anyMatch(index -> TotalsWords.isMentionedIn(Columns.cell(cells, index)));
+        return others.stream().anyMatch(index -> TotalsWords.isMentionedIn(Header.cell(cells, index)));
     }
 
     private boolean hasNoText(List<String> cells) {
-        return others.stream().allMatch(index -> Cells.isBlank(Columns.cell(cells, index)));
+        return others.stream().allMatch(index -> Cells.isBlank(Header.cell(cells, index)));
     }
 }

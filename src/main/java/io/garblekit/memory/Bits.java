@@ -1,5 +1,7 @@
 package io.garblekit.memory;
 
+import io.garblekit.annotation.Internal;
+import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -51,6 +53,27 @@ public final class Bits {
             packed[i >>> 3] |= (byte) ((bitAt.applyAsInt(i) & 1) << (i & 7));
         }
         return new Bits(packed, length);
+    }
+
+    /** Returns the number's lowest bits, in two's complement and the lowest first. */
+    @Internal
+    public static Bits ofNumber(int length, BigInteger number) {
+        byte[] bigEndian = number.toByteArray();
+        byte[] packed = new byte[bytesFor(length)];
+        for (int i = 0; i < packed.length; i++) {
+            packed[i] = i < bigEndian.length ? bigEndian[bigEndian.length - 1 - i] : (byte) (bigEndian[0] >> 7);
+        }
+        return new Bits(packed, length);
+    }
+
+    /** Returns the unsigned number whose lowest bit is the first. */
+    @Internal
+    public BigInteger toNumber() {
+        byte[] bigEndian = new byte[packed.length];
+        for (int i = 0; i < packed.length; i++) {
+            bigEndian[packed.length - 1 - i] = packed[i];
+        }
+        return new BigInteger(1, bigEndian);
     }
 
     /** Returns the first {@code length} bits of a packed buffer. */

@@ -47,12 +47,18 @@ public record RunSummary(List<Result> results) {
 
     /** Prints the result of a run without executions. */
     public void printPrepared(Terminal terminal, boolean asJson, int prepared) {
+        if (!asJson) {
+            terminal.out().println("prepared = " + prepared);
+        }
+        printReport(terminal, asJson, Map.of("prepared", prepared));
+    }
+
+    /** Prints the figures alone, and as JSON with these further members. */
+    public void printReport(Terminal terminal, boolean asJson, Map<String, Object> more) {
         if (asJson) {
             Map<String, Object> json = toJson(Map.of());
-            json.put("prepared", prepared);
+            json.putAll(more);
             terminal.printJson(json);
-        } else {
-            terminal.out().println("prepared = " + prepared);
         }
         printTable(terminal.err());
     }

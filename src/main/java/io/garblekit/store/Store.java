@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -140,6 +141,7 @@ public final class Store implements AutoCloseable {
     public void clear() {
         requireOpen();
         batches.destroy(shared -> true);
+        new KeptQueries(folder).clear();
     }
 
     /** Destroys only what is shared with this peer. */
@@ -184,6 +186,19 @@ public final class Store implements AutoCloseable {
             shared = index.expectEntry(binding);
         }
         return new Lease(batches, options, shared, binding, kind, holder);
+    }
+
+    /** Keeps a compiled query beside its batches, under a name of hex digits. */
+    @Internal
+    public void keepQuery(String name, byte[] compiled) {
+        requireOpen();
+        new KeptQueries(folder).keep(name, compiled);
+    }
+
+    @Internal
+    public Optional<byte[]> keptQuery(String name) {
+        requireOpen();
+        return new KeptQueries(folder).find(name);
     }
 
     @Internal

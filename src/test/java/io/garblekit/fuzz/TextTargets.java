@@ -56,8 +56,13 @@ final class TextTargets {
     }
 
     static boolean value(byte[] input, Path scratch) {
+        return roundTrips(input, PORTS);
+    }
+
+    /** Returns whether any port takes the text. What a port takes, it must print so that it reads the same again. */
+    static boolean roundTrips(byte[] input, List<Port> ports) {
         boolean taken = false;
-        for (Port port : PORTS) {
+        for (Port port : ports) {
             Bits wires;
             try {
                 wires = ValueText.parse(port, new String(input, UTF_8));

@@ -1,5 +1,6 @@
 package io.garblekit.circuit.library;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.ByteString;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
@@ -12,7 +13,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** AES (FIPS 197) as gates. Only its S-boxes need AND gates. Inside, a byte has its lowest bit first. */
-final class Aes {
+@Internal
+public final class Aes {
     private static final int BYTES = 16;
     private static final int REDUCTION = 0x1b;
 
@@ -28,7 +30,7 @@ final class Aes {
     }
 
     /** Returns all round keys of a key of 16 or 32 bytes. */
-    static ByteString expand(ByteString key) {
+    public static ByteString expand(ByteString key) {
         int length = key.length();
         List<Wires> bytes = new ArrayList<>(toBytes(key));
         int roundConstant = 1;
@@ -47,7 +49,7 @@ final class Aes {
         return fromBytes(bytes, key);
     }
 
-    static ByteString encrypt(ByteString roundKeys, ByteString block) {
+    public static ByteString encrypt(ByteString roundKeys, ByteString block) {
         int rounds = roundKeys.length() / BYTES - 1;
         List<Wires> state = add(toBytes(block), toBytes(roundKeys.slice(0, BYTES)));
         for (int round = 1; round <= rounds; round++) {

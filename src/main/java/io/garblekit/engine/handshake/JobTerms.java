@@ -60,6 +60,9 @@ public final class JobTerms {
             case NUMBER_MSB_FIRST -> "msb";
             case SIGNED_NUMBER -> "signed";
         };
-        return port.name() + "/" + port.width() + "/" + format + " of " + access;
+        return port.name() + "/" + port.width() + "/"
+                + port.type()
+                        .map(type -> Terms.digestOf(type.toString()).substring(0, 16))
+                        .orElse(format) + " of " + access;
     }
 }

@@ -3,6 +3,7 @@ package io.garblekit.engine.routing;
 import io.garblekit.channel.Channel;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
+import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wire;
 import io.garblekit.circuit.Wires;
@@ -12,6 +13,7 @@ import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.ProtocolDescriptor;
 import io.garblekit.security.CheatingException;
+import io.garblekit.security.InvalidInputException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,6 +29,9 @@ import java.util.stream.IntStream;
  */
 public final class CompiledJob {
     private static final Port.Format FORMAT = Port.Format.NUMBER_LSB_FIRST;
+
+    /** One buffer holds a label for each. */
+    private static final int MAX_STREAMED_SLOTS = 120_000_000;
 
     private final JobDefinition definition;
     private final List<List<Port>> inputs;
@@ -47,10 +52,12 @@ public final class CompiledJob {
         List<Integer> randomBits = IntStream.range(0, inputs.size())
                 .mapToObj(route::drawnByProtocol)
                 .toList();
-        this.computation =
-                new Computation(wire(job), randomBits, Port.totalWidth(job.hiddenOutputs()), route.ownOutputBits());
-        // Compiling now refuses a circuit that is too large before any peer is involved.
-        computation.circuit().compiled();
+        this.computation = new Computation(
+                needsNoWiring(job) ? regrouped(job) : wire(job),
+                randomBits,
+                Port.totalWidth(job.hiddenOutputs()),
+                route.ownOutputBits());
+        requireSlotsFit(job.protocol(), computation.circuit().compiled());
     }
 
     public JobDefinition definition() {
@@ -109,6 +116,36 @@ public final class CompiledJob {
         return new Plan(plan.parameters(), plan.risks(), plan.notes(), phases, plan.memoryBytes(), plan.storageBytes());
     }
 
+    /** A circuit of tables whose ports are in the protocol's order runs as it is, and so keeps streaming. */
+    private boolean needsNoWiring(JobDefinition job) {
+        return job.circuit().compiled().streams()
+                && inputs.stream()
+                        .flatMap(List::stream)
+                        .toList()
+                        .equals(job.circuit().inputs())
+                && route.plainOutputs().equals(job.circuit().outputs())
+                && IntStream.range(0, inputs.size()).allMatch(role -> route.addedBits(role) == 0);
+    }
+
+    private Circuit regrouped(JobDefinition job) {
+        List<Port> byRole = IntStream.range(0, inputs.size())
+                .mapToObj(role -> new Port("role" + role, Port.totalWidth(inputs.get(role)), FORMAT))
+                .toList();
+        return job.circuit()
+                .withPorts(
+                        byRole,
+                        List.of(new Port("output", job.circuit().compiled().outputBits(), FORMAT)));
+    }
+
+    private static void requireSlotsFit(ProtocolDescriptor protocol, CompiledCircuit circuit) {
+        int needed = protocol.streamsTables() ? circuit.workingSlots() : circuit.slots();
+        int most = protocol.streamsTables() ? MAX_STREAMED_SLOTS : CompiledCircuit.MAX_SLOTS;
+        InvalidInputException.unless(
+                needed <= most,
+                "the circuit keeps " + needed + " wires alive at once, and " + protocol.name() + " can keep " + most
+                        + (protocol.streamsTables() ? "" : "; authenticated can keep more"));
+    }
+
     private static OutputRoute routeFor(JobDefinition job, int agreementBits) {
         return switch (job.protocol().outputMode()) {
             case TO_LAST_ROLE -> new ToLastRoleRoute(job, agreementBits);
@@ -120,6 +157,10 @@ public final class CompiledJob {
     /** Builds the circuit that the protocol runs: it joins the inputs, calls the job's circuit, and routes the results. */
     private Circuit wire(JobDefinition job) {
         Circuit circuit = job.circuit();
+        InvalidInputException.unless(
+                Math.max(circuit.compiled().inputBits(), circuit.compiled().outputBits()) <= Port.MAX_WIDTH,
+                "the circuit has more than " + Port.MAX_WIDTH
+                        + " bits of input or output, which takes authenticated, and the ports in the order of their parties");
         CircuitBuilder builder = new CircuitBuilder();
         List<Map<Port, Wires>> given = new ArrayList<>();
         List<Wires> fresh = new ArrayList<>();

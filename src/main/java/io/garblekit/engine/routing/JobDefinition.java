@@ -27,6 +27,8 @@ public record JobDefinition(
         }
         requireEveryInputGiven(circuit, parties, givers);
         requireSomeOutput(circuit, parties, recipients);
+        requireSharesUntyped(circuit.inputs(), givers);
+        requireSharesUntyped(circuit.outputs(), recipients);
     }
 
     /** Returns the names if there is a valid and different one for each of the protocol's roles. */
@@ -106,5 +108,15 @@ public record JobDefinition(
                     && !output.getValue().equals(Access.NOBODY);
         }
         InvalidInputException.unless(any, "the job gives no output to anyone");
+    }
+
+    private static void requireSharesUntyped(List<Port> ports, Map<String, Access> access) {
+        for (Port port : ports) {
+            InvalidInputException.unless(
+                    port.type().isEmpty()
+                            || access.getOrDefault(port.name(), Access.NOBODY).mode() != Access.Mode.SHARED,
+                    "a share of " + port.name()
+                            + " would be no value of its type; declare its wires as an unsigned number to share them");
+        }
     }
 }

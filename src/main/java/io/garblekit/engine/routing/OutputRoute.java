@@ -22,6 +22,9 @@ sealed interface OutputRoute permits ToLastRoleRoute, ToAllRolesRoute, PartForEa
     /** Builds the protocol's output from the circuit's results. {@code agreement} is one wire or none, and follows each role's outputs. */
     Wires wire(CircuitBuilder builder, Map<Port, Wires> results, Wires agreement, List<Wires> fresh);
 
+    /** Returns the outputs of which the protocol's output consists, in order, if the route adds no bits. */
+    List<Port> plainOutputs();
+
     /** Returns the size of each role's part of the output, if the protocol hands out parts. */
     default List<Integer> ownOutputBits() {
         return List.of();

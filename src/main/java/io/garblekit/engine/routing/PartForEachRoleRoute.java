@@ -57,6 +57,13 @@ final class PartForEachRoleRoute implements OutputRoute {
     }
 
     @Override
+    public List<Port> plainOutputs() {
+        return recipients.stream()
+                .flatMap(recipient -> recipient.computed().stream())
+                .toList();
+    }
+
+    @Override
     public List<Integer> ownOutputBits() {
         return recipients.stream()
                 .map(recipient -> Port.totalWidth(recipient.computed()) + recipient.agreementBits())

@@ -50,6 +50,11 @@ final class ToAllRolesRoute implements OutputRoute {
         return PortValues.join(revealed, values, Wires::concat).append(agreement);
     }
 
+    @Override
+    public List<Port> plainOutputs() {
+        return revealed;
+    }
+
     /** The protocol draws the pads, so that their labels can travel offline. */
     @Override
     public int drawnByProtocol(int role) {

@@ -73,6 +73,11 @@ final class ToLastRoleRoute implements OutputRoute {
     }
 
     @Override
+    public List<Port> plainOutputs() {
+        return evaluatorsOutputs;
+    }
+
+    @Override
     public int forwardedBytes() {
         return Bits.bytesFor(seal.sealedBits());
     }

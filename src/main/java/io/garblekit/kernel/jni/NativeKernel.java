@@ -56,6 +56,7 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
     @SuppressWarnings("EnumOrdinal") // bridge.cpp lists the modes in the same order.
     public void run(
             Mode mode, Segment segment, Buffer labels, Buffer keys, long firstGroup, Buffer tables, int offset) {
+        segment.moveWithin(labels, keys.size());
         check(Natives.runSegment(features, mode.ordinal(), segment.code(), labels, keys, firstGroup, tables, offset));
     }
 
@@ -111,12 +112,14 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
 
     @Override
     public void solder(Segment segment, int itemBlocks, Buffer slots, Buffer heads, Buffer solders) {
+        segment.moveWithin(slots, itemBlocks * Buffer.BLOCK);
         check(Natives.solder(features, segment.code(), itemBlocks, slots, heads, solders));
     }
 
     @Override
     public void evaluateBuckets(
             Segment segment, int size, Buffer labels, Buffer buckets, Buffer solders, Buffer delta) {
+        segment.moveWithin(labels, Buffer.BLOCK);
         check(Natives.evaluateBuckets(features, segment.code(), size, labels, buckets, solders, delta));
     }
 }

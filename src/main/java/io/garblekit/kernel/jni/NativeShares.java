@@ -27,6 +27,7 @@ record NativeShares(int features) implements ShareKernel {
 
     @Override
     public void trace(Gates gates) {
+        gates.segment().moveWithin(gates.slots(), gates.copies() * Buffer.BLOCK);
         check(Natives.trace(
                 features,
                 gates.segment().code(),
@@ -48,6 +49,7 @@ record NativeShares(int features) implements ShareKernel {
     }
 
     private boolean run(Gates gates, Buffer products, Buffer hashKey, long firstIndex, Buffer delta) {
+        gates.segment().moveWithin(gates.slots(), gates.copies() * Buffer.BLOCK);
         return Natives.runMasked(
                 features,
                 gates.segment().code(),

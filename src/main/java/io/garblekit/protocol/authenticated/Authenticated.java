@@ -71,6 +71,11 @@ public final class Authenticated implements ProtocolDescriptor.WithHiddenValues 
     }
 
     @Override
+    public boolean streamsTables() {
+        return true;
+    }
+
+    @Override
     public List<Key> keys() {
         return List.of(
                 Key.integer("security", this::withSecurity),

@@ -84,7 +84,7 @@ record Costs(AuthenticatedSettings settings, Computation computation, int execut
         long itemsUnderWay =
                 Math.min(items(), (Streaming.FLIGHTS + 1L) * (Production.loadPerRound(sizes) + Production.TASK_SIZE));
         long planes = (long) Plane.values().length + sizes.bucket();
-        long slots = 4L * computation.circuit().compiled().slots() * Pieces.lanesFor(computation, executions);
+        long slots = 4L * computation.circuit().compiled().workingSlots() * Pieces.lanesFor(computation, executions);
         long outputs = (count(Kind.GARBLERS_OUTPUT) + count(Kind.EVALUATORS_OUTPUT)) / Byte.SIZE + executions;
         return Production.mostLeaky(sizes) * BYTES_PER_LEAKY
                 + WorkingMemory.inPool((itemsUnderWay * planes + slots) * BLOCK + outputs)
@@ -96,7 +96,7 @@ record Costs(AuthenticatedSettings settings, Computation computation, int execut
         long gates = Math.min(count(Kind.GATES), Production.TASK_SIZE) * Plane.values().length;
         long ends = 2 * (items() - count(Kind.GATES));
         return WorkingMemory.inPool(
-                (gates + ends + computation.circuit().compiled().slots()) * BLOCK);
+                (gates + ends + computation.circuit().compiled().workingSlots()) * BLOCK);
     }
 
     private long offlineBytes(int role, LotSizes sizes) {

@@ -4,6 +4,7 @@ import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Segment;
 import io.garblekit.kernel.GateKernel;
 import io.garblekit.protocol.spi.Computation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -28,7 +29,7 @@ final class Pieces {
 
     /** Returns how many of so many executions go through the circuit together, if they stream. */
     static int lanesFor(Computation computation, int executions) {
-        boolean fits = computation.circuit().compiled().slots() <= MOST_SLOTS_IN_LANES;
+        boolean fits = computation.circuit().compiled().workingSlots() <= MOST_SLOTS_IN_LANES;
         return fits && executions >= GateKernel.LANES ? GateKernel.LANES : 1;
     }
 
@@ -43,10 +44,29 @@ final class Pieces {
     }
 
     private void addExecutions() {
-        addEnds(Kind.INPUTS, circuit.firstInputSlot());
         gatesOfExecution = 0;
-        circuit.forEachSegment(this::addGates);
-        addEnds(Kind.OUTPUTS, circuit.firstOutputSlot());
+        if (circuit.streams()) {
+            circuit.forEachSegment(this::addStreaming);
+        } else {
+            addEnds(Kind.INPUTS, 0, circuit.inputBits(), circuit.firstInputSlot());
+            circuit.forEachSegment(this::addGates);
+            addEnds(Kind.OUTPUTS, 0, circuit.outputBits(), circuit.firstOutputSlot());
+        }
+    }
+
+    /** A move from the inputs or to the outputs becomes those wires themselves, so that they need no slots of their own. */
+    private void addStreaming(Segment segment) {
+        List<Segment.Move> inner = new ArrayList<>();
+        for (Segment.Move move : segment.moves()) {
+            if (move.from() >= circuit.firstInputSlot()) {
+                addEnds(Kind.INPUTS, move.from() - circuit.firstInputSlot(), move.count(), move.to());
+            } else if (move.to() >= circuit.firstOutputSlot()) {
+                addEnds(Kind.OUTPUTS, move.to() - circuit.firstOutputSlot(), move.count(), move.from());
+            } else {
+                inner.add(move);
+            }
+        }
+        addGates(inner.size() == segment.moves().size() ? segment : Segment.of(inner));
     }
 
     private void addGates(Segment segment) {
@@ -59,19 +79,29 @@ final class Pieces {
         gatesOfExecution += gates;
     }
 
-    private void addEnds(List<Kind> kinds, int firstSlot) {
-        int slot = firstSlot;
+    /** Adds some of the wires of these kinds, which are counted through all of them. */
+    private void addEnds(List<Kind> kinds, int first, int count, int firstSlot) {
+        int before = 0;
         for (Kind kind : kinds) {
             int all = (int) kind.wiresIn(computation);
-            for (int wire = 0; wire < all; ) {
+            int end = Math.min(all, first + count - before);
+            for (int wire = Math.max(0, first - before); wire < end; ) {
                 if (piece.room() < copies) {
                     flush();
                 }
-                int wires = Math.min(all - wire, piece.room() / copies);
-                piece.add(new Piece.Span(kind, execution, copies, wire, wires, piece.items(kind), null, slot));
+                int wires = Math.min(end - wire, piece.room() / copies);
+                piece.add(new Piece.Span(
+                        kind,
+                        execution,
+                        copies,
+                        wire,
+                        wires,
+                        piece.items(kind),
+                        null,
+                        firstSlot + before + wire - first));
                 wire += wires;
-                slot += wires;
             }
+            before += all;
         }
     }
 

@@ -16,7 +16,7 @@ final class Slots {
 
     /** The constant false has a block of zeros, and true has this block. */
     Slots(Computation computation, int lanes, Buffer ofTrue, Arena arena) {
-        this.slots = computation.circuit().compiled().slots();
+        this.slots = computation.circuit().compiled().workingSlots();
         this.memory = arena.blocks(slots * lanes);
         this.ofTrue = ofTrue;
     }

@@ -51,6 +51,11 @@ public interface ProtocolDescriptor extends Protocol {
     /** Returns the expected cost of one batch, with so many threads at each party. It touches no network. */
     Plan plan(Computation computation, int executions, int threads);
 
+    /** Returns whether it takes the inputs of a circuit of tables as they are needed, and gives the outputs as they are made. */
+    default boolean streamsTables() {
+        return false;
+    }
+
     /** Runs the set-up that needs no circuit, such as base OTs, and returns this party's session. */
     Session open(Environment environment);
 

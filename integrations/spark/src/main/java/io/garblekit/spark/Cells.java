@@ -1,7 +1,9 @@
 package io.garblekit.spark;
 
 import io.garblekit.Outputs;
+import io.garblekit.circuit.NullableType;
 import io.garblekit.circuit.Port;
+import io.garblekit.circuit.Type;
 import io.garblekit.config.ValueText;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
@@ -12,6 +14,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
+import org.jspecify.annotations.Nullable;
 
 /** Between Spark's values and a circuit's wires. */
 final class Cells {
@@ -28,15 +31,31 @@ final class Cells {
 
     private Cells() {}
 
-    static void requireReadable(String input, DataType type) {
+    static void requireReadable(Port input, DataType type) {
+        Type<?> wanted = input.type().orElse(null);
+        if (wanted != null) {
+            InvalidInputException.unless(
+                    TypedCells.canRead(wanted, type),
+                    "the input " + input.name() + " is of type " + type.simpleString() + "; cast it to "
+                            + TypedCells.typeOf(wanted).simpleString());
+            return;
+        }
         boolean wholeDecimal = type instanceof DecimalType decimal && decimal.scale() == 0;
         if (!EXACT.contains(type) && !wholeDecimal && !(type instanceof StringType)) {
-            throw new InvalidInputException("the input " + input + " is of type " + type.simpleString()
+            throw new InvalidInputException("the input " + input.name() + " is of type " + type.simpleString()
                     + "; cast it to binary, a whole number, boolean or string");
         }
     }
 
-    static Bits read(Port port, Object cell) {
+    /** Returns whether the input has a value for a null. A row with any other null is not sent. */
+    static boolean takesNull(Port input) {
+        return input.type().filter(NullableType.class::isInstance).isPresent();
+    }
+
+    static Bits read(Port port, @Nullable Object cell) {
+        if (cell == null || port.type().isPresent()) {
+            return port.fromValue(TypedCells.read(port.type().orElseThrow(), cell));
+        }
         if (cell instanceof byte[] bytes) {
             return port.fromBytes(bytes);
         }
@@ -53,6 +72,9 @@ final class Cells {
     }
 
     static DataType typeOf(Port output) {
+        if (output.type().isPresent()) {
+            return TypedCells.typeOf(output.type().get());
+        }
         int magnitudeBits = output.width() - (output.format() == Port.Format.SIGNED_NUMBER ? 1 : 0);
         if (output.format() == Port.Format.BYTES || magnitudeBits > WIDE_NUMBER_BITS) {
             return DataTypes.BinaryType;
@@ -60,7 +82,10 @@ final class Cells {
         return magnitudeBits < Long.SIZE ? DataTypes.LongType : WIDE_NUMBER;
     }
 
-    static Object write(Port output, Outputs outputs) {
+    static @Nullable Object write(Port output, Outputs outputs) {
+        if (output.type().isPresent()) {
+            return TypedCells.write(output.type().get(), outputs.value(output.name()));
+        }
         DataType type = typeOf(output);
         if (type.equals(DataTypes.BinaryType)) {
             return outputs.bytes(output.name());

@@ -118,7 +118,7 @@ final class ComputedRows implements Iterator<Row> {
         int column = row.length() - inputs.size();
         for (Port port : inputs) {
             Object cell = row.get(column++);
-            if (cell == null) {
+            if (cell == null && !Cells.takesNull(port)) {
                 return Optional.empty();
             }
             try {

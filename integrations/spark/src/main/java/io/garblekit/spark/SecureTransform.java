@@ -29,9 +29,11 @@ import org.jspecify.annotations.Nullable;
 public final class SecureTransform implements UnaryOperator<Dataset<Row>> {
     private final Recipe recipe;
     private final List<Column> inputs;
+    private final List<Port> inputPorts;
     private final List<Port> outputs;
 
-    private SecureTransform(Recipe recipe, List<Column> inputs, List<Port> outputs) {
+    private SecureTransform(Recipe recipe, List<Column> inputs, List<Port> inputPorts, List<Port> outputs) {
+        this.inputPorts = inputPorts;
         this.recipe = recipe;
         this.inputs = inputs;
         this.outputs = outputs;
@@ -63,7 +65,7 @@ public final class SecureTransform implements UnaryOperator<Dataset<Row>> {
         Dataset<Row> wide = rows.select(columns.toArray(Column[]::new));
         StructField[] fields = wide.schema().fields();
         for (int i = 0; i < inputs.size(); i++) {
-            Cells.requireReadable(recipe.columnInputs().get(i), fields[fields.length - inputs.size() + i].dataType());
+            Cells.requireReadable(inputPorts.get(i), fields[fields.length - inputs.size() + i].dataType());
         }
         return wide;
     }
@@ -141,7 +143,11 @@ public final class SecureTransform implements UnaryOperator<Dataset<Row>> {
             int rows = batch == null ? Batches.usualFor(client.job()) : Batches.require(client.job(), batch);
             Recipe recipe = new Recipe(
                     jobFile, party, keyFile, replicas, List.copyOf(columns.keySet()), Map.copyOf(fixedFiles), rows);
-            return new SecureTransform(recipe, List.copyOf(columns.values()), client.outputs());
+            return new SecureTransform(
+                    recipe,
+                    List.copyOf(columns.values()),
+                    columns.keySet().stream().map(client.job().circuit()::input).toList(),
+                    client.outputs());
         }
 
         /** A secret given in place of its file would travel with the tasks. */

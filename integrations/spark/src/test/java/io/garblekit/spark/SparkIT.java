@@ -153,6 +153,34 @@ class SparkIT {
         assertThat(gauge("cheaters")).isOne();
     }
 
+    /** The circuit adds the replica's 0 to the wires, so each value comes back as it went. */
+    @Test
+    void decimalsFloatsDatesTextAndArraysWork() throws Exception {
+        List<List<String>> cases = List.of(
+                List.of("decimal(9,2)?", "32", "cast(if(id = 0, null, -52000.50) as decimal(9,2))"),
+                List.of("float64", "64", "cast(id as double) / 3"),
+                List.of("date", "22", "date_add(date'2019-04-01', cast(id as int))"),
+                List.of("text(4)[2]", "128", "array('rent', concat('é', id))"));
+        for (List<String> each : cases) {
+            Organisation other = closing(new Organisation(
+                    folder,
+                    "typed" + each.get(1),
+                    "--protocol yao --circuit adder:" + each.get(1) + " --set values.b.type=" + each.get(0)
+                            + " --set values.sum.type=" + each.get(0)));
+            SecureTransform same = other.client()
+                    .replicas(other.serve("a=0").address())
+                    .input("b", col("given"))
+                    .batch(2)
+                    .build();
+            List<Row> rows = same.apply(spark.range(0, 2, 1, 1).selectExpr(each.get(2) + " as given"))
+                    .collectAsList();
+            assertThat(rows)
+                    .as(each.get(0))
+                    .hasSize(2)
+                    .allSatisfy(row -> assertThat(row.get(1)).isEqualTo(row.get(0)));
+        }
+    }
+
     @Test
     void numbersOfEveryTypeAndNullsWork() throws Exception {
         Organisation bank = closing(new Organisation(folder, "bank", "--protocol authenticated --circuit adder:64"));
