@@ -14,9 +14,9 @@ enum NumberForms implements WrittenForm {
 
     private static final int LONGEST = 1100;
 
-    /** A currency sign may stand on either side, and accountants put a negative number in brackets. */
+    /** A currency sign may stand on either side, and accountants put a negative number in brackets, or its minus last. */
     private static final Pattern DECORATED = Pattern.compile(
-            "(?<open>\\()?(?<sign>[-+\u2212])?\\h?(?:\\p{Sc}\\h?(?<late>[-\u2212])?)?(?<digits>[\\d.,].*?)(?:\\h?\\p{Sc})?(?<close>\\))?");
+            "(?<open>\\()?(?<sign>[-+\u2212])?\\h?(?:\\p{Sc}\\h?(?<late>[-\u2212])?)?(?<digits>[\\d.,].*?)(?<last>-)?(?:\\h?\\p{Sc})?(?<close>\\))?");
 
     private static final Pattern SEPARATOR = Pattern.compile("\\D");
 
@@ -36,7 +36,7 @@ enum NumberForms implements WrittenForm {
             return Optional.empty();
         }
         Matcher inner = digits.matcher(outer.group("digits"));
-        long signs = Stream.of("open", "sign", "late")
+        long signs = Stream.of("open", "sign", "late", "last")
                 .map(outer::group)
                 .filter(Objects::nonNull)
                 .count();

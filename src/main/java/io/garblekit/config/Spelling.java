@@ -11,7 +11,9 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -20,7 +22,7 @@ import java.util.regex.Pattern;
  */
 public final class Spelling {
     private static final int DIGITS_IN_GROUP = 3;
-    private static final Pattern ROUNDED_BY_SPREADSHEET = Pattern.compile(".*\\d[eE]\\+?\\d+");
+    private static final Pattern SCIENTIFIC = Pattern.compile("[^.,]*\\d(?:[.,](\\d*+))?[eE]\\+?(\\d{1,3})");
     private static final Pattern SAME_IN_ALL_FORMS = Pattern.compile("-?\\d++|\\d{4}-.*");
     private static final Pattern SHORT_YEAR = Pattern.compile("\\d{1,2}[-/. ]\\w{1,9}[-/. ]\\d{2}(?:\\D.*)?");
     private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1", "wahr", "vrai");
@@ -62,8 +64,7 @@ public final class Spelling {
             return truthOf(text.toLowerCase(Locale.ROOT));
         }
         InvalidInputException.unless(
-                !(type instanceof DecimalType
-                        && ROUNDED_BY_SPREADSHEET.matcher(text).matches()),
+                !mayHaveLostDigits(text),
                 "is in scientific notation, so digits may be lost; format the column as plain numbers");
         List<Object> readings = possible.stream()
                 .limit(SAME_IN_ALL_FORMS.matcher(text).matches() ? 1 : possible.size())
@@ -85,6 +86,15 @@ public final class Spelling {
             return time.toLocalDate();
         }
         return readings.get(0);
+    }
+
+    /** A spreadsheet shows a long number with an exponent and its first few digits. That is whole only if they reach the type's last place. */
+    private boolean mayHaveLostDigits(String text) {
+        Matcher parts = SCIENTIFIC.matcher(text);
+        return type instanceof DecimalType decimal
+                && parts.matches()
+                && Objects.requireNonNullElse(parts.group(1), "").length() - Integer.parseInt(parts.group(2))
+                        < decimal.scale();
     }
 
     private boolean isNumber() {

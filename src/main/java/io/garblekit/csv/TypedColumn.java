@@ -25,6 +25,10 @@ final class TypedColumn {
     /** How a spreadsheet shows a long number that it has cut short. */
     private static final Pattern CUT_SHORT = Pattern.compile("\\d([.,]\\d+)?E\\+\\d{2}");
 
+    /** Pasting from a web page leaves these, and a key that had one would silently match nothing. */
+    private static final Pattern INVISIBLE_ENDS =
+            Pattern.compile("\\A[\\u00A0\\u200B\\uFEFF]++|(?<![\\u00A0\\u200B\\uFEFF])[\\u00A0\\u200B\\uFEFF]++\\z");
+
     final int index;
 
     private final Type<?> type;
@@ -87,7 +91,8 @@ final class TypedColumn {
             if (CUT_SHORT.matcher(bare).matches()) {
                 Cells.requireNotScientific(bare);
             }
-            String text = Normalizer.normalize(Cells.unguarded(cell), Normalizer.Form.NFC);
+            String text = Normalizer.normalize(
+                    Cells.unguarded(INVISIBLE_ENDS.matcher(cell).replaceAll("")), Normalizer.Form.NFC);
             return !lists(text) && lists(Cells.strip(text)) ? Cells.strip(text) : text;
         }
         Type<?> inner = Types.withoutNull(type);

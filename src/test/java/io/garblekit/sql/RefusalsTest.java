@@ -22,7 +22,9 @@ class RefusalsTest {
   SELECT SUM(x ^ORDER BY k) FROM a                            ~ ORDER BY is not supported
   SELECT x FROM a ^RIGHT JOIN b ON a.k = b.k                  ~ RIGHT JOIN is not supported
   SELECT x FROM a ^FULL OUTER JOIN b ON a.k = b.k             ~ FULL OUTER JOIN is not supported
-  SELECT x FROM a JOIN b ^USING (k)                           ~ USING is not supported
+  SELECT x FROM a ^ANTI JOIN b ON x = y                       ~ ANTI is not supported
+            SELECT x FROM a ^JOIN b                                     ~ need ON
+            SELECT x FROM a JOIN b ^USING (k)                           ~ USING is not supported
   SELECT x FROM a ^JOIN b ON a.x = b.k                        ~ neither side of this join has a unique key
   SELECT x FROM a ^LEFT JOIN b ON a.k < b.k                   ~ without equal keys
   SELECT k FROM a ^UNION SELECT k FROM b                      ~ UNION is not supported

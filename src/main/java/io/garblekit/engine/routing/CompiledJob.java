@@ -143,7 +143,9 @@ public final class CompiledJob {
         InvalidInputException.unless(
                 needed <= most,
                 "the circuit keeps " + needed + " wires alive at once, and " + protocol.name() + " can keep " + most
-                        + (protocol.streamsTables() ? "" : "; authenticated can keep more"));
+                        + (protocol.streamsTables()
+                                ? "; use fewer rows, or narrower columns"
+                                : "; authenticated can keep more"));
     }
 
     private static OutputRoute routeFor(JobDefinition job, int agreementBits) {

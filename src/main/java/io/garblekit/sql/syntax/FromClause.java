@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,6 +30,10 @@ import net.sf.jsqlparser.statement.select.Select;
 
 /** Reads FROM and WHERE. It moves each condition, and each expression that makes a row narrower, as near to its table as it can. */
 final class FromClause {
+    /** Other dialects have joins of these kinds, and the parser may take such a word for an alias. */
+    private static final List<String> JOIN_WORDS =
+            List.of("ANTI", "SEMI", "ASOF", "POSITIONAL", "NATURAL", "LEFT", "RIGHT", "FULL", "OUTER", "ANY");
+
     /** One table or subquery. The first has no join. */
     private record Item(Selection rows, Optional<Join> join, List<Expr> conditions, List<Expr> ownFilters) {
         boolean mayBeMissing() {
@@ -109,6 +114,13 @@ final class FromClause {
 
     private Selection rowsOf(FromItem written, Function<Select, Selection> subqueries) {
         Alias alias = written.getAlias();
+        if (alias != null
+                && !alias.isUseAs()
+                && JOIN_WORDS.contains(alias.getName().toUpperCase(Locale.ROOT))) {
+            throw new SqlText.Refusal(
+                    text.placeOf(alias.getName(), written),
+                    alias.getName().toUpperCase(Locale.ROOT) + " is not supported here");
+        }
         String suffix = alias == null ? "" : (alias.isUseAs() ? " AS " : " ") + alias.getName();
         if (written instanceof ParenthesedSelect subquery && !(written instanceof LateralSubSelect)) {
             text.requireSame(subquery, "(" + subquery.getSelect() + ")" + suffix);
@@ -144,8 +156,8 @@ final class FromClause {
         String conditions =
                 join.getOnExpressions().stream().limit(1).map(on -> " ON " + on).collect(Collectors.joining());
         text.requireSame(join, (join.isSimple() ? "" : kind + " JOIN ") + join.getFromItem() + conditions);
-        if (conditions.isEmpty() && !join.isSimple() && !join.isCross()) {
-            throw text.refuse(join, "this JOIN needs ON");
+        if (conditions.isEmpty() != (join.isSimple() || join.isCross())) {
+            throw text.refuse(join, "JOIN and LEFT JOIN need ON, and a comma or CROSS JOIN takes none");
         }
         for (Expression on : join.getOnExpressions()) {
             for (Expr condition : reader().condition(on).conjuncts()) {
