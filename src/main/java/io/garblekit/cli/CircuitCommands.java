@@ -66,8 +66,8 @@ final class CircuitCommands {
         }
 
         Circuit load(Terminal terminal) {
-            return query().map(query ->
-                            query.job(tableFlags.forSizes(query, terminal)).circuit())
+            return query().map(query -> query.job(tableFlags.forSizes(query, query.parties(), terminal))
+                            .circuit())
                     .orElseGet(() -> {
                         tableFlags.requireNone();
                         return CircuitConfig.circuit(settings());
@@ -162,7 +162,8 @@ final class CircuitCommands {
         }
 
         private void evaluateQuery(Query query) {
-            QueryFiles files = new QueryFiles(query, source.tableFlags, resultFlags, valueOptions, terminal);
+            QueryFiles files =
+                    new QueryFiles(query, query.parties(), source.tableFlags, resultFlags, valueOptions, terminal);
             Map<String, Object> json = files.write(query.evaluate(files.tables.all()));
             if (valueOptions.json()) {
                 terminal.printJson(json);

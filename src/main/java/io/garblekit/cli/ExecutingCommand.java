@@ -63,12 +63,13 @@ abstract class ExecutingCommand extends JobCommand {
         rowFlags.requireNoneForQuery();
         PartyOptions options = JobConfig.options(config.settings());
         NetworkConfig network = new NetworkConfig(config.settings());
-        QueryFiles files = new QueryFiles(config.query(), tableFlags, rowFlags, valueOptions, terminal);
+        QueryFiles files = new QueryFiles(
+                config.query(), playedAmong(config.query().parties()), tableFlags, rowFlags, valueOptions, terminal);
         List<QueryResult> results;
         try (ProgressBar progress = new ProgressBar(terminal)) {
             results = execute(files, options, network, progress);
         }
-        files.report(playedAmong(config.query().parties()), results);
+        files.report(results);
     }
 
     private void runJob(Settings settings) {

@@ -47,7 +47,7 @@ final class PlanCommand extends JobCommand {
         if (CircuitConfig.namesQuery(settings)) {
             QueryConfig config = QueryConfig.of(settings);
             Query query = config.query();
-            Job job = query.job(tableFlags.forSizes(query, terminal));
+            Job job = query.job(tableFlags.forSizes(query, query.parties(), terminal));
             // Only authenticated runs a large query without building its routing wire by wire.
             show(job, config.settings(), query.whatIsLearned(), List.of(Protocols.authenticated()));
         } else {

@@ -72,7 +72,7 @@ final class PreprocessCommand extends PartyCommand {
         valueOptions.requireNoneForQuery();
         InvalidInputException.unless(
                 stock.isEmpty() && executions >= 1, "a query takes --executions of at least 1, and no --stock");
-        TableRows[] tables = tableFlags.forSizes(query, terminal);
+        TableRows[] tables = tableFlags.forSizes(query, List.of(identity.party()), terminal);
         Query.Prepared prepared;
         try (Store store = storeFlags.openOrCreate(terminal);
                 Network started = identity.startWaiting(network, terminal);

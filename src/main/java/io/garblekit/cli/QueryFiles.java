@@ -20,18 +20,27 @@ final class QueryFiles {
     final Query query;
     final TableFlags.GivenTables tables;
 
+    private final List<String> parties;
     private final Optional<Path> resultFile;
     private final boolean asJson;
     private final Terminal terminal;
 
-    QueryFiles(Query query, TableFlags tableFlags, ResultFlags flags, ValueOptions values, Terminal terminal) {
+    /** The parties are those that this process plays. */
+    QueryFiles(
+            Query query,
+            List<String> parties,
+            TableFlags tableFlags,
+            ResultFlags flags,
+            ValueOptions values,
+            Terminal terminal) {
         values.requireNoneForQuery();
         this.query = query;
+        this.parties = parties;
         this.resultFile = flags.outputFile();
         this.asJson = values.json();
         this.terminal = terminal;
         resultFile.ifPresent(QueryResults::requireNew);
-        this.tables = tableFlags.read(query, flags.totalsAreData(), terminal);
+        this.tables = tableFlags.read(query, parties, flags.totalsAreData(), terminal);
     }
 
     /** Writes the result, and returns what the JSON report must hold of it, since that takes standard output. */
@@ -53,7 +62,7 @@ final class QueryFiles {
     }
 
     /** Takes the result of each party that this process has played. */
-    void report(List<String> parties, List<QueryResult> results) {
+    void report(List<QueryResult> results) {
         Map<String, Object> more = IntStream.range(0, parties.size())
                 .filter(index -> query.recipients().contains(parties.get(index)))
                 .boxed()

@@ -5,6 +5,7 @@ import io.garblekit.program.Terminal;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.sql.Query;
 import io.garblekit.sql.TableRows;
+import io.garblekit.sql.plan.TableDefinition;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,16 +25,21 @@ final class TableFlags {
         InvalidInputException.unless(assignments.isEmpty(), "--table is for a circuit that is a .sql file");
     }
 
-    /** Reads and checks every file. */
-    GivenTables read(Query query, boolean totalsAreData, Terminal terminal) {
+    /** Reads and checks every file. If only one party is played, a name that several owners use means its table. */
+    GivenTables read(Query query, List<String> played, boolean totalsAreData, Terminal terminal) {
         List<TableFile> files = new ArrayList<>();
         for (String assignment : assignments) {
             String[] parts = assignment.split("=", 2);
             InvalidInputException.unless(
                     parts.length == 2 && !parts[1].isEmpty(),
                     "--table takes NAME=FILE, such as --table customers=customers.csv");
+            String name = query.tables().stream()
+                    .filter(table -> played.equals(List.of(table.owner())) && table.isCalled(parts[0]))
+                    .map(TableDefinition::name)
+                    .findFirst()
+                    .orElse(parts[0]);
             try {
-                files.add(new TableFile(query, parts[0], Path.of(parts[1]), totalsAreData));
+                files.add(new TableFile(query, name, Path.of(parts[1]), totalsAreData));
             } catch (InvalidPathException e) {
                 throw new InvalidInputException(
                         "the file name in --table " + parts[0] + " cannot be used in this locale; try LC_ALL=C.UTF-8",
@@ -47,8 +53,8 @@ final class TableFlags {
     }
 
     /** Reads the files for their sizes alone. */
-    TableRows[] forSizes(Query query, Terminal terminal) {
-        return read(query, true, terminal).all();
+    TableRows[] forSizes(Query query, List<String> played, Terminal terminal) {
+        return read(query, played, true, terminal).all();
     }
 
     record GivenTables(TableRows[] all, boolean areFromExcel) {

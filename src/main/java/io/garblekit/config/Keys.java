@@ -26,7 +26,8 @@ final class Keys {
                             "backend",
                             "inputs.NAME",
                             "outputs.NAME",
-                            "tables.NAME.rows"),
+                            "tables.NAME.rows",
+                            "tables.NAME.TABLE.rows"),
                     Stream.of("from", "type", "bit-order").map(key -> "values.NAME." + key),
                     Stream.of("address", "certificate", "bind", "listen").map(key -> "parties.NAME." + key))
             .flatMap(keys -> keys)
@@ -55,6 +56,7 @@ final class Keys {
         String[] parts = key.split("\\.", -1);
         List<String> candidates = known.stream()
                 .map(each -> each.replace(ANY, parts.length > 1 ? parts[1] : ANY))
+                .map(each -> parts.length > 3 ? each.replace(".TABLE.", "." + parts[2] + ".") : each)
                 .toList();
         if (!candidates.contains(key)) {
             String nearest = Collections.max(

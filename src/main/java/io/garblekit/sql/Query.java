@@ -13,6 +13,7 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.StatisticalSecurity;
+import io.garblekit.sql.plan.BoundQuery;
 import io.garblekit.sql.plan.Planner;
 import io.garblekit.sql.plan.QueryTerms;
 import io.garblekit.sql.plan.RowChecks;
@@ -25,7 +26,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -48,7 +48,7 @@ public final class Query {
 
     /** Reads the tables' declarations and one SELECT. Whatever is not supported is refused with its line and column. */
     public static Query parse(String sql) {
-        QueryReader.Read read = QueryReader.read(sql);
+        QueryReader.Read read = read(sql);
         // Planning it for one row of each table finds what is wrong whatever the sizes are, such as a join without a
         // unique key.
         List<TableDefinition> tables =
@@ -225,15 +225,16 @@ public final class Query {
         return settings.sizesWith(List.of(PartyNames.requireAmong(parties(), party)), List.of(tables), true);
     }
 
+    private static QueryReader.Read read(String sql) {
+        try {
+            return QueryReader.read(sql);
+        } catch (NoClassDefFoundError e) {
+            throw new IllegalStateException(
+                    "SQL queries need the optional dependency com.github.jsqlparser:jsqlparser", e);
+        }
+    }
+
     private Scan scanOf(String name) {
-        List<Scan> tables = settings.query().tables();
-        return tables.stream()
-                .filter(scan -> List.of(
-                                scan.table().name(),
-                                scan.table().owner() + "." + scan.table().name())
-                        .contains(name.toLowerCase(Locale.ROOT)))
-                .findFirst()
-                .orElseThrow(() -> new InvalidInputException("the query has no table '" + name + "'; it has "
-                        + tables.stream().map(scan -> scan.table().name()).collect(Collectors.joining(", "))));
+        return BoundQuery.tableCalled(name, settings.query().tables());
     }
 }

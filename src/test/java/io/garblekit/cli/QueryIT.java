@@ -43,6 +43,25 @@ class QueryIT {
                 .doesNotContain(0);
     }
 
+    @Test
+    void threeOwnersEachNameTheirTableAlike() throws IOException {
+        Path salaries = Path.of("examples/salaries").toAbsolutePath();
+        Ran.inProcess("init " + folder + " --circuit " + salaries
+                        + "/salaries.sql --set outputs.result=public --set tables.south.staff.rows=15 --port "
+                        + Loopback.quietPort())
+                .output();
+        List<Processes.Running> running = new ArrayList<>();
+        for (String party : List.of("north", "south", "west")) {
+            running.add(processes.launch(
+                    "",
+                    "run " + folder + "/job.toml --party " + party + " --table staff=" + salaries + "/" + party
+                            + ".csv"));
+        }
+        assertThat(running)
+                .allSatisfy(
+                        party -> assertThat(Ran.of(party).output()).contains("engineer,12,67360.96,66913.75,6671.75"));
+    }
+
     @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"join", "scores"})

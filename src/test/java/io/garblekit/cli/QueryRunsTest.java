@@ -129,11 +129,13 @@ class QueryRunsTest {
             delimiter = '|',
             value = {
                 "local --circuit examples/spend/spend.sql | the table customers of alice is missing",
-                "local --circuit examples/spend/spend.sql --table clients=x.csv | the query has no table 'clients'",
+                "local --circuit examples/spend/spend.sql --table clients=x.csv | there is no table clients; the query declares customers, purchases",
                 "local --circuit examples/spend/spend.sql --executions 2 | a query runs once",
                 "local --circuit examples/spend/spend.sql --set outputs.spend=bob | means nothing to a query",
                 "local --circuit examples/spend/spend.sql --table customers=examples/spend/customers.csv --set tables.customers.rows=3 | has 20 rows, more than the 3",
                 "local --circuit examples/salaries/salaries.sql --protocol yao | the tables have 3 owners",
+                "local --circuit examples/salaries/salaries.sql --table staff=x.csv | write one of north.staff, south.staff, west.staff",
+                "plan --circuit examples/salaries/salaries.sql --set tables.north.staff.rows=5 | set tables.south.staff.rows",
                 "local --table a=b.csv | --table is for a circuit that is a .sql file"
             })
     void badUsageNamesItsCause(String arguments, String cause) {

@@ -1,13 +1,13 @@
 package io.garblekit.sql.syntax;
 
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.sql.plan.BoundQuery;
 import io.garblekit.sql.plan.Expr;
 import io.garblekit.sql.plan.Kind;
 import io.garblekit.sql.plan.Scan;
 import io.garblekit.sql.plan.TableDefinition;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 
 /** The declared tables, and the numbers of all columns, while one query is read. */
 final class Catalog {
-    private final Map<String, Scan> scans = new LinkedHashMap<>();
+    private final List<Scan> scans = new ArrayList<>();
     private final Map<String, Integer> uses = new TreeMap<>();
     private final Set<String> shared;
     private int columns;
@@ -29,27 +29,21 @@ final class Catalog {
         return new Expr.Col(columns++, kind);
     }
 
+    /** All tables are added before any is used, so one can still be renamed. */
     Catalog add(TableDefinition table) {
         InvalidInputException.unless(
-                scans.putIfAbsent(table.name(), new Scan(table)) == null,
-                "two tables are named " + table.name() + "; rename one, even if their owners differ");
+                scans.stream().noneMatch(scan -> scan.table().isCalled(table.owner() + "." + table.name())),
+                "two tables of " + table.owner() + " are named " + table.name());
+        boolean isRepeated = scans.stream().anyMatch(scan -> scan.table().isCalled(table.name()));
+        scans.replaceAll(scan ->
+                scan.table().name().equals(table.name()) ? new Scan(scan.table().withOwnerInName()) : scan);
+        scans.add(new Scan(isRepeated ? table.withOwnerInName() : table));
         return this;
     }
 
     /** The owner is empty if none is written. */
     Scan use(String owner, String name) {
-        Scan scan = scans.get(name.toLowerCase(Locale.ROOT));
-        if (scan == null
-                || !(owner.isEmpty() || owner.equalsIgnoreCase(scan.table().owner()))) {
-            throw new InvalidInputException(
-                    "there is no table " + (owner.isEmpty() ? "" : owner + ".") + name + "; CREATE TABLE declares "
-                            + (scans.isEmpty()
-                                    ? "none"
-                                    : all().stream()
-                                            .map(each -> each.table().owner() + "."
-                                                    + each.table().name())
-                                            .collect(Collectors.joining(", "))));
-        }
+        Scan scan = BoundQuery.tableCalled(owner.isEmpty() ? name : owner + "." + name, scans);
         uses.merge(scan.table().name(), 1, Integer::sum);
         return scan;
     }
@@ -66,10 +60,12 @@ final class Catalog {
     }
 
     List<Scan> all() {
-        return List.copyOf(scans.values());
+        return List.copyOf(scans);
     }
 
     List<Scan> used() {
-        return uses.keySet().stream().map(scans::get).toList();
+        return uses.keySet().stream()
+                .map(name -> BoundQuery.tableCalled(name, scans))
+                .toList();
     }
 }
