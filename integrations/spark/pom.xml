@@ -107,6 +107,8 @@
                     <include>org/bouncycastle/**</include>
                     <include>org/tomlj/**</include>
                     <include>org/antlr/**</include>
+                    <include>org/apache/commons/codec/**</include>
+                    <include>org/apache/commons/csv/**</include>
                     <include>org/apache/commons/io/**</include>
                     <include>org/apache/commons/text/**</include>
                     <include>org/apache/commons/lang3/**</include>
