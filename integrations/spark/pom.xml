@@ -183,7 +183,7 @@
         <version>3.6.1</version>
         <configuration>
           <classpathDependencyExcludes>io.garblekit:garblekit</classpathDependencyExcludes>
-          <argLine>-Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
+          <argLine>-Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
           <environmentVariables>
             <SPARK_HOME>${spark.home}</SPARK_HOME>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
