@@ -76,9 +76,11 @@ class Cipher {
 };
 
 template <class V>
-void aes_ctr(const uint8_t* key, uint64_t nonce, uint64_t counter, uint8_t* data, size_t length) {
+void aes_ctr(const uint8_t* key, uint64_t nonce, uint64_t counter, const uint8_t* source, uint8_t* target,
+             size_t length) {
     using Words = typename V::Words;
     constexpr size_t kInFlight = 8;
+    constexpr size_t kFetchAhead = 2048;
     const Cipher<V> cipher(key);
     const auto big_endian = repeat<V>(0x08090a0b0c0d0e0f, 0x0001020304050607);
     auto next = gather<V>([&](size_t i) { return make_block(counter + i, nonce); });
@@ -91,19 +93,26 @@ void aes_ctr(const uint8_t* key, uint64_t nonce, uint64_t counter, uint8_t* data
         cipher.apply(stream);
     };
     while (length >= kInFlight * sizeof(Words)) {
+        // A stored circuit comes from main memory.
+        GK_UNROLL
+        for (size_t line = 0; line < kInFlight * sizeof(Words); line += kCacheLine) {
+            __builtin_prefetch(source + (length > kFetchAhead + line ? kFetchAhead + line : 0));
+        }
         Words stream[kInFlight];
         fill(stream);
         GK_UNROLL
         for (const auto& blocks : stream) {
-            store<V>(data, load<V>(data) ^ blocks);
-            data += sizeof(Words);
+            store<V>(target, load<V>(source) ^ blocks);
+            source += sizeof(Words);
+            target += sizeof(Words);
         }
         length -= sizeof stream;
     }
     if (length > 0) {
         Words tail[kInFlight];
         fill(tail);
-        xor_into<V>(data, reinterpret_cast<const uint8_t*>(tail), length);
+        std::memmove(target, source, length);
+        xor_into<V>(target, reinterpret_cast<const uint8_t*>(tail), length);
         wipe(tail);
     }
 }

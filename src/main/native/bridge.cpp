@@ -59,16 +59,27 @@ KERNEL_ENTRY(runSegment, jint mode, jobject code_buffer, jobject label_buffer, j
     return call.run([&] { call.require(loop(run)); });
 }
 
-KERNEL_ENTRY(aesCtr, jobject key_buffer, jlong nonce, jlong counter, jobject data_buffer) {
+KERNEL_ENTRY(runPlain, jobject code_buffer, jobject slot_buffer) {
+    Call call(env, features);
+    const Span code = call.direct_span(code_buffer);
+    const Span slots = call.span(slot_buffer);
+    const garblekit::Code checked = call.code(code, call.items(slots, kBlock), code.size, {slots});
+    return call.run([&] { call.require(call.kernels().run_plain(checked, slots.data)); });
+}
+
+KERNEL_ENTRY(aesCtr, jobject key_buffer, jlong nonce, jlong counter, jobject source_buffer, jobject data_buffer) {
     Call call(env, features);
     const Span keys = call.span(key_buffer);
+    const Span source = call.span(source_buffer);
     const Span data = call.span(data_buffer);
+    call.require(source.size == data.size);
     const size_t rows = call.items(keys, kBlock);
     const size_t row_bytes = call.part_size(data, rows, 1);
     return call.run([&] {
         for (size_t row = 0; row < rows; row++) {
             call.kernels().aes_ctr(keys.data + row * kBlock, static_cast<uint64_t>(nonce) + row,
-                                   static_cast<uint64_t>(counter), data.data + row * row_bytes, row_bytes);
+                                   static_cast<uint64_t>(counter), source.data + row * row_bytes,
+                                   data.data + row * row_bytes, row_bytes);
         }
     });
 }
@@ -152,6 +163,43 @@ KERNEL_ENTRY(xorWhere, jobject target_buffer, jobject source_buffer, jobject bit
     return call.run([&] {
         call.kernels().xor_where(target.data, source.data, one_each ? item_bytes : 0, bits.data, items, item_bytes);
     });
+}
+
+KERNEL_ENTRY(select, jobject pair_buffer, jobject bit_buffer, jint item_count, jobject target_buffer) {
+    Call call(env, features);
+    const Span pair = call.span(pair_buffer);
+    const Span bits = call.span(bit_buffer);
+    const Span target = call.span(target_buffer);
+    const size_t items = call.count(item_count);
+    const size_t item_bytes = call.part_size(target, items, kBlock);
+    call.require(items <= 8 * bits.size && pair.size == 2 * target.size);
+    return call.run([&] { call.kernels().select(pair.data, bits.data, items, item_bytes, target.data); });
+}
+
+KERNEL_ENTRY(copyBlocks, jobject source_buffer, jint source_step, jobject target_buffer, jint target_step,
+             jint block_count) {
+    Call call(env, features);
+    const Span source = call.span(source_buffer);
+    const Span target = call.span(target_buffer);
+    const size_t source_blocks = call.count(source_step);
+    const size_t target_blocks = call.count(target_step);
+    const size_t count = call.count(block_count);
+    call.require(count == 0 || ((count - 1) * source_blocks < source.size / kBlock &&
+                                (count - 1) * target_blocks < target.size / kBlock));
+    return call.run([&] {
+        call.kernels().copy_blocks(source.data, source_blocks * kBlock, target.data, target_blocks * kBlock, count);
+    });
+}
+
+JNIEXPORT jlong JNICALL Java_io_garblekit_kernel_jni_Natives_difference(JNIEnv* env, jclass /*type*/, jint features,
+                                                                        jobject first_buffer, jobject second_buffer) {
+    Call call(env, features);
+    const Span first = call.span(first_buffer);
+    const Span second = call.span(second_buffer);
+    call.require(first.size == second.size);
+    uint64_t found = 1;
+    call.run([&] { found = call.kernels().difference(first.data, second.data, first.size); });
+    return static_cast<jlong>(found);
 }
 
 KERNEL_ENTRY(solder, jobject code_buffer, jint block_count, jobject slot_buffer, jobject head_buffer,

@@ -14,6 +14,7 @@ constexpr Kernels instantiate() noexcept {
     return {run_segment<V, Mode::kGarble>,
             run_segment<V, Mode::kEvaluate>,
             run_segment<V, Mode::kAudit>,
+            run_plain<V>,
             solder<V>,
             evaluate_buckets<V>,
             xor_gathered<V>,
@@ -30,7 +31,10 @@ constexpr Kernels instantiate() noexcept {
             transpose<V>,
             gf128_sum<V>,
             xor_into<V>,
-            xor_where<V>};
+            xor_where<V>,
+            select<V>,
+            copy_blocks<V>,
+            difference<V>};
 }
 
 }  // namespace garblekit

@@ -128,6 +128,7 @@ struct Kernels {
     bool (*garble)(const GateRun&);
     bool (*evaluate)(const GateRun&);
     bool (*audit)(const GateRun&);
+    bool (*run_plain)(const Code&, uint8_t* slots);
     bool (*solder)(const SolderRun&);
     bool (*evaluate_buckets)(const BucketRun&);
     bool (*xor_gathered)(const Gathering&);
@@ -140,13 +141,18 @@ struct Kernels {
     void (*leaky_and)(const LeakyAnds&);
     void (*multiply_rows)(const RowProduct&);
     void (*hash_under_keys)(const uint8_t* keys, size_t count, uint8_t* blocks, size_t planes);
-    void (*aes_ctr)(const uint8_t* key, uint64_t nonce, uint64_t counter, uint8_t* data, size_t length);
+    void (*aes_ctr)(const uint8_t* key, uint64_t nonce, uint64_t counter, const uint8_t* source, uint8_t* target,
+                    size_t length);
     void (*hash_rows)(const RowHash&);
     void (*transpose)(const uint8_t* in, size_t rows, size_t row_bytes, uint8_t* out);
     void (*gf128_sum)(const uint8_t* row, const uint8_t* coefficients, size_t blocks, uint8_t* sum);
     void (*xor_into)(uint8_t* target, const uint8_t* source, size_t length);
     void (*xor_where)(uint8_t* target, const uint8_t* source, size_t source_stride, const uint8_t* bits, size_t items,
                       size_t item_bytes);
+    void (*select)(const uint8_t* pair, const uint8_t* bits, size_t items, size_t item_bytes, uint8_t* target);
+    void (*copy_blocks)(const uint8_t* source, size_t source_stride, uint8_t* target, size_t target_stride,
+                        size_t count);
+    uint64_t (*difference)(const uint8_t* a, const uint8_t* b, size_t length);
 };
 
 extern const Kernels kAesniKernels;

@@ -82,6 +82,44 @@ void xor_where(uint8_t* target, const uint8_t* source, size_t source_stride, con
 }
 
 template <class V>
+void select(const uint8_t* pair, const uint8_t* bits, size_t items, size_t item_bytes, uint8_t* target) {
+    const uint8_t* const second = pair + items * item_bytes;
+    for (size_t item = 0; item < items; item++) {
+        uint64_t mask = -(bits_from(bits, item) & 1);
+        // Hides from the optimiser that the mask has two values, so that it cannot branch on the secret bit.
+        __asm__("" : "+r"(mask));
+        for (size_t at = item * item_bytes; at < (item + 1) * item_bytes; at += kBlock) {
+            const __m128i first = load_block(pair + at);
+            store_block(target + at, first ^ ((first ^ load_block(second + at)) & make_block(mask, mask)));
+        }
+    }
+}
+
+template <class V>
+void copy_blocks(const uint8_t* source, size_t source_stride, uint8_t* target, size_t target_stride, size_t count) {
+    _Pragma("GCC unroll 4") for (size_t block = 0; block < count; block++) {
+        store_block(target + block * target_stride, load_block(source + block * source_stride));
+    }
+}
+
+// Zero just if the bytes are equal.
+template <class V>
+uint64_t difference(const uint8_t* a, const uint8_t* b, size_t length) {
+    using Words = typename V::Words;
+    Words found{};
+    size_t at = 0;
+    for (; at + sizeof found <= length; at += sizeof found) {
+        found |= load<V>(a + at) ^ load<V>(b + at);
+    }
+    found |= load_part<V>(a + at, length - at) ^ load_part<V>(b + at, length - at);
+    uint64_t any = 0;
+    for (size_t i = 0; i < 2 * V::kBlocks; i++) {
+        any |= found[i];
+    }
+    return any;
+}
+
+template <class V>
 bool xor_gathered(const Gathering& gathering) {
     // A copy, so that the stores cannot be taken to change it.
     const Gathering job = gathering;

@@ -217,4 +217,20 @@ bool run_segment(const GateRun& run) {
     return run.copies == 1 ? SegmentRunner<V, 1, M>(run).execute() : SegmentRunner<V, kLanes, M>(run).execute();
 }
 
+// Every bit of a slot is its wire's value, so that the slot of true negates.
+template <class V>
+bool run_plain(const Code& segment, uint8_t* slots) {
+    return for_each_level(segment, [slots](const Level& level) {
+        run_xors<V, 1>(slots, level.xor_code, level.xors);
+        for (size_t at = 0; at < level.ands * kAndWords; at += kAndWords) {
+            const size_t negations = word(level.and_code, at + 3);
+            const __m128i a =
+                load_block(slots + word(level.and_code, at)) ^ load_block(slots + (negations & 1) * kBlock);
+            const __m128i b =
+                load_block(slots + word(level.and_code, at + 1)) ^ load_block(slots + ((negations >> 1) & 1) * kBlock);
+            store_block(slots + word(level.and_code, at + 2), a & b);
+        }
+    });
+}
+
 }  // namespace garblekit

@@ -48,6 +48,9 @@ void sha256_batch(const ShaBatch& batch, int features) {
     for (; (features & kVaes512) != 0 && first + kFewestForVectors <= batch.count; first += kShaLanes) {
         hash_in_lanes(batch, after_prefix, first);
     }
+    if ((features & kShaNi) != 0 && (batch.message_bytes == kBlock || batch.message_bytes == 2 * kBlock)) {
+        first = hash_labels_sha_ni(batch, after_prefix, first);
+    }
     for (; first < batch.count; first += kShaWays) {
         const size_t count = batch.count - first < kShaWays ? batch.count - first : kShaWays;
         for (auto& state : states) {

@@ -50,6 +50,7 @@ bool run_gates(const Kernels& kernels) {
         }
     }
     mark_secret();
+    sound &= kernels.run_plain(code, fourth);
     sound &= kernels.solder(SolderRun{code, 4, first, second, third});
     mark_secret();
     return kernels.evaluate_buckets(BucketRun{code, 3, first, second, third, fourth}) && sound;
@@ -59,13 +60,16 @@ bool run_vectors(const Kernels& kernels, size_t count) {
     mark_secret();
     kernels.multiply_rows(RowProduct{kPublic, first, 16, second, 4, count * kBlock});
     kernels.hash_under_keys(first, count, second, 2);
-    kernels.aes_ctr(first, 1, 2, second, count * kBlock + 3);
+    kernels.aes_ctr(first, 1, 2, third, second, count * kBlock + 3);
     kernels.hash_rows(RowHash{first, second, count, 0, third, fourth, 1 + count % 2});
     kernels.transpose(first, 128, count * kBlock, second);
     kernels.gf128_sum(first, second, count, third);
     kernels.xor_into(first, second, count * kBlock + 3);
     kernels.xor_where(first, second, 0, third, count, kBlock);
     kernels.xor_where(first, second, 3 * kBlock, third, count, 3 * kBlock);
+    kernels.select(first, third, count, 2 * kBlock, second);
+    kernels.copy_blocks(first, 3 * kBlock, second, kBlock, count);
+    fourth[0] = static_cast<uint8_t>(kernels.difference(first, second, count * kBlock + 3));
     kernels.lowest_bits(first, count, second);
     kernels.leaky_and(LeakyAnds{first, first, 0, count * kLeakyStep, first, second, third, fourth});
     for (const size_t chunk_bits : {size_t{1}, size_t{2}, size_t{5}}) {

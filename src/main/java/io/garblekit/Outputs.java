@@ -74,11 +74,12 @@ public final class Outputs {
     }
 
     private int indexOf(String name) {
-        int index = names().indexOf(name);
-        if (index < 0) {
-            throw new InvalidInputException("this party is not owed an output '" + name + "'; it is owed " + names());
+        for (int index = 0; index < ports.size(); index++) {
+            if (ports.get(index).name().equals(name)) {
+                return index;
+            }
         }
-        return index;
+        throw new InvalidInputException("this party is not owed an output '" + name + "'; it is owed " + names());
     }
 
     private List<String> names() {

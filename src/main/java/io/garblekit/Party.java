@@ -149,6 +149,9 @@ public final class Party implements AutoCloseable {
     }
 
     private Outputs toOutputs(JobRunner.PortBits result, List<Port> hiddenPorts) {
+        if (hiddenPorts.isEmpty()) {
+            return new Outputs(outputPorts, result.bits());
+        }
         Map<String, Hidden> hidden = new LinkedHashMap<>();
         hiddenPorts.forEach(
                 port -> hidden.put(port.name(), new Hidden(result.hidden().get(hidden.size()))));

@@ -91,21 +91,18 @@ public final class Values {
 
     /** Returns the wires of exactly these ports, in order. {@code giver} names in errors who should give them. */
     public Bits toWires(List<Port> ports, String giver) {
-        List<String> expected = ports.stream().map(Port::name).toList();
-        for (String name : values.keySet()) {
-            if (!expected.contains(name)) {
-                throw new InvalidInputException("'" + name + "' is not an input of " + giver + ", which has "
-                        + (expected.isEmpty() ? "none" : String.join(", ", expected)));
-            }
-        }
-        List<Bits> wires = new ArrayList<>();
+        List<Bits> wires = new ArrayList<>(ports.size());
         for (Port port : ports) {
             Function<Port, Bits> value = values.get(port.name());
             if (value != null) {
                 wires.add(value.apply(port));
             } else if (port.width() > 0) {
+                requireOnly(ports, giver);
                 throw new InvalidInputException("the input " + port.name() + " of " + giver + " is missing");
             }
+        }
+        if (wires.size() < values.size()) {
+            requireOnly(ports, giver);
         }
         return Bits.concat(wires);
     }
@@ -126,6 +123,9 @@ public final class Values {
     }
 
     List<HiddenValue> toHidden(List<Port> ports) {
+        if (ports.isEmpty() && hidden.isEmpty()) {
+            return List.of();
+        }
         List<String> expected = ports.stream().map(Port::name).toList();
         if (!hidden.keySet().equals(Set.copyOf(expected))) {
             throw new InvalidInputException(
@@ -136,6 +136,16 @@ public final class Values {
                 .toList();
     }
 
+    private void requireOnly(List<Port> ports, String giver) {
+        List<String> expected = ports.stream().map(Port::name).toList();
+        for (String name : values.keySet()) {
+            if (!expected.contains(name)) {
+                throw new InvalidInputException("'" + name + "' is not an input of " + giver + ", which has "
+                        + (expected.isEmpty() ? "none" : String.join(", ", expected)));
+            }
+        }
+    }
+
     private void requireNew(String name) {
         if (values.containsKey(name) || hidden.containsKey(name)) {
             throw new InvalidInputException("the input " + name + " is given twice");
@@ -144,6 +154,9 @@ public final class Values {
 
     private Values with(String name, Function<Port, Bits> value) {
         requireNew(name);
+        if (values.isEmpty()) {
+            return new Values(Map.of(name, value), hidden);
+        }
         Map<String, Function<Port, Bits>> more = new LinkedHashMap<>(values);
         more.put(name, value);
         return new Values(more, hidden);

@@ -72,7 +72,7 @@ class HandshakeTest {
 
     @Test
     void anotherWireVersionIsNamed() {
-        parties.side(1).tap.edit(Handshake.STEP, 0, hello -> hello[32 + "wire version=".length()] = '9');
+        parties.side(1).tap.edit(Handshake.STEP, 0, hello -> hello[32 + "wire version=".length()] ^= 1);
         assertBothName("wire version", parties.run(JOB, Party::name, Party::name));
     }
 

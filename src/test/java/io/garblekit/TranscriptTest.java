@@ -41,27 +41,27 @@ import org.junit.jupiter.params.provider.MethodSource;
  * new digest here.
  */
 class TranscriptTest {
-    private static final int WIRE_VERSION_OF_THE_DIGESTS = 8;
+    private static final int WIRE_VERSION_OF_THE_DIGESTS = 9;
 
     static Stream<Arguments> transcripts() {
         ThreeParty threeParty = Protocols.threeParty();
         return Stream.of(
-                Arguments.of(Protocols.yao(), "c407ce7045de179f"),
-                Arguments.of(Protocols.lindellRiva(), "f40f431a8f3d9105"),
-                Arguments.of(Protocols.dualEx().withOt(new SeededOt()), "6dd303526086c608"),
+                Arguments.of(Protocols.yao(), "a7f9ae80aa87472e"),
+                Arguments.of(Protocols.lindellRiva(), "6c7be9bf583664b7"),
+                Arguments.of(Protocols.dualEx().withOt(new SeededOt()), "3caad8f518f9bc37"),
                 Arguments.of(
                         Protocols.dualEx().withOt(new SeededOt()).withPsi(SetIntersections.asynchronous()),
-                        "fda16fe5b3856222"),
-                Arguments.of(Protocols.shelatShen(), "545743bb9739aad7"),
-                Arguments.of(Protocols.shelatShen().withBandwidthSaving(true), "efebba6bf2494c49"),
-                Arguments.of(Protocols.lego(), "f205c60d19bf58a9"),
-                Arguments.of(Protocols.lego().withBatchedOpenings(true).withSlab(4096), "55f2329443012aca"),
-                Arguments.of(Protocols.authenticated(), "21190e25f52fc02e"),
-                Arguments.of(Protocols.yao().withOt(OtExtensions.softSpoken(3)), "96056aae6d588272"),
-                Arguments.of(threeParty, "ac00702752094d23"),
+                        "5a703cc658b53cdb"),
+                Arguments.of(Protocols.shelatShen(), "b9b8b058bfd51a73"),
+                Arguments.of(Protocols.shelatShen().withBandwidthSaving(true), "7e0071d00d3c7b9a"),
+                Arguments.of(Protocols.lego(), "8a38f7cca88f81cc"),
+                Arguments.of(Protocols.lego().withBatchedOpenings(true).withSlab(4096), "e154f7794d307c7f"),
+                Arguments.of(Protocols.authenticated(), "d1e3099411979e35"),
+                Arguments.of(Protocols.yao().withOt(OtExtensions.softSpoken(3)), "d15bd732fa0b05df"),
+                Arguments.of(threeParty, "c4807607c668ed8c"),
                 Arguments.of(
                         threeParty.withPrecomputation(true).withCommitments(ThreeParty.Commitments.NAOR),
-                        "d363fd985dd362ae"));
+                        "0e7fc5f1ff3c117b"));
     }
 
     @ParameterizedTest

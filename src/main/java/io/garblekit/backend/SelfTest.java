@@ -45,6 +45,7 @@ final class SelfTest {
         test.compareLoops();
         test.compareGates(1);
         test.compareBuckets();
+        test.comparePlainGates();
         test.compareGates(GateKernel.LANES);
         test.compareShares();
         test.compareMaskedGates(1);
@@ -57,7 +58,8 @@ final class SelfTest {
         Buffer row = data.slice(0, ROW_BYTES);
         compare(
                 "AES-CTR",
-                (kernel, out) -> kernel.ciphers().aesCtr(data.slice(0, 2 * Buffer.BLOCK), 1, 2, out.slice(0, 1200)));
+                (kernel, out) -> kernel.ciphers()
+                        .aesCtr(data.slice(0, 2 * Buffer.BLOCK), 1, 2, data.item(1, 1200), out.slice(0, 1200)));
         compare(
                 "SHA-256",
                 (kernel, out) ->
@@ -78,6 +80,12 @@ final class SelfTest {
                 (kernel, out) -> kernel.linear().gf128Sums(data.item(1, ROW_BYTES), row, out.item(0, 16)));
         compare("XOR", (kernel, out) -> kernel.linear().xor(out.item(1, ROW_BYTES), row));
         compare("selection", (kernel, out) -> kernel.linear().xorWhere(out, row, key, 128));
+        compare("selection from a pair", (kernel, out) -> kernel.linear().select(data, key, 64, out.part(0, 2)));
+        compare("copying blocks", (kernel, out) -> kernel.linear().copyBlocks(data, 3, out, 2, 9));
+        compare("comparison", (kernel, out) -> {
+            out.putLong(0, kernel.linear().equalityMask(row, row));
+            out.putLong(Long.BYTES, kernel.linear().equalityMask(row, data.item(1, ROW_BYTES)));
+        });
         compare(
                 "gathering",
                 (kernel, out) -> kernel.linear()
@@ -113,6 +121,14 @@ final class SelfTest {
             });
             out.put(BYTES - labelBytes, slots, outputsAt, circuit.outputBits() * Buffer.BLOCK);
         });
+    }
+
+    private void comparePlainGates() {
+        CompiledCircuit circuit = smallCircuit();
+        compare(
+                "gates in the clear",
+                (kernel, out) ->
+                        circuit.forEachSegment(segment -> kernel.gates().runPlain(segment, out)));
     }
 
     private static CompiledCircuit smallCircuit() {

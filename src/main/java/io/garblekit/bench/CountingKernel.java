@@ -26,9 +26,14 @@ record CountingKernel(Kernel kernel, LongAdder aesBlocks) implements GateKernel,
     }
 
     @Override
-    public void aesCtr(Buffer keys, long nonce, long counter, Buffer data) {
+    public void aesCtr(Buffer keys, long nonce, long counter, Buffer source, Buffer data) {
         aesBlocks.add(blocks(data));
-        kernel.ciphers().aesCtr(keys, nonce, counter, data);
+        kernel.ciphers().aesCtr(keys, nonce, counter, source, data);
+    }
+
+    @Override
+    public void runPlain(Segment segment, Buffer slots) {
+        kernel.gates().runPlain(segment, slots);
     }
 
     @Override

@@ -8,7 +8,9 @@ import io.garblekit.memory.BufferPool;
 import io.garblekit.security.CheatingException;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ReadableByteChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -16,11 +18,13 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Substreams with flow control and deadlines over one {@link Transport}. The transport's thread only ever queues bytes
@@ -28,8 +32,9 @@ import java.util.stream.IntStream;
  */
 @Internal
 public final class Connection {
+
     /** A peer could grant credit and still not read, so the pages that wait in the transport have a limit of their own. */
-    static final int MAX_UNWRITTEN_PAGES = 64;
+    static final int MAX_UNWRITTEN_PAGES = 32;
 
     /** Likewise, a peer could ask for receipts and not read them. */
     static final int MAX_UNWRITTEN_RECEIPTS = 1 << 14;
@@ -39,7 +44,9 @@ public final class Connection {
     private static final byte[] NO_PAYLOAD = {};
 
     final BufferPool pool = new BufferPool();
-    final Pages pages = new Pages(pool);
+    final Pages pages = new Pages(pool, Frame.MAX_BYTES);
+    final ReadPages reads = new ReadPages(pool);
+    final SpinWait spin;
     final ReentrantLock lock = new ReentrantLock();
     final String peer;
 
@@ -51,6 +58,7 @@ public final class Connection {
     private final Condition acknowledged = lock.newCondition();
     private final CountDownLatch transportClosed = new CountDownLatch(1);
     private final AtomicBoolean closing = new AtomicBoolean();
+    private final AtomicInteger sleepers = new AtomicInteger();
     final AtomicBoolean heard = new AtomicBoolean();
 
     // The lock guards the fields from here on.
@@ -71,6 +79,7 @@ public final class Connection {
 
     public Connection(Transport transport, String peer, Duration timeout) {
         this.transport = transport;
+        this.spin = new SpinWait(transport);
         this.peer = peer;
         this.timeout = timeout;
         this.substreams = IntStream.range(0, Channel.SUBSTREAMS)
@@ -84,9 +93,29 @@ public final class Connection {
 
     /** The transport calls this with the peer's bytes, in order. */
     public void onBytes(ByteBuffer bytes) {
+        onBytes(bytes, null);
+    }
+
+    /** Lets the transport read the peer's next bytes into the connection's own memory. Returns the source's count. */
+    public int readFrom(ReadableByteChannel source) throws IOException {
+        Pages.Page page = reads.pages.take();
+        ByteBuffer bytes = page.bytes.nio();
+        int count = 0;
+        try {
+            count = source.read(bytes);
+            if (count > 0) {
+                onBytes(bytes.flip(), page);
+            }
+            return count;
+        } finally {
+            page.spend(Math.max(0, count));
+        }
+    }
+
+    private void onBytes(ByteBuffer bytes, Pages.@Nullable Page page) {
         try {
             synchronized (reader) {
-                reader.read(bytes);
+                reader.read(bytes, page);
             }
             // In memory a write runs the peer's reader, so it must not happen under our own reader's monitor.
             if (lockedGet(deliveries::isReceiptDue)) {
@@ -121,6 +150,11 @@ public final class Connection {
         receipt.ifPresent(frame -> writeControl(frame, NO_PAYLOAD, () -> locked(() -> unwrittenReceipts--)));
     }
 
+    /** Returns whether a caller is asleep until something arrives. */
+    public boolean hasSleepers() {
+        return sleepers.get() > 0;
+    }
+
     public boolean isOpen() {
         return lockedGet(() -> !endOfCalls.hasCome());
     }
@@ -133,6 +167,7 @@ public final class Connection {
             substreams.forEach(Substream::discardUnread);
         });
         pages.retire();
+        reads.pages.retire();
     }
 
     Substream substream(int number) {
@@ -184,18 +219,18 @@ public final class Connection {
         clock.onMoved(bytes);
     }
 
-    /** Sends a page whose payload is in place. The caller must not hold the lock. */
-    void writeData(int substream, int length, Pages.Page page) {
-        new Frame(Frame.DATA, substream, length).writeTo(page.bytes);
-        int frameBytes = Frame.HEADER + length;
+    /** Sends a frame whose payload is the first {@code used} bytes of the page after its header, and the tail. The caller must not hold the lock. */
+    void writeData(int substream, Pages.Page page, int used, Buffer tail) {
+        int frameBytes = used + tail.size();
+        new Frame(Frame.DATA, substream, frameBytes - Frame.HEADER).writeTo(page.bytes);
         int pageBytes = lockedGet(() -> {
-            deliveries.onSent(length);
+            deliveries.onSent(frameBytes - Frame.HEADER);
             bytesSent += frameBytes;
             unwrittenPages++;
-            return addReceiptIfItFits(page.bytes, frameBytes);
+            return tail.size() > 0 ? frameBytes : addReceiptIfItFits(page.bytes, frameBytes);
         });
-        transport.write(page.bytes.slice(0, pageBytes), () -> {
-            pages.spend(page, pageBytes);
+        transport.write(page.bytes.slice(0, pageBytes), tail, () -> {
+            page.spend(pageBytes);
             locked(() -> {
                 unwrittenPages--;
                 clock.restart();
@@ -214,7 +249,7 @@ public final class Connection {
         }
         lock.lock();
         try {
-            if (bytes < Windows.sizeOf(substream) / 4 && !ProgressClock.isReportDue(bytes, lastCredit)) {
+            if (bytes < Windows.sizeOf(substream) / 2 && !ProgressClock.isReportDue(bytes, lastCredit)) {
                 return false;
             }
             inbound.giveBack(substream, bytes);
@@ -311,10 +346,14 @@ public final class Connection {
                 fail(new PeerException(peer + " was silent for " + Durations.format(timeout)));
                 continue;
             }
+            sleepers.incrementAndGet();
             try {
+                transport.resumeReading();
                 change.awaitNanos(left);
             } catch (InterruptedException e) {
                 throw interrupted(e);
+            } finally {
+                sleepers.decrementAndGet();
             }
         }
         clock.restart();
@@ -322,9 +361,11 @@ public final class Connection {
 
     /** Another thread that uses the connection may report first, so it must learn the cause too. */
     private PeerException interrupted(InterruptedException cause) {
+        // The flag is restored first, or a thread that fails with this one would take it for one that it must stop.
+        PeerException failure = PeerException.interrupted(cause);
         failCall(
                 new PeerException("this side was interrupted, so the connection to " + peer + " was abandoned", cause));
-        return PeerException.interrupted(cause);
+        return failure;
     }
 
     /** Ends the connection unless it has ended already. What has arrived can still be read. */
@@ -344,7 +385,7 @@ public final class Connection {
 
     /** Lets an answer confirm what it answers, without a write of its own. Returns the bytes of the page that are in use. */
     private int addReceiptIfItFits(Buffer page, int used) {
-        if (!deliveries.hasNews() || used + Frame.HEADER > Pages.BYTES) {
+        if (!deliveries.hasNews() || used + Frame.HEADER > page.size()) {
             return used;
         }
         deliveries.takeReceipt().writeTo(page.slice(used, Frame.HEADER));
@@ -373,9 +414,9 @@ public final class Connection {
 
     private final class Inbound implements FrameReader.Handler {
         @Override
-        public void onData(int substream, ByteBuffer bytes) {
+        public void onData(int substream, ByteBuffer bytes, Pages.@Nullable Page page) {
             if (isOpen()) {
-                substream(substream).onData(bytes);
+                substream(substream).onData(bytes, page);
             }
         }
 

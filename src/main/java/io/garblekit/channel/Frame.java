@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 /** The eight bytes that start a frame: its type, its substream, two zero bytes, and a length or an amount. */
 record Frame(int type, int substream, int value) {
     static final int HEADER = 8;
-    static final int MAX_BYTES = 64 * 1024;
+    static final int MAX_BYTES = 128 << 10;
     static final int MAX_REASON = 256;
 
     /** {@code value} bytes of a substream follow. */

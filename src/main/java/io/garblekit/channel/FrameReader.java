@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class FrameReader {
     /** The methods throw {@link CheatingException} if the peer breaks flow control. */
     interface Handler {
-        void onData(int substream, ByteBuffer bytes);
+        /** The data are the remaining bytes of a view of what was read. The {@code page} is the one that holds them, if any. */
+        void onData(int substream, ByteBuffer bytes, Pages.@Nullable Page page);
 
         void onCredit(int substream, int amount);
 
@@ -36,16 +37,16 @@ final class FrameReader {
     }
 
     /** After the last frame, or any failure, all further bytes are ignored. */
-    void read(ByteBuffer bytes) {
-        Resources.runOrUndo(() -> readFrames(bytes), () -> ended = true);
+    void read(ByteBuffer bytes, Pages.@Nullable Page page) {
+        Resources.runOrUndo(() -> readFrames(bytes, page), () -> ended = true);
     }
 
-    private void readFrames(ByteBuffer bytes) {
+    private void readFrames(ByteBuffer bytes, Pages.@Nullable Page page) {
         while (bytes.hasRemaining() && !ended) {
             if (frame == null) {
                 readHeaderByte(bytes.get());
             } else {
-                readPayload(frame, bytes);
+                readPayload(frame, bytes, page);
             }
             if (frame != null && payloadLeft == 0) {
                 finish(frame);
@@ -62,13 +63,13 @@ final class FrameReader {
         }
     }
 
-    private void readPayload(Frame current, ByteBuffer bytes) {
+    private void readPayload(Frame current, ByteBuffer bytes, Pages.@Nullable Page page) {
         int length = Math.min(payloadLeft, bytes.remaining());
-        ByteBuffer piece = bytes.slice(bytes.position(), length);
+        ByteBuffer piece = bytes.duplicate().limit(bytes.position() + length);
         bytes.position(bytes.position() + length);
         payloadLeft -= length;
         if (current.type() == Frame.DATA) {
-            handler.onData(current.substream(), piece);
+            handler.onData(current.substream(), piece, page);
         } else {
             reason.append(ISO_8859_1.decode(piece));
         }

@@ -4,51 +4,74 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.memory.BufferPool;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory that one connection's bytes pass through. Wiping a page after every use would cost as much as filling it, so a
  * spent page serves again as it is, on this connection only, until {@link #wipeSpent}. It is thread-safe.
  */
 final class Pages {
-    static final int BYTES = Frame.MAX_BYTES;
-
-    static final class Page {
+    final class Page {
         final Buffer bytes;
         private final long wipesBefore;
         private int dirty;
+        private int holders;
 
         private Page(Buffer bytes, long wipesBefore) {
             this.bytes = bytes;
             this.wipesBefore = wipesBefore;
         }
+
+        /** Adds a holder, who must spend the page too. */
+        void share() {
+            synchronized (Pages.this) {
+                holders++;
+            }
+        }
+
+        /** Gives up a page whose first {@code used} bytes were written. If it was away during a wipe, it is wiped now. */
+        void spend(int used) {
+            synchronized (Pages.this) {
+                dirty = Math.max(dirty, used);
+                if (--holders > 0) {
+                    return;
+                }
+                pagesOut.decrementAndGet();
+                if (retired || wipesBefore != wipes) {
+                    pool.release(bytes, dirty);
+                } else {
+                    spent.addLast(this);
+                }
+            }
+        }
     }
 
     private final BufferPool pool;
+    private final int pageBytes;
     private final Deque<Page> spent = new ArrayDeque<>();
+    private final AtomicInteger pagesOut = new AtomicInteger();
     private volatile long wipes;
     private boolean retired;
 
-    Pages(BufferPool pool) {
+    Pages(BufferPool pool, int pageBytes) {
         this.pool = pool;
+        this.pageBytes = pageBytes;
     }
 
     Page take() {
-        synchronized (this) {
-            if (!spent.isEmpty()) {
-                return spent.removeLast();
-            }
+        Page page = takeSpent();
+        if (page == null) {
+            page = new Page(pool.acquire(pageBytes), wipes);
         }
-        return new Page(pool.acquire(BYTES), wipes);
+        page.share();
+        pagesOut.incrementAndGet();
+        return page;
     }
 
-    /** Takes back a page whose first {@code used} bytes were written. If it was away during a wipe, it is wiped now. */
-    synchronized void spend(Page page, int used) {
-        page.dirty = Math.max(page.dirty, used);
-        if (retired || page.wipesBefore != wipes) {
-            pool.release(page.bytes, page.dirty);
-        } else {
-            spent.addLast(page);
-        }
+    /** Returns the size of the pages that have a holder. */
+    long bytesOut() {
+        return (long) pagesOut.get() * pageBytes;
     }
 
     synchronized void wipeSpent() {
@@ -63,5 +86,9 @@ final class Pages {
         retired = true;
         pool.retire();
         wipeSpent();
+    }
+
+    private synchronized @Nullable Page takeSpent() {
+        return spent.pollLast();
     }
 }

@@ -9,11 +9,20 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.locks.Condition;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One numbered byte stream of a connection, carrying messages: the step's tag, the length, and the bytes. */
 final class Substream implements Channel {
     private static final int MESSAGE_HEADER = 8;
+
+    /** A frame of this size leaves as two segments where TCP sends nearly 64 KiB at a time. */
+    private static final int FULL_FRAME = Frame.MAX_BYTES - 128;
+
+    /** So much of a message leaves at once from where it lies, since copying it would cost more than a write. */
+    private static final int LONG_TAIL = 48 << 10;
+
+    private static final Buffer NO_TAIL = Buffer.allocate(0);
     private static final Step COALESCED = Step.named("sending");
 
     private final Connection connection;
@@ -38,7 +47,7 @@ final class Substream implements Channel {
         this.connection = connection;
         this.number = number;
         this.arrived = connection.lock.newCondition();
-        this.unread = new ByteQueue(connection.pages);
+        this.unread = new ByteQueue(connection.pages, connection.reads);
     }
 
     @Override
@@ -61,11 +70,16 @@ final class Substream implements Channel {
         start.putInt(frameEnd, step.tag());
         start.putInt(frameEnd + Integer.BYTES, message.size());
         frameEnd += MESSAGE_HEADER;
-        for (int done = 0; done < message.size(); ) {
-            Buffer target = frameWithRoom(1, step);
-            int length = Math.min(message.size() - done, Frame.MAX_BYTES - frameEnd);
-            target.put(frameEnd, message, done, length);
-            frameEnd += length;
+        int done = 0;
+        while (done < message.size()) {
+            Buffer page = frameWithRoom(1, step);
+            int length = Math.min(message.size() - done, FULL_FRAME - frameEnd);
+            if (length >= LONG_TAIL) {
+                flush(step, message.slice(done, length));
+            } else {
+                page.put(frameEnd, message, done, length);
+                frameEnd += length;
+            }
             done += length;
         }
         if (!isCoalescing()) {
@@ -164,6 +178,7 @@ final class Substream implements Channel {
     @Override
     public void wipeSpent() {
         connection.pages.wipeSpent();
+        connection.reads.pages.wipeSpent();
     }
 
     @Override
@@ -189,14 +204,14 @@ final class Substream implements Channel {
         connection.close();
     }
 
-    void onData(ByteBuffer bytes) {
+    void onData(ByteBuffer bytes, Pages.@Nullable Page page) {
         connection.locked(() -> {
             CheatingException.unless(
                     connection.inbound.allow(number, bytes.remaining()), "the peer sent more than flow control allows");
             connection.inbound.take(number, bytes.remaining());
             connection.onArrived(bytes.remaining());
         });
-        unread.add(bytes);
+        unread.add(bytes, page);
         connection.locked(() -> {
             if (unread.size() >= awaited) {
                 arrived.signal();
@@ -217,7 +232,7 @@ final class Substream implements Channel {
     }
 
     private Buffer frameWithRoom(int bytes, Step step) {
-        if (frameEnd + bytes > Frame.MAX_BYTES) {
+        if (frameEnd + bytes > FULL_FRAME) {
             flush(step);
         }
         if (frame == null) {
@@ -228,15 +243,19 @@ final class Substream implements Channel {
     }
 
     private void flush(Step step) {
+        flush(step, NO_TAIL);
+    }
+
+    private void flush(Step step, Buffer tail) {
         Pages.Page full = frame;
         if (full == null) {
             return;
         }
-        int length = frameEnd - Frame.HEADER;
+        int length = frameEnd - Frame.HEADER + tail.size();
         try {
             connection.locked(() -> connection.reserve(number, length, step.description()));
             frame = null;
-            connection.writeData(number, length, full);
+            connection.writeData(number, full, frameEnd, tail);
         } finally {
             discardUnsent();
         }
@@ -244,7 +263,7 @@ final class Substream implements Channel {
 
     private void discardUnsent() {
         if (frame != null) {
-            connection.pages.spend(frame, frameEnd);
+            frame.spend(frameEnd);
             frame = null;
         }
     }
@@ -253,10 +272,13 @@ final class Substream implements Channel {
         for (int done = 0; done < target.size(); done += Frame.MAX_BYTES) {
             int offset = done;
             int length = Math.min(Frame.MAX_BYTES, target.size() - done);
-            connection.locked(() -> {
-                awaited = length;
-                connection.await(arrived, () -> unread.size() >= length, step.description());
-            });
+            BooleanSupplier ready = () -> unread.size() >= length;
+            connection.spin.await(
+                    ready,
+                    () -> connection.locked(() -> {
+                        awaited = length;
+                        connection.await(arrived, ready, step.description());
+                    }));
             if (!unread.remove(target, offset, length)) {
                 connection.locked(() -> connection.requireOpen(step.description()));
             }

@@ -59,7 +59,11 @@ public record Port(String name, int width, Format format, Optional<Type<?>> type
     }
 
     public static int totalWidth(List<Port> ports) {
-        return ports.stream().mapToInt(Port::width).sum();
+        int total = 0;
+        for (Port port : ports) {
+            total += port.width;
+        }
+        return total;
     }
 
     /** Returns the wires for a byte string of exactly this port's size. A number is read big-endian. */
@@ -85,12 +89,8 @@ public record Port(String name, int width, Format format, Optional<Type<?>> type
         if (number.bitLength() > (signed ? width - 1 : width)) {
             throw tooLarge();
         }
-        byte[] shortest = number.and(BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE))
-                .toByteArray();
-        byte[] bytes = new byte[Bits.bytesFor(width)];
-        int length = Math.min(shortest.length, bytes.length);
-        System.arraycopy(shortest, shortest.length - length, bytes, bytes.length - length, length);
-        return fromBytes(bytes);
+        Bits lowestFirst = Bits.ofNumber(width, number);
+        return format.lowestBitFirst() ? lowestFirst : Bits.of(width, wire -> lowestFirst.get(significance(wire)));
     }
 
     /** Returns the wires for a Java value, as {@link Types} lists them. */
@@ -115,6 +115,9 @@ public record Port(String name, int width, Format format, Optional<Type<?>> type
     }
 
     public byte[] toBytes(Bits wires) {
+        if (format.lowestBitFirst()) {
+            return wires.slice(0, width).toBigEndian();
+        }
         byte[] bytes = new byte[Bits.bytesFor(width)];
         for (int wire = 0; wire < width; wire++) {
             bytes[bytes.length - 1 - significance(wire) / 8] |= (byte) (wires.get(wire) << (significance(wire) % 8));

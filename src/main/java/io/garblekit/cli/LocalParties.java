@@ -58,8 +58,11 @@ record LocalParties(Job job, List<String> parties, GivenInputs fixed, ValueOptio
 
     /** Returns each party's values for one row. */
     List<Values> deal(Map<String, Bits> row) {
-        Map<String, Bits> all = new LinkedHashMap<>(fixed.byName());
-        all.putAll(row);
+        Map<String, Bits> all = row;
+        if (!fixed.byName().isEmpty()) {
+            all = new LinkedHashMap<>(fixed.byName());
+            all.putAll(row);
+        }
         return parties.size() == 1
                 ? List.of(new GivenInputs(all).all(parties.get(0)))
                 : new GivenInputs(all).dealTo(job);

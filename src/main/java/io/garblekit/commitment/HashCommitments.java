@@ -42,7 +42,7 @@ public final class HashCommitments implements CommitmentScheme {
         }
     }
 
-    private static Buffer salted(Buffer values, Buffer salts, Buffer commitments, Arena arena) {
+    private Buffer salted(Buffer values, Buffer salts, Buffer commitments, Arena arena) {
         int count = commitments.size() / Hash.BYTES;
         int valueBytes = count == 0 ? 0 : values.size() / count;
         if (salts.size() != count * SALT || values.size() != count * valueBytes) {
@@ -51,8 +51,8 @@ public final class HashCommitments implements CommitmentScheme {
         Buffer openings = arena.take(count, SALT + valueBytes);
         if (valueBytes == Buffer.BLOCK) {
             // Labels, by the thousand.
-            openings.putColumn(0, 2, salts);
-            openings.putColumn(1, 2, values);
+            toolkit.putColumn(openings, 0, 2, salts);
+            toolkit.putColumn(openings, 1, 2, values);
             return openings;
         }
         for (int i = 0, at = 0; i < count; i++, at += SALT + valueBytes) {

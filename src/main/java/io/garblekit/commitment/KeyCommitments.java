@@ -29,7 +29,7 @@ public final class KeyCommitments {
         try (Arena arena = toolkit.arena()) {
             Buffer expected = arena.take(commitments.size());
             commit(domain, keys, expected);
-            return expected.contentEquals(commitments);
+            return toolkit.equal(expected, commitments);
         }
     }
 }

@@ -99,7 +99,7 @@ public final class SplitCommitments {
             Buffer difference = fields.next(valueBytes);
             Buffer expected = toolkit.xorWhere(arena.copyOf(fields.rest()), difference, challenge);
             toolkit.xor(expected, firstOpening.slice(0, expected.size()));
-            return expected.contentEquals(secondOpening.slice(0, expected.size()));
+            return toolkit.equal(expected, secondOpening.slice(0, expected.size()));
         }
     }
 

@@ -7,6 +7,7 @@ import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 import io.garblekit.primitive.BchCode;
+import io.garblekit.primitive.Toolkit;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -65,6 +66,12 @@ public final class XorCode {
     @Internal
     public int sumBytes() {
         return (VALUE_BITS + length) * Buffer.BLOCK;
+    }
+
+    /** Does what {@link #values(Buffer, Arena)} does, in the kernel. */
+    @Internal
+    public Buffer values(Buffer items, Toolkit toolkit, Arena arena) {
+        return toolkit.getColumn(items, 0, itemBlocks(), arena.blocks(count(items)));
     }
 
     public Buffer values(Buffer items, Arena arena) {

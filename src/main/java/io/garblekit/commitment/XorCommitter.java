@@ -74,7 +74,7 @@ public final class XorCommitter extends XorCommitments {
                 taskCount,
                 (task, stream) -> source.emit(task, items -> {
                     try (Arena scratch = toolkit.arena()) {
-                        stream.send(VALUES, code.values(items, scratch));
+                        stream.send(VALUES, code.values(items, toolkit, scratch));
                     }
                 }));
         try (Arena arena = toolkit.arena()) {

@@ -41,7 +41,8 @@ public final class XorReceiver extends XorCommitments {
         guarded(() -> {
             try (Arena arena = toolkit.arena()) {
                 Buffer change = arena.take(items.size());
-                change.putColumn(0, code.itemBlocks(), channel.receive(DIFFERENCES, arena.blocks(code.count(items))));
+                toolkit.putColumn(
+                        change, 0, code.itemBlocks(), channel.receive(DIFFERENCES, arena.blocks(code.count(items))));
                 XorCode.Rows rows = code.toRows(change, toolkit.kernel(), arena);
                 addWatched(rows.values(), rows.positions(), arena);
                 rows.values().wipe();
@@ -80,7 +81,7 @@ public final class XorReceiver extends XorCommitments {
                     code.toRows(opened, toolkit.kernel(), arena),
                     code.toRows(items, toolkit.kernel(), arena),
                     FALSE_OPENING);
-            items.putColumn(0, code.itemBlocks(), code.values(opened, arena));
+            toolkit.putColumn(items, 0, code.itemBlocks(), code.values(opened, arena));
         }
     }
 
@@ -93,8 +94,11 @@ public final class XorReceiver extends XorCommitments {
                     taskCount,
                     (task, stream) -> combine(task, source, batch, items -> {
                         try (Arena scratch = toolkit.arena()) {
-                            items.putColumn(
-                                    0, code.itemBlocks(), stream.receive(VALUES, scratch.blocks(code.count(items))));
+                            toolkit.putColumn(
+                                    items,
+                                    0,
+                                    code.itemBlocks(),
+                                    stream.receive(VALUES, scratch.blocks(code.count(items))));
                         }
                     }));
             channel.send(CHALLENGE, challenge);
@@ -145,7 +149,7 @@ public final class XorReceiver extends XorCommitments {
     private void verify(XorCode.Rows opened, XorCode.Rows held, String otherwise) {
         try (Arena arena = toolkit.arena()) {
             addWatched(opened.values(), opened.positions(), arena);
-            CheatingException.unless(opened.positions().contentEquals(held.positions()), otherwise);
+            CheatingException.unless(toolkit.equal(opened.positions(), held.positions()), otherwise);
         }
     }
 

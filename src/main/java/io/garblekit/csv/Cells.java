@@ -4,6 +4,7 @@ import io.garblekit.circuit.Port;
 import io.garblekit.config.ValueText;
 import io.garblekit.memory.Bits;
 import io.garblekit.security.InvalidInputException;
+import java.math.BigInteger;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -31,6 +32,9 @@ final class Cells {
             CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
     private static final CSVFormat QUOTED =
             PLAIN.builder().setQuoteMode(QuoteMode.ALL).get();
+    /** A spreadsheet keeps so many digits of a number. */
+    private static final int EXACT_DIGITS = 15;
+
     private static final String REMEDY = "; format the column as text before the values go in";
 
     private Cells() {}
@@ -48,6 +52,11 @@ final class Cells {
     }
 
     static Bits parse(Port port, String cell) {
+        if (isPlainNumber(cell)
+                && port.format() != Port.Format.BYTES
+                && port.type().isEmpty()) {
+            return port.fromNumber(BigInteger.valueOf(Long.parseLong(cell)));
+        }
         String text = textOf(cell);
         InvalidInputException.unless(!text.isEmpty(), "the cell is empty");
         requireNotScientific(text);
@@ -85,7 +94,7 @@ final class Cells {
 
     /** Returns the form in which ids and other columns are compared: without what a spreadsheet adds to a value. */
     static String comparable(String cell) {
-        return Normalizer.normalize(withoutZeroCents(textOf(cell)), Normalizer.Form.NFC);
+        return isPlainNumber(cell) ? cell : Normalizer.normalize(withoutZeroCents(textOf(cell)), Normalizer.Form.NFC);
     }
 
     static String withoutZeroCents(String text) {
@@ -102,8 +111,13 @@ final class Cells {
         for (List<String> row : rows) {
             for (int index = 0; index < row.size(); index++) {
                 String cell = row.get(index);
-                CSVFormat format = BETTER_QUOTED.matcher(cell).matches() ? QUOTED : PLAIN;
-                Uncheck.accept(format::print, FORMULA.matcher(cell).matches() ? "'" + cell : cell, text, index == 0);
+                if (isPlainNumber(cell)) {
+                    text.append(index == 0 ? "" : PLAIN.getDelimiterString()).append(cell);
+                } else {
+                    CSVFormat format = BETTER_QUOTED.matcher(cell).matches() ? QUOTED : PLAIN;
+                    Uncheck.accept(
+                            format::print, FORMULA.matcher(cell).matches() ? "'" + cell : cell, text, index == 0);
+                }
             }
             text.append(PLAIN.getRecordSeparator());
         }
@@ -115,5 +129,15 @@ final class Cells {
         String text = strip(cell);
         Matcher guarded = KEPT_AS_TEXT.matcher(text);
         return guarded.matches() ? strip(guarded.group(guarded.group(1) != null ? 1 : 2)) : text;
+    }
+
+    /** Most cells are a few digits with no leading zero. None of the patterns concerns those, and trying them all is slow. */
+    private static boolean isPlainNumber(String cell) {
+        boolean plain =
+                cell.length() == 1 || (!cell.isEmpty() && cell.length() <= EXACT_DIGITS && cell.charAt(0) != '0');
+        for (int at = 0; plain && at < cell.length(); at++) {
+            plain = cell.charAt(at) >= '0' && cell.charAt(at) <= '9';
+        }
+        return plain;
     }
 }

@@ -2,7 +2,6 @@ package io.garblekit.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.garblekit.circuit.Port;
 import io.garblekit.memory.Bits;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
@@ -17,7 +16,7 @@ public final class Fingerprint {
     }
 
     public Fingerprint add(Bits value) {
-        return add(new Port("value", value.length(), Port.Format.NUMBER_LSB_FIRST).toBytes(value));
+        return add(value.toBigEndian());
     }
 
     public String hex() {

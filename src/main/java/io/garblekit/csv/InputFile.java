@@ -159,7 +159,11 @@ public final class InputFile implements AutoCloseable {
     }
 
     private static List<String> carriedOf(List<String> cells, List<Integer> carried) {
-        return carried.stream().map(index -> Header.cell(cells, index)).toList();
+        List<String> kept = new ArrayList<>(carried.size());
+        for (int index : carried) {
+            kept.add(Header.cell(cells, index));
+        }
+        return kept;
     }
 
     private static String stampOf(Path file) {

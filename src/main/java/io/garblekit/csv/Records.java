@@ -100,8 +100,12 @@ final class Records implements AutoCloseable {
                 charactersInRow = 0;
                 CSVRecord record = records.next();
                 List<String> cells = new ArrayList<>(record.size());
-                record.forEach(cell -> cells.add(cell == null ? "" : cell));
-                if (!cells.stream().allMatch(Cells::isBlank)) {
+                boolean blank = true;
+                for (String cell : record.values()) {
+                    cells.add(cell == null ? "" : cell);
+                    blank &= cell == null || Cells.isBlank(cell);
+                }
+                if (!blank) {
                     return cells;
                 }
                 skipped.accept(row, kindOfBlank(record));

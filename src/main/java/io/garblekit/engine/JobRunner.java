@@ -190,13 +190,14 @@ public final class JobRunner {
     /** The terms name the hidden inputs, so that handles to different values are a mistake and not cheating. */
     private Terms termsOf(List<PortBits> inputs, int left) {
         Terms terms = new Terms().add("call", "compute").add("executions", left).add("job", digest);
+        if (hiddenInputs.isEmpty()) {
+            return terms;
+        }
         List<Long> numbers = inputs.stream()
                 .flatMap(input -> input.hidden().stream())
                 .map(HiddenValue::number)
                 .toList();
-        return numbers.isEmpty()
-                ? terms
-                : terms.add("hidden inputs", Terms.digestOf(numbers.toString()).substring(0, 16));
+        return terms.add("hidden inputs", Terms.digestOf(numbers.toString()).substring(0, 16));
     }
 
     private Buffer readHidden(List<PortBits> inputs, int wireBytes, Arena arena) {
@@ -211,6 +212,9 @@ public final class JobRunner {
     }
 
     private List<HiddenValue> keepHidden(Buffer ofExecution, int wireBytes) {
+        if (hiddenOutputs.isEmpty()) {
+            return List.of();
+        }
         Cursor wires = ofExecution.cursor();
         return hiddenOutputs.stream()
                 .map(port -> connection.keepHidden(port.width(), wires.next(port.width() * wireBytes)))

@@ -47,7 +47,7 @@ public non-sealed class HalfGates implements GarblingScheme {
     }
 
     private KernelPass start(GateKernel.Mode mode, CompiledCircuit circuit, List<GarblingKeys> copies, Arena arena) {
-        KernelPass pass = new KernelPass(toolkit.kernel().gates(), mode, circuit, copies.size(), arena);
+        KernelPass pass = new KernelPass(toolkit, mode, circuit, copies.size(), arena);
         for (int copy = 0; copy < copies.size(); copy++) {
             GarblingKeys keys = copies.get(copy);
             pass.load(copy, keys.hashKey(), keys.inputs().zeros());
@@ -84,8 +84,7 @@ public non-sealed class HalfGates implements GarblingScheme {
 
     @Override
     public Pass startEvaluating(CompiledCircuit circuit, List<GarbledInput> copies, Arena arena) {
-        KernelPass pass =
-                new KernelPass(toolkit.kernel().gates(), GateKernel.Mode.EVALUATE, circuit, copies.size(), arena);
+        KernelPass pass = new KernelPass(toolkit, GateKernel.Mode.EVALUATE, circuit, copies.size(), arena);
         for (int copy = 0; copy < copies.size(); copy++) {
             pass.load(copy, copies.get(copy).hashKey(), copies.get(copy).labels());
         }

@@ -6,6 +6,7 @@ import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
+import io.garblekit.primitive.Toolkit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,14 +17,14 @@ final class KernelPass implements Audit {
 
     private record Place(Lanes lanes, int lane) {}
 
-    private final GateKernel gates;
+    private final Toolkit toolkit;
     private final GateKernel.Mode mode;
     private final CompiledCircuit circuit;
     private final List<Lanes> allLanes = new ArrayList<>();
     private final List<Place> places = new ArrayList<>();
 
-    KernelPass(GateKernel gates, GateKernel.Mode mode, CompiledCircuit circuit, int copies, Arena arena) {
-        this.gates = gates;
+    KernelPass(Toolkit toolkit, GateKernel.Mode mode, CompiledCircuit circuit, int copies, Arena arena) {
+        this.toolkit = toolkit;
         this.mode = mode;
         this.circuit = circuit;
         while (places.size() < copies) {
@@ -42,8 +43,11 @@ final class KernelPass implements Audit {
         }
         Place place = places.get(copy);
         place.lanes().hashKeys().item(place.lane(), Buffer.BLOCK).copyFrom(hashKey);
-        slotsFrom(circuit.firstInputSlot(), place)
-                .putColumn(place.lane(), place.lanes().width(), inputLabels);
+        toolkit.putColumn(
+                slotsFrom(circuit.firstInputSlot(), place),
+                place.lane(),
+                place.lanes().width(),
+                inputLabels);
     }
 
     void loadDelta(int copy, Buffer delta) {
@@ -54,10 +58,11 @@ final class KernelPass implements Audit {
     @Override
     public Buffer outputs(int copy, Arena arena) {
         Place place = places.get(copy);
-        Buffer labels = arena.blocks(circuit.outputBits());
-        slotsFrom(circuit.firstOutputSlot(), place)
-                .getColumn(place.lane(), place.lanes().width(), labels);
-        return labels;
+        return toolkit.getColumn(
+                slotsFrom(circuit.firstOutputSlot(), place),
+                place.lane(),
+                place.lanes().width(),
+                arena.blocks(circuit.outputBits()));
     }
 
     @Override
@@ -68,7 +73,7 @@ final class KernelPass implements Audit {
             long group = chunk.firstGroup();
             int at = 0;
             for (Segment segment : chunk.segments()) {
-                gates.run(mode, segment, lanes.labels(), lanes.hashKeys(), group, own, at);
+                toolkit.kernel().gates().run(mode, segment, lanes.labels(), lanes.hashKeys(), group, own, at);
                 group += segment.groups();
                 at += Chunk.bytesOf(segment);
             }

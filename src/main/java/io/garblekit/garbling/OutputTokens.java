@@ -20,13 +20,13 @@ public final class OutputTokens {
         Buffer tokens = arena.blocks(wires);
         try (Arena scratch = toolkit.arena()) {
             Buffer messages = scratch.blocks(2 * wires);
-            messages.putColumn(0, 2, labels);
+            toolkit.putColumn(messages, 0, 2, labels);
             for (int wire = 0; wire < wires; wire++) {
                 messages.putByte((2 * wire + 1) * Buffer.BLOCK, values.get(wire));
             }
             Buffer digests = scratch.take(wires, Hash.BYTES);
             toolkit.hash().digestEach(domain, messages, digests);
-            digests.getColumn(0, 2, tokens);
+            toolkit.getColumn(digests, 0, 2, tokens);
         }
         return tokens;
     }

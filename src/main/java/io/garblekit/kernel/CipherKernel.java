@@ -13,7 +13,12 @@ public interface CipherKernel {
      * at the counter block {@code nonce + i ‖ counter}, both big-endian. No two keys encrypt the same block, so one guess
      * at a key tests one stream.
      */
-    void aesCtr(Buffer keys, long nonce, long counter, Buffer data);
+    default void aesCtr(Buffer keys, long nonce, long counter, Buffer data) {
+        aesCtr(keys, nonce, counter, data, data);
+    }
+
+    /** Sets {@code data} to the source XOR those streams. The two may be the same memory. */
+    void aesCtr(Buffer keys, long nonce, long counter, Buffer source, Buffer data);
 
     /**
      * Sets digest i to {@code SHA-256(prefix ‖ firstIndex + i·indexStep ‖ part i of messages)}, where the index takes

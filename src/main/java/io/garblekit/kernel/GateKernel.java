@@ -41,4 +41,7 @@ public interface GateKernel {
             long firstGroup,
             Buffer tables,
             int tableOffset);
+
+    /** Runs one segment in the clear, in constant time. Every bit of a slot's block is its wire's value. */
+    void runPlain(Segment segment, Buffer slots);
 }

@@ -31,4 +31,13 @@ public interface LinearKernel {
      * a multiple of 8, at most {@link #MAX_MULTIPLIED_ROWS}, and each is whole blocks.
      */
     void multiplyRows(Buffer matrix, Buffer in, int inRows, Buffer out);
+
+    /** Sets each item of {@code target}, in constant time, to that of the pair's first half if its bit is 0, and else of the second. */
+    void select(Buffer pair, Buffer bits, int items, Buffer target);
+
+    /** Copies so many blocks, from every {@code sourceStep}-th of the source to every {@code targetStep}-th of the target. */
+    void copyBlocks(Buffer source, int sourceStep, Buffer target, int targetStep, int count);
+
+    /** Returns all ones if the two have the same size and bytes, and otherwise zero, in a time that depends on the sizes alone. */
+    long equalityMask(Buffer first, Buffer second);
 }

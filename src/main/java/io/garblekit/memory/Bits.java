@@ -69,11 +69,17 @@ public final class Bits {
     /** Returns the unsigned number whose lowest bit is the first. */
     @Internal
     public BigInteger toNumber() {
+        return new BigInteger(1, toBigEndian());
+    }
+
+    /** Returns the bytes of {@link #toNumber}, with its leading zeros. */
+    @Internal
+    public byte[] toBigEndian() {
         byte[] bigEndian = new byte[packed.length];
         for (int i = 0; i < packed.length; i++) {
             bigEndian[packed.length - 1 - i] = packed[i];
         }
-        return new BigInteger(1, bigEndian);
+        return bigEndian;
     }
 
     /** Returns the first {@code length} bits of a packed buffer. */
@@ -96,7 +102,13 @@ public final class Bits {
     }
 
     public static Bits concat(List<Bits> parts) {
-        int length = parts.stream().mapToInt(Bits::length).reduce(0, Math::addExact);
+        if (parts.size() == 1) {
+            return parts.get(0);
+        }
+        int length = 0;
+        for (Bits part : parts) {
+            length = Math.addExact(length, part.length);
+        }
         byte[] packed = new byte[bytesFor(length)];
         int at = 0;
         for (Bits part : parts) {
@@ -135,14 +147,20 @@ public final class Bits {
 
     public Bits slice(int from, int count) {
         Objects.checkFromIndexSize(from, count, length);
-        if (from % 8 == 0) {
-            return new Bits(Arrays.copyOfRange(packed, from / 8, from / 8 + bytesFor(count)), count);
+        if (count == length) {
+            return this;
         }
-        return of(count, i -> get(from + i));
+        byte[] part = Arrays.copyOfRange(packed, from / 8, from / 8 + bytesFor(count));
+        int shift = from % 8;
+        for (int i = 0; shift > 0 && i < part.length; i++) {
+            int next = from / 8 + i + 1;
+            part[i] = (byte) (((part[i] & 0xff) >>> shift) | (next < packed.length ? packed[next] << (8 - shift) : 0));
+        }
+        return new Bits(part, count);
     }
 
     public Bits append(Bits tail) {
-        return concat(List.of(this, tail));
+        return tail.length == 0 ? this : concat(List.of(this, tail));
     }
 
     public Bits xor(Bits other) {

@@ -24,9 +24,14 @@ final class AesCtrPrg implements Prg {
 
     @Override
     public void xorInto(int stream, long offset, Buffer data) {
+        xorInto(stream, offset, data, data);
+    }
+
+    @Override
+    public void xorInto(int stream, long offset, Buffer source, Buffer data) {
         if (offset < 0 || offset % Buffer.BLOCK != 0) {
             throw new IllegalArgumentException("the offset must be a whole number of blocks");
         }
-        kernel.aesCtr(key, nonce + stream, offset / Buffer.BLOCK, data);
+        kernel.aesCtr(key, nonce + stream, offset / Buffer.BLOCK, source, data);
     }
 }

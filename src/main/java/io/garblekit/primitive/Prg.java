@@ -1,5 +1,6 @@
 package io.garblekit.primitive;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Buffer;
 
@@ -7,6 +8,12 @@ import io.garblekit.memory.Buffer;
 public interface Prg {
     /** XORs the stream, from a byte offset that is a whole number of blocks, into the data. */
     void xorInto(int stream, long offset, Buffer data);
+
+    /** Sets the target to the source XOR that stream. */
+    @Internal
+    default void xorInto(int stream, long offset, Buffer source, Buffer target) {
+        xorInto(stream, offset, target.copyFrom(source));
+    }
 
     /** Returns the start of a stream, in memory from the arena. */
     default Buffer take(int stream, int bytes, Arena arena) {

@@ -2,6 +2,8 @@ package io.garblekit.primitive;
 
 import io.garblekit.annotation.Internal;
 import io.garblekit.backend.Backend;
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.circuit.Segment;
 import io.garblekit.kernel.Kernel;
 import io.garblekit.kernel.LinearKernel;
 import io.garblekit.memory.Arena;
@@ -149,10 +151,55 @@ public final class Toolkit {
 
     /** Returns, in constant time, each item from the first half of the pair if its bit is 0, and else from the second half. */
     public Buffer select(Buffer pair, Bits bits, Arena arena) {
-        Buffer zeros = pair.part(0, 2);
-        Buffer selected = arena.take(zeros.size());
-        kernel.linear().xorWhere(selected, zeros, arena.copyOf(bits.xor(Bits.ones(bits.length()))), bits.length());
-        kernel.linear().xorWhere(selected, pair.part(1, 2), arena.copyOf(bits), bits.length());
+        Buffer selected = arena.take(pair.size() / 2);
+        kernel.linear().select(pair, arena.copyOf(bits), bits.length(), selected);
         return selected;
+    }
+
+    /** Does what {@link Buffer#putColumn} does, in the kernel, and returns the rows. */
+    @Internal
+    public Buffer putColumn(Buffer rows, int column, int columns, Buffer blocks) {
+        kernel.linear().copyBlocks(blocks, 1, fromBlock(column, rows), columns, blocks.size() / Buffer.BLOCK);
+        return rows;
+    }
+
+    /** Does what {@link Buffer#getColumn} does, in the kernel, and returns the blocks. */
+    @Internal
+    public Buffer getColumn(Buffer rows, int column, int columns, Buffer blocks) {
+        kernel.linear().copyBlocks(fromBlock(column, rows), columns, blocks, 1, blocks.size() / Buffer.BLOCK);
+        return blocks;
+    }
+
+    /** Does what {@link Buffer#contentEquals} does, in the kernel. */
+    @Internal
+    public boolean equal(Buffer first, Buffer second) {
+        return equalityMask(first, second) != 0;
+    }
+
+    /** Returns all ones if the two are equal, and otherwise zero, for selecting without a branch. */
+    @Internal
+    public long equalityMask(Buffer first, Buffer second) {
+        return kernel.linear().equalityMask(first, second);
+    }
+
+    /** Does what {@link CompiledCircuit#evaluate} does, in the kernel. */
+    @Internal
+    public Bits evaluate(CompiledCircuit circuit, Bits inputs) {
+        try (Arena arena = arena()) {
+            Buffer slots = arena.blocks(circuit.slots());
+            Buffer ones = Bits.ones(8 * Buffer.BLOCK).writeTo(slots.item(Segment.TRUE_SLOT, Buffer.BLOCK));
+            xorWhere(
+                    fromBlock(circuit.firstInputSlot(), slots).slice(0, circuit.inputBits() * Buffer.BLOCK),
+                    ones,
+                    inputs);
+            circuit.forEachSegment(segment -> kernel.gates().runPlain(segment, slots));
+            Buffer outputs = fromBlock(circuit.firstOutputSlot(), slots).slice(0, circuit.outputBits() * Buffer.BLOCK);
+            return Bits.read(lowestBits(outputs, arena), circuit.outputBits());
+        }
+    }
+
+    private static Buffer fromBlock(int first, Buffer blocks) {
+        int start = Math.min(blocks.size(), first * Buffer.BLOCK);
+        return blocks.slice(start, blocks.size() - start);
     }
 }

@@ -24,7 +24,10 @@ public record GivenInputs(Map<String, Bits> byName) {
         for (Map.Entry<String, Bits> input : byName.entrySet()) {
             String name = input.getKey();
             values = values.and(
-                    name.startsWith(party + ".") ? name.substring(party.length() + 1) : name, input.getValue());
+                    name.startsWith(party) && name.startsWith(".", party.length())
+                            ? name.substring(party.length() + 1)
+                            : name,
+                    input.getValue());
         }
         return values;
     }

@@ -1,6 +1,7 @@
 package io.garblekit.store;
 
 import io.garblekit.annotation.Internal;
+import io.garblekit.concurrent.Resources;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.MemoryAccount;
 import io.garblekit.memory.MemoryHolder;
@@ -16,28 +17,20 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Keeps records in pages of off-heap memory. The pages of a closed record serve the next, wiped unless it was public. */
 @Internal
 public final class MemoryStore implements RecordStore, MemoryHolder {
 
-    private static final int FIRST_SLAB_PAGES = 64;
-    private static final int LARGEST_SLAB_PAGES = 1024;
-
-    /** The objects that stand for one page. */
+    /** The objects that stand for a record of one page. */
     private static final int HEAP_PER_PAGE = 128;
 
     private final MemoryAccount account;
-    private final Deque<Buffer> freePages = new ArrayDeque<>();
-    private final Deque<Buffer> unwipedPages = new ArrayDeque<>();
+    private final Slabs slabs = new Slabs();
     private final Set<PagedRecord> open = new HashSet<>();
     private final Map<String, Deque<Published>> published = new HashMap<>();
-    private int slabPages = FIRST_SLAB_PAGES;
-
-    // Written under the monitor, and read without it, so that no reservation waits for an allocation.
-    private volatile long pagesInUse;
-    private volatile long pagesHeld;
 
     private record Published(Buffer note, Deque<StoredRecord> records) {}
 
@@ -107,96 +100,109 @@ public final class MemoryStore implements RecordStore, MemoryHolder {
 
     @Override
     public long bytesHeld() {
-        return pagesHeld * PAGE;
+        return slabs.bytesHeld();
     }
 
     @Override
     public long bytesInUse() {
-        return pagesInUse * PAGE;
+        return slabs.bytesTaken();
     }
 
-    /** Pages are cut from slabs, and one page in use keeps its whole slab. */
     @Override
     public synchronized void dropUnused() {
-        if (pagesInUse == 0) {
-            freePages.clear();
-            unwipedPages.clear();
-            pagesHeld = 0;
-            slabPages = FIRST_SLAB_PAGES;
-        }
+        slabs.dropIfUnused();
     }
 
     private Deque<Published> queueOf(String name) {
         return published.computeIfAbsent(name, unused -> new ArrayDeque<>());
     }
 
-    private synchronized StoredRecord create(long length, boolean secret) {
-        Buffer[] pages = new Buffer[Math.toIntExact(RecordStore.footprint(length) / PAGE)];
-        Arrays.setAll(pages, unused -> takePage(secret));
-        PagedRecord record = new PagedRecord(pages, length, secret);
-        open.add(record);
-        pagesInUse = pagesInUse + pages.length;
+    private StoredRecord create(long length, boolean secret) {
+        PagedRecord record = allocate(length, secret);
+        for (Slabs.Extent extent : record.extents) {
+            if (secret && !extent.isZero()) {
+                extent.bytes().wipe();
+            }
+        }
         return record;
     }
 
-    private synchronized Buffer takePage(boolean zeroed) {
-        if (!unwipedPages.isEmpty() && (!zeroed || freePages.isEmpty())) {
-            Buffer page = unwipedPages.removeLast();
-            if (zeroed) {
-                page.wipe();
-            }
-            return page;
+    private synchronized PagedRecord allocate(long length, boolean secret) {
+        List<Slabs.Extent> extents = new ArrayList<>();
+        Resources.runOrUndo(
+                () -> takePages(RecordStore.footprint(length), extents),
+                () -> extents.forEach(extent -> slabs.giveBack(extent, extent.isZero())));
+        PagedRecord record = new PagedRecord(extents, length, secret);
+        open.add(record);
+        return record;
+    }
+
+    private void takePages(long bytes, List<Slabs.Extent> taken) {
+        for (long left = bytes; left > 0; ) {
+            Slabs.Extent extent = slabs.take(Math.toIntExact(left / PAGE));
+            taken.add(extent);
+            left -= extent.bytes().size();
         }
-        if (freePages.isEmpty()) {
-            Buffer slab = Buffer.allocate(slabPages * PAGE);
-            for (int page = slabPages - 1; page >= 0; page--) {
-                freePages.addLast(slab.item(page, PAGE));
-            }
-            pagesHeld = pagesHeld + slabPages;
-            slabPages = Math.min(2 * slabPages, LARGEST_SLAB_PAGES);
-        }
-        return freePages.removeLast();
     }
 
     private synchronized void takeBack(PagedRecord record) {
         open.remove(record);
-        pagesInUse = pagesInUse - record.pages.length;
-        for (int page = record.pages.length - 1; page >= 0; page--) {
-            (record.secret ? freePages : unwipedPages).addLast(record.pages[page]);
-        }
+        record.extents.forEach(extent -> slabs.giveBack(extent, record.secret));
     }
 
     private final class PagedRecord extends BoundedRecord {
-        private final Buffer[] pages;
+        private final List<Slabs.Extent> extents;
+
+        /** Where each extent starts in the record. */
+        private final long[] starts;
+
         private final boolean secret;
 
-        PagedRecord(Buffer[] pages, long length, boolean secret) {
+        PagedRecord(List<Slabs.Extent> extents, long length, boolean secret) {
             super(length);
             this.secret = secret;
-            this.pages = pages;
+            this.extents = extents;
+            this.starts = new long[extents.size()];
+            for (int i = 1; i < starts.length; i++) {
+                starts[i] = starts[i - 1] + extents.get(i - 1).bytes().size();
+            }
         }
 
         @Override
         protected void free() {
-            if (secret) {
-                Arrays.stream(pages).forEach(Buffer::wipe);
+            for (long at = 0; secret && at < length(); ) {
+                Buffer piece = pieceAt(at, length() - at);
+                piece.wipe();
+                at += piece.size();
             }
             takeBack(this);
         }
 
         @Override
+        protected Optional<Buffer> locate(long offset, int length) {
+            return Optional.of(pieceAt(offset, length)).filter(piece -> piece.size() == length);
+        }
+
+        @Override
         protected void copy(long offset, Buffer buffer, boolean writing) {
             for (int done = 0; done < buffer.size(); ) {
-                Buffer page = pages[(int) ((offset + done) / PAGE)];
-                int within = (int) ((offset + done) % PAGE);
-                int count = Math.min(PAGE - within, buffer.size() - done);
+                Buffer piece = pieceAt(offset + done, (long) buffer.size() - done);
                 if (writing) {
-                    page.put(within, buffer, done, count);
+                    piece.put(0, buffer, done, piece.size());
                 } else {
-                    buffer.put(done, page, within, count);
+                    buffer.put(done, piece, 0, piece.size());
                 }
-                done += count;
+                done += piece.size();
             }
+        }
+
+        /** Returns as much of the range as lies in one piece. */
+        private Buffer pieceAt(long offset, long most) {
+            int found = Arrays.binarySearch(starts, offset);
+            int extent = found >= 0 ? found : -found - 2;
+            Buffer bytes = extents.get(extent).bytes();
+            int within = (int) (offset - starts[extent]);
+            return bytes.slice(within, (int) Math.min(most, (long) bytes.size() - within));
         }
     }
 }

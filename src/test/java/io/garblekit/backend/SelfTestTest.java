@@ -22,7 +22,10 @@ class SelfTestTest {
 
     @ParameterizedTest
     @CsvSource({
-        "aesCtr, 3, AES-CTR",
+        "aesCtr, 4, AES-CTR",
+        "select, 3, selection from a pair",
+        "copyBlocks, 2, copying blocks",
+        "runPlain, 1, gates in the clear",
         "sha256, 4, SHA-256",
         "hashRows, 4, the OT hash",
         "transpose, 2, transposition",

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,21 @@ class ChannelTest {
         assertThatThrownBy(() -> b.receive("more", last))
                 .isInstanceOf(PeerException.class)
                 .hasMessageContaining("a closed the connection");
+    }
+
+    /** The callers and the transport's thread take turns at the socket, and a sender's memory is its own again at once. */
+    @ParameterizedTest
+    @EnumSource
+    void messagesOfAllSizesKeepTheirOrderOnBusySubstreams(Kind kind) {
+        connect(kind, PATIENT);
+        Buffer source = coins.buffer(400_000);
+        List<CompletableFuture<Outcome<Boolean>>> talks = new ArrayList<>();
+        for (int number = 0; number < 3; number++) {
+            int seed = number;
+            talks.add(Outcome.start(() -> takeTurns(a.substream(seed), source, seed, true)));
+            talks.add(Outcome.start(() -> takeTurns(b.substream(seed), source, seed, false)));
+        }
+        assertThat(talks).allMatch(talk -> talk.join().get());
     }
 
     @ParameterizedTest
@@ -162,5 +178,23 @@ class ChannelTest {
         }
         b = networks.get(1).connect("b", "a");
         a = networks.get(0).connect("a", "b");
+    }
+
+    /** Both sides draw the same sizes and turns. Returns whether all that arrived was right. */
+    private static boolean takeTurns(Channel channel, Buffer source, int seed, boolean side) {
+        Random script = new Random(seed);
+        Buffer room = Buffer.allocate(source.size());
+        boolean right = true;
+        for (int turn = 0; turn < 600; turn++) {
+            Buffer expected = source.slice(turn, script.nextInt(script.nextBoolean() ? 100 : 399_000));
+            Buffer message = room.slice(0, expected.size());
+            if (script.nextBoolean() == side) {
+                channel.send("turn", message.copyFrom(expected));
+                message.wipe();
+            } else {
+                right &= channel.receive("turn", message).contentEquals(expected);
+            }
+        }
+        return right;
     }
 }

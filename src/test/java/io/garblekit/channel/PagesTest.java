@@ -9,15 +9,15 @@ import org.junit.jupiter.api.Test;
 
 class PagesTest {
     private final Buffer secret = new Coins(1).buffer(1000);
-    private final Pages pages = new Pages(new BufferPool());
+    private final Pages pages = new Pages(new BufferPool(), Frame.MAX_BYTES);
 
     @Test
     void allThatAPageHasEverHeldIsWiped() {
         Pages.Page page = pages.take();
         page.bytes.put(0, secret.toArray());
-        pages.spend(page, secret.size());
+        page.spend(secret.size());
         assertThat(pages.take()).isSameAs(page);
-        pages.spend(page, 10);
+        page.spend(10);
         pages.wipeSpent();
         assertThat(page.bytes.toArray()).containsOnly(0);
     }
@@ -27,7 +27,7 @@ class PagesTest {
         Pages.Page page = pages.take();
         page.bytes.put(0, secret.toArray());
         pages.wipeSpent();
-        pages.spend(page, secret.size());
+        page.spend(secret.size());
         assertThat(page.bytes.toArray()).containsOnly(0);
     }
 
@@ -37,10 +37,22 @@ class PagesTest {
         Pages.Page late = pages.take();
         early.bytes.put(0, secret.toArray());
         late.bytes.put(0, secret.toArray());
-        pages.spend(early, secret.size());
+        early.spend(secret.size());
         pages.retire();
         assertThat(early.bytes.toArray()).containsOnly(0);
-        pages.spend(late, secret.size());
+        late.spend(secret.size());
         assertThat(late.bytes.toArray()).containsOnly(0);
+    }
+
+    @Test
+    void aSharedPageIsWipedOnlyWhenItsLastHolderHasSpentIt() {
+        Pages.Page page = pages.take();
+        page.bytes.put(0, secret.toArray());
+        page.share();
+        pages.retire();
+        page.spend(secret.size());
+        assertThat(page.bytes.slice(0, secret.size()).toArray()).isEqualTo(secret.toArray());
+        page.spend(1);
+        assertThat(page.bytes.toArray()).containsOnly(0);
     }
 }

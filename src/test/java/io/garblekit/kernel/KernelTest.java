@@ -394,4 +394,78 @@ class KernelTest {
         }
         return bytes;
     }
+
+    @ForEachKernel
+    void aesCtrFromASourceLeavesItAndIgnoresTheTarget(Kernel kernel) {
+        for (int length : new int[] {0, 15, 16, 513, 5000}) {
+            Buffer key = coins.buffer(16);
+            byte[] plain = coins.bytes(length);
+            Buffer inPlace = Buffer.copyOf(plain);
+            kernel.ciphers().aesCtr(key, 3, 9, inPlace);
+            Buffer source = Buffer.copyOf(plain);
+            Buffer target = coins.buffer(length);
+            kernel.ciphers().aesCtr(key, 3, 9, source, target);
+            assertThat(target.toArray()).isEqualTo(inPlace.toArray());
+            assertThat(source.toArray()).isEqualTo(plain);
+        }
+    }
+
+    @ForEachKernel
+    void selectTakesEachItemFromTheHalfThatItsBitNames(Kernel kernel) {
+        for (int itemBytes : new int[] {16, 32, 80}) {
+            for (int items : new int[] {1, 7, 8, 67}) {
+                Buffer pair = coins.buffer(2 * items * itemBytes);
+                Bits bits = coins.bits(items);
+                Buffer target = coins.buffer(items * itemBytes);
+                kernel.linear().select(pair, bits.writeTo(Buffer.allocate(Bits.bytesFor(items))), items, target);
+                for (int i = 0; i < items; i++) {
+                    assertThat(target.item(i, itemBytes).toArray())
+                            .isEqualTo(
+                                    pair.part(bits.get(i), 2).item(i, itemBytes).toArray());
+                }
+            }
+        }
+    }
+
+    @ForEachKernel
+    void copyBlocksMovesOnlyTheBlocksAtItsSteps(Kernel kernel) {
+        Buffer source = coins.buffer(16 * (3 * 10 + 1));
+        Buffer target = coins.buffer(16 * (2 * 10 + 1));
+        Buffer expected = Buffer.copyOf(target.toArray());
+        for (int i = 0; i <= 10; i++) {
+            expected.item(2 * i, 16).copyFrom(source.item(3 * i, 16));
+        }
+        kernel.linear().copyBlocks(source, 3, target, 2, 11);
+        assertThat(target.toArray()).isEqualTo(expected.toArray());
+        assertThatThrownBy(() -> kernel.linear().copyBlocks(source, 3, target, 2, 12))
+                .isInstanceOfAny(IllegalArgumentException.class, IndexOutOfBoundsException.class);
+    }
+
+    @ForEachKernel
+    void equalityMaskSeesEveryByte(Kernel kernel) {
+        for (int length : new int[] {0, 1, 8, 15, 16, 33, 64, 65, 200}) {
+            Buffer first = coins.buffer(length);
+            assertThat(kernel.linear().equalityMask(first, Buffer.copyOf(first.toArray())))
+                    .isEqualTo(-1);
+            for (int at = 0; at < length; at++) {
+                byte[] other = first.toArray();
+                other[at] ^= (byte) (1 << (at % 8));
+                assertThat(kernel.linear().equalityMask(first, Buffer.copyOf(other)))
+                        .isZero();
+            }
+        }
+        assertThat(kernel.linear().equalityMask(Buffer.allocate(16), Buffer.allocate(17)))
+                .isZero();
+    }
+
+    @ForEachKernel
+    void aCircuitRunsInTheClearAsItsGatesSay(Kernel kernel) {
+        Toolkit toolkit = new Toolkit(kernel, new BufferPool(), coins);
+        for (int seed = 0; seed < 20; seed++) {
+            RandomCircuit random = RandomCircuit.of(seed, 9, 30, 50 + 400 * seed, 40);
+            Bits input = coins.bits(39);
+            assertThat(toolkit.evaluate(random.circuit().compiled(), input))
+                    .isEqualTo(random.reference().apply(input));
+        }
+    }
 }

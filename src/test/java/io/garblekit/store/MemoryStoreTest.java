@@ -8,7 +8,10 @@ import io.garblekit.protocol.spi.RecordStore;
 import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.security.StoreException;
 import io.garblekit.testing.Coins;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class MemoryStoreTest {
@@ -78,5 +81,40 @@ class MemoryStoreTest {
         store.requireRoom(90_000_000, 0);
         assertThatThrownBy(() -> store.requireRoom(2_000_000_000, 9_000_000_000_000L))
                 .hasMessageContaining("9,002,000 MB");
+    }
+
+    @Test
+    void aRangeIsViewedAndFilledInPlaceOrByWayOfTheRoom() {
+        Buffer bytes = coins.buffer(200);
+        StoredRecord joined = store.join(List.of(store.create(100), store.create(100)));
+        Buffer room = Buffer.allocate(50);
+        joined.fill(0, room, target -> target.copyFrom(bytes.slice(0, 50)));
+        assertThat(joined.view(0, room).toArray()).isEqualTo(bytes.slice(0, 50).toArray());
+        assertThat(room.toArray()).containsOnly(0);
+
+        joined.fill(75, room, target -> target.copyFrom(bytes.slice(75, 50)));
+        room.wipe();
+        assertThat(joined.view(75, room)).isSameAs(room);
+        assertThat(room.toArray()).isEqualTo(bytes.slice(75, 50).toArray());
+        joined.close();
+        assertThatThrownBy(() -> joined.view(0, room)).isInstanceOf(StoreException.class);
+    }
+
+    @Test
+    void recordsThatFillTheGapsOfOthersNeverOverlap() {
+        Random random = new Random(3);
+        List<Map.Entry<StoredRecord, byte[]>> live = new ArrayList<>();
+        for (int round = 0; round < 400; round++) {
+            byte[] bytes = coins.bytes(1 + random.nextInt(100_000));
+            live.add(Map.entry(store.create(Buffer.copyOf(bytes)), bytes));
+            if (live.size() > 20) {
+                Map.Entry<StoredRecord, byte[]> gone = live.remove(random.nextInt(live.size()));
+                assertThat(gone.getKey()
+                                .read(0, Buffer.allocate(gone.getValue().length))
+                                .toArray())
+                        .isEqualTo(gone.getValue());
+                gone.getKey().close();
+            }
+        }
     }
 }

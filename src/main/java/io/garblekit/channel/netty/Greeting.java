@@ -9,7 +9,7 @@ import io.netty.buffer.Unpooled;
 
 /** The first bytes each way. The dialler speaks first; a listener that refuses it answers with an empty {@code to}. */
 record Greeting(int version, String from, String to) {
-    static final int VERSION = 2;
+    static final int VERSION = 3;
     static final String MAGIC = "garblekit";
     static final int BYTES = MAGIC.length() + 1 + 2 * PartyNames.MAX_LENGTH;
 

@@ -16,8 +16,6 @@ import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -141,7 +139,7 @@ public final class NettyNetwork implements Network {
             if (group.next() instanceof IoEventLoopGroup loop && !loop.isIoType(NioIoHandler.class)) {
                 throw new InvalidInputException("these event loops are not NIO's; also give their two channel classes");
             }
-            return eventLoop(group, NioSocketChannel.class, NioServerSocketChannel.class);
+            return eventLoop(group, DirectSocket.class, DirectSocket.Acceptor.class);
         }
 
         /** Uses the application's event loops of any transport, such as epoll. */

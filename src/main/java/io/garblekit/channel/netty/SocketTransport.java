@@ -12,6 +12,7 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.ssl.SslHandler;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Carries a connection's frames over a greeted socket. Netty writes straight from the frames' memory. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close shows as the socket going inactive.
@@ -31,6 +32,10 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
     private final SocketChannel socket;
     private final boolean hasTls;
     private final Connection connection;
+
+    /** The socket again, if its pipeline can be left out. */
+    private final @Nullable DirectSocket direct;
+
     private long bytesRead;
     private boolean claimed;
     private long tlsReads;
@@ -39,10 +44,17 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
         this.socket = socket;
         this.hasTls = socket.pipeline().get(SslHandler.class) != null;
         this.connection = new Connection(this, peer, timeout);
+        this.direct = !hasTls && socket instanceof DirectSocket plain ? plain : null;
+        if (direct != null) {
+            direct.allowDirectWrites();
+        }
     }
 
     Channel claim() {
         markClaimed();
+        if (direct != null) {
+            direct.readInto(connection);
+        }
         return connection.channel();
     }
 
@@ -63,10 +75,35 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
 
     @Override
     public void write(Buffer frame, Runnable done) {
+        write(frame, frame.slice(0, 0), done);
+    }
+
+    @Override
+    public void write(Buffer frame, Buffer tail, Runnable done) {
         if (!socket.isOpen()) {
             done.run();
-            return;
+        } else if (direct == null) {
+            frame.put(frame.size() - tail.size(), tail, 0, tail.size());
+            writeThroughPipeline(frame, done);
+        } else {
+            writeDirectly(direct, frame, tail, done);
         }
+    }
+
+    private void writeDirectly(DirectSocket plain, Buffer frame, Buffer tail, Runnable done) {
+        boolean isFree = plain.writeOrQueue(
+                frame,
+                tail,
+                (rest, ended) -> writeThroughPipeline(rest, () -> {
+                    ended.run();
+                    done.run();
+                }));
+        if (isFree) {
+            done.run();
+        }
+    }
+
+    private void writeThroughPipeline(Buffer frame, Runnable done) {
         socket.writeAndFlush(
                 Unpooled.wrappedBuffer(frame.nio()), socket.newPromise().addListener(write -> {
                     done.run();
@@ -75,6 +112,27 @@ final class SocketTransport extends SimpleChannelInboundHandler<ByteBuf> impleme
                         socket.close();
                     }
                 }));
+    }
+
+    @Override
+    public void poll() {
+        if (direct != null) {
+            direct.poll();
+        }
+    }
+
+    @Override
+    public void onReceiving() {
+        if (direct != null) {
+            direct.onReceiving();
+        }
+    }
+
+    @Override
+    public void resumeReading() {
+        if (direct != null) {
+            direct.resumeReading();
+        }
     }
 
     @Override

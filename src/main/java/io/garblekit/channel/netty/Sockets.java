@@ -5,8 +5,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
@@ -50,7 +48,7 @@ final class Sockets {
 
     static Sockets withOwnLoop() {
         OwnLoop own = new OwnLoop("io");
-        return new Sockets(own.loop(), NioSocketChannel.class, NioServerSocketChannel.class, own::close);
+        return new Sockets(own.loop(), DirectSocket.class, DirectSocket.Acceptor.class, own::close);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a latecomer to close.

@@ -39,6 +39,10 @@ public final class CompiledJob {
     private final List<Port> publicInputs;
     private final boolean checksPublicInputs;
     private final OutputRoute route;
+
+    /** The bits that each role draws outside the protocol. */
+    private final List<Integer> addedBits;
+
     private final Computation computation;
 
     public CompiledJob(JobDefinition job) {
@@ -51,6 +55,9 @@ public final class CompiledJob {
         this.route = routeFor(job, agreementBits);
         List<Integer> randomBits = IntStream.range(0, inputs.size())
                 .mapToObj(route::drawnByProtocol)
+                .toList();
+        this.addedBits = IntStream.range(0, inputs.size())
+                .mapToObj(role -> route.addedBits(role) - route.drawnByProtocol(role))
                 .toList();
         this.computation = new Computation(
                 needsNoWiring(job) ? regrouped(job) : wire(job),
@@ -83,7 +90,8 @@ public final class CompiledJob {
 
     /** Draws the pads, keys and shares that follow the role's input in one execution. */
     public Bits drawAddedBits(int role, SecureRandom random) {
-        return Bits.random(route.addedBits(role) - route.drawnByProtocol(role), random);
+        int count = addedBits.get(role);
+        return count == 0 ? Bits.zeros(0) : Bits.random(count, random);
     }
 
     /** Turns the protocol's results into the role's outputs, and checks that the public inputs agreed. */

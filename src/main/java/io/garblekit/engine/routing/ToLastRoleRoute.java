@@ -9,6 +9,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Toolkit;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,9 @@ final class ToLastRoleRoute implements OutputRoute {
 
     @Override
     public List<Bits> deliver(int role, List<Bits> results, List<Bits> drawn, Channel channel, Toolkit toolkit) {
+        if (seal.sealedBits() == 0 && garblersOutputs.isEmpty()) {
+            return role == GARBLER ? Collections.nCopies(results.size(), Bits.zeros(0)) : results;
+        }
         try (Arena arena = toolkit.arena()) {
             Buffer sealed = arena.take(results.size(), forwardedBytes());
             return role == GARBLER ? asGarbler(drawn, sealed, channel) : asEvaluator(results, sealed, channel);

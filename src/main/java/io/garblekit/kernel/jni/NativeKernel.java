@@ -61,8 +61,14 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
     }
 
     @Override
-    public void aesCtr(Buffer keys, long nonce, long counter, Buffer data) {
-        check(Natives.aesCtr(features, keys, nonce, counter, data));
+    public void runPlain(Segment segment, Buffer slots) {
+        segment.moveWithin(slots, Buffer.BLOCK);
+        check(Natives.runPlain(features, segment.code(), slots));
+    }
+
+    @Override
+    public void aesCtr(Buffer keys, long nonce, long counter, Buffer source, Buffer data) {
+        check(Natives.aesCtr(features, keys, nonce, counter, source, data));
     }
 
     @Override
@@ -93,6 +99,22 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
     @Override
     public void xorWhere(Buffer target, Buffer source, Buffer bits, int items) {
         check(Natives.xorWhere(features, target, source, bits, items));
+    }
+
+    @Override
+    public void select(Buffer pair, Buffer bits, int items, Buffer target) {
+        check(Natives.select(features, pair, bits, items, target));
+    }
+
+    @Override
+    public void copyBlocks(Buffer source, int sourceStep, Buffer target, int targetStep, int count) {
+        check(Natives.copyBlocks(features, source, sourceStep, target, targetStep, count));
+    }
+
+    @Override
+    public long equalityMask(Buffer first, Buffer second) {
+        long difference = Natives.difference(features, first, second);
+        return ~((difference | -difference) >> 63);
     }
 
     @Override

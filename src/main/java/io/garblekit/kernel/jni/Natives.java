@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 /** The entries of the bridge. Each returns false, and touches nothing outside its buffers, if an argument is wrong. */
 final class Natives {
     /** Raise this when an entry changes, so that an old library is refused. */
-    static final int INTERFACE_VERSION = 4;
+    static final int INTERFACE_VERSION = 5;
 
     private Natives() {}
 
@@ -32,7 +32,9 @@ final class Natives {
             Buffer tables,
             int tableOffset);
 
-    static native boolean aesCtr(int features, Buffer keys, long nonce, long counter, Buffer data);
+    static native boolean aesCtr(int features, Buffer keys, long nonce, long counter, Buffer source, Buffer data);
+
+    static native boolean runPlain(int features, ByteBuffer code, Buffer slots);
 
     static native boolean sha256(
             int features, byte[] prefix, long firstIndex, long indexStep, Buffer messages, Buffer digests);
@@ -46,6 +48,14 @@ final class Natives {
     static native boolean xor(int features, Buffer target, Buffer source);
 
     static native boolean xorWhere(int features, Buffer target, Buffer source, Buffer bits, int items);
+
+    static native boolean select(int features, Buffer pair, Buffer bits, int items, Buffer target);
+
+    static native boolean copyBlocks(
+            int features, Buffer source, int sourceStep, Buffer target, int targetStep, int count);
+
+    /** Returns zero just if the arguments are sound, and their bytes equal. */
+    static native long difference(int features, Buffer first, Buffer second);
 
     static native boolean xorGathered(int features, Buffer target, Buffer source, Buffer indexes);
 

@@ -14,9 +14,10 @@ final class PortableCiphers implements CipherKernel {
     private static final int STREAM_CHUNK = 4096;
 
     @Override
-    public void aesCtr(Buffer keys, long nonce, long counter, Buffer data) {
+    public void aesCtr(Buffer keys, long nonce, long counter, Buffer source, Buffer data) {
         int rows = Sizes.items(keys, BLOCK);
         int rowBytes = Sizes.part(data, rows, 1);
+        data.copyFrom(source);
         BlockCipher aes = new BlockCipher(Math.min(STREAM_CHUNK, rowBytes + BLOCK - 1) / BLOCK);
         for (int row = 0; row < rows; row++) {
             aes.setKey(keys.getLong(row * BLOCK), keys.getLong(row * BLOCK + 8));

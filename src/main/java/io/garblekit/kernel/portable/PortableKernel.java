@@ -15,7 +15,7 @@ public final class PortableKernel implements LegoKernel {
         return new Kernel(
                 "portable",
                 false,
-                PortableGates::run,
+                new PortableGateKernel(),
                 new PortableCiphers(),
                 new PortableLinear(),
                 new PortableKernel(),

@@ -122,6 +122,34 @@ final class PortableLinear implements LinearKernel {
         }
     }
 
+    @Override
+    public void select(Buffer pair, Buffer bits, int items, Buffer target) {
+        int itemBytes = Sizes.part(target, items, BLOCK);
+        Sizes.require(items <= 8L * bits.size() && pair.size() == 2L * target.size());
+        target.copyFrom(pair.part(0, 2));
+        for (int item = 0; item < items; item++) {
+            target.putIfSet(-bit(bits, item), item * itemBytes, pair.item(items + item, itemBytes));
+        }
+    }
+
+    @Override
+    public void copyBlocks(Buffer source, int sourceStep, Buffer target, int targetStep, int count) {
+        Sizes.require(sourceStep >= 0 && targetStep >= 0 && count >= 0);
+        Sizes.require(count == 0
+                || ((count - 1L) * sourceStep < source.size() / BLOCK
+                        && (count - 1L) * targetStep < target.size() / BLOCK));
+        for (int block = 0; block < count; block++) {
+            for (int half = 0; half < BLOCK; half += Long.BYTES) {
+                target.putLong(block * targetStep * BLOCK + half, source.getLong(block * sourceStep * BLOCK + half));
+            }
+        }
+    }
+
+    @Override
+    public long equalityMask(Buffer first, Buffer second) {
+        return first.size() == second.size() ? first.equalityMask(0, second) : 0;
+    }
+
     static int bit(Buffer bits, int index) {
         return (bits.getByte(index >>> 3) >>> (index & 7)) & 1;
     }

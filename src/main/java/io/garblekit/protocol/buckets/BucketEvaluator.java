@@ -67,9 +67,8 @@ public final class BucketEvaluator extends RoleTask {
         try (Arena scratch = toolkit.arena()) {
             List<Opened> opened =
                     copies.stream().map(copy -> open(copy, correction, scratch)).toList();
-            TableStream unmasked = (i, offset, chunk) -> opened.get(i)
-                    .mask()
-                    .applyToTables(offset, copies.get(i).stored().readTables(offset, chunk));
+            TableStream unmasked = (i, offset, chunk) ->
+                    copies.get(i).stored().unmaskTables(opened.get(i).mask(), offset, chunk);
             List<Buffer> labels = garbling.evaluate(
                     copies.get(0).stored().copy().shape().circuit(),
                     opened.stream().map(Opened::input).toList(),
@@ -107,7 +106,8 @@ public final class BucketEvaluator extends RoleTask {
 
     private Result decode(Received received, Opened opened, Buffer labels, Arena scratch) {
         Copy copy = received.stored().copy();
-        Buffer decoding = opened.mask().applyToDecoding(opened.header().maskedDecoding());
+        Buffer decoding =
+                opened.mask().applyToDecoding(scratch.copyOf(opened.header().maskedDecoding()));
         Bits output = garbling.decode(labels, Bits.read(decoding, copy.shape().outputBits()));
         if (copy.shape().hasTokens()) {
             received.tokens().copyFrom(OutputTokens.of(toolkit, copy.tokenDomain(), labels, output, scratch));

@@ -12,13 +12,14 @@ import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.common.TableMask;
 import io.garblekit.protocol.spi.Environment;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Makes garbled-circuit bundles from seeds : for the garbler to send, and for the evaluator to compare. */
 final class BundleMaker extends RoleTask {
-    /** What remains of a bundle once its tables have gone to the stream. The tokens are secret. */
-    record Bundle(Buffer header, Buffer tokens) {}
+    /** Takes what remains of a bundle once its tables have gone to the stream. The tokens are secret. Both are only lent. */
+    interface Sink {
+        void accept(int copy, Buffer header, Buffer tokens);
+    }
 
     private final KeyCommitments commitments;
 
@@ -28,7 +29,7 @@ final class BundleMaker extends RoleTask {
     }
 
     /** Garbles copies of one shape together. */
-    List<Bundle> make(List<SeededCopy> copies, TableStream maskedTables, Arena arena) {
+    void make(List<SeededCopy> copies, TableStream maskedTables, Sink rest, Arena arena) {
         List<GarblingKeys> keys =
                 copies.stream().map(copy -> copy.keys(garbling)).toList();
         List<TableMask> tableMasks = copies.stream()
@@ -38,16 +39,31 @@ final class BundleMaker extends RoleTask {
                 maskedTables.transfer(i, offset, tableMasks.get(i).applyToTables(offset, chunk));
         List<WireLabels> outputs = garbling.garble(copies.get(0).copy().shape().circuit(), keys, masking, arena);
 
-        List<Bundle> bundles = new ArrayList<>();
+        CircuitKind shape = copies.get(0).copy().shape();
+        Buffer header = arena.takePublic(shape.headerBytes());
+        CircuitKind.Online online = shape.online(header);
         for (int i = 0; i < copies.size(); i++) {
-            Copy copy = copies.get(i).copy();
-            Buffer header = arena.take(copy.shape().headerBytes());
             commitToInputs(copies.get(i), keys.get(i), header);
-            CircuitKind.Online online = copy.shape().online(header);
             tableMasks.get(i).applyToDecoding(garbling.decoding(outputs.get(i)).writeTo(online.maskedDecoding()));
-            bundles.add(new Bundle(header, commitToTokens(copy, outputs.get(i), online, arena)));
+            try (Arena scratch = toolkit.arena()) {
+                rest.accept(i, header, commitToTokens(copies.get(i).copy(), outputs.get(i), online, scratch));
+            }
         }
-        return bundles;
+    }
+
+    /** Garbles copies as {@link #make} does, and returns only the digest of each bundle. */
+    Buffer digests(List<SeededCopy> copies, Sink rest, Arena arena) {
+        BundleDigests digests =
+                new BundleDigests(toolkit, copies.stream().map(SeededCopy::copy).toList(), arena);
+        make(
+                copies,
+                (i, offset, chunk) -> digests.add(i, chunk),
+                (i, header, tokens) -> {
+                    digests.add(i, header);
+                    rest.accept(i, header, tokens);
+                },
+                arena);
+        return digests.all(arena);
     }
 
     private void commitToInputs(SeededCopy seeded, GarblingKeys keys, Buffer header) {
@@ -76,9 +92,10 @@ final class BundleMaker extends RoleTask {
 
     private void commitToLabels(Domain domain, WireLabels wires, Bits order, Buffer pair) {
         try (Arena arena = toolkit.arena()) {
-            commitments.commit(domain, garbling.encode(wires, order, arena), pair.part(0, 2));
+            Buffer labels = garbling.encode(wires, order, arena);
+            commitments.commit(domain, labels, pair.part(0, 2));
             commitments.commit(
-                    domain, garbling.encode(wires, order.xor(Bits.ones(order.length())), arena), pair.part(1, 2));
+                    domain, toolkit.xorWhere(labels, wires.delta(), Bits.ones(order.length())), pair.part(1, 2));
         }
     }
 

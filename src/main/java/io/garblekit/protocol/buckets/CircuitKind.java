@@ -53,7 +53,9 @@ public record CircuitKind(
 
     /** Returns what one thread needs to garble or check a set of lanes. */
     public long workingBytes() {
-        return GateKernel.LANES * (3L * headerBytes() + (long) circuit.slots() * Buffer.BLOCK);
+        return GateKernel.LANES * ((long) circuit.slots() + circuit.inputBits() + outputBits()) * Buffer.BLOCK
+                + 3L * headerBytes()
+                + 4L * tokenBytes();
     }
 
     public Online online(Buffer header) {

@@ -11,9 +11,24 @@ import java.util.stream.IntStream;
 
 /** All the circuits of one shape in a batch. */
 public record CircuitSet(CircuitKind shape, Domain batch, CutSizes sizes) {
+    private static final int LEAST_SAVED_BYTES = 32 << 20;
+
     /** Returns how many sets of circuits are garbled together. */
     public int tasks() {
         return Workers.laneGroups(sizes.circuits());
+    }
+
+    /**
+     * Returns whether digests should stand in for these bundles until the cut. Those that are evaluated must then be made twice,
+     * which pays if they are the fewer, and the others are large.
+     */
+    public static boolean digestsPay(CircuitKind shape, CutSizes sizes) {
+        return sizes.checked() >= sizes.evaluated()
+                && (double) sizes.checked() * shape.bundleBytes() >= LEAST_SAVED_BYTES;
+    }
+
+    public boolean digestsPay() {
+        return digestsPay(shape, sizes);
     }
 
     public List<Copy> copies(int... indexes) {

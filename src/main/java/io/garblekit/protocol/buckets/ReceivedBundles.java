@@ -9,6 +9,7 @@ import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
+import io.garblekit.primitive.Hash;
 import io.garblekit.protocol.common.RoleTask;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.RecordStore;
@@ -18,6 +19,8 @@ import io.garblekit.security.CheatingException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +36,14 @@ public final class ReceivedBundles extends RoleTask implements AutoCloseable {
     private final CircuitSet circuits;
     private final CircuitKind shape;
     private final @Nullable Held[] held;
+    private final byte[][] digests;
 
     public ReceivedBundles(Environment environment, CircuitSet circuits) {
         super(environment);
         this.circuits = circuits;
         this.shape = circuits.shape();
         this.held = new Held[circuits.sizes().circuits()];
+        this.digests = new byte[held.length][];
     }
 
     public static long footprint(CircuitKind shape) {
@@ -47,18 +52,39 @@ public final class ReceivedBundles extends RoleTask implements AutoCloseable {
 
     /** Treats every bundle alike, although the cut is known: a difference in pace would show it to the garbler. */
     public void receive(int task, Channel stream) {
+        receive(circuits.copiesOfTask(task), stream, (i, piece) -> {});
+    }
+
+    /** Receives only the digests of one task's bundles. */
+    public void receiveDigests(int task, Channel stream) {
         List<Copy> copies = circuits.copiesOfTask(task);
-        RecordStore store = environment.store();
-        for (Copy copy : copies) {
-            held[copy.index()] =
-                    new Held(store.createPublic(shape.headerBytes()), store.createPublic(shape.tableBytes()));
-        }
         try (Arena arena = toolkit.arena()) {
-            TableStream keep = (i, offset, chunk) ->
-                    bundle(copies.get(i)).maskedTables().write(offset, stream.receive(BundleSteps.TABLES, chunk));
-            keep.transferAll(shape.circuit(), copies.size(), arena);
-            Buffer header = arena.take(shape.headerBytes());
-            copies.forEach(copy -> bundle(copy).header().write(0, stream.receive(BundleSteps.HEADER, header)));
+            Buffer message = stream.receive(BundleSteps.DIGESTS, arena.take(copies.size(), Hash.BYTES));
+            for (int i = 0; i < copies.size(); i++) {
+                digests[copies.get(i).index()] = message.item(i, Hash.BYTES).toArray();
+            }
+        }
+    }
+
+    /** Receives bundles after the cut. Their digests fixed them before it. */
+    public void receiveDigested(List<Copy> copies, Channel stream) {
+        try (Arena arena = toolkit.arena()) {
+            BundleDigests seen = new BundleDigests(toolkit, copies, arena);
+            receive(copies, stream, seen::add);
+            requireDigests(copies, seen.all(arena), copy -> "the evaluated " + copy + " does not match its digest");
+        }
+    }
+
+    /** Does what {@link #check} does, for bundles of which only the digests have come. */
+    public void checkDigests(List<Copy> checked, Buffer seeds, int task, Channel stream) {
+        try (Arena arena = toolkit.arena()) {
+            Buffer expected = new BundleMaker(environment)
+                    .digests(seeded(checked, seeds, task, arena), (i, header, tokens) -> {}, arena);
+            requireDigests(
+                    Workers.laneGroup(checked, task),
+                    expected,
+                    copy -> "the digest of checked " + copy + " does not match its seed");
+            stream.send(BundleSteps.CHECKED, arena.take(0));
         }
     }
 
@@ -69,23 +95,19 @@ public final class ReceivedBundles extends RoleTask implements AutoCloseable {
     public void check(List<Copy> checked, Buffer seeds, int task, Channel stream) {
         List<Copy> copies = Workers.laneGroup(checked, task);
         try (Arena arena = toolkit.arena()) {
-            List<SeededCopy> seeded = IntStream.range(0, copies.size())
-                    .mapToObj(i -> new SeededCopy(
-                            toolkit,
-                            copies.get(i),
-                            seeds.item(task * GateKernel.LANES + i, SeededCopy.SEED_BYTES),
-                            arena))
-                    .toList();
+
             Buffer scratch = arena.takePublic(TableStream.CHUNK);
             TableStream compare = (i, offset, expected) -> {
-                Buffer received = bundle(copies.get(i)).maskedTables().read(offset, scratch.slice(0, expected.size()));
+                Buffer received = bundle(copies.get(i)).maskedTables().view(offset, scratch.slice(0, expected.size()));
                 requireEqual(received, expected, copies.get(i), "tables");
             };
-            List<BundleMaker.Bundle> bundles = new BundleMaker(environment).make(seeded, compare, arena);
-            for (int i = 0; i < copies.size(); i++) {
-                requireEqual(header(copies.get(i), arena), bundles.get(i).header(), copies.get(i), "commitments");
+            BundleMaker.Sink compareRest = (i, header, tokens) -> {
+                try (Arena room = toolkit.arena()) {
+                    requireEqual(header(copies.get(i), room), header, copies.get(i), "commitments");
+                }
                 release(copies.get(i)).close();
-            }
+            };
+            new BundleMaker(environment).make(seeded(checked, seeds, task, arena), compare, compareRest, arena);
             stream.send(BundleSteps.CHECKED, arena.take(0));
         }
     }
@@ -93,7 +115,7 @@ public final class ReceivedBundles extends RoleTask implements AutoCloseable {
     public Buffer maskCommitments(Copy copy, Arena arena) {
         return bundle(copy)
                 .header()
-                .read(shape.maskCommitmentsAt(), arena.take(shape.order().commitmentBytes()));
+                .view(shape.maskCommitmentsAt(), shape.order().commitmentBytes(), arena);
     }
 
     /**
@@ -110,15 +132,15 @@ public final class ReceivedBundles extends RoleTask implements AutoCloseable {
                     new KeyCommitments(toolkit).verify(copy.offlineLabelDomain(), offlineLabels, chosen),
                     "a label from an OT, or of a pad, does not match its commitment");
 
-            Buffer bytes = arena.take(StoredCopy.Entry.bytes(shape));
-            StoredCopy.Entry entry = StoredCopy.Entry.in(bytes, shape);
-            entry.onlineHeader().copyFrom(header.slice(0, shape.onlineBytes()));
-            offset.slice(0, shape.inputs().garblerBits()).writeTo(entry.offset());
-            entry.offlineLabels().copyFrom(offlineLabels);
+            StoredRecord entry = StoredCopy.Entry.store(
+                    environment.store(),
+                    header.slice(0, shape.onlineBytes()),
+                    arena.copyOf(offset.slice(0, shape.inputs().garblerBits())),
+                    offlineLabels);
 
             Held bundle = release(copy);
             bundle.header().close();
-            return environment.store().join(List.of(environment.store().create(bytes), bundle.maskedTables()));
+            return environment.store().join(List.of(entry, bundle.maskedTables()));
         }
     }
 
@@ -128,12 +150,48 @@ public final class ReceivedBundles extends RoleTask implements AutoCloseable {
     }
 
     private Buffer header(Copy copy, Arena arena) {
-        return bundle(copy).header().read(0, arena.take(shape.headerBytes()));
+        return bundle(copy).header().view(0, shape.headerBytes(), arena);
     }
 
-    /** Nothing of a checked circuit is secret, so the comparison may stop early. */
-    private static void requireEqual(Buffer received, Buffer expected, Copy copy, String part) {
-        if (!received.nio().equals(expected.nio())) {
+    /** Each piece goes straight to where it is kept, if that is in memory. */
+    private void receive(List<Copy> copies, Channel stream, BiConsumer<Integer, Buffer> eachPiece) {
+        RecordStore store = environment.store();
+        for (Copy copy : copies) {
+            held[copy.index()] =
+                    new Held(store.createPublic(shape.headerBytes()), store.createPublic(shape.tableBytes()));
+        }
+        try (Arena arena = toolkit.arena()) {
+            TableStream keep = (i, offset, room) -> bundle(copies.get(i))
+                    .maskedTables()
+                    .fill(offset, room, tables -> eachPiece.accept(i, stream.receive(BundleSteps.TABLES, tables)));
+            keep.transferAll(shape.circuit(), copies.size(), arena);
+            Buffer room = arena.takePublic(shape.headerBytes());
+            IntStream.range(0, copies.size())
+                    .forEach(i -> bundle(copies.get(i))
+                            .header()
+                            .fill(0, room, header -> eachPiece.accept(i, stream.receive(BundleSteps.HEADER, header))));
+        }
+    }
+
+    private List<SeededCopy> seeded(List<Copy> checked, Buffer seeds, int task, Arena arena) {
+        List<Copy> copies = Workers.laneGroup(checked, task);
+        return IntStream.range(0, copies.size())
+                .mapToObj(i -> new SeededCopy(
+                        toolkit, copies.get(i), seeds.item(task * GateKernel.LANES + i, SeededCopy.SEED_BYTES), arena))
+                .toList();
+    }
+
+    private void requireDigests(List<Copy> copies, Buffer found, Function<Copy, String> otherwise) {
+        for (int i = 0; i < copies.size(); i++) {
+            if (!Arrays.equals(
+                    found.item(i, Hash.BYTES).toArray(), digests[copies.get(i).index()])) {
+                throw new CheatingException(otherwise.apply(copies.get(i)));
+            }
+        }
+    }
+
+    private void requireEqual(Buffer received, Buffer expected, Copy copy, String part) {
+        if (!toolkit.equal(received, expected)) {
             throw new CheatingException("the " + part + " of checked " + copy + " do not match its seed");
         }
     }

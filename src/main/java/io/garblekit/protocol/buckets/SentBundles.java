@@ -31,20 +31,23 @@ public final class SentBundles extends RoleTask implements AutoCloseable {
     /** Sends the bundles of one of the set's {@link CircuitSet#tasks}. */
     public void send(int task, Channel stream) {
         try (Arena arena = toolkit.arena()) {
-            Cursor seeds = arena.take(GateKernel.LANES, SeededCopy.SEED_BYTES)
-                    .randomize(toolkit.random())
-                    .cursor();
-            List<SeededCopy> copies = circuits.copiesOfTask(task).stream()
-                    .map(copy -> new SeededCopy(toolkit, copy, seeds.next(SeededCopy.SEED_BYTES), arena))
-                    .toList();
-            List<BundleMaker.Bundle> bundles = new BundleMaker(environment)
-                    .make(copies, (i, offset, chunk) -> stream.send(BundleSteps.TABLES, chunk), arena);
-            for (int i = 0; i < copies.size(); i++) {
-                stream.send(BundleSteps.HEADER, bundles.get(i).header());
-                long at = secretsAt(copies.get(i).copy());
-                secrets.write(at, copies.get(i).seed());
-                secrets.write(at + SeededCopy.SEED_BYTES, bundles.get(i).tokens());
-            }
+            send(draw(task, arena), stream, arena);
+        }
+    }
+
+    /** Sends only the digests of one task's bundles. */
+    public void sendDigests(int task, Channel stream) {
+        try (Arena arena = toolkit.arena()) {
+            List<SeededCopy> copies = draw(task, arena);
+            BundleMaker.Sink keep = (i, header, tokens) -> keepTokens(copies.get(i), tokens);
+            stream.send(BundleSteps.DIGESTS, new BundleMaker(environment).digests(copies, keep, arena));
+        }
+    }
+
+    /** Makes bundles again whose digests have been sent, and sends them whole. */
+    public void sendDigested(List<Copy> copies, Channel stream) {
+        try (Arena arena = toolkit.arena()) {
+            send(copies.stream().map(copy -> seeded(copy, arena)).toList(), stream, arena);
         }
     }
 
@@ -73,7 +76,7 @@ public final class SentBundles extends RoleTask implements AutoCloseable {
         for (int i = 0; i < bucket.size(); i++) {
             try (Arena scratch = toolkit.arena()) {
                 WireLabels labels = seeded(bucket.get(i), scratch).encodedLabels(garbling);
-                pair.putColumn(i, bucket.size(), garbling.encodeBoth(labels, Bits.zeros(bits), scratch));
+                toolkit.putColumn(pair, i, bucket.size(), garbling.encodeBoth(labels, Bits.zeros(bits), scratch));
             }
         }
         return pair;
@@ -82,6 +85,30 @@ public final class SentBundles extends RoleTask implements AutoCloseable {
     @Override
     public void close() {
         secrets.close();
+    }
+
+    private List<SeededCopy> draw(int task, Arena arena) {
+        Cursor seeds = arena.take(GateKernel.LANES, SeededCopy.SEED_BYTES)
+                .randomize(toolkit.random())
+                .cursor();
+        List<SeededCopy> copies = circuits.copiesOfTask(task).stream()
+                .map(copy -> new SeededCopy(toolkit, copy, seeds.next(SeededCopy.SEED_BYTES), arena))
+                .toList();
+        copies.forEach(copy -> secrets.write(secretsAt(copy.copy()), copy.seed()));
+        return copies;
+    }
+
+    private void send(List<SeededCopy> copies, Channel stream, Arena arena) {
+        BundleMaker.Sink rest = (i, header, tokens) -> {
+            stream.send(BundleSteps.HEADER, header);
+            keepTokens(copies.get(i), tokens);
+        };
+        new BundleMaker(environment)
+                .make(copies, (i, offset, chunk) -> stream.send(BundleSteps.TABLES, chunk), rest, arena);
+    }
+
+    private void keepTokens(SeededCopy copy, Buffer tokens) {
+        secrets.write(secretsAt(copy.copy()) + SeededCopy.SEED_BYTES, tokens);
     }
 
     private long secretsAt(Copy copy) {

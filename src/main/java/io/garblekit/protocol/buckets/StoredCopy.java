@@ -4,6 +4,7 @@ import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
+import io.garblekit.protocol.common.TableMask;
 import io.garblekit.protocol.spi.RecordStore;
 import io.garblekit.protocol.spi.StoredRecord;
 import java.util.ArrayList;
@@ -16,6 +17,10 @@ public record StoredCopy(Copy copy, StoredRecord record, long at) {
         static int bytes(CircuitKind shape) {
             InputLayout inputs = shape.inputs();
             return shape.onlineBytes() + Bits.bytesFor(inputs.garblerBits()) + inputs.offlineBits() * Buffer.BLOCK;
+        }
+
+        static StoredRecord store(RecordStore store, Buffer onlineHeader, Buffer offset, Buffer offlineLabels) {
+            return store.create(onlineHeader, offset, offlineLabels);
         }
 
         static Entry in(Buffer bytes, CircuitKind shape) {
@@ -47,11 +52,13 @@ public record StoredCopy(Copy copy, StoredRecord record, long at) {
         return stored;
     }
 
+    /** The entry may be the record's own memory, so it is only to be read. */
     Entry readEntry(Arena arena) {
-        return Entry.in(record.read(at, arena.take(Entry.bytes(copy.shape()))), copy.shape());
+
+        return Entry.in(record.view(at, Entry.bytes(copy.shape()), arena), copy.shape());
     }
 
-    Buffer readTables(long offset, Buffer chunk) {
-        return record.read(at + Entry.bytes(copy.shape()) + offset, chunk);
+    void unmaskTables(TableMask mask, long offset, Buffer chunk) {
+        mask.unmaskTables(offset, record, at + Entry.bytes(copy.shape()), chunk);
     }
 }

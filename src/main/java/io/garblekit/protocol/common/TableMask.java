@@ -2,6 +2,7 @@ package io.garblekit.protocol.common;
 
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Prg;
+import io.garblekit.protocol.spi.StoredRecord;
 
 /**
  * Hides a prepared circuit until its key is released with the last input label, which makes the garbling adaptively secure
@@ -18,6 +19,11 @@ public record TableMask(Prg streams) {
     public Buffer applyToTables(long offset, Buffer chunk) {
         streams.xorInto(TABLES, offset, chunk);
         return chunk;
+    }
+
+    /** Fills the chunk from the masked tables at {@code start} of the record, in one pass if those are in memory. */
+    public void unmaskTables(long offset, StoredRecord record, long start, Buffer chunk) {
+        streams.xorInto(TABLES, offset, record.view(start + offset, chunk), chunk);
     }
 
     public Buffer applyToDecoding(Buffer decoding) {

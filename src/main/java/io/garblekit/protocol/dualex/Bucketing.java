@@ -166,7 +166,7 @@ final class Bucketing extends RoleTask {
         for (int j = 0; j < size; j++) {
             Cursor wires = labels.cursor();
             wires.next(inputs.randomBits() * Buffer.BLOCK).copyFrom(random.part(j, size));
-            encoded.getColumn(j, size, wires.rest());
+            toolkit.getColumn(encoded, j, size, wires.rest());
             Bits offset = layout.orderOf(bucket.peer()).encoding().decode(differences.get(j));
             circuits.add(held.received().admit(bucket.peers().get(j), offset, labels, choices));
         }

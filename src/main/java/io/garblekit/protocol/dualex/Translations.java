@@ -65,7 +65,7 @@ final class Translations {
     long validityMask(Buffer labels, Bits output, Arena arena) {
         Buffer hashes = arena.take(hashPair.size() / 2);
         new KeyCommitments(toolkit).commit(hashDomain, labels, hashes);
-        return hashes.equalityMask(0, toolkit.select(hashPair, output, arena));
+        return toolkit.equalityMask(hashes, toolkit.select(hashPair, output, arena));
     }
 
     /** Checks both values of every wire against the opened seed. An abort must not depend on the output, so it ignores that. */
@@ -73,7 +73,7 @@ final class Translations {
         try (Arena arena = toolkit.arena()) {
             Buffer labels = labelPair(toolkit, bucket, garbler, seed, arena);
             CheatingException.unless(
-                    hash(labels, arena.take(hashPair.size())).contentEquals(hashPair),
+                    toolkit.equal(hash(labels, arena.take(hashPair.size())), hashPair),
                     "the bucket's output labels do not match their hashes");
             Buffer tokens = arena.take(labels.size());
             for (int j = 0; j < bucket.size(); j++) {

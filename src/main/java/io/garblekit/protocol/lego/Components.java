@@ -85,8 +85,8 @@ record Components(Toolkit toolkit) {
         Bits colours = WireLabels.coloursOf(hashes);
         toolkit.kernel().lego().hashUnderKeys(field(authenticators, KEY, fields, arena), hashes);
         Buffer pair = arena.take(2, labels.size());
-        authenticators.getColumn(FIRST_HASH, fields, pair.part(0, 2));
-        authenticators.getColumn(FIRST_HASH + 1, fields, pair.part(1, 2));
+        toolkit.getColumn(authenticators, FIRST_HASH, fields, pair.part(0, 2));
+        toolkit.getColumn(authenticators, FIRST_HASH + 1, fields, pair.part(1, 2));
         return zeroBlocks(toolkit.xor(hashes, toolkit.select(pair, colours, arena)));
     }
 
@@ -123,13 +123,11 @@ record Components(Toolkit toolkit) {
         });
     }
 
-    private static Buffer gateField(Buffer gates, int field, Arena arena) {
+    private Buffer gateField(Buffer gates, int field, Arena arena) {
         return field(gates, field, LegoKernel.GATE_BLOCKS, arena);
     }
 
-    static Buffer field(Buffer structures, int field, int fields, Arena arena) {
-        Buffer column = arena.take(structures.size() / fields);
-        structures.getColumn(field, fields, column);
-        return column;
+    Buffer field(Buffer structures, int field, int fields, Arena arena) {
+        return toolkit.getColumn(structures, field, fields, arena.take(structures.size() / fields));
     }
 }

@@ -117,12 +117,12 @@ record Evaluator(PartyState party, XorReceiver receiver, OtSender baseOts, LegoS
     }
 
     /** The key comes first and what was sent last; the solders between them stay zero for now. */
-    private static void layOut(Buffer components, Buffer keys, Buffer sent) {
+    private void layOut(Buffer components, Buffer keys, Buffer sent) {
         int fields = components.size() / keys.size();
         int sentFields = sent.size() / keys.size();
-        components.putColumn(Components.KEY, fields, keys);
+        party.toolkit().putColumn(components, Components.KEY, fields, keys);
         for (int field = 0; field < sentFields; field++) {
-            components.putColumn(fields - sentFields + field, fields, sent.part(field, sentFields));
+            party.toolkit().putColumn(components, fields - sentFields + field, fields, sent.part(field, sentFields));
         }
     }
 

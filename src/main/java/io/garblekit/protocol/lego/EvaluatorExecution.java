@@ -99,7 +99,7 @@ final class EvaluatorExecution extends Execution {
                 .xor(WireLabels.coloursOf(party.code().values(decoders, arena)))
                 .xor(ends.blinderBits(revealed, arena));
 
-        Bits recovered = circuit.evaluate(extractInputs());
+        Bits recovered = toolkit.evaluate(circuit, extractInputs());
         keepHidden(hiddenOutputs, outputKeys, recovered);
         return recovered.slice(0, revealed).ifSetElse(-(delta.getByte(0) & 1), decoded);
     }
@@ -137,7 +137,7 @@ final class EvaluatorExecution extends Execution {
 
     private Buffer hiddenField(int field) {
         int itemBlocks = party.code().itemBlocks();
-        return Components.field(hiddenInputs, itemBlocks + field, itemBlocks + HIDDEN_BLOCKS, arena);
+        return new Components(toolkit).field(hiddenInputs, itemBlocks + field, itemBlocks + HIDDEN_BLOCKS, arena);
     }
 
     private Bits forEachTray(Buffer keys, BiFunction<InputTray, Buffer, Bits> work) {

@@ -104,7 +104,7 @@ record Garbler(PartyState party, XorCommitter committer, OtReceiver baseOts, Leg
         slab.inTasks("garbling gates", sizes.gates(), (first, count, stream, arena) -> {
             Buffer wires = slab.range(3 * first, 3 * count);
             int blocks = party.code().itemBlocks();
-            IntFunction<Buffer> keysOf = wire -> Components.field(wires, wire * blocks, 3 * blocks, arena);
+            IntFunction<Buffer> keysOf = wire -> components.field(wires, wire * blocks, 3 * blocks, arena);
             stream.send(
                     Steps.GATES,
                     components.garble(
@@ -116,7 +116,8 @@ record Garbler(PartyState party, XorCommitter committer, OtReceiver baseOts, Leg
                             arena));
         });
         slab.inTasks("making authenticators", sizes.authenticators(), (first, count, stream, arena) -> {
-            Buffer labels = party.code().values(slab.range(sizes.firstAuthenticator() + first, count), arena);
+            Buffer labels =
+                    party.code().values(slab.range(sizes.firstAuthenticator() + first, count), party.toolkit(), arena);
             stream.send(
                     Steps.AUTHENTICATORS,
                     components.authenticators(slab.keys(sizes.gates() + first, count, arena), labels, delta(), arena));

@@ -42,7 +42,7 @@ record InputTray(
     }
 
     static InputTray read(StoredRecord record, XorCode code, Arena arena) {
-        return in(record.read(0, arena.take((int) record.length())), code);
+        return in(record.view(0, (int) record.length(), arena), code);
     }
 
     /** {@code soldered} has each wire's gates, then its authenticators. */

@@ -9,13 +9,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Consecutive segments of a circuit, and the buckets that stand for their AND gates. */
 final class Layer implements AutoCloseable {
     private static final int SOLDER_BYTES = 2 * Buffer.BLOCK;
-
-    private static final int MOST_READ_AHEAD = 8 << 20;
 
     private final PartyState party;
     private final List<Segment> segments;
@@ -23,8 +20,6 @@ final class Layer implements AutoCloseable {
 
     /** Only the evaluator keeps them. */
     private final StoredRecord solders;
-
-    private @Nullable Buffer ready;
 
     private Layer(PartyState party, List<Segment> segments, StockStore.Gates gates, StoredRecord solders) {
         this.party = party;
@@ -80,28 +75,18 @@ final class Layer implements AutoCloseable {
         }
     }
 
-    /** Brings the buckets out of the store while there is nothing else to do, unless there are too many for the cache. */
-    void readAhead(Arena arena) {
-        long bytes = gates.buckets().length();
-        if (bytes > 0 && bytes <= MOST_READ_AHEAD) {
-            ready = gates.buckets().read(0, arena.takePublic((int) bytes));
-        }
-    }
-
     /** A bad gate never makes this fail. If one gives away Δ, that is ORed into {@code delta}. */
     void evaluate(Buffer labels, Buffer delta) {
         int bucketBytes = Soldering.bucketBytes(gates.bucket());
         int most = (int) segments.stream().mapToLong(Segment::ands).max().orElse(0);
         try (Arena arena = party.toolkit().arena()) {
-            Buffer bucketRoom = arena.takePublic(ready == null ? most * bucketBytes : 0);
+            Buffer bucketRoom = arena.takePublic(most * bucketBytes);
             Buffer solderRoom = arena.take(most, SOLDER_BYTES);
             long done = 0;
             for (Segment segment : segments) {
                 int ands = (int) segment.ands();
-                Buffer buckets = ready == null
-                        ? gates.buckets().read(done * bucketBytes, bucketRoom.slice(0, ands * bucketBytes))
-                        : ready.slice((int) done * bucketBytes, ands * bucketBytes);
-                Buffer leads = solders.read(done * SOLDER_BYTES, solderRoom.slice(0, ands * SOLDER_BYTES));
+                Buffer buckets = gates.buckets().view(done * bucketBytes, bucketRoom.slice(0, ands * bucketBytes));
+                Buffer leads = solders.view(done * SOLDER_BYTES, solderRoom.slice(0, ands * SOLDER_BYTES));
                 party.toolkit().kernel().lego().evaluateBuckets(segment, gates.bucket(), labels, buckets, leads, delta);
                 done += ands;
             }

@@ -31,8 +31,7 @@ record Online(Role role, LegoSettings settings, Computation computation, Schedul
             // Step 1: B sends e, which turns the random choices of its OTs into y.
             party.channel()
                     .coalesce(() -> executions.forEach(execution -> execution.exchangeCorrection(party.channel())));
-            // The evaluator would only wait for the answer.
-            built.get(0).layers().stream().limit(1).forEach(layer -> layer.readAhead(executions.get(0).arena));
+
             // Steps 2 and 3: A opens the values D that give B its input keys and decode its outputs, and sends its
             // keys.
             List<Buffer> decoders = executions.stream().map(Execution::decoders).toList();

@@ -175,7 +175,7 @@ final class Slab implements AutoCloseable {
         try (Arena scratch = party.toolkit().arena()) {
             Buffer wires = party.toolkit().xorWhere(gather(scratch, indexes), party.delta(), values);
             open.accept(wires);
-            checker.check(areGates, components, party.code().values(wires, scratch), scratch);
+            checker.check(areGates, components, party.code().values(wires, party.toolkit(), scratch), scratch);
         }
     }
 

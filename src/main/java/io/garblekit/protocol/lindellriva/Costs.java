@@ -8,6 +8,7 @@ import io.garblekit.primitive.Hash;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.buckets.BucketLimits;
 import io.garblekit.protocol.buckets.CircuitKind;
+import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
 import io.garblekit.protocol.buckets.SentBundles;
@@ -77,7 +78,7 @@ final class Costs {
         }
         // Executions' records take over the bundles that they are made from.
         return working
-                + sum((shape, cut) -> cut.circuits() * ReceivedBundles.footprint(shape))
+                + sum((shape, cut) -> sent(shape, cut) * ReceivedBundles.footprint(shape))
                 + claimBytes()
                 + executions * EvaluatorRecord.headFootprint(layout, chain);
     }
@@ -89,7 +90,8 @@ final class Costs {
         int extensions = OtBatches.count(sizes.executions(), layout.transfers());
         long columns = OtBatches.bytes(executions * layout.transfers(), extensions);
         return new Plan.Cost(
-                7 + 4 * extensions, List.of(bundleBytes() + seeds + claimBytes() + openings + labels, columns));
+                7 + 4 * extensions + (sum((shape, cut) -> cut.circuits() - sent(shape, cut)) > 0 ? 2 : 0),
+                List.of(bundleBytes() + seeds + claimBytes() + openings + labels, columns));
     }
 
     private Plan.Cost online() {
@@ -112,7 +114,13 @@ final class Costs {
     }
 
     private long bundleBytes() {
-        return sum((shape, cut) -> cut.circuits() * shape.bundleBytes());
+        return sum((shape, cut) -> sent(shape, cut) * shape.bundleBytes()
+                + (CircuitSet.digestsPay(shape, cut) ? (long) cut.circuits() * Hash.BYTES : 0));
+    }
+
+    /** Returns how many bundles travel whole. */
+    private static long sent(CircuitKind shape, CutSizes cut) {
+        return CircuitSet.digestsPay(shape, cut) ? cut.evaluated() : cut.circuits();
     }
 
     private long claimBytes() {

@@ -11,6 +11,7 @@ import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.ReceiverBatch;
 import io.garblekit.protocol.buckets.BundleSteps;
 import io.garblekit.protocol.buckets.CircuitKind;
+import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.ReceivedBundles;
 import io.garblekit.protocol.buckets.SeededCopy;
@@ -46,14 +47,14 @@ final class EvaluatorOffline extends RoleTask {
                 recovery;
                 differences;
                 Arena arena = toolkit.arena()) {
-            // P2 commits to its cut and to the challenge w of the difference proof, and receives all bundles.
+            // P2 commits to its cut and to the challenge w of the difference proof, and receives all bundles, or their
+            // digests.
             Buffer cutSeed = arena.take(Cut.SEED_BYTES).randomize(toolkit.random());
             Bits w = Bits.random(layout.masks().splits(), toolkit.random());
             var cut = SentCommitment.send(channel, toolkit, batch.domain(), BundleSteps.CUT, cutSeed, arena);
             var challenge =
                     SentCommitment.send(channel, toolkit, batch.domain(), Steps.CHALLENGE, arena.copyOf(w), arena);
-            workers.forEach("receiving main circuits", batch.main().tasks(), main::receive);
-            workers.forEach("receiving recovery circuits", batch.recovery().tasks(), recovery::receive);
+            batch.both().forEach(this::receiveBundles);
 
             // P2 opens the cut and checks those circuits. Then it opens w, and checks how the masks differ.
             Batch.Selection selection = batch.select(cutSeed);
@@ -62,8 +63,11 @@ final class EvaluatorOffline extends RoleTask {
                 Buffer mainSeeds = receiveSeeds(batch.sizes().main(), arena);
                 Buffer recoverySeeds = receiveSeeds(batch.sizes().recovery(), arena);
                 workers.forEach("linking the buckets", batch.executions(), differences::receiveClaims);
-                check(selection, layout.main(), mainSeeds);
-                check(selection, layout.recovery(), recoverySeeds);
+                check(selection, batch.main(), mainSeeds);
+                check(selection, batch.recovery(), recoverySeeds);
+                batch.both().stream()
+                        .filter(CircuitSet::digestsPay)
+                        .forEach(circuits -> receiveEvaluated(circuits, selection));
 
                 challenge.open(channel);
                 workers.forEach(
@@ -84,12 +88,36 @@ final class EvaluatorOffline extends RoleTask {
         return channel.receive(BundleSteps.SEEDS, arena.take(sizes.checked(), SeededCopy.SEED_BYTES));
     }
 
-    private void check(Batch.Selection selection, CircuitKind shape, Buffer seeds) {
-        List<Copy> checked = selection.checked(shape);
+    private void receiveBundles(CircuitSet circuits) {
+        ReceivedBundles bundles = bundlesOf(circuits.shape());
         workers.forEach(
-                "checking " + shape.name() + " circuits",
+                "receiving " + circuits.shape().name() + " circuits",
+                circuits.tasks(),
+                circuits.digestsPay() ? bundles::receiveDigests : bundles::receive);
+    }
+
+    private void check(Batch.Selection selection, CircuitSet circuits, Buffer seeds) {
+        List<Copy> checked = selection.checked(circuits.shape());
+        ReceivedBundles bundles = bundlesOf(circuits.shape());
+        workers.forEach(
+                "checking " + circuits.shape().name() + " circuits",
                 Workers.laneGroups(checked.size()),
-                (task, stream) -> bundlesOf(shape).check(checked, seeds, task, stream));
+                (task, stream) -> {
+                    if (circuits.digestsPay()) {
+                        bundles.checkDigests(checked, seeds, task, stream);
+                    } else {
+                        bundles.check(checked, seeds, task, stream);
+                    }
+                });
+    }
+
+    private void receiveEvaluated(CircuitSet circuits, Batch.Selection selection) {
+        List<Copy> evaluated = selection.evaluated(circuits.shape());
+        workers.forEach(
+                "receiving the evaluated " + circuits.shape().name() + " circuits",
+                Workers.laneGroups(evaluated.size()),
+                (task, stream) ->
+                        bundlesOf(circuits.shape()).receiveDigested(Workers.laneGroup(evaluated, task), stream));
     }
 
     /** The choices y(1) and d(1) are uniform; the online phase corrects them to the real y and d. */
@@ -142,7 +170,7 @@ final class EvaluatorOffline extends RoleTask {
                     labels.transfers().receive(labels.stream(), firstOt, choices.length(), copies.size(), arena);
             Buffer column = arena.blocks(choices.length());
             for (int i = 0; i < copies.size(); i++) {
-                received.getColumn(i, copies.size(), column);
+                toolkit.getColumn(received, i, copies.size(), column);
                 admitted.add(bundlesOf(shape).admit(copies.get(i), offsets.get(i), column, choices));
             }
         }

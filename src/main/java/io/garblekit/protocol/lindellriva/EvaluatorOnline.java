@@ -121,7 +121,7 @@ final class EvaluatorOnline extends RoleTask {
 
         Bits correction = known.d2().xor(Bits.read(secret, Layout.SECRET_BITS));
         Bits x = Bits.majority(outputsOf(known.evaluator().evaluate(record.recovery(), correction, stream, arena)));
-        Bits recovered = layout.computation().circuit().evaluate(x.append(y));
+        Bits recovered = toolkit.evaluate(layout.computation().circuit().compiled(), x.append(y));
         output = recovered.ifSetElse(known.d().found(), outputWithValidTokens(known.results(), tokens));
     }
 
@@ -157,8 +157,8 @@ final class EvaluatorOnline extends RoleTask {
         for (int i = 0; i < results.size(); i++) {
             try (Arena scratch = toolkit.arena()) {
                 BucketEvaluator.Result result = results.get(i);
-                long matches = toolkit.select(openedTokens.get(i), result.output(), scratch)
-                        .equalityMask(0, result.tokens());
+                long matches = toolkit.equalityMask(
+                        toolkit.select(openedTokens.get(i), result.output(), scratch), result.tokens());
                 valid = result.output().ifSetElse(matches, valid);
             }
         }

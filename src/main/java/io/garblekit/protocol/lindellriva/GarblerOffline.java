@@ -10,6 +10,7 @@ import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtSender;
 import io.garblekit.ot.SenderBatch;
 import io.garblekit.protocol.buckets.BundleSteps;
+import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.CircuitSet;
 import io.garblekit.protocol.buckets.Copy;
 import io.garblekit.protocol.buckets.SeededCopy;
@@ -42,11 +43,11 @@ final class GarblerOffline extends RoleTask {
         try (main;
                 recovery;
                 Arena arena = toolkit.arena()) {
-            // P2 commits to its cut and to the challenge of the difference proof, and P1 sends all bundles.
+            // P2 commits to its cut and to the challenge of the difference proof, and P1 sends all bundles, or their
+            // digests.
             var cut = ReceivedCommitment.receive(channel, toolkit, batch.domain(), BundleSteps.CUT, arena);
             var challenge = ReceivedCommitment.receive(channel, toolkit, batch.domain(), Steps.CHALLENGE, arena);
-            workers.forEach("garbling main circuits", batch.main().tasks(), main::send);
-            workers.forEach("garbling recovery circuits", batch.recovery().tasks(), recovery::send);
+            batch.both().forEach(this::sendBundles);
 
             // P2 opens the cut. P1 reveals the checked seeds, and claims how the masks of each bucket differ.
             margin.awaitCut();
@@ -56,6 +57,9 @@ final class GarblerOffline extends RoleTask {
             forEachBucket("linking the buckets", selection, this::claimDifferences);
             awaitChecks(batch.main(), arena.take(0));
             awaitChecks(batch.recovery(), arena.take(0));
+            batch.both().stream()
+                    .filter(CircuitSet::digestsPay)
+                    .forEach(circuits -> sendEvaluated(circuits, selection));
 
             // P2 opens the challenge w, and P1 proves its claims.
             int splits = layout.masks().splits();
@@ -70,6 +74,22 @@ final class GarblerOffline extends RoleTask {
             channel.receive(BundleSteps.ACCEPTED, arena.take(0));
             return records;
         }
+    }
+
+    private void sendBundles(CircuitSet circuits) {
+        SentBundles bundles = bundlesOf(circuits.shape());
+        workers.forEach(
+                "garbling " + circuits.shape().name() + " circuits",
+                circuits.tasks(),
+                circuits.digestsPay() ? bundles::sendDigests : bundles::send);
+    }
+
+    private void sendEvaluated(CircuitSet circuits, Batch.Selection selection) {
+        List<Copy> evaluated = selection.evaluated(circuits.shape());
+        workers.forEach(
+                "sending " + circuits.shape().name() + " circuits",
+                Workers.laneGroups(evaluated.size()),
+                (task, stream) -> bundlesOf(circuits.shape()).sendDigested(Workers.laneGroup(evaluated, task), stream));
     }
 
     private void claimDifferences(Bucket bucket, Channel stream, Arena arena) {
@@ -121,7 +141,7 @@ final class GarblerOffline extends RoleTask {
                     stream,
                     firstOt,
                     first.shape().inputs().encodedBits(),
-                    bundlesOf(first).encodedLabelPairs(copies, arena));
+                    bundlesOf(first.shape()).encodedLabelPairs(copies, arena));
         }
     }
 
@@ -136,8 +156,8 @@ final class GarblerOffline extends RoleTask {
             for (int link = 0; link < chain.size(); link++) {
                 Copy copy = chain.get(link);
                 long at = GarblerRecord.entryAt(layout, bucket, link);
-                record.write(at, bundlesOf(copy).seeds(List.of(copy), arena));
-                record.write(at + SeededCopy.SEED_BYTES, bundlesOf(copy).tokens(copy, arena));
+                record.write(at, bundlesOf(copy.shape()).seeds(List.of(copy), arena));
+                record.write(at + SeededCopy.SEED_BYTES, bundlesOf(copy.shape()).tokens(copy, arena));
             }
         }
         return record;
@@ -157,11 +177,12 @@ final class GarblerOffline extends RoleTask {
 
     private List<SplitCommitments.Secret> splitMasks(Bucket bucket, Arena arena) {
         return bucket.chain().stream()
-                .map(copy -> SplitMask.secretOf(layout.masks(), bundlesOf(copy).seeded(copy, arena), arena))
+                .map(copy -> SplitMask.secretOf(
+                        layout.masks(), bundlesOf(copy.shape()).seeded(copy, arena), arena))
                 .toList();
     }
 
-    private SentBundles bundlesOf(Copy copy) {
-        return copy.shape().hasTokens() ? main : recovery;
+    private SentBundles bundlesOf(CircuitKind shape) {
+        return shape.hasTokens() ? main : recovery;
     }
 }

@@ -105,8 +105,7 @@ record RecoveryCiphertexts(Toolkit toolkit, Bucket bucket, List<Buffer> cipherte
             Buffer shares = arena.take(expected.size());
             for (int i = 0; i < ciphertexts.size(); i++) {
                 CheatingException.unless(
-                        toolkit.xor(shares.copyFrom(ciphertexts.get(i)), openedTokens.get(i))
-                                .contentEquals(expected),
+                        toolkit.equal(toolkit.xor(shares.copyFrom(ciphertexts.get(i)), openedTokens.get(i)), expected),
                         "the output tokens do not encrypt shares of D");
             }
         }

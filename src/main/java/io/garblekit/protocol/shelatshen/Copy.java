@@ -147,7 +147,7 @@ final class Copy {
         toolkit.xor(PairCommitments.partnersOf(opening), digests);
         toolkit.hash().digestEach(domain.child("label pad"), keys, digests);
         Buffer pads = arena.take(keys.size());
-        digests.getColumn(0, 2, pads);
+        toolkit.getColumn(digests, 0, 2, pads);
         toolkit.xor(PairCommitments.blocksOf(opening), pads);
         return opening;
     }

@@ -3,6 +3,7 @@ package io.garblekit.protocol.spi;
 import io.garblekit.memory.Buffer;
 import io.garblekit.security.StoreException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A record that refuses any use outside its bounds or after it is closed, and frees what it holds only once. */
@@ -19,6 +20,11 @@ public abstract class BoundedRecord implements StoredRecord {
 
     protected abstract void free();
 
+    /** Serves {@link #inMemory}. The range has been checked, and is not empty. */
+    protected Optional<Buffer> locate(long offset, int length) {
+        return Optional.empty();
+    }
+
     @Override
     public final long length() {
         return length;
@@ -26,13 +32,19 @@ public abstract class BoundedRecord implements StoredRecord {
 
     @Override
     public final void write(long offset, Buffer source) {
-        copy(checked(offset, source), source, true);
+        copy(checked(offset, source.size()), source, true);
     }
 
     @Override
     public final Buffer read(long offset, Buffer target) {
-        copy(checked(offset, target), target, false);
+        copy(checked(offset, target.size()), target, false);
         return target;
+    }
+
+    @Override
+    public final Optional<Buffer> inMemory(long offset, int bytes) {
+        checked(offset, bytes);
+        return bytes == 0 ? Optional.empty() : locate(offset, bytes);
     }
 
     @Override
@@ -48,8 +60,8 @@ public abstract class BoundedRecord implements StoredRecord {
         }
     }
 
-    private long checked(long offset, Buffer range) {
+    private long checked(long offset, int bytes) {
         requireOpen();
-        return Objects.checkFromIndexSize(offset, range.size(), length);
+        return Objects.checkFromIndexSize(offset, bytes, length);
     }
 }

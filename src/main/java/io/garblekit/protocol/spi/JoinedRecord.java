@@ -3,6 +3,7 @@ package io.garblekit.protocol.spi;
 import io.garblekit.memory.Buffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** Records laid end to end, each staying where it is. */
 final class JoinedRecord extends BoundedRecord {
@@ -34,10 +35,18 @@ final class JoinedRecord extends BoundedRecord {
     }
 
     @Override
+    protected Optional<Buffer> locate(long offset, int length) {
+        int part = partAt(offset);
+        return offset + length <= starts[part + 1]
+                ? parts.get(part).inMemory(offset - starts[part], length)
+                : Optional.empty();
+    }
+
+    @Override
     protected void copy(long offset, Buffer buffer, boolean writing) {
-        int found = Arrays.binarySearch(starts, offset);
+
         long end = offset + buffer.size();
-        for (int i = found >= 0 ? found : -found - 2; starts[i] < end; i++) {
+        for (int i = partAt(offset); starts[i] < end; i++) {
             long from = Math.max(offset, starts[i]);
             long to = Math.min(end, starts[i + 1]);
             Buffer piece = buffer.slice((int) (from - offset), (int) (to - from));
@@ -47,5 +56,10 @@ final class JoinedRecord extends BoundedRecord {
                 parts.get(i).read(from - starts[i], piece);
             }
         }
+    }
+
+    private int partAt(long offset) {
+        int found = Arrays.binarySearch(starts, offset);
+        return found >= 0 ? found : -found - 2;
     }
 }

@@ -4,6 +4,7 @@ import io.garblekit.memory.Buffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A range of a record. The whole is closed with the last of its parts. */
@@ -38,6 +39,11 @@ final class RecordPart extends BoundedRecord {
         if (openParts.decrementAndGet() == 0) {
             whole.close();
         }
+    }
+
+    @Override
+    protected Optional<Buffer> locate(long offset, int length) {
+        return whole.inMemory(start + offset, length);
     }
 
     @Override

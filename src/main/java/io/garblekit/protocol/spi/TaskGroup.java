@@ -18,6 +18,7 @@ final class TaskGroup {
     // The monitor guards these.
     private final Set<Thread> running = new HashSet<>();
     private final Set<Thread> stopped = new HashSet<>();
+    private final Set<Thread> interruptedByOthers = new HashSet<>();
     private final BitSet busySubstreams = new BitSet();
     private int next;
     private @Nullable Throwable failure;
@@ -47,7 +48,11 @@ final class TaskGroup {
             failure = cause;
         }
         for (Thread thread : running) {
-            if (!thread.equals(Thread.currentThread()) && (stopped.contains(thread) || !thread.isInterrupted())) {
+            // A wait clears the flag for a moment, so an interruption that is not the round's own is remembered.
+            if (thread.isInterrupted() && !stopped.contains(thread)) {
+                interruptedByOthers.add(thread);
+            }
+            if (!thread.equals(Thread.currentThread()) && !interruptedByOthers.contains(thread)) {
                 stopped.add(thread);
                 thread.interrupt();
             }

@@ -18,6 +18,7 @@ record Batch(
         Environment environment,
         Layout layout,
         CommitmentScheme scheme,
+        TagKeys tagKeys,
         boolean precomputed,
         long firstSerial,
         int size) {

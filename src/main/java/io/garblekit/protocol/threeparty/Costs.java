@@ -114,7 +114,7 @@ record Costs(Layout layout) {
 
     private long commonBytes(int extra) {
         long whole = layout.headerBytes() + layout.tableBytes() + layout.decodingBytes() + extra;
-        return layout.hashing() ? whole / 2 : whole;
+        return layout.hashing() ? whole / 2 + TagKeys.tagBytes(whole / 2) : whole;
     }
 
     private long evaluatorsBytes() {

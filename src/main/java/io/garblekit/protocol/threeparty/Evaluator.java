@@ -24,7 +24,7 @@ record Evaluator(Batch batch) {
             List<List<Bits>> shares = sendShares(inputs);
             Results results = new Results(batch, outer);
             batch.forEachLanes("evaluating", (task, executions, arena) -> {
-                CommonMessage common = new CommonMessage(batch, task, arena);
+                CommonMessage common = new CommonMessage(batch, task);
                 // Steps 3(b) to 5: the garblers must commit alike, and each must open the right commitments.
                 List<GarbledInput> copies = new ArrayList<>();
                 for (int execution : executions) {
@@ -88,8 +88,8 @@ record Evaluator(Batch batch) {
         try (Arena scratch = batch.toolkit().arena()) {
             Buffer labels = scratch.blocks(layout.wires());
             Buffer salts = scratch.blocks(layout.wires());
-            openings.getColumn(0, 2, labels);
-            openings.getColumn(1, 2, salts);
+            batch.toolkit().getColumn(openings, 0, 2, labels);
+            batch.toolkit().getColumn(openings, 1, 2, salts);
             for (int garbler : ThreeParty.GARBLERS) {
                 Buffer opened = layout.partOf(garbler, labels, Buffer.BLOCK);
                 Bits positions = WireLabels.coloursOf(opened.slice(0, layout.ownBits(garbler) * Buffer.BLOCK))

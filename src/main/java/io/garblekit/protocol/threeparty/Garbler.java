@@ -27,7 +27,7 @@ record Garbler(Batch batch) {
 
             OutputKeys outputKeys = new OutputKeys(batch, outer);
             batch.forEachLanes("garbling", (task, executions, arena) -> {
-                CommonMessage common = new CommonMessage(batch, task, arena);
+                CommonMessage common = new CommonMessage(batch, task);
                 List<SeededCircuit> circuits = SeededCircuit.allOf(batch, executions, seeds, arena);
                 // Steps 3(b) and 4 come first, so that P3 need not store the tables.
                 for (int lane = 0; lane < circuits.size(); lane++) {

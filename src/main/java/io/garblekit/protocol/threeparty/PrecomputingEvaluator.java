@@ -27,7 +27,7 @@ record PrecomputingEvaluator(Batch batch) {
                 .toList();
         batch.forEachLanes("receiving circuits", (task, executions, arena) -> {
             int lanes = executions.size();
-            CommonMessage common = new CommonMessage(batch, task, arena);
+            CommonMessage common = new CommonMessage(batch, task);
             List<Buffer> fronts = new ArrayList<>();
             for (int execution : executions) {
                 fronts.add(receiveFront(task, execution, common, fixed, arena));
@@ -68,8 +68,8 @@ record PrecomputingEvaluator(Batch batch) {
                     masks.add(mask);
                     decodings.add(mask.applyToDecoding(record.decoding()));
                 }
-                TableStream tables = (lane, offset, chunk) -> masks.get(lane)
-                        .applyToTables(offset, records.get(executions.get(lane)).read(frontBytes + offset, chunk));
+                TableStream tables = (lane, offset, chunk) ->
+                        masks.get(lane).unmaskTables(offset, records.get(executions.get(lane)), frontBytes, chunk);
                 List<Buffer> outputs = batch.garbling().evaluate(layout.circuit(), copies, tables, arena);
                 for (int lane = 0; lane < copies.size(); lane++) {
                     results.put(executions.get(lane), outputs.get(lane), decodings.get(lane));

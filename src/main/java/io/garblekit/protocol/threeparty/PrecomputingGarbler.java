@@ -24,7 +24,7 @@ record PrecomputingGarbler(Batch batch) {
             Prg seeds = garbler.agreeOnSeeds(outer);
             batch.environment().channelTo(ThreeParty.EVALUATOR).send(Steps.FIXED_WIRES, outer.copyOf(fixed.mask()));
             batch.forEachLanes("garbling", (task, executions, arena) -> {
-                CommonMessage common = new CommonMessage(batch, task, arena);
+                CommonMessage common = new CommonMessage(batch, task);
                 List<SeededCircuit> circuits = SeededCircuit.allOf(batch, executions, seeds, arena);
                 List<TableMask> masks = new ArrayList<>();
                 for (SeededCircuit circuit : circuits) {

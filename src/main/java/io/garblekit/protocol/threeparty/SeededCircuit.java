@@ -95,8 +95,13 @@ final class SeededCircuit {
         int garbler = batch.role();
         Bits values = input.append(share);
         Buffer openings = arena.take(values.length(), Layout.OPENING_BYTES);
-        openings.putColumn(0, 2, batch.garbling().encode(wiresOf(garbler), values, arena));
-        openings.putColumn(1, 2, batch.toolkit().select(saltsOf(garbler), values.xor(permutation(garbler)), arena));
+        batch.toolkit().putColumn(openings, 0, 2, batch.garbling().encode(wiresOf(garbler), values, arena));
+        batch.toolkit()
+                .putColumn(
+                        openings,
+                        1,
+                        2,
+                        batch.toolkit().select(saltsOf(garbler), values.xor(permutation(garbler)), arena));
         return openings;
     }
 

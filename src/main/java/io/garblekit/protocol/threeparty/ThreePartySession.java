@@ -29,6 +29,7 @@ final class ThreePartySession extends PreprocessingSession {
 
     private final byte[] commonString;
     private final CommitmentScheme scheme;
+    private final TagKeys tagKeys;
     private final boolean hashing;
     private final boolean precomputes;
 
@@ -46,6 +47,7 @@ final class ThreePartySession extends PreprocessingSession {
         this.precomputes = precomputes;
 
         this.nextSerial = environment.firstSerial();
+        this.tagKeys = TagKeys.deal(environment);
     }
 
     @Override
@@ -105,7 +107,7 @@ final class ThreePartySession extends PreprocessingSession {
 
     @Override
     public void close() {
-        earlierSchemes.clear();
+        tagKeys.close();
     }
 
     private List<Bits> stream(Computation computation, List<Bits> inputs) {
@@ -124,6 +126,7 @@ final class ThreePartySession extends PreprocessingSession {
                     environment.withDomain(note.connection()),
                     layoutOf(computation),
                     schemeOf(note),
+                    tagKeys,
                     true,
                     serialOf(records.get(0)),
                     inputs.size());
@@ -151,7 +154,7 @@ final class ThreePartySession extends PreprocessingSession {
 
     private Batch newBatch(Computation computation, boolean precomputed, int size) {
         nextSerial += size;
-        return new Batch(environment, layoutOf(computation), scheme, precomputed, nextSerial - size, size);
+        return new Batch(environment, layoutOf(computation), scheme, tagKeys, precomputed, nextSerial - size, size);
     }
 
     private long workingBytes(Costs costs, int executions) {

@@ -1,15 +1,11 @@
 package io.garblekit.protocol.yao;
 
 import io.garblekit.annotation.Internal;
-import io.garblekit.circuit.CompiledCircuit;
-import io.garblekit.garbling.HalfGates;
-import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtExtension;
 import io.garblekit.ot.OtExtensions;
 import io.garblekit.primitive.Domain;
 import io.garblekit.protocol.Plan;
-import io.garblekit.protocol.common.Limits;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.Environment;
 import io.garblekit.protocol.spi.ProtocolDescriptor;
@@ -68,14 +64,11 @@ public final class Yao implements ProtocolDescriptor {
 
     @Override
     public Plan plan(Computation computation, int executions, int threads) {
-        CompiledCircuit circuit = computation.circuit().compiled();
+
         long transfers = computation.inputBits(YaoSession.EVALUATOR);
-        long fromGarbler = HalfGates.tableBytes(circuit)
-                + (1 + computation.inputBits(YaoSession.GARBLER) + 2 * transfers) * Buffer.BLOCK
-                + Bits.bytesFor(circuit.outputBits());
-        Limits.requireCountable((double) executions * (double) fromGarbler);
+        long fromGarbler = YaoSession.garblersBytes(computation, executions);
         long memory = YaoSession.peakBytes(computation, executions, threads);
-        Plan.Cost online = new Plan.Cost(2, List.of(executions * fromGarbler, executions * transfers * Buffer.BLOCK));
+        Plan.Cost online = new Plan.Cost(2, List.of(fromGarbler, executions * transfers * Buffer.BLOCK));
         return new Plan(
                 Map.of(), Map.of(), List.of(), Map.of("online", online), List.of(memory, memory), List.of(0L, 0L));
     }

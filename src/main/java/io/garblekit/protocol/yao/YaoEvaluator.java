@@ -1,19 +1,18 @@
 package io.garblekit.protocol.yao;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.garbling.Chunk;
 import io.garblekit.garbling.GarbledInput;
-import io.garblekit.garbling.HalfGates;
-import io.garblekit.garbling.TableStream;
-import io.garblekit.kernel.GateKernel;
+import io.garblekit.garbling.Pass;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
-import io.garblekit.memory.Cursor;
 import io.garblekit.ot.OtReceiver;
 import io.garblekit.ot.ReceiverBatch;
+import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.Environment;
-import io.garblekit.protocol.spi.Workers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,44 +27,54 @@ final class YaoEvaluator extends YaoSession {
 
     @Override
     protected List<Bits> compute(Computation computation, List<Bits> inputs) {
+        int outputBits = computation.outputBits();
         Bits[] outputs = new Bits[inputs.size()];
         try (ReceiverBatch transfers = ot.extend(Bits.concat(inputs))) {
-            environment.workers().forEach(Workers.laneGroups(inputs.size()), (task, channel) -> {
-                try (Arena arena = environment.toolkit().arena()) {
-                    int first = task * GateKernel.LANES;
-                    List<GarbledInput> copies = new ArrayList<>();
-                    while (copies.size() < Workers.laneGroup(inputs, task).size()) {
-                        copies.add(receiveInputs(channel, computation, transfers, first + copies.size(), arena));
-                    }
-                    List<Bits> results = evaluate(channel, computation, copies, arena);
-                    System.arraycopy(results.toArray(Bits[]::new), 0, outputs, first, results.size());
+            forEachLanes(computation, inputs.size(), (lanes, channel, arena) -> {
+                List<GarbledInput> copies = new ArrayList<>();
+                for (int copy = 0; copy < lanes.copies(); copy++) {
+                    copies.add(receiveInputs(computation, lanes, copy, transfers, channel, arena));
+                }
+                Bits results = evaluate(lanes.circuit(), copies, channel, arena);
+                for (int i = 0; i < lanes.copies() * lanes.executionsEach(); i++) {
+                    outputs[lanes.first() + i] = results.slice(i * outputBits, outputBits);
                 }
             });
         }
         return List.of(outputs);
     }
 
-    private static GarbledInput receiveInputs(
-            Channel channel, Computation computation, ReceiverBatch transfers, int execution, Arena arena) {
-        int theirBits = computation.inputBits(GARBLER);
+    private GarbledInput receiveInputs(
+            Computation computation,
+            Packing.Lanes lanes,
+            int copy,
+            ReceiverBatch transfers,
+            Channel channel,
+            Arena arena) {
         int ownBits = computation.inputBits(EVALUATOR);
-        Buffer hashKey = channel.receive(HASH_KEY, arena.blocks(1));
-        Buffer labels = arena.blocks(theirBits + ownBits);
-        Cursor fields = labels.cursor();
-        channel.receive(GARBLERS_LABELS, fields.next(theirBits * Buffer.BLOCK));
-        fields.rest().copyFrom(transfers.receive(channel, execution * ownBits, ownBits, 1, arena));
-        return new GarbledInput(hashKey, labels);
+        Buffer seed = channel.receive(SEED, arena.blocks(1));
+        GarbledInput theirs = expand(seed, lanes.executionsEach() * computation.inputBits(GARBLER), arena);
+        Buffer own = transfers.receiveCorrelated(
+                channel, lanes.firstOf(copy) * ownBits, lanes.executionsEach() * ownBits, arena);
+        return new GarbledInput(theirs.hashKey(), arena.concat(theirs.labels(), own));
     }
 
-    private List<Bits> evaluate(Channel channel, Computation computation, List<GarbledInput> copies, Arena arena) {
-        HalfGates garbling = environment.garbling();
-        TableStream source = (copy, offset, chunk) -> channel.receive(TABLES, chunk);
+    /** Returns the outputs of all the copies. */
+    private Bits evaluate(CompiledCircuit circuit, List<GarbledInput> copies, Channel channel, Arena arena) {
+        Toolkit toolkit = environment.toolkit();
+        Pass pass = environment.garbling().startEvaluating(circuit, copies, arena);
+        Buffer room = arena.takePublic(copies.size() * Chunk.largest(circuit));
+        Chunk.forEach(
+                circuit,
+                chunk -> pass.advance(chunk, channel.receive(TABLES, room.slice(0, copies.size() * chunk.bytes()))));
+
         List<Bits> outputs = new ArrayList<>();
-        for (Buffer labels : garbling.evaluate(computation.circuit().compiled(), copies, source, arena)) {
-            Buffer decoding = channel.receive(DECODING, arena.take(Bits.bytesFor(computation.outputBits())));
-            outputs.add(garbling.decode(labels, Bits.read(decoding, computation.outputBits())));
+        for (int copy = 0; copy < copies.size(); copy++) {
+            Buffer decoding = channel.receive(DECODING, arena.take(Bits.bytesFor(circuit.outputBits())));
+            Buffer colours = toolkit.lowestBits(pass.outputs(copy, arena), arena);
+            outputs.add(Bits.read(toolkit.xor(colours, decoding), circuit.outputBits()));
         }
-        return outputs;
+        return Bits.concat(outputs);
     }
 
     @Override

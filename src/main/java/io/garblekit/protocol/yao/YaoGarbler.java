@@ -1,74 +1,83 @@
 package io.garblekit.protocol.yao;
 
 import io.garblekit.channel.Channel;
+import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.garbling.Chunk;
+import io.garblekit.garbling.GarbledInput;
 import io.garblekit.garbling.GarblingKeys;
 import io.garblekit.garbling.HalfGates;
-import io.garblekit.garbling.TableStream;
+import io.garblekit.garbling.Pass;
 import io.garblekit.garbling.WireLabels;
-import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.ot.OtSender;
 import io.garblekit.ot.SenderBatch;
-import io.garblekit.primitive.Domain;
-import io.garblekit.primitive.Prg;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.Environment;
-import io.garblekit.protocol.spi.Workers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Garbles a fresh circuit for each execution, and sends it with the labels of both inputs. */
+/** Garbles the circuit afresh for each execution, and sends it with what gives the evaluator the labels of both inputs. */
 final class YaoGarbler extends YaoSession {
     private final OtSender ot;
-    private final Domain seedDomain;
 
     YaoGarbler(Environment environment, OtSender ot) {
         super(environment);
         this.ot = ot;
-        this.seedDomain = environment.domain().child("yao seed");
     }
 
     @Override
     protected List<Bits> compute(Computation computation, List<Bits> inputs) {
-        try (SenderBatch transfers = ot.extend(inputs.size() * computation.inputBits(EVALUATOR))) {
-            environment.workers().forEach(Workers.laneGroups(inputs.size()), (task, channel) -> {
-                try (Arena arena = environment.toolkit().arena()) {
-                    List<GarblingKeys> copies = new ArrayList<>();
-                    for (Bits input : Workers.laneGroup(inputs, task)) {
-                        int execution = task * GateKernel.LANES + copies.size();
-                        copies.add(sendInputs(channel, computation, input, transfers, execution, arena));
-                    }
-                    sendCircuits(channel, computation, copies, arena);
+        int theirBits = computation.inputBits(EVALUATOR);
+        try (SenderBatch transfers = ot.extend(inputs.size() * theirBits)) {
+            forEachLanes(computation, inputs.size(), (lanes, channel, arena) -> {
+                List<GarblingKeys> copies = new ArrayList<>();
+                for (int copy = 0; copy < lanes.copies(); copy++) {
+                    Bits input = Bits.concat(inputs.subList(lanes.firstOf(copy), lanes.firstOf(copy + 1)));
+                    copies.add(sendInputs(
+                            input,
+                            transfers,
+                            lanes.firstOf(copy) * theirBits,
+                            lanes.executionsEach() * theirBits,
+                            channel,
+                            arena));
                 }
+                sendCircuits(lanes.circuit(), copies, channel, arena);
             });
         }
         return Collections.nCopies(inputs.size(), Bits.zeros(0));
     }
 
+    /** The labels of 0 are chosen to fit what the evaluator gets from the seed and from the correlated OTs. */
     private GarblingKeys sendInputs(
-            Channel channel, Computation computation, Bits input, SenderBatch transfers, int execution, Arena arena) {
+            Bits input, SenderBatch transfers, int firstOt, int otCount, Channel channel, Arena arena) {
         Toolkit toolkit = environment.toolkit();
-        HalfGates garbling = environment.garbling();
-        int theirBits = computation.inputBits(EVALUATOR);
-        Prg prg = toolkit.prg(seedDomain, arena.blocks(1).randomize(toolkit.random()), arena);
-        GarblingKeys keys = garbling.keys(prg, input.length() + theirBits, arena);
+        Buffer seed = arena.blocks(1).randomize(toolkit.random());
+        Buffer delta = arena.blocks(1).randomize(toolkit.random());
+        // The two labels of a wire must differ in their colour, the lowest bit.
+        delta.putByte(0, delta.getByte(0) | 1);
 
-        channel.send(HASH_KEY, keys.hashKey());
-        channel.send(GARBLERS_LABELS, garbling.encode(keys.inputs().slice(0, input.length()), input, arena));
-        Buffer pair = garbling.encodeBoth(keys.inputs().slice(input.length(), theirBits), Bits.zeros(theirBits), arena);
-        transfers.send(channel, execution * theirBits, theirBits, pair);
-        return keys;
+        channel.send(SEED, seed);
+        GarbledInput active = expand(seed, input.length(), arena);
+        Buffer own = toolkit.xorWhere(active.labels(), delta, input);
+        Buffer theirs = transfers.sendCorrelated(channel, firstOt, otCount, delta, arena);
+        return new GarblingKeys(active.hashKey(), new WireLabels(arena.concat(own, theirs), delta));
     }
 
-    private void sendCircuits(Channel channel, Computation computation, List<GarblingKeys> copies, Arena arena) {
+    private void sendCircuits(CompiledCircuit circuit, List<GarblingKeys> copies, Channel channel, Arena arena) {
         HalfGates garbling = environment.garbling();
-        TableStream sink = (copy, offset, chunk) -> channel.send(TABLES, chunk);
-        for (WireLabels outputs : garbling.garble(computation.circuit().compiled(), copies, sink, arena)) {
-            channel.send(DECODING, arena.copyOf(garbling.decoding(outputs)));
+        Pass pass = garbling.startGarbling(circuit, copies, arena);
+        Buffer room = arena.takePublic(copies.size() * Chunk.largest(circuit));
+        Chunk.forEach(circuit, chunk -> {
+            Buffer tables = room.slice(0, copies.size() * chunk.bytes());
+            pass.advance(chunk, tables);
+            channel.send(TABLES, tables);
+        });
+        for (int copy = 0; copy < copies.size(); copy++) {
+            channel.send(DECODING, environment.toolkit().lowestBits(pass.outputs(copy, arena), arena));
         }
     }
 

@@ -215,7 +215,7 @@ class NettyNetworkTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, shop, bank, transport version 1", "2, eve, bank, calls itself eve", "2, shop, mint, asks for mint"})
+    @CsvSource({"1, shop, bank, transport version 1", "3, eve, bank, calls itself eve", "3, shop, mint, asks for mint"})
     void aGreetingOfAnotherVersionOrPartyIsTurnedAway(int version, String from, String to, String reason)
             throws IOException {
         NettyNetwork bank = start(plainBank().timeout(Duration.ofSeconds(3)));
@@ -225,7 +225,7 @@ class NettyNetworkTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, bank, transport version 1", "2, mint, calling itself mint"})
+    @CsvSource({"1, bank, transport version 1", "3, mint, calling itself mint"})
     void aListenerOfAnotherVersionOrNameIsRefused(int version, String name, String reason) throws IOException {
         ServerSocket server = keep(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
         NettyNetwork shop = start(NettyNetwork.builder("shop").plaintext().dial("bank", (InetSocketAddress)

@@ -37,7 +37,7 @@ class HostileArgumentsTest {
         int accepted = 0;
         for (int trial = 0; trial < 200_000; trial++) {
             try (Arena arena = pool.arena()) {
-                accepted += call(trial % 18, arena) ? 1 : 0;
+                accepted += call(trial % 21, arena) ? 1 : 0;
                 assertThat(guards).allMatch(guard -> guard.contentEquals(arena.take(GUARD)));
                 guards.clear();
             }
@@ -65,6 +65,7 @@ class HostileArgumentsTest {
                 accepted += Natives.runSegment(features(), random.nextInt(4), code.nio(), labels, keys, 0, tables, 0)
                         ? 1
                         : 0;
+                Natives.runPlain(features(), code.nio(), labels);
                 int gates = random.nextInt(8);
                 Supplier<Buffer> plane = () -> guarded(16 * copies * gates, arena);
                 Natives.trace(features(), code.nio(), copies, labels, plane.get(), plane.get(), plane.get());
@@ -136,7 +137,7 @@ class HostileArgumentsTest {
                         wide,
                         any.get(),
                         number());
-            case 1 -> Natives.aesCtr(features(), any.get(), wide, wide, any.get());
+            case 1 -> Natives.aesCtr(features(), any.get(), wide, wide, any.get(), any.get());
             case 2 -> Natives.sha256(features(), prefix, wide, wide, any.get(), any.get());
             case 3 -> Natives.hashRows(features(), any.get(), any.get(), wide, any.get(), any.get());
             case 4 -> Natives.transpose(features(), any.get(), number(), any.get());
@@ -179,6 +180,9 @@ class HostileArgumentsTest {
                         any.get(),
                         wide,
                         any.get());
+            case 17 -> Natives.select(features(), any.get(), any.get(), number(), any.get());
+            case 18 -> Natives.copyBlocks(features(), any.get(), number(), any.get(), number(), number());
+            case 19 -> Natives.difference(features(), any.get(), any.get()) == 0;
             default -> Natives.xorWhere(features(), any.get(), any.get(), any.get(), number());
         };
     }

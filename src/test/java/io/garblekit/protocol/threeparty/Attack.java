@@ -7,9 +7,11 @@ import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Segment;
 import io.garblekit.circuit.Wires;
 import io.garblekit.garbling.WireLabels;
+import io.garblekit.memory.Arena;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.primitive.Hash;
+import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.buckets.View;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.FixedInput;
@@ -91,6 +93,23 @@ final class Attack {
     void assertAllCorrect() {
         List<Outcome<List<Bits>>> outcomes = run();
         IntStream.range(0, 3).forEach(role -> assertCorrect(outcomes, role));
+    }
+
+    byte[] tagSeedOf(int garbler) {
+        return tap(garbler, EVALUATOR).transcript().stream()
+                .filter(message -> message.is(Steps.TAG_KEY))
+                .findFirst()
+                .orElseThrow()
+                .bytes();
+    }
+
+    byte[] tagKeyOf(int garbler, int length) {
+        Toolkit toolkit = Toolkit.create();
+        try (Arena arena = toolkit.arena()) {
+            return toolkit.prg(Match.DOMAIN.child("tag key", garbler), Buffer.copyOf(tagSeedOf(garbler)), arena)
+                    .take(0, length, arena)
+                    .toArray();
+        }
     }
 
     View evaluatorsView() {

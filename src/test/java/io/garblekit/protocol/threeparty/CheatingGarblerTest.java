@@ -17,6 +17,8 @@ import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -57,18 +59,44 @@ class CheatingGarblerTest {
     }
 
     @Test
-    void aFalseDigestIsCaught() {
+    void aFalseTagIsCaught() {
         Attack honest = new Attack(mode);
         honest.assertAllCorrect();
-        long digests = honest.tap(cheater, EVALUATOR).transcript().stream()
-                .filter(message -> message.is(Steps.DIGEST))
+        long tags = honest.tap(cheater, EVALUATOR).transcript().stream()
+                .filter(message -> message.is(Steps.TAGS))
                 .count();
-        assertThat(digests == 0).isEqualTo(mode == Mode.UNHASHED);
-        for (int digest = 0; digest < digests; digest++) {
+        assertThat(tags == 0).isEqualTo(mode == Mode.UNHASHED);
+        for (int tag = 0; tag < tags; tag++) {
             Attack attack = new Attack(mode);
-            attack.tap(cheater, EVALUATOR).flip(Steps.DIGEST, digest, 31);
+            attack.tap(cheater, EVALUATOR).flip(Steps.TAGS, tag, 15);
             attack.run().get(EVALUATOR).assertCaughtCheating("the garblers differ");
         }
+    }
+
+    /** The change (k1, k0) leaves the inner product with the key (k0, k1) as it is. The cheater knows only its own key. */
+    @Test
+    void aChangeThatTheCheatersOwnKeyWouldMissIsCaught() {
+        assertCaught(
+                attack -> attack.tap(cheater, EVALUATOR).edit(Steps.TABLES, 0, tables -> {
+                    byte[] key = attack.tagKeyOf(cheater, 2 * Buffer.BLOCK);
+                    for (int at = 0; at < key.length; at++) {
+                        tables[at] ^= key[(at + Buffer.BLOCK) % key.length];
+                    }
+                }),
+                "differ in their " + Steps.TABLES.description());
+    }
+
+    @Test
+    void aGarblerNeverSeesTheOthersKey() {
+        Attack attack = new Attack(mode);
+        attack.assertAllCorrect();
+        String seen = Stream.of(EVALUATOR, 1 - cheater)
+                .flatMap(peer -> attack.tap(cheater, peer).transcript().stream())
+                .map(message -> HexFormat.of().formatHex(message.bytes()))
+                .collect(Collectors.joining());
+        assertThat(seen)
+                .contains(HexFormat.of().formatHex(attack.tagSeedOf(cheater)))
+                .doesNotContain(HexFormat.of().formatHex(attack.tagSeedOf(1 - cheater)));
     }
 
     /** Whichever garbler lies about the seed, the two then garble from different ones. */
