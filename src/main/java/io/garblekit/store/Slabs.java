@@ -5,6 +5,7 @@ import io.garblekit.protocol.spi.RecordStore;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Off-heap pages in large slabs. It hands out the lowest free ones, so that a record mostly lies in one piece, and memory
@@ -32,21 +33,21 @@ final class Slabs {
     private int firstFree;
 
     // These are read without a lock, so that no reservation waits for an allocation.
-    private volatile int pagesHeld;
-    private volatile int pagesTaken;
+    private final AtomicInteger pagesHeld = new AtomicInteger();
+    private final AtomicInteger pagesTaken = new AtomicInteger();
 
     long bytesHeld() {
-        return (long) pagesHeld * PAGE;
+        return (long) pagesHeld.get() * PAGE;
     }
 
     long bytesTaken() {
-        return (long) pagesTaken * PAGE;
+        return (long) pagesTaken.get() * PAGE;
     }
 
     /** Returns at least one page, and at most so many. */
     Extent take(int most) {
         int first = taken.nextClearBit(firstFree);
-        if (first == pagesHeld) {
+        if (first == pagesHeld.get()) {
             grow();
         }
         Map.Entry<Integer, Buffer> slab = slabs.floorEntry(first);
@@ -57,7 +58,7 @@ final class Slabs {
         }
         taken.set(first, end);
         firstFree = end;
-        pagesTaken = pagesTaken + end - first;
+        pagesTaken.addAndGet(end - first);
         Buffer bytes = slab.getValue().slice((first - slab.getKey()) * PAGE, (end - first) * PAGE);
         return new Extent(first, bytes, unwiped.get(first, end).isEmpty());
     }
@@ -66,23 +67,23 @@ final class Slabs {
         taken.clear(extent.firstPage(), extent.endPage());
         unwiped.set(extent.firstPage(), extent.endPage(), !isZero);
         firstFree = Math.min(firstFree, extent.firstPage());
-        pagesTaken = pagesTaken - (extent.endPage() - extent.firstPage());
+        pagesTaken.addAndGet(extent.firstPage() - extent.endPage());
     }
 
     /** Leaves the slabs to the garbage collector, unless a page is in use. */
     void dropIfUnused() {
-        if (pagesTaken == 0) {
+        if (pagesTaken.get() == 0) {
             slabs.clear();
             unwiped.clear();
             firstFree = 0;
-            pagesHeld = 0;
+            pagesHeld.set(0);
         }
     }
 
     /** A new slab adds at most a quarter, so that little is held in vain. */
     private void grow() {
-        int pages = Math.max(FIRST_SLAB_PAGES, Math.min(LARGEST_SLAB_PAGES, pagesHeld / 4));
-        slabs.put(pagesHeld, Buffer.allocate(pages * PAGE));
-        pagesHeld = pagesHeld + pages;
+        int pages = Math.max(FIRST_SLAB_PAGES, Math.min(LARGEST_SLAB_PAGES, pagesHeld.get() / 4));
+        slabs.put(pagesHeld.get(), Buffer.allocate(pages * PAGE));
+        pagesHeld.addAndGet(pages);
     }
 }

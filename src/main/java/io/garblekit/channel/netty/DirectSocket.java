@@ -98,7 +98,6 @@ public final class DirectSocket extends NioSocketChannel {
             return;
         }
         try {
-
             connection.readFrom(javaChannel());
         } catch (IOException | OutOfMemoryError e) {
             if (isOpen()) {

@@ -59,8 +59,8 @@ abstract class YaoSession extends StreamingSession {
     static long garblersBytes(Computation computation, int executions) {
         Packing packing = new Packing(computation.circuit());
         int together = computation.executionsWithin(MAX_BATCH_BITS, MAX_BATCH);
-        double copies = (double) (executions / together) * packing.copiesFor(together)
-                + packing.copiesFor(executions % together);
+        long fullBatches = executions / together;
+        long copies = fullBatches * packing.copiesFor(together) + packing.copiesFor(executions % together);
         double each = HalfGates.tableBytes(computation.circuit().compiled())
                 + (double) computation.inputBits(EVALUATOR) * Buffer.BLOCK
                 + computation.outputBits() / (double) Byte.SIZE;

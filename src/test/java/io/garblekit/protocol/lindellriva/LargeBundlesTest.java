@@ -24,22 +24,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** One execution of a circuit so large that digests stand in for its bundles until the cut. */
 class LargeBundlesTest {
-    private static final RandomCircuit RANDOM = RandomCircuit.of(1, 16, 3000, 3000, 3000);
+    private static final RandomCircuit RANDOM = RandomCircuit.of(1, 48_000, 16, 3000, 16);
     private static final Computation FUNCTION = Jobs.computation(RANDOM.circuit());
 
     private final Coins coins = new Coins(1);
-    private final List<Bits> inputs = List.of(coins.bits(16), coins.bits(3000));
+    private final List<Bits> inputs = List.of(coins.bits(48_000), coins.bits(16));
     private final Match match = new Match(Jobs.PARTIES);
     private final Wiretap garbler = match.tap(LindellRiva.GARBLER, LindellRiva.EVALUATOR);
 
     @Test
-    void onlyTheEvaluatedMainCircuitsTravel() {
+    void onlyTheEvaluatedCircuitsTravel() {
         assertThat(run().get(LindellRiva.EVALUATOR).get())
                 .containsExactly(RANDOM.reference().apply(Bits.concat(inputs)));
         Security.Sizes sizes = new LindellRiva().security().sizes(1);
         assertThat(garbler.transcript())
                 .filteredOn(message -> message.is(BundleSteps.HEADER))
-                .hasSize(sizes.main().evaluated() + sizes.recovery().circuits());
+                .hasSize(sizes.main().evaluated() + sizes.recovery().evaluated());
     }
 
     /** It is caught whether that circuit is then checked or evaluated, and the first eight are not all of one kind. */
