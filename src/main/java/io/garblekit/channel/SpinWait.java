@@ -22,7 +22,7 @@ final class SpinWait {
 
     /** Spins until {@code ready} if that is worth trying, and then runs {@code sleep}, which waits for the same. */
     @SuppressWarnings("ThreadPriorityCheck") // Nothing but speed depends on the yield.
-    void await(BooleanSupplier ready, Runnable sleep) {
+    void await(boolean maySpin, BooleanSupplier ready, Runnable sleep) {
         transport.onReceiving();
         if (ready.getAsBoolean()) {
             sleep.run();
@@ -30,6 +30,10 @@ final class SpinWait {
         }
         long start = System.nanoTime();
         transport.poll();
+        if (!maySpin) {
+            sleep.run();
+            return;
+        }
         while (!ready.getAsBoolean()
                 && lateAnswers.get() < MOST_LATE_ANSWERS
                 && System.nanoTime() - start < LONGEST_NANOS) {

@@ -22,6 +22,9 @@ final class Substream implements Channel {
     /** So much of a message leaves at once from where it lies, since copying it would cost more than a write. */
     private static final int LONG_TAIL = 48 << 10;
 
+    /** While one worker waits for more than this, the others have better use for its processor. */
+    private static final int LONGEST_SPUN_FOR_BY_WORKERS = 16 << 10;
+
     private static final Buffer NO_TAIL = Buffer.allocate(0);
     private static final Step COALESCED = Step.named("sending");
 
@@ -274,6 +277,7 @@ final class Substream implements Channel {
             int length = Math.min(Frame.MAX_BYTES, target.size() - done);
             BooleanSupplier ready = () -> unread.size() >= length;
             connection.spin.await(
+                    number == 0 || length <= LONGEST_SPUN_FOR_BY_WORKERS,
                     ready,
                     () -> connection.locked(() -> {
                         awaited = length;
