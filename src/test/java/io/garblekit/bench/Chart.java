@@ -12,20 +12,20 @@ public final class Chart {
     static final Path PAGE = Path.of("docs", "performance.md");
     static final Path PICTURE = Path.of("docs", "performance.svg");
 
-    /** Work, our figure, the peer, its figure, our speed over the peer's, and the aim. */
+    /** Work, our figure, two cells that the chart leaves out, the peer, its figure, and our speed over the peer's. */
     private static final Pattern ROW = Pattern.compile(
-            "^\\| ([^|]+) \\| ([\\d.]+) ([^|]+) \\| ([^|]+) \\| ([\\d.]+) \\| \\**([\\d.]+)\\** \\| ([\\d.]+) \\|$",
+            "^\\| ([^|\\n]+) \\| ([\\d.]+) ([^|\\n]+) \\|[^|\\n]+\\|[^|\\n]+\\| ([^|\\n]+) \\| ([\\d.]+) \\| ([\\d.]+) \\|$",
             Pattern.MULTILINE);
 
     private static final int LEFT = 430;
     private static final int TOP = 60;
     private static final int LINE = 22;
-    private static final int PER_DOUBLING = 60;
-    private static final double LOWEST = 0.125;
-    private static final double HIGHEST = 16;
+    private static final int PER_DOUBLING = 100;
+    private static final double LOWEST = 0.5;
+    private static final double HIGHEST = 8;
 
     /** {@code speed} follows from the two figures; {@code stated} is what the page says of it. */
-    record Row(String label, double speed, double stated, double aim) {}
+    record Row(String label, double speed, double stated) {}
 
     private Chart() {}
 
@@ -41,8 +41,7 @@ public final class Chart {
                     return new Row(
                             row.group(1).replace("`", "") + " (" + row.group(4) + ")",
                             row.group(3).equals("ms") ? 1 / ratio : ratio,
-                            Double.parseDouble(row.group(6)),
-                            Double.parseDouble(row.group(7)));
+                            Double.parseDouble(row.group(6)));
                 })
                 .toList();
     }
@@ -53,8 +52,7 @@ public final class Chart {
                 new StringBuilder("<svg xmlns='http://www.w3.org/2000/svg' font-family='sans-serif' font-size='12'");
         svg.append(" viewBox='0 0 " + (x(HIGHEST) + 60) + " " + (bottom + 10) + "'>\n");
         svg.append("<rect width='100%' height='100%' fill='white'/>\n");
-        svg.append(text(
-                10, 20, "start", "Our speed over the peer's. The black mark is the aim; orange falls short of it."));
+        svg.append(text(10, 20, "start", "Our speed over the peer's. Blue is faster, and orange slower."));
         for (double tick = LOWEST; tick <= HIGHEST; tick *= 2) {
             svg.append(box(x(tick), TOP - 6, 1, bottom - TOP + 6, tick == 1 ? "#555" : "#ddd"));
             svg.append(text(
@@ -68,10 +66,9 @@ public final class Chart {
 
     private static String bar(Row row, int y) {
         int end = x(row.speed());
-        String colour = row.speed() >= row.aim() ? "#2b6cb0" : "#dd8a2e";
+        String colour = row.speed() >= 1 ? "#2b6cb0" : "#dd8a2e";
         return text(LEFT - 10, y + 12, "end", row.label().replace("&", "&amp;").replace("<", "&lt;"))
                 + box(Math.min(x(1), end), y + 1, Math.abs(end - x(1)), 14, colour)
-                + box(x(row.aim()) - 1, y - 1, 2, 18, "black")
                 + text(x(HIGHEST) + 50, y + 12, "end", String.format(Locale.ROOT, "%.2f", row.speed()));
     }
 
