@@ -1,11 +1,18 @@
-# Maven runs this after javac, and passes JAVA_HOME, JNI_HEADERS, CLASSES, STRICT and SANITIZE.
+# Maven runs this after javac, and passes JAVA_HOME, JNI_HEADERS, CLASSES, STRICT, SANITIZE and KERNELS.
 cmake_minimum_required(VERSION 3.16)
 project(garblekit LANGUAGES C CXX)
 
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
-  message(WARNING "The native kernels need Linux on x86-64. This build will use portable Java.")
+string(REPLACE "arm64" "aarch64" PROCESSOR "${CMAKE_SYSTEM_PROCESSOR}")
+string(REPLACE "Darwin" "macos" SYSTEM "${CMAKE_SYSTEM_NAME}")
+string(TOLOWER "${SYSTEM}-${PROCESSOR}" PLATFORM)
+if(NOT PLATFORM MATCHES "^(linux|macos)-(x86_64|aarch64)$")
+  message(WARNING "This build makes native kernels only on Linux and macOS, for x86-64 and arm64. "
+    "It will use portable Java; docs/platforms.md says how to build them for Windows.")
   return()
 endif()
+
+set(ARM_CRYPTO_FLAG -march=armv8-a+crypto)
+include(sources.cmake)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,12 +24,12 @@ set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
 function(add_jni_library name)
   add_library(${name} SHARED ${ARGN})
   target_include_directories(${name} SYSTEM PRIVATE
-    "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux" "${JNI_HEADERS}")
-  target_compile_options(${name} PRIVATE
-    -fno-exceptions -fno-rtti -fstack-protector-strong
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wmissing-declarations
-    $<$<BOOL:${STRICT}>:-Werror>)
-  target_link_options(${name} PRIVATE -Wl,-z,defs,-z,relro,-z,now,-z,noexecstack)
+    "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux" "${JAVA_HOME}/include/darwin" "${JNI_HEADERS}")
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(${name} PRIVATE ${COMMON_FLAGS})
+  if(NOT APPLE)
+    target_link_options(${name} PRIVATE -Wl,-z,defs,-z,relro,-z,now,-z,noexecstack)
+  endif()
   if(SANITIZE)
     target_compile_options(${name} PRIVATE -O2 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_link_options(${name} PRIVATE -fsanitize=address,undefined)
@@ -31,7 +38,7 @@ function(add_jni_library name)
     LINKER_LANGUAGE C
     CXX_VISIBILITY_PRESET hidden
     SKIP_BUILD_RPATH ON
-    LIBRARY_OUTPUT_DIRECTORY "${CLASSES}/io/garblekit/kernel/jni/linux-x86_64")
+    LIBRARY_OUTPUT_DIRECTORY "${CLASSES}/io/garblekit/kernel/jni/${PLATFORM}")
 endfunction()
 
 if(SANITIZE)
@@ -41,20 +48,18 @@ if(SANITIZE)
   file(CREATE_LINK "${ASAN}" "${CMAKE_BINARY_DIR}/libasan.so" SYMBOLIC)
 endif()
 
-add_jni_library(garblekit
-  bridge.cpp bridge_shares.cpp cpu.cpp sha256.cpp sha256_ni.cpp sha256_avx512.cpp
-  isa_aesni.cpp isa_vaes.cpp isa_vaes512.cpp)
-
-# Only these files may use more than baseline x86-64; cpu.cpp decides at run time which are called.
-set(AESNI -msse4.1 -maes -mpclmul)
-set(VAES ${AESNI} -mavx2 -mvaes -mvpclmulqdq)
-set(VAES512 ${VAES} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
-set_source_files_properties(isa_aesni.cpp PROPERTIES COMPILE_OPTIONS "${AESNI}")
-set_source_files_properties(isa_vaes.cpp PROPERTIES COMPILE_OPTIONS "${VAES}")
-set_source_files_properties(isa_vaes512.cpp sha256_avx512.cpp PROPERTIES COMPILE_OPTIONS "${VAES512}")
-set_source_files_properties(sha256_ni.cpp PROPERTIES COMPILE_OPTIONS "-msse4.1;-msha")
-
 add_subdirectory(openssl)
+
+# The build for all platforms makes the host's kernels too, in cross/.
+if(NOT KERNELS)
+  return()
+endif()
+
+add_jni_library(garblekit ${SOURCES_${PROCESSOR}})
+foreach(source ${SOURCES_${PROCESSOR}})
+  get_filename_component(name ${source} NAME_WE)
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${FLAGS_${name}}")
+endforeach()
 
 # On request only, since it needs Valgrind. It links the very objects that are shipped.
 add_executable(constant-time EXCLUDE_FROM_ALL ../../test/native/constant_time.cpp $<TARGET_OBJECTS:garblekit>)

@@ -148,7 +148,7 @@ GK_INLINE void hash_vectors(const RowHash job, const Cipher<V>& pi, size_t first
                 store<V>(out, load<V>(out) ^ outer[v] ^ inner[v]);
                 continue;
             }
-            scatter<V>(outer[v] ^ inner[v], [&](size_t i, __m128i pad) {
+            scatter<V>(outer[v] ^ inner[v], [&](size_t i, Block pad) {
                 if (N > 1 || row + i < job.count) {
                     uint8_t* const block = out + i * job.blocks_per_row * kBlock;
                     store_block(block, load_block(block) ^ pad);

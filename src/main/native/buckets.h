@@ -29,7 +29,7 @@ void hash_under_keys(const uint8_t* keys, size_t count, uint8_t* blocks, size_t 
             for (size_t v = 0; v < kVectors; v++) {
                 Words hashed[1] = {sigma<V>(load_vector(plane, v))};
                 hash<V>(hashed, [&](size_t round, size_t /*vector*/) { return schedule[round][v]; });
-                scatter<V>(hashed[0], [&](size_t i, __m128i block) {
+                scatter<V>(hashed[0], [&](size_t i, Block block) {
                     const size_t at = first + v * V::kBlocks + i;
                     if (at < count) {
                         store_block(plane + at * kBlock, block);
@@ -96,7 +96,7 @@ class BucketRunner {
         const bool sound = for_each_level(run_.code, [this](const Level& level) {
             uint8_t* const labels = run_.labels;
             for (size_t at = 0; at < level.xors * kXorWords; at += kXorWords) {
-                const __m128i a = load_block(labels + word(level.xor_code, at));
+                const Block a = load_block(labels + word(level.xor_code, at));
                 store_block(labels + word(level.xor_code, at + 2),
                             a ^ load_block(labels + word(level.xor_code, at + 1)));
             }
@@ -105,7 +105,7 @@ class BucketRunner {
             }
         });
         scatter<V>(delta_,
-                   [&](size_t /*lane*/, __m128i found) { store_block(run_.delta, load_block(run_.delta) | found); });
+                   [&](size_t /*lane*/, Block found) { store_block(run_.delta, load_block(run_.delta) | found); });
         return sound;
     }
 
@@ -134,7 +134,7 @@ class BucketRunner {
         count_authenticators();
         GK_UNROLL
         for (size_t v = 0; v < kVectors; v++) {
-            scatter<V>(elect(v), [&](size_t i, __m128i label) {
+            scatter<V>(elect(v), [&](size_t i, Block label) {
                 store_block(run_.labels + word(code[v * V::kBlocks + i], 2), label);
             });
         }

@@ -2,8 +2,8 @@
 
 namespace garblekit {
 
-// The same numbers stand in InstructionSet.java.
-enum Feature : int { kAesni = 1, kVaes = 2, kVaes512 = 4, kShaNi = 8 };
+// The same numbers stand in InstructionSet.java. kAes includes carry-less multiplication, and only x86-64 has VAES.
+enum Feature : int { kAes = 1, kVaes = 2, kVaes512 = 4, kSha = 8 };
 
 // The features that both the processor and the operating system support.
 int detect_features();

@@ -29,7 +29,7 @@ struct Span {
 class Call {
    public:
     Call(JNIEnv* env, jint features) : env_(env), features_(features) {
-        require((features & kAesni) != 0 && (features & ~supported_features) == 0);
+        require((features & kAes) != 0 && (features & ~supported_features) == 0);
     }
 
     // The range of a Buffer.
@@ -96,12 +96,7 @@ class Call {
         return sound_ ? JNI_TRUE : JNI_FALSE;
     }
 
-    const Kernels& kernels() const {
-        if ((features_ & kVaes512) != 0) {
-            return kVaes512Kernels;
-        }
-        return (features_ & kVaes) != 0 ? kVaesKernels : kAesniKernels;
-    }
+    const Kernels& kernels() const { return kernels_for(features_); }
 
    private:
     JNIEnv* env_;

@@ -155,8 +155,7 @@ struct Kernels {
     uint64_t (*difference)(const uint8_t* a, const uint8_t* b, size_t length);
 };
 
-extern const Kernels kAesniKernels;
-extern const Kernels kVaesKernels;
-extern const Kernels kVaes512Kernels;
+// The widest kernels that these features of cpu.h allow.
+const Kernels& kernels_for(int features);
 
 }  // namespace garblekit

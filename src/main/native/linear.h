@@ -32,7 +32,7 @@ GK_INLINE size_t xor_short_where(uint8_t* target, const uint8_t* source, const u
         for (size_t block = 0; block < kBlocks; block += V::kBlocks) {
             const size_t at = (byte * kBlocks + block) * kBlock;
             const auto own =
-                gather<V>([&](size_t i) { return _mm_set1_epi64x(int64_t{1} << ((block + i) / ItemBlocks)); });
+                gather<V>([&](size_t i) { return in_both_halves(uint64_t{1} << ((block + i) / ItemBlocks)); });
             const Words added = load<V>(source + (OneSource ? block % ItemBlocks * kBlock : at));
             store<V>(target + at, load<V>(target + at) ^ (added & reinterpret_cast<Words>((eight & own) == own)));
         }
@@ -76,7 +76,7 @@ void xor_where(uint8_t* target, const uint8_t* source, size_t source_stride, con
             store<V>(target + at, load<V>(target + at) ^ (load<V>(source + at) & mask));
         }
         for (; at < item_bytes; at += kBlock) {
-            store_block(target + at, load_block(target + at) ^ (load_block(source + at) & make_block(mask, mask)));
+            store_block(target + at, load_block(target + at) ^ (load_block(source + at) & in_both_halves(mask)));
         }
     }
 }
@@ -89,8 +89,8 @@ void select(const uint8_t* pair, const uint8_t* bits, size_t items, size_t item_
         // Hides from the optimiser that the mask has two values, so that it cannot branch on the secret bit.
         __asm__("" : "+r"(mask));
         for (size_t at = item * item_bytes; at < (item + 1) * item_bytes; at += kBlock) {
-            const __m128i first = load_block(pair + at);
-            store_block(target + at, first ^ ((first ^ load_block(second + at)) & make_block(mask, mask)));
+            const Block first = load_block(pair + at);
+            store_block(target + at, first ^ ((first ^ load_block(second + at)) & in_both_halves(mask)));
         }
     }
 }
@@ -136,7 +136,7 @@ bool xor_gathered(const Gathering& gathering) {
             return false;
         }
         // Into the second-level cache, which can wait for more lines at once than the first.
-        _mm_prefetch(job.source + later * job.item_bytes, _MM_HINT_T1);
+        __builtin_prefetch(job.source + later * job.item_bytes, 0, 2);
         xor_into<V>(job.target + item * job.item_bytes, job.source + index * job.item_bytes, job.item_bytes);
     }
     return true;
@@ -167,7 +167,7 @@ void multiply_rows(const RowProduct& job) {
             _Pragma("GCC unroll 4") for (size_t group = 0; group < groups; group += 2, matrix++) {
                 sum ^= sums[group][*matrix & 15] ^ sums[group + 1][*matrix >> 4];
             }
-            scatter<V>(sum, [&](size_t i, __m128i block) {
+            scatter<V>(sum, [&](size_t i, Block block) {
                 if (i * kBlock < width) {
                     store_block(out + i * kBlock, block);
                 }
@@ -251,7 +251,7 @@ GK_INLINE void finish_squares(const typename V::Words (&squares)[128], size_t by
             swap_among<V, 4, 1>(rows);
             GK_UNROLL
             for (size_t i = 0; i < 8; i++) {
-                scatter<V>(rows[i], [&](size_t square, __m128i block) {
+                scatter<V>(rows[i], [&](size_t square, Block block) {
                     if (square * kBlock < bytes) {
                         store_block(out + (square * 128 + i) * out_stride, block);
                     }
@@ -326,7 +326,7 @@ void gf128_sum(const uint8_t* row, const uint8_t* coefficients, size_t blocks, u
     const auto upper_half = repeat<V>(~uint64_t{0}, 0);
     middle ^= V::template multiply<0x01>(high, polynomial) ^ (V::swap_halves(high) & upper_half);
     low ^= V::template multiply<0x01>(middle, polynomial) ^ (V::swap_halves(middle) & upper_half);
-    scatter<V>(low, [&](size_t /*square*/, __m128i part) { store_block(sum, load_block(sum) ^ part); });
+    scatter<V>(low, [&](size_t /*square*/, Block part) { store_block(sum, load_block(sum) ^ part); });
 }
 
 }  // namespace garblekit

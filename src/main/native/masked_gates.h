@@ -98,7 +98,7 @@ class MaskedRunner {
 
     GK_INLINE void store_outputs(const Level& level, size_t item, Words labels) const {
         if constexpr (Copies == 1) {
-            scatter<V>(labels, [&](size_t i, __m128i label) { store_block(label_of(level, item + i, 2), label); });
+            scatter<V>(labels, [&](size_t i, Block label) { store_block(label_of(level, item + i, 2), label); });
         } else {
             store<V>(label_of(level, item, 2), labels);
         }

@@ -45,7 +45,7 @@ class SegmentRunner {
     void store_differences(uint8_t* scratch) {
         std::memset(scratch, 0, Copies * kBlock);
         for (size_t v = 0; v < kCopyVectors; v++) {
-            scatter<V>(differences_[v], [&](size_t i, __m128i difference) {
+            scatter<V>(differences_[v], [&](size_t i, Block difference) {
                 uint8_t* const copy = scratch + (v * V::kBlocks + i) % Copies * kBlock;
                 store_block(copy, load_block(copy) | difference);
             });
@@ -179,7 +179,7 @@ class SegmentRunner {
                     found[v] & gather<V>([&](size_t i) {
                         const bool real =
                             kGatesPerVector == 1 || first_gate + v * kGatesPerVector + i % kGatesPerVector < real_gates;
-                        return _mm_set1_epi32(real ? -1 : 0);
+                        return in_both_halves(real ? ~uint64_t{0} : 0);
                     });
             }
         } else {
@@ -191,12 +191,12 @@ class SegmentRunner {
             if constexpr (kWritesTables) {
                 uint8_t* table = tables + gate * kTableBytes;
                 scatter<V>(gates.generator_half[v],
-                           [&](size_t i, __m128i half) { store_block(table + i * block_stride, half); });
+                           [&](size_t i, Block half) { store_block(table + i * block_stride, half); });
                 scatter<V>(gates.evaluator_half[v],
-                           [&](size_t i, __m128i half) { store_block(table + i * block_stride + kBlock, half); });
+                           [&](size_t i, Block half) { store_block(table + i * block_stride + kBlock, half); });
             }
             if constexpr (Copies == 1) {
-                scatter<V>(gates.out[v], [&](size_t i, __m128i out) {
+                scatter<V>(gates.out[v], [&](size_t i, Block out) {
                     store_block(slot_of<Copies>(labels, code, (gate + i) * kAndWords + 2), out);
                 });
             } else {
@@ -224,9 +224,8 @@ bool run_plain(const Code& segment, uint8_t* slots) {
         run_xors<V, 1>(slots, level.xor_code, level.xors);
         for (size_t at = 0; at < level.ands * kAndWords; at += kAndWords) {
             const size_t negations = word(level.and_code, at + 3);
-            const __m128i a =
-                load_block(slots + word(level.and_code, at)) ^ load_block(slots + (negations & 1) * kBlock);
-            const __m128i b =
+            const Block a = load_block(slots + word(level.and_code, at)) ^ load_block(slots + (negations & 1) * kBlock);
+            const Block b =
                 load_block(slots + word(level.and_code, at + 1)) ^ load_block(slots + ((negations >> 1) & 1) * kBlock);
             store_block(slots + word(level.and_code, at + 2), a & b);
         }

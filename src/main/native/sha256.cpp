@@ -7,8 +7,10 @@
 namespace garblekit {
 namespace {
 
+#ifdef __x86_64__
 // With fewer messages than this, a whole vector of them is slower than two at a time.
 constexpr size_t kFewestForVectors = 5;
+#endif
 
 using Compress = void (*)(ShaStates& states, const ShaBlocks& blocks);
 
@@ -35,7 +37,7 @@ void store_digest(const ShaState& state, uint8_t* digest) {
 }  // namespace
 
 void sha256_batch(const ShaBatch& batch, int features) {
-    const Compress compress = (features & kShaNi) != 0 ? compress_sha_ni : compress_plain;
+    const Compress compress = (features & kSha) != 0 ? compress_in_hardware : compress_plain;
     alignas(kShaBlock) ShaStates states = {};
     alignas(kShaBlock) ShaBlocks blocks = {};
     ShaState after_prefix;
@@ -45,11 +47,13 @@ void sha256_batch(const ShaBatch& batch, int features) {
     std::memcpy(after_prefix, states[0], sizeof after_prefix);
 
     size_t first = 0;
+#ifdef __x86_64__
     for (; (features & kVaes512) != 0 && first + kFewestForVectors <= batch.count; first += kShaLanes) {
         hash_in_lanes(batch, after_prefix, first);
     }
-    if ((features & kShaNi) != 0 && (batch.message_bytes == kBlock || batch.message_bytes == 2 * kBlock)) {
-        first = hash_labels_sha_ni(batch, after_prefix, first);
+#endif
+    if ((features & kSha) != 0 && (batch.message_bytes == kBlock || batch.message_bytes == 2 * kBlock)) {
+        first = hash_labels_in_hardware(batch, after_prefix, first);
     }
     for (; first < batch.count; first += kShaWays) {
         const size_t count = batch.count - first < kShaWays ? batch.count - first : kShaWays;

@@ -42,11 +42,11 @@ struct ShaBatch {
 // The features are those of cpu.h.
 void sha256_batch(const ShaBatch& batch, int features);
 
-void compress_sha_ni(ShaStates& states, const ShaBlocks& blocks);
+void compress_in_hardware(ShaStates& states, const ShaBlocks& blocks);
 
 // With the SHA extensions, the digests from `first` on, kShaWays at a time, of messages of one or two 16-byte labels.
 // Returns the first that is left.
-size_t hash_labels_sha_ni(const ShaBatch& batch, const ShaState& after_prefix, size_t first);
+size_t hash_labels_in_hardware(const ShaBatch& batch, const ShaState& after_prefix, size_t first);
 
 // With AVX-512, the digests of up to kShaLanes messages from `first` on.
 void hash_in_lanes(const ShaBatch& batch, const ShaState& after_prefix, size_t first);

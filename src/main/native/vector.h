@@ -1,8 +1,7 @@
-// What all vector widths share. Each isa_*.cpp defines a type V of V::kBlocks 128-bit blocks, in an unnamed
-// namespace, and everything here is a template of V, so that no function is shared between instruction sets.
+// What all vector widths share. Each isa_*.cpp of a processor's folder defines a type V of V::kBlocks 128-bit blocks,
+// in an unnamed namespace, and everything here is a template of V, so that no function is shared between instruction
+// sets.
 #pragma once
-
-#include <immintrin.h>
 
 #include <cstring>
 
@@ -13,16 +12,25 @@
 
 namespace garblekit {
 
-GK_INLINE __m128i load_block(const uint8_t* from) {
-    return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+// The compilers' own type for a 128-bit register of x86-64, which serves on arm64 too.
+using Block = long long __attribute__((vector_size(16)));
+
+GK_INLINE Block load_block(const uint8_t* from) {
+    Block block;
+    std::memcpy(&block, from, sizeof block);
+    return block;
 }
 
-GK_INLINE void store_block(uint8_t* to, __m128i block) {
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), block);
+GK_INLINE void store_block(uint8_t* to, Block block) {
+    std::memcpy(to, &block, sizeof block);
 }
 
-GK_INLINE __m128i make_block(uint64_t high, uint64_t low) {
-    return _mm_set_epi64x(static_cast<int64_t>(high), static_cast<int64_t>(low));
+GK_INLINE Block make_block(uint64_t high, uint64_t low) {
+    return Block{static_cast<long long>(low), static_cast<long long>(high)};
+}
+
+GK_INLINE Block in_both_halves(uint64_t word) {
+    return make_block(word, word);
 }
 
 template <class V>
@@ -61,7 +69,7 @@ GK_INLINE void store_part(uint8_t* to, typename V::Words value, size_t length) {
 // The vector whose block i is block_at(i).
 template <class V, class F>
 GK_INLINE typename V::Words gather(F block_at) {
-    __m128i blocks[V::kBlocks];
+    Block blocks[V::kBlocks];
     GK_UNROLL
     for (size_t i = 0; i < V::kBlocks; i++) {
         blocks[i] = block_at(i);
@@ -72,7 +80,7 @@ GK_INLINE typename V::Words gather(F block_at) {
 // Hands block i of the vector to take(i, block).
 template <class V, class F>
 GK_INLINE void scatter(typename V::Words value, F take) {
-    __m128i blocks[V::kBlocks];
+    Block blocks[V::kBlocks];
     V::split(value, blocks);
     GK_UNROLL
     for (size_t i = 0; i < V::kBlocks; i++) {
@@ -88,7 +96,7 @@ GK_INLINE typename V::Words repeat(uint64_t high, uint64_t low) {
 // All ones in each block whose bit is set, without a branch.
 template <class V>
 GK_INLINE typename V::Words masks_of(uint64_t bits) {
-    const auto own = gather<V>([](size_t i) { return _mm_set1_epi64x(int64_t{1} << i); });
+    const auto own = gather<V>([](size_t i) { return in_both_halves(uint64_t{1} << i); });
     return reinterpret_cast<typename V::Words>((own & bits) == own);
 }
 

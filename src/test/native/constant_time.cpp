@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <initializer_list>
 
+#include "cpu.h"
 #include "kernels.h"
 #include "sha256.h"
 
@@ -92,7 +93,7 @@ bool notices_a_leak() {
 }  // namespace garblekit
 
 int main() {
-    const garblekit::Kernels& kernels = garblekit::kAesniKernels;
+    const garblekit::Kernels& kernels = garblekit::kernels_for(garblekit::kAes);
     const bool ran =
         garblekit::run_gates(kernels) && garblekit::run_vectors(kernels, 1) && garblekit::run_vectors(kernels, 22);
     const bool clean = ran && VALGRIND_COUNT_ERRORS == 0;

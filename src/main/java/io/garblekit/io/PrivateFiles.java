@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.AclEntryFlag;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.Optional;
@@ -117,7 +118,7 @@ public final class PrivateFiles {
         if (isPosix(file)) {
             Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         } else {
-            Files.createFile(file);
+            AccessLists.createFile(file);
         }
     }
 
@@ -130,6 +131,8 @@ public final class PrivateFiles {
                 throw new IOException(
                         "the folder cannot be made private; if it is another user's, name a new one inside it", e);
             }
+        } else {
+            AccessLists.leaveToOwner(folder, AclEntryFlag.FILE_INHERIT, AclEntryFlag.DIRECTORY_INHERIT);
         }
         syncFolderOf(folder);
     }
@@ -157,6 +160,7 @@ public final class PrivateFiles {
         if (!owner.equals(Files.getOwner(file))) {
             try {
                 Files.setOwner(file, owner);
+                AccessLists.leaveToOwner(file);
             } catch (FileSystemException e) {
                 // Only root may give a file away. Anyone else who can write here is the store's user.
             }

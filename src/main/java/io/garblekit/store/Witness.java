@@ -1,6 +1,7 @@
 package io.garblekit.store;
 
 import io.garblekit.io.PrivateFiles;
+import io.garblekit.kernel.jni.WindowsFiles;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -56,13 +58,18 @@ record Witness(String name, long inode, long birth, long change) {
     boolean matches(Witness found) {
         boolean sameBirth = birth != UNKNOWN && birth == found.birth;
         boolean sameChange = change != UNKNOWN && change == found.change;
-        return inode == found.inode && (sameBirth || sameChange);
+        // Windows tells the inode only through the native library, which a later jar may add.
+        boolean sameInode = inode == found.inode || inode == UNKNOWN || found.inode == UNKNOWN;
+        return sameInode && (sameBirth || sameChange);
     }
 
     private static Witness of(Path file) throws IOException {
         boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
-        Map<String, Object> attributes = Files.readAttributes(
-                file, unix ? "unix:ino,creationTime,ctime" : "creationTime", LinkOption.NOFOLLOW_LINKS);
+        Map<String, Object> attributes = new HashMap<>(Files.readAttributes(
+                file, unix ? "unix:ino,creationTime,ctime" : "creationTime", LinkOption.NOFOLLOW_LINKS));
+        // A copy on Windows can keep the birth time, so there the file's number is what tells them apart.
+        WindowsFiles.identityOf(file)
+                .ifPresent(identity -> attributes.putAll(Map.of("ino", identity.number(), "ctime", identity.change())));
         return new Witness(
                 String.valueOf(file.getFileName()),
                 attributes.get("ino") instanceof Long inode ? inode : 0,

@@ -24,9 +24,7 @@ class OpenSslP256Test {
     @BeforeEach
     void load() {
         Fixtures.assumeNative();
-        assumeTrue(
-                OpenSslNatives.class.getResource("linux-x86_64/libgarblekit-openssl.so") != null,
-                "built without OpenSSL");
+        assumeTrue(!OpenSslP256.obstacle().orElse("").contains("built without"), "built without OpenSSL");
         assertThat(OpenSslP256.obstacle()).isEmpty();
         group = new OpenSslP256();
     }

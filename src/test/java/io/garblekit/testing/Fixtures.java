@@ -1,7 +1,6 @@
 package io.garblekit.testing;
 
-import static io.garblekit.kernel.jni.InstructionSet.AESNI;
-import static io.garblekit.kernel.jni.InstructionSet.SHA_NI;
+import static io.garblekit.kernel.jni.InstructionSet.SHA;
 import static io.garblekit.kernel.jni.InstructionSet.VAES;
 import static io.garblekit.kernel.jni.InstructionSet.VAES512;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import io.garblekit.backend.Backend;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.library.Circuits;
 import io.garblekit.kernel.Kernel;
+import io.garblekit.kernel.jni.InstructionSet;
 import io.garblekit.kernel.jni.NativeKernel;
 import io.garblekit.kernel.portable.PortableKernel;
 import io.garblekit.memory.Bits;
@@ -91,8 +91,9 @@ public final class Fixtures {
 
     /** Skips the test where no native library is built; where one is, it must load. */
     public static void assumeNative() {
-        assumeTrue(System.getProperty("os.name").equals("Linux")
-                && System.getProperty("os.arch").equals("amd64"));
+        assumeTrue(Boolean.getBoolean("all.platforms")
+                || (System.getProperty("os.name").matches("Linux|Mac.*")
+                        && System.getProperty("os.arch").matches("amd64|x86_64|aarch64")));
         assertThat(Backend.diagnose().nativeKernel())
                 .as(Backend.diagnose().reason())
                 .isPresent();
@@ -102,7 +103,11 @@ public final class Fixtures {
     public static List<Kernel> kernels() {
         List<Kernel> kernels = new ArrayList<>(List.of(PortableKernel.create()));
         if (Backend.diagnose().nativeKernel().isPresent()) {
-            Stream.of(Set.of(AESNI), Set.of(AESNI, SHA_NI), Set.of(AESNI, VAES), Set.of(AESNI, VAES, VAES512))
+            Stream.of(
+                            Set.of(InstructionSet.AES),
+                            Set.of(InstructionSet.AES, SHA),
+                            Set.of(InstructionSet.AES, VAES),
+                            Set.of(InstructionSet.AES, VAES, VAES512))
                     .filter(NativeKernel.supported()::containsAll)
                     .forEach(features -> kernels.add(ExactBuffers.whenSanitizing(NativeKernel.create(features))));
         }

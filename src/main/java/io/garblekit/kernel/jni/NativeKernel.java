@@ -25,9 +25,9 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
     public static Optional<String> obstacle() {
         return NativeLibrary.KERNELS
                 .obstacle()
-                .or(() -> supported().contains(InstructionSet.AESNI)
+                .or(() -> supported().contains(InstructionSet.AES)
                         ? Optional.empty()
-                        : Optional.of("the processor lacks " + InstructionSet.AESNI.description()));
+                        : Optional.of("the processor lacks " + InstructionSet.AES.description()));
     }
 
     /** Returns the features that this processor has. The library must be loaded. */
@@ -37,19 +37,21 @@ public final class NativeKernel implements GateKernel, CipherKernel, LinearKerne
         return supported;
     }
 
-    /** The features must include AES-NI, and be among the supported ones. */
+    /** The features must include AES, and be among the supported ones. */
     public static Kernel create(Set<InstructionSet> features) {
         NativeKernel all =
                 new NativeKernel(features.stream().mapToInt(set -> set.flag).sum());
-        String narrower = features.contains(InstructionSet.VAES) ? "native-vaes" : "native-aesni";
-        return new Kernel(
-                features.contains(InstructionSet.VAES512) ? "native-vaes512" : narrower,
-                true,
-                all,
-                all,
-                all,
-                all,
-                new NativeShares(all.features));
+
+        return new Kernel(nameOf(features), true, all, all, all, all, new NativeShares(all.features));
+    }
+
+    private static String nameOf(Set<InstructionSet> features) {
+        if (Platform.IS_ARM) {
+            return "native-arm64";
+        } else if (features.contains(InstructionSet.VAES512)) {
+            return "native-vaes512";
+        }
+        return features.contains(InstructionSet.VAES) ? "native-vaes" : "native-aesni";
     }
 
     @Override

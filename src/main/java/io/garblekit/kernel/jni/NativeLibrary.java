@@ -8,8 +8,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,15 +21,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The native libraries that the jar may hold. Each is unpacked into a private folder and loaded when first wanted. */
 public enum NativeLibrary {
-    KERNELS("libgarblekit", "this jar has no native library for " + platform()),
+    KERNELS(
+            "garblekit",
+            "this jar has no native library for " + Platform.NAME
+                    + "; docs/platforms.md says how to build one for several platforms"),
     /** The base OTs' curve. It is built where OpenSSL 3 has its headers, and needs its libcrypto to load. */
-    OPENSSL("libgarblekit-openssl", "this garblekit was built without OpenSSL 3's headers, or for another platform"),
+    OPENSSL("garblekit-openssl", "this garblekit was built without OpenSSL 3's headers, or for another platform"),
     LIBOTE(
-            "libgarblekit-libote",
+            "garblekit-libote",
             "this garblekit was built without it; install libOTe, and build with `mvn -Plibote` as docs/libote.md says");
 
     /** Names the folder to unpack into, where the temporary one is mounted {@code noexec}. */
     private static final String FOLDER_PROPERTY = "garblekit.tmpdir";
+
+    private static final String FOLDER_PREFIX = "garblekit-native";
+
+    /** A process loads its copy long before it is this old. */
+    private static final Duration AGE_OF_LEFTOVERS = Duration.ofMinutes(10);
 
     private static final Map<NativeLibrary, Optional<String>> OBSTACLES = new ConcurrentHashMap<>();
 
@@ -62,8 +71,8 @@ public enum NativeLibrary {
 
     private Optional<String> load() {
         String folder = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
-        try (InputStream library = resource(".so");
-                InputStream flags = resource(".flags")) {
+        try (InputStream library = resource(System.mapLibraryName(file));
+                InputStream flags = resource("lib" + file + ".flags")) {
             if (library == null) {
                 return Optional.of(ifAbsent);
             }
@@ -76,7 +85,12 @@ public enum NativeLibrary {
                         + ", which this one lacks");
             }
             unpackAndLoad(library, Path.of(folder));
-        } catch (IOException | LinkageError | InvalidPathException | SecurityException | IllegalCallerException e) {
+        } catch (IllegalCallerException denied) {
+            Module own = NativeLibrary.class.getModule();
+            return Optional.of(
+                    "the JVM refuses native code under --illegal-native-access=deny; allow this library with --enable-native-access="
+                            + (own.isNamed() ? own.getName() : "ALL-UNNAMED"));
+        } catch (IOException | LinkageError | InvalidPathException | SecurityException e) {
             return Optional.of("the native library cannot be loaded from " + folder + " (" + e.getMessage()
                     + "); if that folder is missing, read-only or mounted noexec, name another with -D"
                     + FOLDER_PROPERTY);
@@ -98,28 +112,34 @@ public enum NativeLibrary {
         }
     }
 
-    private @Nullable InputStream resource(String ending) {
-        return NativeLibrary.class.getResourceAsStream(platform() + "/" + file + ending);
-    }
-
-    private static String platform() {
-        return System.getProperty("os.name", "").toLowerCase(Locale.ROOT) + "-"
-                + System.getProperty("os.arch", "").replace("amd64", "x86_64");
+    private @Nullable InputStream resource(String name) {
+        return NativeLibrary.class.getResourceAsStream(Platform.NAME + "/" + name);
     }
 
     private void unpackAndLoad(InputStream library, Path parent) throws IOException {
         // A fresh owner-only folder: nobody else can swap the file, and each class loader gets its own copy.
-        Path folder = Files.createTempDirectory(parent, "garblekit");
-        Path copy = folder.resolve(file + ".so").toAbsolutePath();
+        Path folder = Files.createTempDirectory(parent, FOLDER_PREFIX);
+        Path copy = folder.resolve(System.mapLibraryName(file)).toAbsolutePath();
         try {
             Files.copy(library, copy);
             System.load(copy.toString());
         } finally {
-            // A network file system may refuse while the library is mapped, which is no reason to do without it.
-            Stream.of(copy, folder)
-                    .map(Path::toFile)
-                    .filter(left -> !left.delete())
-                    .forEach(File::deleteOnExit);
+            // Windows and network file systems refuse while the library is loaded, so a later process must do it.
+            if (!deleteCopyIn(folder.toFile())) {
+                deleteLeftoversIn(parent.toFile());
+            }
         }
+    }
+
+    private void deleteLeftoversIn(File parent) {
+        long newest = Instant.now().minus(AGE_OF_LEFTOVERS).toEpochMilli();
+        Stream.ofNullable(parent.listFiles((unused, name) -> name.startsWith(FOLDER_PREFIX)))
+                .flatMap(Stream::of)
+                .filter(folder -> folder.lastModified() < newest && !Files.isSymbolicLink(folder.toPath()))
+                .forEach(this::deleteCopyIn);
+    }
+
+    private boolean deleteCopyIn(File folder) {
+        return new File(folder, System.mapLibraryName(file)).delete() && folder.delete();
     }
 }

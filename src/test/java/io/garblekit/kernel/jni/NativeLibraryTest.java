@@ -3,6 +3,8 @@ package io.garblekit.kernel.jni;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NativeLibraryTest {
     @Test
@@ -11,5 +13,18 @@ class NativeLibraryTest {
         assertThat(NativeLibrary.lacking("-maes -msse3 -msse4.1 -mpclmul -mavx2\n", cpuInfo))
                 .isEmpty();
         assertThat(NativeLibrary.lacking("-mavx -mavx512f -mbmi2\n", cpuInfo)).containsExactly("avx512f", "bmi2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Linux, amd64, linux-x86_64",
+        "Linux, aarch64, linux-aarch64",
+        "Mac OS X, aarch64, macos-aarch64",
+        "Mac OS X, x86_64, macos-x86_64",
+        "Windows 11, amd64, windows-x86_64",
+        "Windows Server 2022, amd64, windows-x86_64"
+    })
+    void eachPlatformHasOneFolder(String system, String processor, String folder) {
+        assertThat(Platform.nameOf(system, processor)).isEqualTo(folder);
     }
 }

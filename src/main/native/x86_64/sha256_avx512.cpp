@@ -1,4 +1,6 @@
 // Sixteen SHA-256 compressions at once, one in each lane of AVX-512.
+#include <immintrin.h>
+
 #include "sha256_layout.h"
 #include "sha256_rounds.h"
 

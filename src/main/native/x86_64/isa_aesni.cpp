@@ -1,5 +1,8 @@
 // One block per register: AES-NI, PCLMULQDQ and SSE4.1.
+#include <immintrin.h>
+
 #include "instantiate.h"
+#include "instruction_sets.h"
 
 namespace garblekit {
 namespace {

@@ -1,5 +1,8 @@
 // Four blocks per register: VAES, VPCLMULQDQ and AVX-512.
+#include <immintrin.h>
+
 #include "instantiate.h"
+#include "instruction_sets.h"
 
 namespace garblekit {
 namespace {

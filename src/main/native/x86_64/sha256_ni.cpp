@@ -1,4 +1,6 @@
 // The SHA-256 compression function on the SHA extensions.
+#include <immintrin.h>
+
 #include "sha256.h"
 #include "sha256_layout.h"
 
@@ -92,7 +94,7 @@ size_t hash_labels(const ShaBatch batch, const Registers start, size_t first) {
 
 }  // namespace
 
-void compress_sha_ni(ShaStates& states, const ShaBlocks& blocks) {
+void compress_in_hardware(ShaStates& states, const ShaBlocks& blocks) {
     Registers working[kShaWays] = {load_state(states[0]), load_state(states[1])};
     __m128i schedule[kShaWays][4];
     GK_UNROLL
@@ -104,7 +106,7 @@ void compress_sha_ni(ShaStates& states, const ShaBlocks& blocks) {
     add_to_state(states[1], working[1]);
 }
 
-size_t hash_labels_sha_ni(const ShaBatch& batch, const ShaState& after_prefix, size_t first) {
+size_t hash_labels_in_hardware(const ShaBatch& batch, const ShaState& after_prefix, size_t first) {
     const Registers start = load_state(after_prefix);
     return batch.message_bytes == kBlock ? hash_labels<1>(batch, start, first) : hash_labels<2>(batch, start, first);
 }

@@ -1,5 +1,8 @@
 // Two blocks per register: VAES, VPCLMULQDQ and AVX2.
+#include <immintrin.h>
+
 #include "instantiate.h"
+#include "instruction_sets.h"
 
 namespace garblekit {
 namespace {

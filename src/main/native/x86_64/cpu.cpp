@@ -2,6 +2,8 @@
 
 #include <cpuid.h>
 
+#include "instruction_sets.h"
+
 namespace garblekit {
 namespace {
 
@@ -31,12 +33,12 @@ int detect_features() {
         return 0;
     }
     const unsigned state = has(c, bit_OSXSAVE | bit_AVX) ? saved_state() : 0;
-    int features = kAesni;
+    int features = kAes;
     if (__get_cpuid_count(7, 0, &a, &b, &c, &d) == 0) {
         return features;
     }
     if (has(b, bit_SHA)) {
-        features |= kShaNi;
+        features |= kSha;
     }
     if (has(state, kYmmState) && has(b, bit_AVX2) && has(c, bit_VAES | bit_VPCLMULQDQ)) {
         features |= kVaes;
@@ -45,6 +47,13 @@ int detect_features() {
         }
     }
     return features;
+}
+
+const Kernels& kernels_for(int features) {
+    if ((features & kVaes512) != 0) {
+        return kVaes512Kernels;
+    }
+    return (features & kVaes) != 0 ? kVaesKernels : kAesniKernels;
 }
 
 }  // namespace garblekit
