@@ -24,6 +24,8 @@
     <native.build>${project.build.directory}/native</native.build>
     <native.strict>OFF</native.strict>
     <native.sanitize>OFF</native.sanitize>
+    <native.kernels>ON</native.kernels>
+    <netty.version>4.2.21.Final</netty.version>
     <jmh.version>1.37</jmh.version>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>
@@ -33,7 +35,7 @@
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
-        <version>4.2.21.Final</version>
+        <version>${netty.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -170,6 +172,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>
@@ -234,15 +242,14 @@
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
-            <manifestEntries>
-              <Automatic-Module-Name>io.garblekit</Automatic-Module-Name>
-            </manifestEntries>
           </archive>
         </configuration>
         <executions>
           <execution>
             <id>default-jar</id>
             <configuration>
+              <!-- Or a second build would find the module descriptor there already. -->
+              <forceCreation>true</forceCreation>
               <excludes>
                 <exclude>io/garblekit/bench/**</exclude>
                 <exclude>io/garblekit/cli/**</exclude>
@@ -264,6 +271,27 @@
                 <include>io/garblekit/cli/**</include>
                 <include>io/garblekit/program/**</include>
               </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- The descriptor is added afterwards, since the runner shares the sources and runs on the class path. -->
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <version>1.3.0.Final</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>add-module-info</goal>
+            </goals>
+            <configuration>
+              <overwriteExistingFiles>true</overwriteExistingFiles>
+              <failOnWarning>false</failOnWarning>
+              <module>
+                <moduleInfoFile>src/main/module/module-info.java</moduleInfoFile>
+              </module>
             </configuration>
           </execution>
         </executions>
@@ -331,6 +359,7 @@
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>META-INF/io.netty.versions.properties</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -371,6 +400,7 @@
                 <argument>-DCLASSES=${project.build.outputDirectory}</argument>
                 <argument>-DSTRICT=${native.strict}</argument>
                 <argument>-DSANITIZE=${native.sanitize}</argument>
+                <argument>-DKERNELS=${native.kernels}</argument>
               </arguments>
             </configuration>
           </execution>
@@ -430,6 +460,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <useModulePath>false</useModulePath>
           <additionalClasspathElements>
             <additionalClasspathElement>${programs.jar}</additionalClasspathElement>
           </additionalClasspathElements>
@@ -467,6 +498,51 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- One jar with the kernels of every platform. It needs Zig. -->
+      <id>all-platforms</id>
+      <build>
+        <directory>${project.basedir}/target/all-platforms</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>configure-cross</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-S${project.basedir}/src/main/native/cross</argument>
+                    <argument>-B${native.build}-cross</argument>
+                    <argument>-DJAVA_HOME=${java.home}</argument>
+                    <argument>-DJNI_HEADERS=${project.build.directory}/jni-headers</argument>
+                    <argument>-DCLASSES=${project.build.outputDirectory}</argument>
+                    <argument>-DSTRICT=${native.strict}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>build-cross</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>--build "${native.build}-cross" --parallel 4</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+      <properties>
+        <native.kernels>OFF</native.kernels>
+      </properties>
+    </profile>
     <profile>
       <!-- A second native library, against a libOTe that is installed already. -->
       <id>libote</id>
@@ -669,6 +745,21 @@
       <properties>
         <native.strict>ON</native.strict>
       </properties>
+      <dependencies>
+        <!-- To check the Spring Boot example. -->
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-autoconfigure</artifactId>
+          <version>3.5.6</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-web</artifactId>
+          <version>6.2.11</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -738,6 +829,8 @@
                     <root>${project.basedir}/examples/building-blocks/src/main/java</root>
                     <root>${project.basedir}/examples/compare/src/main/java</root>
                     <root>${project.basedir}/examples/split-hmac/src/main/java</root>
+                    <root>${project.basedir}/examples/spring-boot/src/main/java</root>
+                    <root>${project.basedir}/examples/spring-boot/src/test/java</root>
                   </compileSourceRoots>
                   <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
                   <compilerArgs combine.children="append">

@@ -15,6 +15,7 @@ import io.garblekit.testing.Processes;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -30,7 +31,9 @@ import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +43,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LibraryJarIT {
     private static final String AES_OF_ZEROS = HexFormat.of().formatHex(Fixtures.jdkAes(new byte[16], new byte[16]));
     private static final Pattern INHERITED = Pattern.compile(
-            "(netty-(handler|common|buffer|transport|transport-native-unix-common|resolver|codec-base)|bc(prov|pkix|util)-jdk18on|commons-io|slf4j-api|jspecify)-\\d.*");
+            "(netty-(handler|common|buffer|transport|transport-native-unix-common|resolver|codec|codec-base)|bc(prov|pkix|util)-jdk18on|commons-io|slf4j-api|jspecify)-\\d.*");
     private static final Path JAR = Outcome.of(() -> Path.of(Job.class
                     .getProtectionDomain()
                     .getCodeSource()
@@ -83,12 +86,72 @@ class LibraryJarIT {
     }
 
     @Test
-    void itIsAModuleWithAStableName() throws IOException {
+    void aModuleThatRequiresItNeedsNoFurtherFlag() throws IOException {
         Fixtures.assumeNative();
-        assertThat(ModuleFinder.of(JAR).find("io.garblekit")).isPresent();
-        assertThat(runTenant(thisJava(), "--module-path=" + joined(library()), "--add-modules=ALL-MODULE-PATH")
-                        .get(0))
-                .matches("native-\\w+ " + AES_OF_ZEROS);
+        Path descriptor = Files.writeString(
+                folder.resolve("module-info.java"),
+                "module tenant { requires io.garblekit; requires java.management; }");
+        Path classes = folder.resolve("classes");
+        String source = "src/test/java/" + Application.class.getName().replace('.', '/') + ".java";
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-p",
+                                joined(library()),
+                                "-d",
+                                classes.toString(),
+                                descriptor.toString(),
+                                source))
+                .isZero();
+        Processes.Running tenant = processes.start(
+                Map.of(),
+                List.of(
+                        thisJava().toString(),
+                        Processes.QUICK_START,
+                        "-p",
+                        classes + File.pathSeparator + joined(library()),
+                        "-m",
+                        "tenant/" + Application.class.getName(),
+                        folder.resolve("work").toString()));
+        assertThat(tenant.status()).as(tenant.err()).isZero();
+        assertThat(tenant.out()).startsWith("native-").contains(AES_OF_ZEROS);
+    }
+
+    @Test
+    void theModuleExportsEveryPackage() {
+        ModuleDescriptor module =
+                ModuleFinder.of(JAR).find("io.garblekit").orElseThrow().descriptor();
+        assertThat(module.exports())
+                .map(ModuleDescriptor.Exports::source)
+                .containsExactlyInAnyOrderElementsOf(module.packages());
+    }
+
+    @ParameterizedTest
+    @MethodSource("javas")
+    void whereNativeCodeIsDeniedTheAdviceNamesTheFlag(Path java) throws IOException {
+        Fixtures.assumeNative();
+        String deny = "--illegal-native-access=deny";
+        assumeTrue(
+                processes
+                                .start(Map.of(), List.of(java.toString(), deny, "-version"))
+                                .status()
+                        == 0,
+                "needs Java 24");
+        Processes.Running doctor = processes.start(
+                Map.of(),
+                List.of(
+                        java.toString(),
+                        deny,
+                        "-cp",
+                        JAR.resolveSibling("garblekit-runner.jar").toString(),
+                        "io.garblekit.cli.Main",
+                        "doctor"));
+        assertThat(doctor.status()).as(doctor.err()).isZero();
+        assertThat(doctor.out())
+                .contains("portable", deny, "--enable-native-access=ALL-UNNAMED")
+                .doesNotContain("noexec");
     }
 
     @Test
@@ -104,6 +167,7 @@ class LibraryJarIT {
 
     @Test
     void aNoexecTemporaryFolderFallsBackUnlessAnotherIsNamed() throws IOException {
+        assumeTrue(OS.LINUX.isCurrentOs());
         Fixtures.assumeNative();
         Optional<Path> mount = Files.readAllLines(Path.of("/proc/mounts")).stream()
                 .filter(line -> line.contains(" tmpfs ") && line.contains("noexec"))
@@ -147,7 +211,7 @@ class LibraryJarIT {
 
     @Test
     void theNativeLibraryNeedsNoNewerGlibcThanRhel8AndNoCppRuntime() throws IOException {
-        Fixtures.assumeNative();
+        assumeTrue(OS.LINUX.isCurrentOs() && System.getProperty("os.arch").equals("amd64"));
         try (InputStream library = Job.class.getResourceAsStream("kernel/jni/linux-x86_64/libgarblekit.so")) {
             String text = new String(library.readAllBytes(), ISO_8859_1);
             assertThat(Pattern.compile("GLIBC_2\\.(\\d+)")

@@ -2,6 +2,7 @@ package io.garblekit.channel;
 
 import io.garblekit.security.InvalidInputException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +31,11 @@ public interface Network extends AutoCloseable {
 
     /** Waits for a new connection between the two. Each call on one side pairs with one call on the other. */
     Channel connect(String self, String peer);
+
+    /** Returns when the certificates that it holds end, by party: its own, and those of pinned peers. */
+    default Map<String, Instant> certificateExpiries() {
+        return Map.of();
+    }
 
     @Override
     void close();

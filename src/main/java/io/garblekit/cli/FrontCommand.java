@@ -50,7 +50,7 @@ final class FrontCommand extends LongLivedCommand {
             arity = "2",
             paramLabel = "CERTIFICATE KEY",
             hideParamSyntax = true,
-            description = "Two PEM files.")
+            description = "Two PEM files, or one PKCS #12 file twice.")
     private List<Path> https = new ArrayList<>();
 
     @Option(
@@ -83,11 +83,12 @@ final class FrontCommand extends LongLivedCommand {
         InetSocketAddress address = NetworkConfig.addressOf("--listen", listen);
         PoolSizes sizes = poolFlags.sizes();
         PartyOptions options = openStore(settings, resources);
-        Network network = resources.add(identity.start(new NetworkConfig(settings)));
+        NetworkConfig config = new NetworkConfig(settings);
+        Network network = resources.add(identity.start(config));
         Front.Builder builder =
                 Front.builder(job, network, options).listen(address).rate(rate).sizes(sizes);
         if (!https.isEmpty()) {
-            builder.tls(https.get(0), https.get(1));
+            builder.tls(config.credentialsIn(https.get(1), https.get(0), identity.party()));
         } else if (plainHttp) {
             builder.plaintext();
         }

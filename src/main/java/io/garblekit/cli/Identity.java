@@ -16,7 +16,7 @@ final class Identity {
     @Option(
             names = "--key",
             paramLabel = "FILE",
-            description = "Its private key (its certificate's name, ending in .key).")
+            description = "Its private key, PEM or PKCS #12 (its certificate's name, ending in .key).")
     private @Nullable Path keyFile;
 
     String party() {

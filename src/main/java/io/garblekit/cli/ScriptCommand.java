@@ -42,7 +42,7 @@ final class ScriptCommand extends Subcommand {
     @Option(
             names = "--key",
             paramLabel = "FILE",
-            description = "Its private key (its certificate's name, ending in .key).")
+            description = "Its private key, PEM or PKCS #12 (its certificate's name, ending in .key).")
     private @Nullable Path keyFile;
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides a key in every job file. Repeatable.")

@@ -8,19 +8,27 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 
 /** Makes daemon threads, and waits for their end. An executor counts as terminated while its last threads still live. */
 public final class OwnThreads implements ThreadFactory {
     private final String name;
+    private final BiFunction<Runnable, String, Thread> kind;
     private final Set<Thread> made = ConcurrentHashMap.newKeySet();
 
     public OwnThreads(String job) {
+        this(job, Thread::new);
+    }
+
+    /** {@code kind} makes a thread from its work and its name. */
+    public OwnThreads(String job, BiFunction<Runnable, String, Thread> kind) {
         this.name = "garblekit-" + job;
+        this.kind = kind;
     }
 
     @Override
     public Thread newThread(Runnable work) {
-        Thread thread = new Thread(work, name);
+        Thread thread = kind.apply(work, name);
         thread.setDaemon(true);
         made.removeIf(old -> old.getState() == Thread.State.TERMINATED);
         made.add(thread);

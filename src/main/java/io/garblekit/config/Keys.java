@@ -29,7 +29,15 @@ final class Keys {
                             "tables.NAME.rows",
                             "tables.NAME.TABLE.rows"),
                     Stream.of("from", "type", "bit-order").map(key -> "values.NAME." + key),
-                    Stream.of("address", "certificate", "bind", "listen").map(key -> "parties.NAME." + key))
+                    Stream.of(
+                                    "address",
+                                    "certificate",
+                                    "authority",
+                                    "certified-name",
+                                    "key-password-file",
+                                    "bind",
+                                    "listen")
+                            .map(key -> "parties.NAME." + key))
             .flatMap(keys -> keys)
             .toList();
 

@@ -4,20 +4,19 @@ import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.netty.NettyNetwork;
 import io.garblekit.channel.tls.Credentials;
-import io.garblekit.channel.tls.PemFiles;
+import io.garblekit.channel.tls.PeerIdentity;
 import io.garblekit.concurrent.Resources;
 import io.garblekit.io.Keywords;
 import io.garblekit.security.InvalidInputException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +27,19 @@ public final class NetworkConfig {
 
     private final Settings settings;
     private final boolean tls;
+    private final TlsConfig certificates;
     private final Duration timeout;
 
     public NetworkConfig(Settings settings) {
         this.settings = settings;
         this.tls = settings.choice("transport", TRANSPORTS).orElse(true);
+        this.certificates = new TlsConfig(settings);
         this.timeout =
                 settings.get("timeout").map(text -> text.as(Durations::parse)).orElse(Network.DEFAULT_TIMEOUT);
         for (String party : settings.parties()) {
             listens(party);
-            Stream.of("address", "bind").forEach(key -> of(party, key).ifPresent(Setting::asAddress));
+            Stream.of("address", "bind")
+                    .forEach(key -> settings.ofParty(party, key).ifPresent(Setting::asAddress));
         }
     }
 
@@ -69,7 +71,7 @@ public final class NetworkConfig {
                 Stream.concat(Stream.of(this), further.stream()).toList()) {
             for (String party : job.settings.parties()) {
                 NetworkConfig earlier = firstToName.putIfAbsent(party, job);
-                if (earlier != null && !earlier.identityOf(party).equals(job.identityOf(party))) {
+                if (earlier != null && !earlier.viewOf(party).equals(job.viewOf(party))) {
                     throw new InvalidInputException(
                             "the jobs differ in the transport, address or certificate of " + party);
                 } else if (earlier == null && !party.equals(self)) {
@@ -83,9 +85,14 @@ public final class NetworkConfig {
     /** Returns a client's network, which dials one replica of its server in place of the job's address. */
     public NettyNetwork startDialling(
             String self, @Nullable Path keyFile, String server, InetSocketAddress replica, Duration patience) {
-        return dial(builderFor(self, keyFile), server, replica, certificateOf(server))
+        return dial(builderFor(self, keyFile), server, replica, identityOf(server))
                 .dialTimeout(patience)
                 .start();
+    }
+
+    /** Returns further credentials of this party, such as for HTTPS, under its key's password. */
+    public Supplier<Credentials> credentialsIn(Path key, Path certificate, String self) {
+        return certificates.credentialsIn(key, certificate, self);
     }
 
     public void requireDials(String client, String server) {
@@ -105,11 +112,12 @@ public final class NetworkConfig {
         List<NettyNetwork.Builder> builders = names.stream()
                 .map(name -> NettyNetwork.builder(name).timeout(timeout))
                 .toList();
-        @Nullable X509Certificate[] certificates = new X509Certificate[names.size()];
+        Map<Integer, Supplier<PeerIdentity>> pins = new HashMap<>();
         for (int i = 0; i < names.size(); i++) {
             if (tls) {
                 Credentials credentials = Credentials.generate(names.get(i), Duration.ofDays(1));
-                certificates[i] = credentials.certificate();
+                PeerIdentity pin = PeerIdentity.pinned(credentials.certificate());
+                pins.put(i, () -> pin);
                 builders.get(i).tls(credentials);
             } else {
                 builders.get(i).plaintext();
@@ -121,9 +129,9 @@ public final class NetworkConfig {
             NettyNetwork.Builder builder = builders.get(self);
             for (int peer = 0; peer < names.size(); peer++) {
                 if (peer < self) {
-                    dial(builder, names.get(peer), route.apply(started.get(peer).address()), certificates[peer]);
+                    dial(builder, names.get(peer), route.apply(started.get(peer).address()), pins.get(peer));
                 } else if (peer > self) {
-                    accept(builder.listen(anyPort), names.get(peer), certificates[peer]);
+                    accept(builder.listen(anyPort), names.get(peer), pins.get(peer));
                 }
             }
             started.add(Resources.getOrUndo(builder::start, () -> started.forEach(NettyNetwork::close)));
@@ -132,16 +140,17 @@ public final class NetworkConfig {
     }
 
     private void addPeer(NettyNetwork.Builder builder, String self, String peer) {
-        X509Certificate certificate = certificateOf(peer);
+        Supplier<PeerIdentity> identity = identityOf(peer);
         if (!listens(self) && !listens(peer)) {
             throw new InvalidInputException("neither " + self + " nor " + peer + " listens, so they cannot connect");
         }
         if (dials(self, peer)) {
-            dial(builder, peer, required(peer, "address").asAddress(), certificate);
+            dial(builder, peer, settings.requiredOfParty(peer, "address").asAddress(), identity);
         } else {
-            builder.listen(
-                    of(self, "bind").orElseGet(() -> required(self, "address")).asAddress());
-            accept(builder, peer, certificate);
+            builder.listen(settings.ofParty(self, "bind")
+                    .orElseGet(() -> settings.requiredOfParty(self, "address"))
+                    .asAddress());
+            accept(builder, peer, identity);
         }
     }
 
@@ -149,29 +158,23 @@ public final class NetworkConfig {
             NettyNetwork.Builder builder,
             String peer,
             InetSocketAddress address,
-            @Nullable X509Certificate certificate) {
-        return certificate == null ? builder.dial(peer, address) : builder.dial(peer, address, certificate);
+            @Nullable Supplier<PeerIdentity> identity) {
+        return identity == null ? builder.dial(peer, address) : builder.dial(peer, address, identity);
     }
 
     private static NettyNetwork.Builder accept(
-            NettyNetwork.Builder builder, String peer, @Nullable X509Certificate certificate) {
-        return certificate == null ? builder.accept(peer) : builder.accept(peer, certificate);
+            NettyNetwork.Builder builder, String peer, @Nullable Supplier<PeerIdentity> identity) {
+        return identity == null ? builder.accept(peer) : builder.accept(peer, identity);
     }
 
-    private @Nullable X509Certificate certificateOf(String party) {
-        return tls ? PemFiles.readCertificate(required(party, "certificate").asPath()) : null;
+    private @Nullable Supplier<PeerIdentity> identityOf(String party) {
+        return tls ? certificates.identityOf(party) : null;
     }
 
     private NettyNetwork.Builder builderFor(String self, @Nullable Path keyFile) {
         NettyNetwork.Builder builder =
                 NettyNetwork.builder(settings.requireParty(self)).timeout(timeout);
-        if (!tls) {
-            return builder.plaintext();
-        }
-        Path certificate = required(self, "certificate").asPath();
-        Path beside = certificate.resolveSibling(
-                String.valueOf(certificate.getFileName()).replaceFirst("(\\.[^.]*)?$", ".key"));
-        return builder.tls(Credentials.read(keyFile != null ? keyFile : beside, certificate));
+        return tls ? builder.tls(certificates.credentialsOf(self, keyFile)) : builder.plaintext();
     }
 
     private boolean dials(String self, String peer) {
@@ -180,26 +183,16 @@ public final class NetworkConfig {
         return listens(peer) && (peerIsEarlier || !listens(self));
     }
 
-    private List<Optional<?>> identityOf(String party) {
+    private List<Object> viewOf(String party) {
         return List.of(
-                of(party, "address").map(Setting::value),
-                of(party, "bind").map(Setting::value),
-                Optional.ofNullable(certificateOf(party)));
+                settings.ofParty(party, "address").map(Setting::value),
+                settings.ofParty(party, "bind").map(Setting::value),
+                tls ? certificates.trustIn(party) : List.of());
     }
 
     private boolean listens(String party) {
-        return of(party, "listen")
+        return settings.ofParty(party, "listen")
                 .map(value -> value.asOneOf(Keywords.BOOLEANS))
                 .orElse(true);
-    }
-
-    private Optional<Setting> of(String party, String key) {
-        return settings.get("parties." + party + "." + key);
-    }
-
-    private Setting required(String party, String key) {
-        return of(party, key)
-                .orElseThrow(() -> new InvalidInputException("the job lacks parties." + party + "." + key
-                        + "; `garblekit init` writes a complete job file"));
     }
 }

@@ -125,4 +125,14 @@ public final class Settings {
         more.put(setting.key(), setting);
         return new Settings(more, parties, sectionsInFile);
     }
+
+    Optional<Setting> ofParty(String party, String key) {
+        return get("parties." + party + "." + key);
+    }
+
+    Setting requiredOfParty(String party, String key) {
+        return ofParty(party, key)
+                .orElseThrow(() -> new InvalidInputException("the job lacks parties." + party + "." + key
+                        + "; `garblekit init` writes a complete job file"));
+    }
 }

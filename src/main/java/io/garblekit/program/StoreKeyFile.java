@@ -2,6 +2,7 @@ package io.garblekit.program;
 
 import static java.util.Objects.requireNonNull;
 
+import io.garblekit.channel.tls.Credentials;
 import io.garblekit.io.FileErrors;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.store.Store;
@@ -30,7 +31,7 @@ public record StoreKeyFile(Path path) {
     }
 
     public boolean isKeyStore() {
-        return path.toString().matches("(?i).*\\.(p12|pfx)");
+        return Credentials.isPkcs12(path);
     }
 
     public StoreKey readOrGenerate() {

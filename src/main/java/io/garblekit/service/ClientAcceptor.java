@@ -17,11 +17,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +49,7 @@ final class ClientAcceptor {
     final LongAdder executions = new LongAdder();
     final LongAdder refusals = new LongAdder();
     final LongAdder failures = new LongAdder();
+    final List<Consumer<Duration>> latencyListeners = new CopyOnWriteArrayList<>();
     private final Thread accepting;
 
     ClientAcceptor(ServerContext server, Job job, Values inputs) {
@@ -146,7 +149,12 @@ final class ClientAcceptor {
 
     private void answer(ServerSession session, Request request) throws InterruptedException {
         if (request.kind() != Request.Kind.PREPROCESS) {
+            long start = System.nanoTime();
             List<Bits> results = session.answer(request);
+            if (request.kind() == Request.Kind.COMPUTE) {
+                Duration latency = Duration.ofNanos(System.nanoTime() - start);
+                latencyListeners.forEach(listener -> listener.accept(latency));
+            }
             List<Port> ports = job.outputsOf(server.self());
             executions.add(results.size());
             limits.preparing.onComputed(results.size());

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -61,6 +62,7 @@ public final class Pool implements AutoCloseable {
     private final BackOff backOff = new BackOff(LONGEST_PAUSE);
     private final LongAdder executions = new LongAdder();
     private final LongAdder failures = new LongAdder();
+    private final List<Consumer<Duration>> latencyListeners = new CopyOnWriteArrayList<>();
     private final Thread online;
     private volatile boolean connected;
 
@@ -111,6 +113,17 @@ public final class Pool implements AutoCloseable {
     @Internal
     public Duration longestWait() {
         return requests.longestWait();
+    }
+
+    /** Tells the listener how long each answered request took, from its submission. */
+    @Internal
+    public void addLatencyListener(Consumer<Duration> listener) {
+        latencyListeners.add(listener);
+    }
+
+    @Internal
+    public Network network() {
+        return network;
     }
 
     /** Returns why it has stopped for good, if it has. */
@@ -207,6 +220,9 @@ public final class Pool implements AutoCloseable {
             executions.add(results.size());
             backOff.reset();
             for (int i = 0; i < entries.size(); i++) {
+                Duration latency =
+                        Duration.ofNanos(System.nanoTime() - entries.get(i).since());
+                latencyListeners.forEach(listener -> listener.accept(latency));
                 entries.get(i).result().complete(results.get(i));
             }
         } catch (RuntimeException | Error e) {

@@ -6,6 +6,7 @@ import io.garblekit.Job;
 import io.garblekit.Outputs;
 import io.garblekit.PartyOptions;
 import io.garblekit.Values;
+import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
 import io.garblekit.concurrent.Resources;
 import io.garblekit.concurrent.Threads;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,11 +48,13 @@ public final class Server implements AutoCloseable {
 
     private final RunningRequests running = new RunningRequests();
     private final ServerLimits limits;
+    private final Network network;
     private final Map<String, ServerLinks> otherServers = new HashMap<>();
     private final List<ClientAcceptor> acceptors = new ArrayList<>();
 
     private Server(Builder builder) {
         this.limits = builder.limits;
+        this.network = builder.network;
         builder.otherServers()
                 .forEach(other -> otherServers.put(
                         other, new ServerLinks(builder.network, builder.self, other, limits.timeout())));
@@ -87,6 +91,19 @@ public final class Server implements AutoCloseable {
 
     public ServerLimits limits() {
         return limits;
+    }
+
+    /** Tells the listener how long each of this client's calls to compute took. */
+    @Internal
+    public void addLatencyListener(String client, Consumer<Duration> listener) {
+        acceptors.stream()
+                .filter(one -> one.client().equals(client))
+                .forEach(one -> one.latencyListeners.add(listener));
+    }
+
+    @Internal
+    public Network network() {
+        return network;
     }
 
     /** Drains: starts nothing new, lets running requests finish within the timeout, and ends all connections. */

@@ -210,7 +210,7 @@ class RunnerTest {
         Ran.inProcess("init " + folder).output();
         String run = "run " + folder.resolve("job.toml") + " --party bob --input block=" + BLOCK + " --key " + folder;
         Ran.inProcess(run + "/alice.key").assertFailed(2, "does not belong to the certificate");
-        Ran.inProcess(run + "/bob.crt").assertFailed(2, "does not hold an unencrypted private key");
+        Ran.inProcess(run + "/bob.crt").assertFailed(2, "does not hold a private key");
     }
 
     @Test

@@ -1,12 +1,16 @@
 package io.garblekit.channel.netty;
 
 import io.garblekit.channel.Durations;
+import io.garblekit.channel.tls.Certificates;
 import io.garblekit.security.PeerException;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
@@ -138,6 +142,21 @@ final class Dialer {
     private final class Attempt extends Greeter {
         final CompletableFuture<SocketTransport> outcome = new CompletableFuture<>();
 
+        /** In TLS 1.3 the dialler finishes its handshake before the listener looks at the dialler's certificate. */
+        private boolean sentOurCertificate;
+
+        private Optional<String> flawOfOurCertificate = Optional.empty();
+
+        @Override
+        public void userEventTriggered(ChannelHandlerContext context, Object event) throws Exception {
+            if (event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess()) {
+                sentOurCertificate = true;
+                flawOfOurCertificate = Certificates.flawOfOwn(
+                        context.pipeline().get(SslHandler.class).engine());
+            }
+            super.userEventTriggered(context, event);
+        }
+
         @Override
         void onGreeting(SocketChannel socket, Greeting greeting) {
             Optional<String> objection = endpoint.objectionTo(socket, peer);
@@ -157,8 +176,13 @@ final class Dialer {
         void onFailure(SocketChannel socket, Throwable cause) {
             String words = Endpoint.describe(cause);
             // The JDK's words, and BoringSSL's.
-            if (words.contains("Received fatal alert") || words.contains("_ALERT_")) {
-                refuse("it refused our certificate (" + words + "); check what it trusts for " + endpoint.self());
+            boolean isAlert = words.contains("Received fatal alert") || words.contains("_ALERT_");
+            if (isAlert && sentOurCertificate) {
+                refuse("it refused our certificate (" + words + "); "
+                        + flawOfOurCertificate.orElse("check what it trusts for " + endpoint.self()));
+            } else if (isAlert) {
+                refuse("it gave up on TLS before it saw our certificate (" + words
+                        + "); its own certificate or key may be unusable, or it lacks TLS 1.3");
             } else if (cause.getCause() instanceof SSLHandshakeException) {
                 refuse(words);
             } else {

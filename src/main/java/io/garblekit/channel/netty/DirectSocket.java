@@ -6,6 +6,7 @@ import io.garblekit.memory.Buffer;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
@@ -59,6 +60,15 @@ public final class DirectSocket extends NioSocketChannel {
 
     private DirectSocket(Channel parent, SocketChannel socket) {
         super(parent, socket);
+    }
+
+    static boolean canRunOn(EventLoop loop) {
+        DirectSocket unused = new DirectSocket();
+        try {
+            return unused.isCompatible(loop);
+        } finally {
+            unused.unsafe().closeForcibly();
+        }
     }
 
     /** Lets callers write, once all that the pipeline has been given so far has left. */

@@ -1,6 +1,7 @@
 package io.garblekit.channel.netty;
 
 import io.garblekit.channel.tls.MutualTls;
+import io.garblekit.channel.tls.RenewedTls;
 import io.garblekit.security.PeerException;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelHandler;
@@ -26,12 +27,14 @@ import org.jspecify.annotations.Nullable;
 record Endpoint(
         String self,
         Map<String, Optional<InetSocketAddress>> peers,
-        @Nullable MutualTls tls,
+        @Nullable RenewedTls tls,
         Duration timeout,
         Duration dialTimeout,
         Sockets sockets) {
     private static final int FLUSHES_AT_ONCE = 16;
     private static final AttributeKey<Instant> OPENED = AttributeKey.valueOf(Endpoint.class, "opened");
+
+    private static final AttributeKey<MutualTls> TLS = AttributeKey.valueOf(Endpoint.class, "tls");
 
     void setUp(SocketChannel socket, boolean dialling, ChannelHandler greeter) {
         sockets.track(socket);
@@ -39,10 +42,12 @@ record Endpoint(
         socket.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2048, 65536, 1 << 18));
         socket.pipeline().addLast(new FlushConsolidationHandler(FLUSHES_AT_ONCE, true));
         if (tls != null) {
+            MutualTls current = tls.current();
+            socket.attr(TLS).set(current);
             socket.attr(OPENED).set(Instant.now());
             SslHandler handler = new SslHandler(
-                    tls.newEngine(dialling),
-                    tls.handshakesMayBlock() ? sockets.handshakes : ImmediateExecutor.INSTANCE);
+                    current.newEngine(dialling),
+                    current.handshakesMayBlock() ? sockets.handshakes : ImmediateExecutor.INSTANCE);
             // The listener and the dialler each keep one deadline over handshake and greeting together.
             handler.setHandshakeTimeoutMillis(0);
             socket.pipeline().addLast(handler);
@@ -58,10 +63,12 @@ record Endpoint(
     Optional<String> objectionTo(SocketChannel socket, String peer) {
         return tls == null
                 ? Optional.empty()
-                : tls.objectionTo(
-                        socket.pipeline().get(SslHandler.class).engine(),
-                        socket.attr(OPENED).get(),
-                        peer);
+                : socket.attr(TLS)
+                        .get()
+                        .objectionTo(
+                                socket.pipeline().get(SslHandler.class).engine(),
+                                socket.attr(OPENED).get(),
+                                peer);
     }
 
     /** Netty wraps what its handlers throw. */

@@ -7,18 +7,18 @@ import io.garblekit.channel.Durations;
 import io.garblekit.channel.Network;
 import io.garblekit.channel.PartyNames;
 import io.garblekit.channel.tls.Credentials;
-import io.garblekit.channel.tls.MutualTls;
 import io.garblekit.channel.tls.PeerIdentity;
+import io.garblekit.channel.tls.Reloading;
+import io.garblekit.channel.tls.RenewedTls;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.IoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -51,6 +51,7 @@ public final class NettyNetwork implements Network {
     }
 
     public static Builder builder(String self) {
+        NettyVersion.requireSupported();
         return new Builder(PartyNames.require(self));
     }
 
@@ -84,19 +85,25 @@ public final class NettyNetwork implements Network {
     }
 
     @Override
+    public Map<String, Instant> certificateExpiries() {
+        RenewedTls tls = endpoint.tls();
+        return tls == null ? Map.of() : tls.current().expiries(endpoint.self());
+    }
+
+    @Override
     public void close() {
         endpoint.sockets().close();
     }
 
-    /** Builds a network. It needs one of the two {@code tls} methods or, knowingly, {@link #plaintext}. */
+    /** Builds a network. It needs one of the {@code tls} methods or, knowingly, {@link #plaintext}. */
     public static final class Builder {
         private final String self;
         private final Map<String, Optional<InetSocketAddress>> peers = new LinkedHashMap<>();
-        private final Map<String, PeerIdentity> identities = new LinkedHashMap<>();
+        private final Map<String, Supplier<PeerIdentity>> identities = new LinkedHashMap<>();
         private Duration timeout = DEFAULT_TIMEOUT;
         private Optional<Duration> dialTimeout = Optional.empty();
         private Supplier<Sockets> sockets = Sockets::withOwnLoop;
-        private @Nullable Supplier<MutualTls> tls;
+        private @Nullable Supplier<RenewedTls> tls;
         private @Nullable InetSocketAddress listenAddress;
         private boolean plaintext;
 
@@ -106,13 +113,18 @@ public final class NettyNetwork implements Network {
 
         /** Trusts the peers' identities, and nothing else. */
         public Builder tls(Credentials own) {
-            this.tls = () -> MutualTls.of(own, identities, BoringSsl::enginesFor);
+            return tls(() -> own);
+        }
+
+        /** Asks for the credentials at each new connection, so that a {@link Reloading} can renew them. Open connections go on. */
+        public Builder tls(Supplier<Credentials> own) {
+            this.tls = () -> RenewedTls.of(own, identities, BoringSsl::enginesFor);
             return this;
         }
 
         /** The context has this party's key, and decides on trust and revocation. A peer must fit its identity as well. */
         public Builder tls(SSLContext context) {
-            this.tls = () -> new MutualTls(context, identities);
+            this.tls = () -> RenewedTls.of(context, identities);
             return this;
         }
 
@@ -136,7 +148,7 @@ public final class NettyNetwork implements Network {
 
         /** Uses the application's NIO event loops, in place of a thread of its own. Closing the network leaves them running. */
         public Builder eventLoop(EventLoopGroup group) {
-            if (group.next() instanceof IoEventLoopGroup loop && !loop.isIoType(NioIoHandler.class)) {
+            if (!DirectSocket.canRunOn(group.next())) {
                 throw new InvalidInputException("these event loops are not NIO's; also give their two channel classes");
             }
             return eventLoop(group, DirectSocket.class, DirectSocket.Acceptor.class);
@@ -166,6 +178,11 @@ public final class NettyNetwork implements Network {
         }
 
         public Builder accept(String peer, PeerIdentity identity) {
+            return accept(peer, () -> identity);
+        }
+
+        /** Asks for the identity at each new connection, so that a {@link Reloading} can renew it. */
+        public Builder accept(String peer, Supplier<PeerIdentity> identity) {
             return accept(peer).identify(peer, identity);
         }
 
@@ -179,6 +196,11 @@ public final class NettyNetwork implements Network {
         }
 
         public Builder dial(String peer, InetSocketAddress address, PeerIdentity identity) {
+            return dial(peer, address, () -> identity);
+        }
+
+        /** Asks for the identity at each new connection, so that a {@link Reloading} can renew it. */
+        public Builder dial(String peer, InetSocketAddress address, Supplier<PeerIdentity> identity) {
             return dial(peer, address).identify(peer, identity);
         }
 
@@ -214,7 +236,7 @@ public final class NettyNetwork implements Network {
             return this;
         }
 
-        private Builder identify(String name, PeerIdentity identity) {
+        private Builder identify(String name, Supplier<PeerIdentity> identity) {
             identities.put(name, identity);
             return this;
         }

@@ -1,6 +1,8 @@
 package io.garblekit.channel.tls;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.security.InvalidInputException;
+import io.garblekit.security.JdkCrypto;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -9,15 +11,18 @@ import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.SecureRandom;
-import java.security.Signature;
+import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Date;
 import java.util.List;
+import javax.net.ssl.KeyManagerFactory;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
 import org.bouncycastle.asn1.x500.style.BCStyle;
@@ -28,27 +33,37 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A party's private key, its certificate, and any intermediate certificates that lead to an authority. */
 public final class Credentials {
+    /** The environment variable from which the runner and Spark take a key's password. */
+    @Internal
+    public static final String PASSWORD_VARIABLE = "GARBLEKIT_KEY_PASSWORD";
+
     private static final Duration CLOCK_SKEW = Duration.ofDays(1);
 
     private final PrivateKey key;
+    private final List<X509Certificate> given;
     private final List<X509Certificate> chain;
 
     public Credentials(PrivateKey key, X509Certificate certificate) {
         this(key, List.of(certificate));
     }
 
-    /** The party's own certificate comes first. */
-    public Credentials(PrivateKey key, List<X509Certificate> chain) {
-        if (chain.isEmpty()) {
+    /**
+     * Takes the certificate that belongs to the key, and those of its issuers, in any order. Of several that belong to it, the first
+     * that is valid now serves.
+     */
+    public Credentials(PrivateKey key, List<X509Certificate> certificates) {
+        if (certificates.isEmpty()) {
             throw new InvalidInputException("a private key needs its certificate");
         }
-        X509Certificate certificate = chain.get(0);
-        if (!belongTogether(key, certificate)) {
-            throw new InvalidInputException(
-                    "the private key does not belong to the certificate of " + certificate.getSubjectX500Principal());
-        }
+        KeyKinds.requireUsableInTls(key);
+        X509Certificate own = certificates.stream()
+                .filter(certificate -> KeyKinds.belongTogether(key, certificate))
+                .min(Comparator.comparing(certificate -> !Certificates.isValidNow(certificate)))
+                .orElseThrow(() -> new InvalidInputException("the private key does not belong to the certificate of "
+                        + certificates.get(0).getSubjectX500Principal()));
         this.key = key;
-        this.chain = List.copyOf(chain);
+        this.given = List.copyOf(certificates);
+        this.chain = chainFrom(own, certificates);
     }
 
     /** Returns a fresh P-256 key with a self-signed certificate. */
@@ -74,9 +89,22 @@ public final class Credentials {
         }
     }
 
-    /** Reads a PEM key, and a PEM or DER certificate, which a PEM chain may follow. */
+    /** Reads a PEM key that is not encrypted, and a DER certificate or PEM certificates. */
     public static Credentials read(Path keyFile, Path certificateFile) {
-        return new Credentials(PemFiles.readKey(keyFile), PemFiles.readCertificates(certificateFile));
+        return read(keyFile, certificateFile, new char[0]);
+    }
+
+    /** Reads a PEM key that may be encrypted. If the key's file is PKCS #12, it has the certificates too, and the other is not read. */
+    public static Credentials read(Path keyFile, Path certificateFile, char[] password) {
+        return isPkcs12(keyFile)
+                ? KeyFiles.readPkcs12(keyFile, password)
+                : new Credentials(KeyFiles.readPem(keyFile, password), PemFiles.readCertificates(certificateFile));
+    }
+
+    /** Returns whether the name ends in {@code .p12} or {@code .pfx}. */
+    @Internal
+    public static boolean isPkcs12(Path file) {
+        return file.toString().matches("(?i).*\\.(p12|pfx)");
     }
 
     /** A key that cannot leave its hardware needs an {@code SSLContext} instead. */
@@ -117,30 +145,38 @@ public final class Credentials {
         return Certificates.fingerprint(certificate());
     }
 
-    List<X509Certificate> chain() {
-        return chain;
+    /** Returns the credentials to use now. A renewal that is not valid yet leaves those in use, and so does one that is no different. */
+    @Internal
+    public Credentials orWhileInvalid(Credentials inUse) {
+        Credentials best = Certificates.isValidNow(certificate()) ? this : new Credentials(key, given);
+        boolean isWorse = !Certificates.isValidNow(best.certificate()) && Certificates.isValidNow(inUse.certificate());
+        return isWorse || best.chain.equals(inUse.chain) ? inUse : best;
     }
 
-    PrivateKey key() {
-        return key;
+    @Internal
+    public KeyManagerFactory keyManagers() {
+        return JdkCrypto.call("hold a key for TLS", () -> {
+            char[] noPassword = new char[0];
+            // Held only in memory, where PKCS12 would spend its slow key derivation for nothing.
+            KeyStore store = KeyStore.getInstance("JKS");
+            store.load(null, noPassword);
+            store.setKeyEntry("own", key, noPassword, chain.toArray(Certificate[]::new));
+            KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
+            keys.init(store, noPassword);
+            return keys;
+        });
     }
 
-    private static boolean belongTogether(PrivateKey key, X509Certificate certificate) {
-        String algorithm = switch (key.getAlgorithm()) {
-            case "EC" -> "SHA256withECDSA";
-            case "RSA" -> "SHA256withRSA";
-            default -> key.getAlgorithm();
-        };
-        try {
-            Signature signer = Signature.getInstance(algorithm);
-            signer.initSign(key);
-            signer.update(certificate.getEncoded());
-            Signature verifier = Signature.getInstance(algorithm);
-            verifier.initVerify(certificate.getPublicKey());
-            verifier.update(certificate.getEncoded());
-            return verifier.verify(signer.sign());
-        } catch (GeneralSecurityException ofAnotherKind) {
-            return false;
+    private static List<X509Certificate> chainFrom(X509Certificate own, List<X509Certificate> certificates) {
+        List<X509Certificate> chain = new ArrayList<>(List.of(own));
+        for (int i = 0; i < chain.size(); i++) {
+            X509Certificate issued = chain.get(i);
+            // An authority that is cross-signed has several certificates, and the peer may need any of them.
+            certificates.stream()
+                    .filter(other -> Certificates.hasIssued(other, issued) && !chain.contains(other))
+                    .toList()
+                    .forEach(chain::add);
         }
+        return List.copyOf(chain);
     }
 }

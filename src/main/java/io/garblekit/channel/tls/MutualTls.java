@@ -7,7 +7,6 @@ import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.JdkCrypto;
 import io.garblekit.security.PeerException;
 import java.net.Socket;
-import java.security.KeyStore;
 import java.security.PublicKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
@@ -16,9 +15,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -49,16 +50,17 @@ public final class MutualTls {
 
     private final Engines engines;
     private final Map<String, PeerIdentity> peers;
-    private final boolean applicationsContext;
+    /** It is empty where the application's context has the key. */
+    private final Optional<X509Certificate> own;
 
     /** The context decides whom to trust; the identities then decide who is who. */
-    public MutualTls(SSLContext context, Map<String, PeerIdentity> peers) {
-        this(enginesOf(context), peers, true);
+    static MutualTls of(SSLContext context, Map<String, PeerIdentity> peers) {
+        return new MutualTls(enginesOf(context), peers, Optional.empty());
     }
 
-    private MutualTls(Engines engines, Map<String, PeerIdentity> peers, boolean applicationsContext) {
+    private MutualTls(Engines engines, Map<String, PeerIdentity> peers, Optional<X509Certificate> own) {
         this.engines = engines;
-        this.applicationsContext = applicationsContext;
+        this.own = own;
         this.peers = Map.copyOf(peers);
         List<PeerIdentity> earlier = new ArrayList<>();
         peers.forEach((name, identity) -> {
@@ -70,7 +72,7 @@ public final class MutualTls {
     }
 
     /** Trusts the identities and nothing else. */
-    public static MutualTls of(Credentials own, Map<String, PeerIdentity> peers, Provider provider) {
+    static MutualTls of(Credentials own, Map<String, PeerIdentity> peers, Provider provider) {
         peers.forEach((name, identity) -> {
             InvalidInputException.unless(
                     identity.standsAlone(),
@@ -80,16 +82,18 @@ public final class MutualTls {
             }
         });
         AnyOf trust = new AnyOf(List.copyOf(peers.values()));
-        KeyManagerFactory keys = keysOf(own);
+        KeyManagerFactory keys = own.keyManagers();
         List<PublicKey> known = Stream.concat(
                         Stream.of(own.certificate()),
-                        peers.values().stream().flatMap(identity -> identity.pin().stream()))
+                        peers.values().stream().flatMap(identity -> identity.pins().stream()))
                 .map(X509Certificate::getPublicKey)
                 .toList();
         // A peer that is not pinned may come with any kind of key.
         Optional<Engines> others =
-                known.size() > peers.size() ? provider.enginesFor(keys, known, trust) : Optional.empty();
-        return new MutualTls(others.orElseGet(() -> jdkEngines(keys, trust)), peers, false);
+                peers.values().stream().noneMatch(identity -> identity.pins().isEmpty())
+                        ? provider.enginesFor(keys, known, trust)
+                        : Optional.empty();
+        return new MutualTls(others.orElseGet(() -> jdkEngines(keys, trust)), peers, Optional.of(own.certificate()));
     }
 
     private static Engines jdkEngines(KeyManagerFactory keys, X509ExtendedTrustManager trust) {
@@ -104,16 +108,27 @@ public final class MutualTls {
         return engines.create(dialling);
     }
 
+    /** Returns when each known certificate ends, by its party's name. Of a peer's several pins, the last to end counts. */
+    public Map<String, Instant> expiries(String self) {
+        Map<String, Instant> ends = new TreeMap<>();
+        own.ifPresent(certificate -> ends.put(self, certificate.getNotAfter().toInstant()));
+        peers.forEach((name, identity) -> identity.pins().stream()
+                .map(pin -> pin.getNotAfter().toInstant())
+                .max(Comparator.naturalOrder())
+                .ifPresent(end -> ends.put(name, end)));
+        return ends;
+    }
+
     /** An application's context may ask a revocation server or a key in hardware. */
     public boolean handshakesMayBlock() {
-        return applicationsContext;
+        return own.isEmpty();
     }
 
     /** Returns why the other side of a finished handshake, which began at that time, is not this peer; empty if it is. */
     public Optional<String> objectionTo(SSLEngine engine, Instant began, String peer) {
         // Resuming asks no trust manager, so a ticket would outlive a revocation. It keeps its first session's time.
         Instant created = Instant.ofEpochMilli(engine.getSession().getCreationTime());
-        if (applicationsContext && created.plus(CLOCK_SLACK).isBefore(began)) {
+        if (own.isEmpty() && created.plus(CLOCK_SLACK).isBefore(began)) {
             return Optional.of("it resumes an earlier TLS session");
         }
         try {
@@ -129,19 +144,6 @@ public final class MutualTls {
         } catch (SSLPeerUnverifiedException | CertificateException e) {
             return Optional.of(PeerException.printable(String.valueOf(e.getMessage())));
         }
-    }
-
-    private static KeyManagerFactory keysOf(Credentials own) {
-        return JdkCrypto.call("hold a key for TLS", () -> {
-            char[] noPassword = new char[0];
-            // Held only in memory, where PKCS12 would spend its slow key derivation for nothing.
-            KeyStore store = KeyStore.getInstance("JKS");
-            store.load(null, noPassword);
-            store.setKeyEntry("own", own.key(), noPassword, own.chain().toArray(Certificate[]::new));
-            KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-            keys.init(store, noPassword);
-            return keys;
-        });
     }
 
     private static Engines enginesOf(SSLContext context) {

@@ -8,29 +8,42 @@ import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** How a peer is recognised: by its very certificate, or by a name that an authority has certified. It is immutable. */
+/** How a peer is recognised: by one of its very certificates, or by a name that an authority has certified. It is immutable. */
 public final class PeerIdentity {
     private static final int DNS_NAME = 2;
     private static final int URI_NAME = 6;
 
-    private final @Nullable X509Certificate pin;
+    private final List<X509Certificate> pins;
     private final String name;
     private final @Nullable X509TrustManager authorities;
 
-    private PeerIdentity(@Nullable X509Certificate pin, String name, @Nullable X509TrustManager authorities) {
-        this.pin = pin;
+    private PeerIdentity(List<X509Certificate> pins, String name, @Nullable X509TrustManager authorities) {
+        this.pins = pins;
         this.name = name;
         this.authorities = authorities;
     }
 
     /** Returns the identity of exactly this certificate, while it is valid. */
     public static PeerIdentity pinned(X509Certificate certificate) {
-        return new PeerIdentity(certificate, "", null);
+        return pinned(List.of(certificate));
+    }
+
+    /**
+     * Returns the identity of any of these certificates, such as an old one and its renewal. The authorities of their
+     * chains are left out.
+     */
+    public static PeerIdentity pinned(List<X509Certificate> certificates) {
+        boolean hasLeaf = certificates.stream().anyMatch(one -> one.getBasicConstraints() < 0);
+        List<X509Certificate> pins = certificates.stream()
+                .filter(one -> !(hasLeaf && Certificates.isMeantToIssue(one)))
+                .filter(one -> certificates.stream().noneMatch(other -> Certificates.hasIssued(one, other)))
+                .toList();
+        InvalidInputException.unless(!pins.isEmpty(), "a pinned identity needs at least one certificate");
+        return new PeerIdentity(pins, "", null);
     }
 
     /**
@@ -38,7 +51,7 @@ public final class PeerIdentity {
      * application's {@code SSLContext} trusts. A wildcard never matches, and neither does the subject's common name.
      */
     public static PeerIdentity named(String name) {
-        return new PeerIdentity(null, requireName(name), null);
+        return new PeerIdentity(List.of(), requireName(name), null);
     }
 
     /** Returns such an identity from one of these authorities, which can then vouch for no other peer. It needs no {@code SSLContext}. */
@@ -46,30 +59,30 @@ public final class PeerIdentity {
         if (authorities.isEmpty()) {
             throw new InvalidInputException(name + " needs at least one authority");
         }
-        return new PeerIdentity(null, requireName(name), trusting(authorities));
+        return new PeerIdentity(List.of(), requireName(name), trusting(authorities));
     }
 
-    Optional<X509Certificate> pin() {
-        return Optional.ofNullable(pin);
+    /** Returns none for a name. */
+    List<X509Certificate> pins() {
+        return pins;
     }
 
     /** Returns whether it can be checked without an application's trust. */
     boolean standsAlone() {
-        return pin != null || authorities != null;
+        return !pins.isEmpty() || authorities != null;
     }
 
     /** Returns whether the holder of one could pass for the other. */
     boolean overlaps(PeerIdentity other) {
-        if (pin != null) {
-            return other.fits(pin);
-        }
-        return other.pin != null ? fits(other.pin) : name.equalsIgnoreCase(other.name);
+        return pins.stream().anyMatch(other::fits)
+                || other.pins.stream().anyMatch(this::fits)
+                || (pins.isEmpty() && name.equalsIgnoreCase(other.name));
     }
 
     /** Looks at no signature. */
     boolean fits(X509Certificate certificate) {
-        if (pin != null) {
-            return pin.equals(certificate);
+        if (!pins.isEmpty()) {
+            return pins.contains(certificate);
         }
         try {
             Collection<List<?>> names = certificate.getSubjectAlternativeNames();
@@ -82,7 +95,7 @@ public final class PeerIdentity {
     void check(X509Certificate[] chain, boolean ofDialler) throws CertificateException {
         if (chain.length == 0 || !fits(chain[0])) {
             throw new CertificateException(
-                    pin != null ? "its certificate is not the pinned one" : "its certificate is not for " + name);
+                    pins.isEmpty() ? "its certificate is not for " + name : "its certificate is not the pinned one");
         }
         try {
             chain[0].checkValidity();

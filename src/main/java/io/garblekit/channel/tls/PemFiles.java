@@ -19,18 +19,13 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
-import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
-import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
-import org.bouncycastle.openssl.PEMKeyPair;
-import org.bouncycastle.openssl.PEMParser;
-import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 
 /** Keys and certificates on disk. */
 public final class PemFiles {
-    private static final int MAX_BYTES = 1 << 20;
+    static final int MAX_BYTES = 1 << 20;
     private static final String CERTIFICATE = "CERTIFICATE";
 
     private PemFiles() {}
@@ -66,24 +61,6 @@ public final class PemFiles {
         }
     }
 
-    static PrivateKey readKey(Path file) {
-        String text = textOf(file, "the private key");
-        String notAKey = file + " does not hold an unencrypted private key in PEM form";
-        try (PEMParser parser = new PEMParser(new StringReader(text))) {
-            // OpenSSL may put the curve's parameters first.
-            for (Object item = parser.readObject(); item != null; item = parser.readObject()) {
-                if ((item instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : item) instanceof PrivateKeyInfo key) {
-                    return new JcaPEMKeyConverter()
-                            .setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC")
-                            .getPrivateKey(key);
-                }
-            }
-        } catch (IOException | IllegalArgumentException | IllegalStateException mayQuoteTheKey) {
-            throw new InvalidInputException(notAKey);
-        }
-        throw new InvalidInputException(notAKey);
-    }
-
     static void writeKey(Path file, PrivateKey key) {
         PrivateFiles.create(file, toPem(List.of(new PemObject("PRIVATE KEY", key.getEncoded()))));
     }
@@ -106,7 +83,7 @@ public final class PemFiles {
     }
 
     /** A file that was pasted from a configuration may be indented. */
-    private static String textOf(Path file, String what) {
+    static String textOf(Path file, String what) {
         return TextFiles.read(file, what, MAX_BYTES).replaceAll("(?m)^\\h+", "");
     }
 

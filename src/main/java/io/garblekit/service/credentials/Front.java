@@ -5,6 +5,8 @@ import io.garblekit.PartyOptions;
 import io.garblekit.Values;
 import io.garblekit.annotation.Internal;
 import io.garblekit.channel.Network;
+import io.garblekit.channel.tls.Credentials;
+import io.garblekit.channel.tls.Reloading;
 import io.garblekit.security.InvalidInputException;
 import io.garblekit.security.PeerException;
 import io.garblekit.security.StoreException;
@@ -18,6 +20,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The third server: it has no share, evaluates the circuits, and offers login servers the HTTP API. */
@@ -71,9 +75,21 @@ public final class Front implements AutoCloseable {
     public MeterBinder meters() {
         return registry -> {
             Meters.of(pool).bindTo(registry);
-            Meters.gauge(registry, "http.buffers", Tags.empty(), http::buffersInUse);
+            http.certificateExpiry()
+                    .ifPresent(unused -> Meters.gauge(
+                            registry,
+                            "http.certificate.expiry.seconds",
+                            "When the certificate for HTTPS ends, since 1970",
+                            Tags.empty(),
+                            () -> http.certificateExpiry().orElseThrow().getEpochSecond()));
+            Meters.gauge(
+                    registry, "http.buffers", "Buffers that HTTP connections hold", Tags.empty(), http::buffersInUse);
             Routes.STATUSES.forEach(status -> Meters.counter(
-                    registry, "http.replies", Tags.of("status", status.toString()), () -> routes.repliesWith(status)));
+                    registry,
+                    "http.replies",
+                    "Replies of the HTTP API",
+                    Tags.of("status", status.toString()),
+                    () -> routes.repliesWith(status)));
         };
     }
 
@@ -101,7 +117,7 @@ public final class Front implements AutoCloseable {
     public static final class Builder {
         private final Pool.Builder pool;
         private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), USUAL_PORT);
-        private HttpServer.@Nullable Tls tls;
+        private @Nullable Supplier<Credentials> tls;
         private boolean plaintext;
         private int rate = USUAL_RATE;
         private PoolSizes sizes = USUAL_SIZES;
@@ -116,9 +132,14 @@ public final class Front implements AutoCloseable {
             return this;
         }
 
-        /** Serves HTTPS with this PEM certificate chain and its PEM key. */
+        /** Serves HTTPS with this PEM certificate chain and its PEM key, and reads them again when they change. */
         public Builder tls(Path certificate, Path key) {
-            this.tls = new HttpServer.Tls(certificate, key);
+            return tls(Reloading.of(() -> Credentials.read(key, certificate), List.of(key, certificate)));
+        }
+
+        /** Serves HTTPS, and asks for the credentials at each new connection. */
+        public Builder tls(Supplier<Credentials> credentials) {
+            this.tls = credentials;
             return this;
         }
 

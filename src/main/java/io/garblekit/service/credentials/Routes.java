@@ -66,9 +66,10 @@ final class Routes {
         if (!List.of(ENCRYPT, VERIFY, DESCRIPTION).contains(call.path())) {
             return completedFuture(Reply.error(404, "there are " + ENCRYPT + ", " + VERIFY + " and " + DESCRIPTION));
         }
-        String method = call.path().equals(DESCRIPTION) ? "GET" : "POST";
-        if (!call.method().equals(method)) {
-            return completedFuture(Reply.error(405, "use " + method).withHeader("Allow", method));
+        List<String> methods = call.path().equals(DESCRIPTION) ? List.of("GET", "HEAD") : List.of("POST");
+        if (!methods.contains(call.method())) {
+            return completedFuture(
+                    Reply.error(405, "use " + methods.get(0)).withHeader("Allow", String.join(", ", methods)));
         } else if (call.path().equals(DESCRIPTION)) {
             return completedFuture(description);
         }

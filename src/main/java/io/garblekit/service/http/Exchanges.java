@@ -7,7 +7,9 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -18,8 +20,11 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.TooLongHttpContentException;
 import io.netty.handler.timeout.IdleStateEvent;
+import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Date;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -62,6 +67,7 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
                 new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()), body);
         response.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, reply.type())
+                .set(HttpHeaderNames.DATE, DateFormatter.format(Date.from(Instant.now())))
                 .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
                 .setInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());
         reply.headers().forEach(response.headers()::set);
@@ -85,7 +91,8 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof IdleStateEvent) {
             context.close();
-        } else if (event == DRAIN) {
+        } else if (event == DRAIN || event instanceof ChannelInputShutdownEvent) {
+            // A caller that has shut its own direction still waits for its replies.
             lastOneTaken = true;
             mayStillBeSending = false;
             closeIfDone(context);
@@ -105,9 +112,13 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
         } else if (request.decoderResult().isFailure()) {
             return completedFuture(Reply.error(400, "this is not HTTP, or its head is too long"));
         }
+        Optional<Reply> objection = RequestHeads.objectionTo(request);
+        if (objection.isPresent()) {
+            return completedFuture(objection.get());
+        }
         Call call = new Call(
                 request.method().name(),
-                request.uri().split("\\?", 2)[0],
+                RequestHeads.pathOf(request),
                 request.headers().get(HttpHeaderNames.AUTHORIZATION, ""),
                 ByteBufUtil.getBytes(request.content()),
                 context.executor());

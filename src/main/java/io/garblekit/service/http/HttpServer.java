@@ -4,6 +4,7 @@ import io.garblekit.channel.netty.OwnLoop;
 import io.garblekit.channel.tls.Credentials;
 import io.garblekit.security.InvalidInputException;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.PoolArenaMetric;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
@@ -20,25 +21,26 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.DecoderResult;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.FullHttpMessage;
 import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.TooLongHttpContentException;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
+import java.time.Instant;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** HTTP/1.1 on one thread, with limits on connections, heads, bodies and idle time. Routes must not block. */
@@ -47,9 +49,6 @@ public final class HttpServer implements AutoCloseable {
     private static final int MOST_CONNECTIONS = 1024;
     private static final int IDLE_SECONDS = 60;
     private static final int DRAIN_SECONDS = 10;
-
-    /** A PEM certificate chain, and its PKCS#8 key. */
-    public record Tls(Path certificate, Path key) {}
 
     /** It has no caches for threads, so that it counts exactly what is in use. */
     private final PooledByteBufAllocator buffers = new PooledByteBufAllocator(
@@ -69,19 +68,22 @@ public final class HttpServer implements AutoCloseable {
     /** The connections on which no POST has succeeded, oldest first. Only the event loop uses it. */
     private final Set<Channel> strangers = new LinkedHashSet<>();
 
+    private final @Nullable Https tls;
     private final Channel listening;
 
     private HttpServer(
-            InetSocketAddress address, @Nullable SslContext tls, Function<Call, CompletableFuture<Reply>> routes) {
+            InetSocketAddress address, @Nullable Https tls, Function<Call, CompletableFuture<Reply>> routes) {
+        this.tls = tls;
         ChannelFuture bound = new ServerBootstrap()
                 .group(loop)
                 .channel(NioServerSocketChannel.class)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .childOption(ChannelOption.ALLOCATOR, buffers)
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel socket) {
-                        admit(socket, tls, routes);
+                        admit(socket, routes);
                     }
                 })
                 .bind(address)
@@ -99,13 +101,19 @@ public final class HttpServer implements AutoCloseable {
     }
 
     public static HttpServer start(
-            InetSocketAddress address, @Nullable Tls tls, Function<Call, CompletableFuture<Reply>> routes) {
-        return new HttpServer(address, tls == null ? null : contextFor(tls), routes);
+            InetSocketAddress address,
+            @Nullable Supplier<Credentials> tls,
+            Function<Call, CompletableFuture<Reply>> routes) {
+        return new HttpServer(address, tls == null ? null : new Https(tls), routes);
     }
 
     /** It has the real port if port 0 was asked for. */
     public InetSocketAddress address() {
         return (InetSocketAddress) listening.localAddress();
+    }
+
+    public Optional<Instant> certificateExpiry() {
+        return Optional.ofNullable(tls).map(Https::expiry);
     }
 
     /** If it keeps growing, there is a leak. */
@@ -131,20 +139,7 @@ public final class HttpServer implements AutoCloseable {
         pipeline.addLast(new HttpServerCodec(), new Bodies(), new IdleStateHandler(IDLE_SECONDS, 0, 0), exchanges);
     }
 
-    private static SslContext contextFor(Tls tls) {
-        try {
-            Credentials.read(tls.key(), tls.certificate());
-            return SslContextBuilder.forServer(
-                            tls.certificate().toFile(), tls.key().toFile())
-                    .build();
-        } catch (SSLException | IllegalArgumentException e) {
-            throw new InvalidInputException(
-                    "cannot use " + tls.certificate() + " and " + tls.key() + " for HTTPS; both must be PEM", e);
-        }
-    }
-
-    private void admit(
-            SocketChannel socket, @Nullable SslContext tls, Function<Call, CompletableFuture<Reply>> routes) {
+    private void admit(SocketChannel socket, Function<Call, CompletableFuture<Reply>> routes) {
         connections.add(socket);
         strangers.add(socket);
         socket.closeFuture().addListener(closed -> strangers.remove(socket));
@@ -164,6 +159,15 @@ public final class HttpServer implements AutoCloseable {
     private static final class Bodies extends HttpObjectAggregator {
         Bodies() {
             super(Exchanges.MAX_BODY_BYTES);
+        }
+
+        /** A proxy may have seen this body end elsewhere, so nothing that follows it may pass for a request (RFC 9112, section 6.1). */
+        @Override
+        protected FullHttpMessage beginAggregation(HttpMessage head, ByteBuf content) throws Exception {
+            if (head.headers().contains(HttpHeaderNames.TRANSFER_ENCODING)) {
+                head.headers().set(HttpHeaderNames.CONNECTION, "close");
+            }
+            return super.beginAggregation(head, content);
         }
 
         /** Netty's own replies take no turn and have no limit, so it may only say "continue", to a caller that reads. */

@@ -39,7 +39,12 @@ public final class Monitor implements AutoCloseable {
         this.ready = ready;
         meters.forEach(binder -> binder.bindTo(registry));
         new JvmMemoryMetrics().bindTo(registry);
-        Meters.gauge(registry, "buffers.lent", Tags.empty(), MemoryBudget.OFF_HEAP::buffersLent);
+        Meters.gauge(
+                registry,
+                "buffers.lent",
+                "Buffers that open connections are using",
+                Tags.empty(),
+                MemoryBudget.OFF_HEAP::buffersLent);
         this.http = HttpServer.start(address, null, this::answer);
     }
 

@@ -14,12 +14,11 @@ import io.garblekit.testing.Fixtures;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
@@ -51,6 +50,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Networks on the application's certificates, TLS context and event loops. */
+@SuppressWarnings("deprecation") // These groups of loops are the ones that Netty 4.1 has too.
 class ApplicationsPartsTest {
     private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     private static final Authority BANKS = Authority.create("bank");
@@ -240,7 +240,7 @@ class ApplicationsPartsTest {
 
     @Test
     void borrowedLoopsOutliveTheNetworkAndItsSocketsDoNot() throws Exception {
-        EventLoopGroup loops = keep(new MultiThreadIoEventLoopGroup(3, NioIoHandler.newFactory()));
+        EventLoopGroup loops = keep(new NioEventLoopGroup(3));
         NettyNetwork bank =
                 start(bank().tls(BANK.credentials()).eventLoop(loops).accept("shop", THE_SHOP));
         NettyNetwork shop =
@@ -259,7 +259,7 @@ class ApplicationsPartsTest {
     @Test
     void anotherTransportNeedsItsChannelClasses() {
         assumeTrue(Epoll.isAvailable());
-        EventLoopGroup loops = keep(new MultiThreadIoEventLoopGroup(1, EpollIoHandler.newFactory()));
+        EventLoopGroup loops = keep(new EpollEventLoopGroup(1));
         assertThatThrownBy(() -> bank().eventLoop(loops)).hasMessageContaining("not NIO's");
         NettyNetwork bank = start(bank().plaintext()
                 .eventLoop(loops, EpollSocketChannel.class, EpollServerSocketChannel.class)

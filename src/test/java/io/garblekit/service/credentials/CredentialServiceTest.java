@@ -23,6 +23,7 @@ import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.Http;
 import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
+import io.garblekit.testing.Promtool;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -224,9 +225,11 @@ class CredentialServiceTest {
             assertThat(Http.get(port, "/metrics").body())
                     .contains(
                             "garblekit_pool_executions_total 2.0",
+                            "garblekit_pool_latency_seconds_count 2",
                             "garblekit_http_replies_total{status=\"200\"} 1.0",
                             "garblekit_peer_cheated{peer=\"bob\"} 0.0")
-                    .doesNotContain("ada\"", Fixtures.BLOCK, service.token);
+                    .doesNotContain("ada\"", Fixtures.BLOCK, service.token)
+                    .satisfies(Promtool::assertAccepts);
         }
     }
 

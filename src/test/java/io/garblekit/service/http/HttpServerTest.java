@@ -44,7 +44,7 @@ class HttpServerTest {
 
     @Test
     void pipelinedRequestsAreAnsweredInOrderAlsoWhileDraining() throws IOException {
-        try (Socket socket = send("GET /slow HTTP/1.1\r\n\r\nGET /?query HTTP/1.1\r\n\r\n")) {
+        try (Socket socket = send("GET /slow HTTP/1.1\r\nHost: a\r\n\r\nGET /?query HTTP/1.1\r\nHost: a\r\n\r\n")) {
             slowArrived.join();
             int port = server.address().getPort();
             CompletableFuture<Outcome<Object>> closing = Outcome.start(Executors.callable(server::close));
@@ -56,17 +56,27 @@ class HttpServerTest {
     }
 
     static Stream<Arguments> requests() {
-        String post = "POST / HTTP/1.1\r\nConnection: close\r\n";
+        String post = "POST / HTTP/1.1\r\nHost: a\r\nConnection: close\r\n";
         return Stream.of(
                 Arguments.of("this is no request\r\n\r\n", "400"),
-                Arguments.of("GET / HTTP/1.1\r\nLong: " + "x".repeat(9000) + "\r\n\r\n", "400"),
+                Arguments.of("GET / HTTP/1.1\r\nHost: a\r\nLong: " + "x".repeat(9000) + "\r\n\r\n", "400"),
+                Arguments.of("GET / HTTP/1.1\r\nConnection: close\r\n\r\n", "400 Bad Request"),
+                Arguments.of(post + "Host: b\r\n\r\n", "one valid Host"),
+                Arguments.of("GET / HTTP/1.0\r\nHost: a b\r\n\r\n", "one valid Host"),
+                Arguments.of("GET / HTTP/1.0\r\nHost: [::1]:80\r\n\r\n", "quick 0"),
+                Arguments.of("POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: gzip\r\n\r\n", "400 Bad Request"),
+                Arguments.of(
+                        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nx\r\n0\r\n\r\n",
+                        "quick 1"),
+                Arguments.of("GET / HTTP/2.0\r\nConnection: close\r\n\r\n", "505"),
+                Arguments.of("GET HTTP://a:1/broken?query HTTP/1.0\r\n\r\n", "internal error"),
                 Arguments.of("GET /broken HTTP/1.0\r\n\r\n", "internal error"),
                 Arguments.of(post + "Content-Length: 16384\r\n\r\n" + "x".repeat(16_384), "quick 16384"),
                 Arguments.of(post + "Content-Length: 16385\r\n\r\n", "at most 16384 bytes"),
                 Arguments.of(post + "Expect: 100-continue\r\nContent-Length: 999999\r\n\r\n", "at most 16384 bytes"),
                 Arguments.of(post + "Expect: 100-continue\r\nContent-Length: 1\r\n\r\nx", "100 Continue"),
                 Arguments.of(post + "Transfer-Encoding: chunked\r\n\r\n4001\r\n" + "x".repeat(16_385), "413"),
-                Arguments.of("GET / HTTP/1.1\r\n\r\n".repeat(40), "connection: close"));
+                Arguments.of("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(40), "connection: close"));
     }
 
     @ParameterizedTest(name = "{index}: {1}")
@@ -79,7 +89,7 @@ class HttpServerTest {
 
     @Test
     void aCallerThatSendsAllOfALongBodyFirstStillGetsItsAnswer() throws IOException {
-        try (Socket socket = send("POST / HTTP/1.1\r\nContent-Length: 16000000\r\n\r\n")) {
+        try (Socket socket = send("POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 16000000\r\n\r\n")) {
             socket.getOutputStream().write(new byte[16_000_000]);
             assertThat(readAll(socket)).contains("at most 16384 bytes");
         }
@@ -88,7 +98,7 @@ class HttpServerTest {
     @Test
     void idleStrangersCannotKeepACallerOut() throws IOException {
         List<Socket> sockets = new ArrayList<>();
-        try (Socket caller = send("POST / HTTP/1.1\r\nContent-Length: 0\r\n\r\n")) {
+        try (Socket caller = send("POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 0\r\n\r\n")) {
             assertThat(caller.getInputStream().read()).isEqualTo('H');
             while (sockets.size() < 1030) {
                 sockets.add(send(""));
@@ -102,6 +112,20 @@ class HttpServerTest {
             for (Socket socket : sockets) {
                 socket.close();
             }
+        }
+    }
+
+    @Test
+    void aCallerThatHasShutItsDirectionStillGetsItsDatedAnswer() throws IOException {
+        try (Socket socket = send("GET /slow HTTP/1.1\r\nHost: a\r\n\r\n")) {
+            socket.shutdownOutput();
+            slowArrived.join();
+            // By the time that it answers another caller, the server has seen the end of this one's bytes.
+            assertThat(Http.get(server.address().getPort(), "/").statusCode()).isEqualTo(200);
+            slow.complete(Reply.text(200, "at last"));
+            assertThat(readAll(socket))
+                    .contains("at last")
+                    .containsPattern("date: \\w{3}, \\d\\d \\w{3} \\d{4} \\d\\d:\\d\\d:\\d\\d GMT");
         }
     }
 

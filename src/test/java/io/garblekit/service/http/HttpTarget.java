@@ -37,7 +37,7 @@ public final class HttpTarget {
         socket.finishAndReleaseAll();
         List<String> statuses =
                 STATUS.matcher(replies).results().map(found -> found.group(1)).toList();
-        assertThat(statuses).isSubsetOf("100", "200", "400", "413", "417");
+        assertThat(statuses).isSubsetOf("100", "200", "400", "413", "417", "505");
         assertThat(statuses).filteredOn("200"::equals).hasSameSizeAs(calls);
         assertThat(calls).allMatch(call -> call.body().length <= Exchanges.MAX_BODY_BYTES);
         assertThat(buffers.metric().usedHeapMemory() + buffers.metric().usedDirectMemory())

@@ -17,7 +17,7 @@ class MonitorTest {
     void aMeterThatWaitsDoesNotHoldUpTheHealthCheck() {
         CompletableFuture<Void> asked = new CompletableFuture<>();
         CompletableFuture<Long> disk = new CompletableFuture<>();
-        MeterBinder slow = registry -> Meters.gauge(registry, "slow", Tags.empty(), () -> {
+        MeterBinder slow = registry -> Meters.gauge(registry, "slow", "A slow meter", Tags.empty(), () -> {
             asked.complete(null);
             return disk.join();
         });
