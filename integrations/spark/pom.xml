@@ -13,14 +13,16 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <spark.home>${project.build.directory}/spark-home</spark.home>
+    <!-- The oldest line that the jar serves, so that it uses nothing of a later one. -->
+    <spark.version>4.0.5</spark.version>
+    <spark.home>${project.build.directory}/spark-${spark.version}</spark.home>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <!-- The self-contained jar, so that its Netty takes no part in choosing Spark's. What is needed of it is bundled. -->

@@ -11,16 +11,14 @@ import io.garblekit.config.ValueText;
 import io.garblekit.engine.serving.ServerSession;
 import io.garblekit.io.TextFiles;
 import io.garblekit.security.InvalidInputException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.spark.SparkFiles;
 
 /** A job file as its client sees it, read on this machine. */
 record ClientJob(Settings settings, Job job, String party, String server) {
     static ClientJob read(String jobFile, String party) {
-        Settings settings = Settings.read(locate(jobFile));
+        Settings settings = Settings.read(DistributedFiles.locate(jobFile));
         Job job = JobConfig.job(settings);
         List<String> parties = job.parties();
         if (parties.size() != 2) {
@@ -29,11 +27,6 @@ record ClientJob(Settings settings, Job job, String party, String server) {
         String server = parties.get(1 - parties.indexOf(PartyNames.requireAmong(parties, party)));
         new NetworkConfig(settings).requireDials(ServerSession.clientOf(job.compiled(), server), server);
         return new ClientJob(settings, job, party, server);
-    }
-
-    static Path locate(String file) {
-        Path path = Path.of(file);
-        return path.isAbsolute() ? path : Path.of(SparkFiles.get(file));
     }
 
     List<Port> outputs() {
@@ -59,8 +52,8 @@ record ClientJob(Settings settings, Job job, String party, String server) {
         Values values = Values.none();
         for (Map.Entry<String, String> file : files.entrySet()) {
             String name = file.getKey();
-            String text =
-                    TextFiles.read(locate(file.getValue()), "the input " + name + " from", ValueText.MAX_FILE_BYTES);
+            String text = TextFiles.read(
+                    DistributedFiles.locate(file.getValue()), "the input " + name + " from", ValueText.MAX_FILE_BYTES);
             values = values.and(name, ValueText.parse(input(name), text));
         }
         return values;

@@ -15,6 +15,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's partition, with its outputs. It holds one batch of rows at a time. */
 final class ComputedRows implements Iterator<Row> {
+    /** Without a limit of the user's, a batch that breaks off more often than this fails its task. */
+    private static final int USUAL_RETRIES = 15;
+
     private final TaskContext task = TaskContext.get();
     private final Queue<Row> ready = new ArrayDeque<>();
     private final Recipe recipe;
@@ -48,7 +52,7 @@ final class ComputedRows implements Iterator<Row> {
     @Override
     public boolean hasNext() {
         if (ready.isEmpty() && source.hasNext()) {
-            computeOrReport(readBatch());
+            computeWithRetries(readBatch());
         }
         return !ready.isEmpty();
     }
@@ -69,11 +73,30 @@ final class ComputedRows implements Iterator<Row> {
         return batch;
     }
 
-    private void computeOrReport(List<Row> batch) {
-        Notice.Verdict verdict = tell(Notice.Event.NEXT_BATCH, 0, "");
-        if (!verdict.refusal().isEmpty()) {
-            throw new PeerException(verdict.refusal());
+    /** Spark would give a task only spark.task.maxFailures tries for all its batches, and begin its partition anew each time. */
+    private void computeWithRetries(List<Row> batch) {
+        boolean driverCounts = SparkEnv.get().conf().contains(Ledger.LIMIT_KEY);
+        long rowsBefore = rowsRead;
+        for (int retries = 0; ; retries++) {
+            Notice.Verdict verdict = tell(Notice.Event.NEXT_BATCH, 0, "");
+            if (!verdict.refusal().isEmpty()) {
+                throw new PeerException(verdict.refusal());
+            }
+            try {
+                computeOrReport(batch, verdict);
+                return;
+            } catch (PeerException e) {
+                boolean mayRetry = driverCounts || (link.isJoined() && retries < USUAL_RETRIES);
+                if (!mayRetry || task.isInterrupted()) {
+                    throw e;
+                }
+                link.close();
+                rowsRead = rowsBefore;
+            }
         }
+    }
+
+    private void computeOrReport(List<Row> batch, Notice.Verdict verdict) {
         try {
             link.setHangUps(verdict.tries());
             compute(batch, verdict.suspects());

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One task's connection. Nothing of it outlives the task, so a retry starts from new base OTs and new seeds. */
+/** One task's connection. Nothing of it outlives {@link #close}, so a retry starts from new base OTs and new seeds. */
 final class ReplicaLink implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaLink.class);
     private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -45,7 +45,7 @@ final class ReplicaLink implements AutoCloseable {
         this.hangUps = HangUps.inMemory(client.server());
         this.options = JobConfig.options(client.settings())
                 .withHangUps(hangUps)
-                .withThreads(Math.max(1, Math.min(task.cpuAmount().intValue(), Workers.MAX_THREADS)));
+                .withThreads(Math.max(1, Math.min(task.cpus(), Workers.MAX_THREADS)));
         this.firstChoice = task.partitionId() + task.attemptNumber();
     }
 
@@ -55,9 +55,14 @@ final class ReplicaLink implements AutoCloseable {
         hangUps.raiseTo(count);
     }
 
-    /** A batch that fails is never repeated here: that is for Spark to do, and for the {@link Ledger} to count. */
+    /** A batch that fails is never repeated here, since the {@link Ledger} must count it first. */
     List<Outputs> computeAll(List<Values> inputs, Set<String> suspects) {
         return inputs.isEmpty() ? List.of() : liveParty(suspects).computeAll(inputs);
+    }
+
+    /** Returns whether a replica has taken the task. */
+    boolean isJoined() {
+        return party != null;
     }
 
     /** Returns the replica that was dialled last, or the empty string. */
@@ -123,7 +128,7 @@ final class ReplicaLink implements AutoCloseable {
     }
 
     private Party join(Duration patience) {
-        Path keyFile = recipe.keyFile() == null ? null : ClientJob.locate(recipe.keyFile());
+        Path keyFile = recipe.keyFile() == null ? null : DistributedFiles.locate(recipe.keyFile());
         network = config.startDialling(
                 client.party(), keyFile, client.server(), NetworkConfig.addressOf("replicas", replica), patience);
         party = client.job().join(client.party(), network, options);

@@ -60,6 +60,8 @@ class SparkIT {
                 .config("spark.jars", bundle().toString())
                 .config("spark.plugins", GarblekitPlugin.class.getName())
                 .config("spark.garblekit.maxRetries", MAX_RETRIES)
+                // So every retry in these tests is our own.
+                .config("spark.task.maxFailures", 1)
                 .config("spark.ui.enabled", false)
                 .config("spark.sql.warehouse.dir", "target/warehouse")
                 .getOrCreate();
@@ -110,7 +112,7 @@ class SparkIT {
     }
 
     @Test
-    void aRetriedTaskIsCountedAndSendsNothingThatItSentBefore() throws Exception {
+    void aRetriedBatchIsCountedAndSendsNothingThatItSentBefore() throws Exception {
         Organisation flaky = splitAes("flaky", "--set transport=plaintext");
         Relay relay = closing(new Relay(flaky.serve("key1=" + THEIR_SHARE), i -> i == 0 ? Fault.HANG_UP : Fault.NONE));
         int before = gauge("failures");
@@ -247,6 +249,17 @@ class SparkIT {
         assertThatThrownBy(tooLarge.apply(rows)::collectAsList)
                 .hasMessageContainingAll("row 2 of partition 0", "does not fit in its 8 bits")
                 .hasMessageNotContaining("987654");
+    }
+
+    @Test
+    void theDriverFindsAFileThatOnlyYarnWasGiven() throws Exception {
+        Path job = Files.writeString(folder.resolve("only for yarn.toml"), "");
+        SparkEnv.get().conf().set("spark.yarn.dist.files", job.toUri().toString());
+        try {
+            assertThat(DistributedFiles.locate("only for yarn.toml")).isEqualTo(job);
+        } finally {
+            SparkEnv.get().conf().remove("spark.yarn.dist.files");
+        }
     }
 
     static Path bundle() throws Exception {
