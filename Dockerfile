@@ -3,7 +3,7 @@ FROM debian:12-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends openjdk-17-jdk-headless maven cmake make g++ libssl-dev
 WORKDIR /build
 COPY pom.xml .
-COPY src/main src/main
+COPY src src
 RUN mvn --batch-mode -Dmaven.test.skip=true -Dmaven.javadoc.skip=true -Dmaven.source.skip=true package
 
 FROM debian:12-slim

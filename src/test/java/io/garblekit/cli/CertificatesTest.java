@@ -69,10 +69,10 @@ class CertificatesTest {
         String withPassword = key + " --set parties.bob.key-password-file=FOLDER/password";
         bob(key).assertFailed(2, "no password was given; a job reads it from GARBLEKIT_KEY_PASSWORD");
 
-        Files.writeString(folder.resolve("password"), "sesame-13\n");
+        Files.writeString(folder.resolve("password"), "sesame-12 \n");
         Ran wrong = bob(withPassword);
         wrong.assertFailed(2, "the password does not open the key");
-        assertThat(wrong.err()).doesNotContain("sesame");
+        assertThat(wrong.err()).contains("a space at its start or end").doesNotContain("sesame");
 
         Files.writeString(folder.resolve("password"), "\uFEFFsesame-12\r\n");
         assertTheyCompute("", withPassword);

@@ -96,13 +96,17 @@ final class KeyFiles {
     }
 
     private static InvalidInputException locked(Path file, char[] password) {
-        return new InvalidInputException(
-                password.length == 0
-                        ? "the key in " + file + " is encrypted, and no password was given; a job reads it from "
-                                + Credentials.PASSWORD_VARIABLE + " or from its key-password-file"
-                        : "the password does not open the key in " + file
-                                + (US_ASCII.newEncoder().canEncode(CharBuffer.wrap(password))
-                                        ? ""
-                                        : "; Java may need one in ASCII"));
+        if (password.length == 0) {
+            return new InvalidInputException(
+                    "the key in " + file + " is encrypted, and no password was given; a job reads it from "
+                            + Credentials.PASSWORD_VARIABLE + " or from its key-password-file");
+        }
+        String hint = "";
+        if (Character.isWhitespace(password[0]) || Character.isWhitespace(password[password.length - 1])) {
+            hint = "; a space at its start or end counts as part of it";
+        } else if (Credentials.isPkcs12(file) && !US_ASCII.newEncoder().canEncode(CharBuffer.wrap(password))) {
+            hint = "; Java takes only ASCII passwords for PKCS #12";
+        }
+        return new InvalidInputException("the password does not open the key in " + file + hint);
     }
 }
