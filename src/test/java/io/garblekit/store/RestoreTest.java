@@ -248,6 +248,15 @@ class RestoreTest {
     }
 
     @Test
+    void aCopyThatKeepsItsBirthTimeIsToldByItsInodeWhereBothAreKnown() {
+        Witness witness = new Witness("name", 7, 50, 100);
+        assertThat(witness.matches(new Witness("name", 8, 50, 200))).isFalse();
+        Witness withoutAnInode = new Witness("name", Witness.UNKNOWN, 50, Witness.UNKNOWN);
+        assertThat(withoutAnInode.matches(witness)).isTrue();
+        assertThat(withoutAnInode.matches(new Witness("name", 7, 51, 100))).isFalse();
+    }
+
+    @Test
     void aStoreWhoseLedgersAreBothGoneIsNotTakenForANewOne() throws IOException {
         Files.delete(folder.resolve("ledger"));
         assertThat(Store.inspect(folder, KEY, options).supplies()).hasSize(1);

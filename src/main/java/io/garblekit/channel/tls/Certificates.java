@@ -82,14 +82,18 @@ public final class Certificates {
 
     /** OpenSSL marks a self-signed certificate as an authority by default, but gives it no key usage. */
     static boolean isMeantToIssue(X509Certificate certificate) {
-        boolean isSelfSigned = certificate.getSubjectX500Principal().equals(certificate.getIssuerX500Principal());
-        return certificate.getBasicConstraints() >= 0 && (!isSelfSigned || certificate.getKeyUsage() != null);
+
+        return certificate.getBasicConstraints() >= 0
+                && (!isSelfSigned(certificate) || certificate.getKeyUsage() != null);
     }
 
     /** Goes by the names alone, which is enough to put a chain in order. */
     static boolean hasIssued(X509Certificate authority, X509Certificate other) {
-        return authority.getSubjectX500Principal().equals(other.getIssuerX500Principal())
-                && !other.getSubjectX500Principal().equals(other.getIssuerX500Principal());
+        return authority.getSubjectX500Principal().equals(other.getIssuerX500Principal()) && !isSelfSigned(other);
+    }
+
+    private static boolean isSelfSigned(X509Certificate certificate) {
+        return certificate.getSubjectX500Principal().equals(certificate.getIssuerX500Principal());
     }
 
     /** SHA-256 of the certificate, written as OpenSSL does. */
