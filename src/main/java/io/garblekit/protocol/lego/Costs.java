@@ -68,8 +68,17 @@ final class Costs {
         return plan(computation, executions, slabs, perSlab == 0);
     }
 
+    /** Returns the slabs that are in memory together: one of gates, and all those of one execution's inputs and outputs. */
+    List<LegoSettings.Slabs> heldInLayers(Computation computation, int executions, int margin) {
+        List<LegoSettings.Slabs> all = slabsOfLayers(computation, executions, margin);
+        LegoSettings.Slabs ends = all.get(1);
+        return List.of(
+                new LegoSettings.Slabs(1, all.get(0).each()),
+                new LegoSettings.Slabs(ends.count() / executions, ends.each()));
+    }
+
     /** Returns the slabs of the gates, taken as all full, and then those of the inputs and outputs. */
-    List<LegoSettings.Slabs> slabsOfLayers(Computation computation, int executions, int margin) {
+    private List<LegoSettings.Slabs> slabsOfLayers(Computation computation, int executions, int margin) {
         Stock each = Trays.of(computation);
         long calls = Online.callsInLayers(settings, computation, executions);
         long layers = Math.max(1, Trays.needed(each.gates(), settings.slabWeight() - Segment.MAX_ANDS / 2));
@@ -99,9 +108,12 @@ final class Costs {
         return (long) ((double) slabs.count() * stockBytes(slabs.each(), role));
     }
 
-    /** While a slab is generated, and then used. */
-    private long peakBytes(Computation computation, int executions, SlabSizes sizes, int role) {
-        return slabBytes(sizes, role) + stockBytes(sizes, role) + workingBytes(computation, executions, role);
+    /** Returns the memory while the last of these slabs is generated, and while they are used. */
+    private long peakBytes(Computation computation, int executions, List<LegoSettings.Slabs> held, int role) {
+        return held.stream()
+                        .mapToLong(slabs -> slabBytes(slabs.each(), role) + stockBytes(slabs, role))
+                        .sum()
+                + workingBytes(computation, executions, role);
     }
 
     private Plan plan(Computation computation, int executions, List<LegoSettings.Slabs> slabs, boolean layered) {
@@ -144,6 +156,8 @@ final class Costs {
             phases.put("online", online);
         }
         int together = layered ? 1 : executions;
+        List<LegoSettings.Slabs> held =
+                layered ? heldInLayers(computation, executions, 0) : List.of(new LegoSettings.Slabs(1, first.each()));
         return new Plan(
                 parameters,
                 Map.of("per-batch", settings.log2Risk(risk)),
@@ -153,8 +167,8 @@ final class Costs {
                         : List.of(),
                 phases,
                 List.of(
-                        peakBytes(computation, together, first.each(), Lego.GARBLER),
-                        peakBytes(computation, together, first.each(), Lego.EVALUATOR)),
+                        peakBytes(computation, together, held, Lego.GARBLER),
+                        peakBytes(computation, together, held, Lego.EVALUATOR)),
                 List.of(stockBytes(first.each(), Lego.GARBLER), stockBytes(first.each(), Lego.EVALUATOR)));
     }
 

@@ -213,9 +213,7 @@ final class LegoSession implements Session, Session.StockKeeper {
 
         private void requireRoomForLayers(int margin) {
             requireRoom(
-                    costs.slabsOfLayers(computation, parts, margin).stream()
-                            .map(slabs -> new LegoSettings.Slabs(1, slabs.each()))
-                            .toList(),
+                    costs.heldInLayers(computation, parts, margin),
                     costs.workingBytes(computation, 1, environment.role()));
         }
     }

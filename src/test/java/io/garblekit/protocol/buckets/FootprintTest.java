@@ -3,16 +3,13 @@ package io.garblekit.protocol.buckets;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.garblekit.Protocols;
-import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.Plan;
 import io.garblekit.protocol.Protocol;
 import io.garblekit.protocol.spi.Computation;
 import io.garblekit.protocol.spi.FixedInput;
 import io.garblekit.protocol.spi.ProtocolDescriptor;
-import io.garblekit.protocol.spi.RecordStore;
-import io.garblekit.protocol.spi.StoredRecord;
 import io.garblekit.psi.SetIntersections;
-import io.garblekit.store.MemoryStore;
+import io.garblekit.testing.CountingStore;
 import io.garblekit.testing.Jobs;
 import io.garblekit.testing.Match;
 import io.garblekit.testing.Outcome;
@@ -52,80 +49,6 @@ class FootprintTest {
             assertThat(stores.get(role).held).isEqualTo(plan.storageBytes().get(role));
             assertThat(stores.get(role).peak)
                     .isLessThanOrEqualTo(plan.memoryBytes().get(role));
-        }
-    }
-
-    private static final class CountingStore implements RecordStore {
-        private final RecordStore store = new MemoryStore();
-        long held;
-        long peak;
-
-        @Override
-        public StoredRecord create(long length) {
-            StoredRecord record = store.create(length);
-            count(RecordStore.footprint(length));
-            return new StoredRecord() {
-                @Override
-                public long length() {
-                    return length;
-                }
-
-                @Override
-                public void write(long offset, Buffer source) {
-                    record.write(offset, source);
-                }
-
-                @Override
-                public Buffer read(long offset, Buffer target) {
-                    return record.read(offset, target);
-                }
-
-                @Override
-                public void close() {
-                    record.close();
-                    count(-RecordStore.footprint(length));
-                }
-            };
-        }
-
-        @Override
-        public StoredRecord join(List<StoredRecord> parts) {
-            return store.join(parts);
-        }
-
-        @Override
-        public void requireRoom(long recordBytes, long bufferBytes) {
-            store.requireRoom(recordBytes, bufferBytes);
-        }
-
-        @Override
-        public void publish(String queue, Buffer note, List<StoredRecord> batch) {
-            store.publish(queue, note, batch);
-        }
-
-        @Override
-        public List<Remainder> batches(String queue) {
-            return store.batches(queue);
-        }
-
-        @Override
-        public void clear() {
-            store.clear();
-        }
-
-        @Override
-        public List<StoredRecord> spend(String circuit, int count) {
-            return store.spend(circuit, count);
-        }
-
-        @Override
-        public void close() {
-            store.close();
-        }
-
-        private synchronized void count(long bytes) {
-            held += bytes;
-            peak = Math.max(peak, held);
         }
     }
 }
