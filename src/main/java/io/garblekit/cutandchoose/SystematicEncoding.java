@@ -1,10 +1,12 @@
 package io.garblekit.cutandchoose;
 
+import io.garblekit.annotation.Internal;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wire;
 import io.garblekit.circuit.Wires;
+import io.garblekit.concurrent.Lazy;
 import io.garblekit.memory.Bits;
 import java.math.BigInteger;
 import java.security.SecureRandom;
@@ -29,7 +31,7 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
 
     /** {@code rows} holds P, each row in as many words as r has. */
     @SuppressWarnings("ArrayRecordComponent") // Private, and never compared.
-    private record Block(int bits, int parityBits, long[] rows, Circuit circuit) {
+    private record Block(int bits, int parityBits, long[] rows, Lazy<Circuit> circuit) {
         static Block of(Parity parity) {
             List<BigInteger> rows = parity.rows();
             int bits = rows.size();
@@ -40,7 +42,17 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
                     at -> rows.get(at / words)
                             .shiftRight(at % words * Long.SIZE)
                             .longValue());
-            return new Block(bits, parity.bits(), packed, circuitOf(rows, parity.bits()));
+            return new Block(bits, parity.bits(), packed, new Lazy<>(() -> circuitOf(rows, parity.bits())));
+        }
+
+        int encodedBits() {
+            return bits + parityBits;
+        }
+
+        /** Its circuit holds the inputs, the outputs, and at most every possible sum of every run. */
+        int slotsAtMost() {
+            int run = runFor(bits);
+            return encodedBits() + bits + ((parityBits / run + 1) << run);
         }
 
         Bits decode(Bits encoded, int at) {
@@ -63,7 +75,11 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
     }
 
     private final List<Block> blocks = new ArrayList<>();
-    private final Circuit decoder;
+    private final int inputBits;
+    private final int encodedBits;
+
+    /** A plan needs only the sizes, so the circuit is built when it is first asked for. */
+    private final Lazy<Circuit> decoder = new Lazy<>(() -> sideBySide(blocks));
 
     SystematicEncoding(int inputBits, IntFunction<Parity> parityFor) {
         Map<Integer, Block> bySize = new HashMap<>();
@@ -71,23 +87,30 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
             blocks.add(bySize.computeIfAbsent(
                     Math.min(BLOCK_BITS, inputBits - done), bits -> Block.of(parityFor.apply(bits))));
         }
-        List<Circuit> circuits = blocks.stream().map(Block::circuit).toList();
-        this.decoder = circuits.size() == 1 ? circuits.get(0) : sideBySide(circuits);
+        this.inputBits = inputBits;
+        this.encodedBits = blocks.stream().mapToInt(Block::encodedBits).sum();
     }
 
     @Override
     public final int inputBits() {
-        return decoder.compiled().outputBits();
+        return inputBits;
     }
 
     @Override
     public final int encodedBits() {
-        return decoder.compiled().inputBits();
+        return encodedBits;
     }
 
     @Override
     public final Circuit decoder() {
-        return decoder;
+        return decoder.get();
+    }
+
+    /** Returns a bound on the decoder's slots, without building it. */
+    @Internal
+    public final int decoderSlotsAtMost() {
+        int ofBlocks = blocks.stream().mapToInt(Block::slotsAtMost).max().orElse(0);
+        return blocks.size() > 1 ? ofBlocks + encodedBits + inputBits : ofBlocks;
     }
 
     @Override
@@ -99,7 +122,7 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
         int at = 0;
         for (Block block : blocks) {
             decoded.add(block.decode(encoded, at));
-            at += block.bits + block.parityBits;
+            at += block.encodedBits();
         }
         return Bits.concat(decoded);
     }
@@ -120,13 +143,15 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
         return Bits.concat(encoded);
     }
 
-    private static Circuit sideBySide(List<Circuit> blocks) {
+    private static Circuit sideBySide(List<Block> blocks) {
+        if (blocks.size() == 1) {
+            return blocks.get(0).circuit().get();
+        }
         CircuitBuilder builder = new CircuitBuilder();
         List<Wires> decoded = new ArrayList<>();
-        for (Circuit block : blocks) {
-            Wires encoded =
-                    builder.input("block" + decoded.size(), block.compiled().inputBits(), FORMAT);
-            decoded.add(builder.call(block, encoded));
+        for (Block block : blocks) {
+            Wires encoded = builder.input("block" + decoded.size(), block.encodedBits(), FORMAT);
+            decoded.add(builder.call(block.circuit().get(), encoded));
         }
         builder.output("decoded", Wires.concat(decoded), FORMAT);
         return builder.build();
@@ -135,7 +160,7 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
     /** Uses the method of the four Russians: rows are summed in short runs, and the builder shares each run's few possible sums. */
     private static Circuit circuitOf(List<BigInteger> rows, int parityBits) {
         int bits = rows.size();
-        int run = Math.max(1, Math.min(8, Integer.SIZE - Integer.numberOfLeadingZeros(bits) - 3));
+        int run = runFor(bits);
         CircuitBuilder builder = new CircuitBuilder();
         Wires u = builder.input("u", bits, FORMAT);
         Wires r = builder.input("r", parityBits, FORMAT);
@@ -152,5 +177,9 @@ abstract class SystematicEncoding implements ProbeResistantEncoding {
         });
         builder.output("decoded", decoded, FORMAT);
         return builder.build();
+    }
+
+    private static int runFor(int rows) {
+        return Math.max(1, Math.min(8, Integer.SIZE - Integer.numberOfLeadingZeros(rows) - 3));
     }
 }

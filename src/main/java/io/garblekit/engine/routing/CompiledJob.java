@@ -7,6 +7,7 @@ import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wire;
 import io.garblekit.circuit.Wires;
+import io.garblekit.concurrent.Lazy;
 import io.garblekit.memory.Bits;
 import io.garblekit.primitive.Toolkit;
 import io.garblekit.protocol.Plan;
@@ -21,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a job into a computation with one input for each role, and one output that an {@link OutputRoute} shares out.
@@ -46,7 +46,7 @@ public final class CompiledJob {
     private final List<Integer> addedBits;
 
     private final Computation computation;
-    private @Nullable CostModel costs;
+    private final Lazy<CostModel> costs;
 
     public CompiledJob(JobDefinition job) {
         this.definition = job;
@@ -68,6 +68,7 @@ public final class CompiledJob {
                 Port.totalWidth(job.hiddenOutputs()),
                 route.ownOutputBits());
         requireSlotsFit(job.protocol(), computation.circuit().compiled());
+        this.costs = new Lazy<>(() -> job.protocol().costsOf(computation));
     }
 
     public JobDefinition definition() {
@@ -110,7 +111,7 @@ public final class CompiledJob {
     /** Returns the protocol's plan, with the messages added that carry the public inputs and any forwarded outputs. */
     public Plan plan(int executions, int threads) {
         ProtocolDescriptor protocol = definition.protocol();
-        Plan plan = costs().plan(executions, threads);
+        Plan plan = costs.get().plan(executions, threads);
         long announced = (long) executions * Bits.bytesFor(Port.totalWidth(publicInputs));
         long forwarded = (long) executions * route.forwardedBytes();
         int last = inputs.size() - 1;
@@ -125,14 +126,6 @@ public final class CompiledJob {
                                         + (role == last ? forwarded : 0))
                                 .toList()));
         return new Plan(plan.parameters(), plan.risks(), plan.notes(), phases, plan.memoryBytes(), plan.storageBytes());
-    }
-
-    /** The model is kept, since a protocol may build circuits of its own for it. */
-    private synchronized CostModel costs() {
-        if (costs == null) {
-            costs = definition.protocol().costsOf(computation);
-        }
-        return costs;
     }
 
     /** A circuit of tables whose ports are in the protocol's order runs as it is, and so keeps streaming. */

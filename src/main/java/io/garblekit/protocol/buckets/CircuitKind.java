@@ -2,15 +2,13 @@ package io.garblekit.protocol.buckets;
 
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.commitment.KeyCommitments;
-import io.garblekit.garbling.HalfGates;
 import io.garblekit.kernel.GateKernel;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.memory.Cursor;
 
 /** One of a protocol's circuits, and the layout of each of its bundles' headers (Figure A.2 of Lindell and Riva, 2015). */
-public record CircuitKind(
-        String name, CompiledCircuit circuit, InputLayout inputs, InputOrder order, boolean hasTokens) {
+public record CircuitKind(String name, BucketCircuit gates, InputOrder order, boolean hasTokens) {
     /**
      * The part of a header that the online phase needs. Label commitments come as a pair: each wire's first, then each
      * wire's second. For the garbler's input their order follows the mask; elsewhere the label of 0 is first.
@@ -26,15 +24,23 @@ public record CircuitKind(
     public record Offline(Buffer seedCommitment, Buffer maskCommitments, Buffer labelCommitments) {}
 
     public CircuitKind withOrder(InputOrder other) {
-        return new CircuitKind(name, circuit, inputs, other, hasTokens);
+        return new CircuitKind(name, gates, other, hasTokens);
+    }
+
+    public CompiledCircuit circuit() {
+        return gates.compiled();
+    }
+
+    public InputLayout inputs() {
+        return gates.inputs();
     }
 
     public int outputBits() {
-        return circuit.outputBits();
+        return gates.outputBits();
     }
 
     public long tableBytes() {
-        return HalfGates.tableBytes(circuit);
+        return gates.ands() * GateKernel.TABLE_BYTES;
     }
 
     /** Returns both tokens of every output wire. */
@@ -48,12 +54,12 @@ public record CircuitKind(
 
     /** Returns what the garbler sends online: the labels and the table key. */
     public long openingBytes() {
-        return (inputs.onlineBits() + 1L) * Buffer.BLOCK;
+        return (inputs().onlineBits() + 1L) * Buffer.BLOCK;
     }
 
     /** Returns what one thread needs to garble or check a set of lanes. */
     public long workingBytes() {
-        return GateKernel.LANES * ((long) circuit.slots() + circuit.inputBits() + outputBits()) * Buffer.BLOCK
+        return GateKernel.LANES * (gates.slotsAtMost() + gates.inputBits() + outputBits()) * Buffer.BLOCK
                 + 3L * headerBytes()
                 + 4L * tokenBytes();
     }
@@ -64,7 +70,7 @@ public record CircuitKind(
                 fields.next(Buffer.BLOCK),
                 fields.next(KeyCommitments.BYTES),
                 fields.next(hasTokens ? KeyCommitments.BYTES : 0),
-                fields.next(2 * inputs.onlineBits() * KeyCommitments.BYTES),
+                fields.next(2 * inputs().onlineBits() * KeyCommitments.BYTES),
                 fields.next(Bits.bytesFor(outputBits())));
     }
 
@@ -75,7 +81,7 @@ public record CircuitKind(
 
     int onlineBytes() {
         return Buffer.BLOCK
-                + ((hasTokens ? 2 : 1) + 2 * inputs.onlineBits()) * KeyCommitments.BYTES
+                + ((hasTokens ? 2 : 1) + 2 * inputs().onlineBits()) * KeyCommitments.BYTES
                 + Bits.bytesFor(outputBits());
     }
 
@@ -88,6 +94,6 @@ public record CircuitKind(
     }
 
     private int offlineBytes() {
-        return order.commitmentBytes() + (1 + 2 * inputs.offlineBits()) * KeyCommitments.BYTES;
+        return order.commitmentBytes() + (1 + 2 * inputs().offlineBits()) * KeyCommitments.BYTES;
     }
 }

@@ -70,7 +70,7 @@ public final class SeededCopy {
     }
 
     GarblingKeys keys(HalfGates garbling) {
-        return garbling.keys(prg, copy.shape().circuit().inputBits(), arena);
+        return garbling.keys(prg, copy.shape().gates().inputBits(), arena);
     }
 
     Buffer tableKey() {

@@ -1,6 +1,6 @@
 package io.garblekit.protocol.dualex;
 
-import io.garblekit.cutandchoose.ProbeResistantEncoding;
+import io.garblekit.cutandchoose.BchEncoding;
 import io.garblekit.memory.Bits;
 import io.garblekit.memory.Buffer;
 import io.garblekit.protocol.buckets.InputOrder;
@@ -10,7 +10,7 @@ import io.garblekit.protocol.buckets.SeededCopy;
  * Input consistency (sections 5 and 6.1). With each of its circuits a party receives OTs with random choices c, and it
  * commits to its own input labels in the order M·c. The circuit's seed gives c, so checking a circuit reveals both.
  */
-record ChoiceOrder(ProbeResistantEncoding encoding) implements InputOrder {
+record ChoiceOrder(BchEncoding encoding) implements InputOrder {
     int transfers() {
         return encoding.encodedBits();
     }

@@ -1,7 +1,8 @@
 package io.garblekit.protocol.dualex;
 
-import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.cutandchoose.BchEncoding;
+import io.garblekit.protocol.buckets.BucketCircuit;
+import io.garblekit.protocol.buckets.BucketCircuit.Body;
 import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.common.Limits;
@@ -45,8 +46,9 @@ record Layout(Security security, TwoPhasePsi<?> psi, List<CircuitKind> shapes, L
                 computation.chosenBits(1 - garbler),
                 computation.randomBits().get(garbler),
                 orders.get(1 - garbler).encoding());
-        CompiledCircuit circuit = inputs.around((builder, own, peers) ->
-                builder.call(computation.circuit(), garbler == 0 ? own.append(peers) : peers.append(own)));
-        return new CircuitKind(garbler == 0 ? "forward" : "reverse", circuit, inputs, orders.get(garbler), true);
+        Body function = Body.calling(
+                computation.circuit(), (own, peers) -> garbler == 0 ? own.append(peers) : peers.append(own));
+        return new CircuitKind(
+                garbler == 0 ? "forward" : "reverse", new BucketCircuit(inputs, function), orders.get(garbler), true);
     }
 }

@@ -1,9 +1,11 @@
 package io.garblekit.protocol.lindellriva;
 
-import io.garblekit.circuit.CompiledCircuit;
+import io.garblekit.circuit.Wires;
 import io.garblekit.commitment.SplitCommitments;
 import io.garblekit.cutandchoose.BchEncoding;
 import io.garblekit.primitive.Toolkit;
+import io.garblekit.protocol.buckets.BucketCircuit;
+import io.garblekit.protocol.buckets.BucketCircuit.Body;
 import io.garblekit.protocol.buckets.CircuitKind;
 import io.garblekit.protocol.buckets.InputLayout;
 import io.garblekit.protocol.buckets.InputOrder;
@@ -30,14 +32,15 @@ record Layout(
                 : new InputLayout(xBits, yBits, 0, new BchEncoding(yBits, security.probeDistance()));
 
         // C(x, y(2), y(1)) = f(x, E·y(1) ⊕ y(2))
-        CompiledCircuit main = withY.around((builder, x, y) -> builder.call(computation.circuit(), x.append(y)));
+        Body function = Body.calling(computation.circuit(), Wires::append);
         // C′ gives x if D = E′·d(1) ⊕ d(2). D and d(2) are both public, so their XOR serves as one input.
-        CompiledCircuit recovery = withD.around((builder, x, difference) -> x.and(difference.isZero()));
+        Body revealing =
+                new Body(SECRET_BITS - 1L + xBits, xBits, 0, (builder, x, difference) -> x.and(difference.isZero()));
         return new Layout(
                 computation,
                 security,
-                new CircuitKind("main", main, withY, order, true),
-                new CircuitKind("recovery", recovery, withD, order, false),
+                new CircuitKind("main", new BucketCircuit(withY, function), order, true),
+                new CircuitKind("recovery", new BucketCircuit(withD, revealing), order, false),
                 masks);
     }
 
