@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  * needs. Subcircuits stay symbolic, so a call costs memory for its arguments only.
  */
 public final class CircuitBuilder {
+    /** The most wires that one circuit may have outside its subcircuits. */
+    @Internal
+    public static final int MAX_WIRES = Netlist.MAX_NODES;
+
     private final Netlist netlist = new Netlist();
     private final Map<String, Port> inputs = new LinkedHashMap<>();
     private final Map<String, Port> outputs = new LinkedHashMap<>();

@@ -63,6 +63,16 @@ class HostileFramesTest {
         assertThat(closed).isTrue();
     }
 
+    @Test
+    void aFrameHasAtMost128KibWithItsHeader() {
+        int payload = 128 * 1024 - Frame.HEADER;
+        feed(new Frame(Frame.DATA, 1, payload), payload);
+        assertThat(connection.isOpen()).isTrue();
+        feed(new Frame(Frame.DATA, 1, payload + 1), 0);
+        Outcome.of(() -> connection.channel().receive("any", Buffer.allocate(1)))
+                .assertCaughtCheating("malformed");
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 4})
     void aFloodBeyondTheWindowsAndTheOverdraftIsCheating(int substreams) {

@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -109,6 +110,21 @@ class ServerTest {
                         .start());
         Sums.add(job, hosts.start("bob", (network, unused) -> job.join("bob", network)), 5);
         assertThat(heard.join()).isEqualTo("bob 1005");
+    }
+
+    @Test
+    void aClientsThirtyThirdConnectionWaitsForAPlace() {
+        Job job = Sums.job("yao");
+        Server server = serve(hosts, "alice", USUAL, job);
+        Supplier<Party> connect = () -> hosts.start("bob", (network, unused) -> job.join("bob", network));
+        List<Party> admitted = Stream.generate(connect).limit(32).toList();
+        CompletableFuture<Outcome<Party>> waiting = Outcome.start(connect::get);
+        admitted.forEach(party -> Sums.add(job, party, 1));
+        assertThat(waiting).failsWithin(Duration.ofMillis(500));
+        assertThat(server.clients().get(0).connections()).isEqualTo(32);
+
+        admitted.get(0).close();
+        Sums.add(job, waiting.join().get(), 2);
     }
 
     @Test

@@ -38,7 +38,8 @@ final class AigerReader {
         boolean binary = header.words().get(0).equals("aig");
         variables = lines.number(header, 1, "the highest variable", CircuitFiles.MAX_WIRES - 1);
         int inputCount = lines.number(header, 2, "the number of inputs", Math.min(variables, Port.MAX_WIDTH));
-        int latchCount = lines.number(header, 3, "the number of latches", variables - inputCount);
+        int latchCount =
+                lines.number(header, 3, "the number of latches", Math.min(variables, Port.MAX_WIDTH) - inputCount);
         int outputCount = lines.number(header, 4, "the number of outputs", Port.MAX_WIDTH);
         int andCount = lines.number(header, 5, "the number of AND gates", variables - inputCount - latchCount);
         if (!header.words().stream().skip(6).allMatch("0"::equals)) {

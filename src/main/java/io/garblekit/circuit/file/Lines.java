@@ -126,10 +126,8 @@ final class Lines {
             if (c == '\r' || c == '\n') {
                 break;
             }
-            if (length == MAX_LINE_CHARS || words.size() > MAX_LINE_WORDS) {
-                throw error(
-                        number,
-                        "the line is longer than " + MAX_LINE_CHARS + " characters or " + MAX_LINE_WORDS + " words");
+            if (length == MAX_LINE_CHARS) {
+                throw error(number, "the line is longer than " + MAX_LINE_CHARS + " characters");
             }
             inComment |= c == '#';
             if (inComment || Character.isWhitespace(c) || Character.isSpaceChar(c)) {
@@ -142,8 +140,11 @@ final class Lines {
         return words;
     }
 
-    private static void endWord(StringBuilder word, List<String> words) {
+    private void endWord(StringBuilder word, List<String> words) {
         if (!word.isEmpty()) {
+            if (words.size() == MAX_LINE_WORDS) {
+                throw error(number, "the line has more than " + MAX_LINE_WORDS + " words");
+            }
             words.add(word.toString());
             word.setLength(0);
         }

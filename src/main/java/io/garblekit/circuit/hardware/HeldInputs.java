@@ -54,6 +54,10 @@ public final class HeldInputs {
         int[] highAtRest = activeLow ? resetNet : new int[0];
         int[] held = Buses.netsOf(inputs);
         int[] before = Nets.concat(held, logic.flipFlopNets(Design.FlipFlop::state));
+        design.place.require(
+                before.length <= Port.MAX_WIDTH,
+                () -> "its flip-flops and input bits number " + before.length + " together; the limit is "
+                        + Port.MAX_WIDTH);
         int[] after = Nets.concat(held, logic.flipFlopNets(Design.FlipFlop::data));
 
         CircuitBuilder builder = new CircuitBuilder();

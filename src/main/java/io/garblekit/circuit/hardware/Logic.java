@@ -5,6 +5,7 @@ import io.garblekit.circuit.CircuitBuilder;
 import io.garblekit.circuit.Port;
 import io.garblekit.circuit.Wire;
 import io.garblekit.circuit.Wires;
+import io.garblekit.security.InvalidInputException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,7 +88,7 @@ final class Logic {
                 .forEach(net -> wires[net] = builder.constant(true));
         Walk walk = new Walk(
                 cell -> {
-                    Wires results = cell.logic().apply(wiresOf(cell.inputs(), wires, cell.place()));
+                    Wires results = resultsOf(cell, wiresOf(cell.inputs(), wires, cell.place()));
                     for (int i = 0; i < cell.outputs().length; i++) {
                         wires[cell.outputs()[i]] = results.get(i);
                     }
@@ -100,6 +101,18 @@ final class Logic {
 
     Circuit circuit(int[] from, int[] to) {
         return circuit(from, to, new int[0], new int[0]);
+    }
+
+    /** The builder can refuse only a circuit that grows too large, and a design cannot follow its advice to use subcircuits. */
+    private static Wires resultsOf(Design.Cell cell, Wires operands) {
+        try {
+            return cell.logic().apply(operands);
+        } catch (InvalidInputException e) {
+            throw cell.place()
+                    .error(
+                            "the design grows beyond " + CircuitBuilder.MAX_WIRES
+                                    + " wires here; narrow its widest products and quotients, or spread the work over clock cycles");
+        }
     }
 
     /** Of the nets that are driven, only the clock has no wire. */

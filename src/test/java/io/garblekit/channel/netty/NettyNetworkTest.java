@@ -257,6 +257,19 @@ class NettyNetworkTest {
     }
 
     @Test
+    void aSlowPeerKeepsItsPlaceBeforeFewerStrangers() throws IOException {
+        NettyNetwork bank = start(plainBank());
+        Greeting fromShop = new Greeting(Greeting.VERSION, "shop", "bank");
+        Socket first = socketTo(bank);
+        for (int i = 0; i < 126; i++) {
+            socketTo(bank);
+        }
+        // The answer to the 128th shows that the listener has taken them all.
+        assertThat(greet(socketTo(bank), fromShop)).isPresent();
+        assertThat(greet(first, fromShop)).isPresent();
+    }
+
+    @Test
     void aPeerCannotPileUpUnclaimedConnections() throws IOException {
         NettyNetwork bank = start(plainBank());
         Greeting fromShop = new Greeting(Greeting.VERSION, "shop", "bank");

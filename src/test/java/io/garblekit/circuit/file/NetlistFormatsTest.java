@@ -94,6 +94,22 @@ class NetlistFormatsTest {
                 .isEqualTo(Bits.ones(1));
     }
 
+    @Test
+    void aLineHasAtMostTwoToTheTwentyWords() throws IOException {
+        String outputs = "S 0/O" + " 0".repeat((1 << 20) - 1);
+        assertThat(read(outputs, ReadOptions.defaults()).compiled().outputBits())
+                .isEqualTo((1 << 20) - 1);
+        assertThatThrownBy(() -> read(outputs + " 0", ReadOptions.defaults()))
+                .hasMessageContaining("line 2: the line has more than 1048576 words");
+    }
+
+    @Test
+    void flipFlopsShareTheirLimitWithTheInputs() {
+        String full = ".model m/.inputs a[4194303]/.outputs y/.latch a[4194303] y 0/.end";
+        assertThatThrownBy(() -> read(full, ReadOptions.defaults().withCycles(2)))
+                .hasMessageContaining("its flip-flops and input bits number 4194305 together; the limit is 4194304");
+    }
+
     @ParameterizedTest
     @MethodSource("protocols")
     void scdTakesNewInputsInEachCycle(Protocol protocol) throws IOException {
@@ -147,6 +163,7 @@ class NetlistFormatsTest {
             .model m/.inputs a a[0]/.end                                  | line 2: 'a[0]' is declared twice
             .model m/.inputs a[999999999]/.end                            | line 2: the inputs, and the outputs, may have at most 4194304 bits
             aag 99999999 1 0 0 0                                          | line 1: the highest variable is '99999999', but may be at most 16777215
+            aag 4194305 1 4194304 1 0                                     | line 1: the number of latches is '4194304', but may be at most 4194303
             aag 2 1 0 1 1/2/4/4 4 2                                       | line 4: wire 4 depends on itself
             aag 2 1 0 1 0/2/4                                             | line 3: wire 4 is read, but nothing drives it
             aag 2 1 0 1 1/2/4                                             | line 3: the file ends where an AND gate is due

@@ -15,12 +15,14 @@ import io.garblekit.security.InvalidInputException;
 import io.garblekit.testing.Coins;
 import io.garblekit.testing.Fixtures;
 import io.garblekit.testing.YosysTool;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -267,6 +269,22 @@ class VerilogTest {
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("garblekit-yosys");
+    }
+
+    @Test
+    @Tag("slow")
+    void theWidestProductNeedsANarrowFactor() {
+        String product = "module m(input [%d:0] a, input [%d:0] b, output [%1$d:0] y);%nassign y = a * b;%nendmodule";
+        BigInteger large = BigInteger.TEN.pow(1200);
+        assertThat(Fixtures.evaluate(
+                                read(product.formatted(4095, 3)),
+                                Values.of("a", large).and("b", 13))
+                        .number("y"))
+                .isEqualTo(large.multiply(BigInteger.valueOf(13)));
+        assertThatThrownBy(() -> read(product.formatted(4096, 3)))
+                .hasMessageContaining("line 2: the cell '$mul' has 4097 bits; the limit is 4096");
+        assertThatThrownBy(() -> read(product.formatted(4095, 4095)))
+                .hasMessageContaining("line 2: the design grows beyond 33554432 wires here");
     }
 
     @Test

@@ -75,8 +75,7 @@ class HttpServerTest {
                 Arguments.of(post + "Content-Length: 16385\r\n\r\n", "at most 16384 bytes"),
                 Arguments.of(post + "Expect: 100-continue\r\nContent-Length: 999999\r\n\r\n", "at most 16384 bytes"),
                 Arguments.of(post + "Expect: 100-continue\r\nContent-Length: 1\r\n\r\nx", "100 Continue"),
-                Arguments.of(post + "Transfer-Encoding: chunked\r\n\r\n4001\r\n" + "x".repeat(16_385), "413"),
-                Arguments.of("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(40), "connection: close"));
+                Arguments.of(post + "Transfer-Encoding: chunked\r\n\r\n4001\r\n" + "x".repeat(16_385), "413"));
     }
 
     @ParameterizedTest(name = "{index}: {1}")
@@ -84,6 +83,13 @@ class HttpServerTest {
     void limitsAndMistakesGetAnAnswerAndEndTheConnection(String request, String answer) throws IOException {
         try (Socket socket = send(request)) {
             assertThat(readAll(socket)).contains(answer).doesNotContain("a detail");
+        }
+    }
+
+    @Test
+    void aConnectionEndsAfterThirtyTwoUnansweredRequests() throws IOException {
+        try (Socket socket = send("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(33))) {
+            assertThat(readAll(socket).split("quick 0", -1)).hasSize(32 + 1);
         }
     }
 
@@ -100,10 +106,13 @@ class HttpServerTest {
         List<Socket> sockets = new ArrayList<>();
         try (Socket caller = send("POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 0\r\n\r\n")) {
             assertThat(caller.getInputStream().read()).isEqualTo('H');
-            while (sockets.size() < 1030) {
+            while (sockets.size() < 1023) {
                 sockets.add(send(""));
             }
-            assertThat(readAll(sockets.get(0))).isEmpty();
+            assertThat(isAnswered(sockets.get(1022))).isTrue();
+            assertThat(isAnswered(sockets.get(0))).isTrue();
+            sockets.add(send(""));
+            assertThat(readAll(sockets.get(0))).contains("quick 0");
             assertThat(Http.get(server.address().getPort(), "/").statusCode()).isEqualTo(200);
             caller.getOutputStream()
                     .write("POST / HTTP/1.0\r\nContent-Length: 2\r\n\r\nxx".getBytes(StandardCharsets.US_ASCII));
@@ -136,9 +145,16 @@ class HttpServerTest {
                 .hasMessageContaining(":" + server.address().getPort());
     }
 
+    private static boolean isAnswered(Socket socket) throws IOException {
+        socket.getOutputStream().write("GET / HTTP/1.1\r\nHost: a\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
+        return socket.getInputStream().read() == 'H';
+    }
+
     private Socket send(String text) throws IOException {
         Socket socket =
                 new Socket(InetAddress.getLoopbackAddress(), server.address().getPort());
+        // The server closes any idle connection after a minute, which must not pass for a limit at work.
+        socket.setSoTimeout(30_000);
         socket.getOutputStream().write(text.getBytes(StandardCharsets.US_ASCII));
         return socket;
     }
