@@ -46,6 +46,11 @@ public final class MemoryStore implements RecordStore, MemoryHolder {
     @Override
     public void requireRoom(long recordBytes, long bufferBytes) {
         account.reserve(recordBytes + bufferBytes, recordBytes / PAGE * HEAP_PER_PAGE);
+        if (recordBytes > 0) {
+            synchronized (this) {
+                slabs.expect(recordBytes);
+            }
+        }
     }
 
     @Override

@@ -31,6 +31,7 @@ final class Slabs {
     private final BitSet taken = new BitSet();
     private final BitSet unwiped = new BitSet();
     private int firstFree;
+    private long pagesExpected;
 
     // These are read without a lock, so that no reservation waits for an allocation.
     private final AtomicInteger pagesHeld = new AtomicInteger();
@@ -42,6 +43,11 @@ final class Slabs {
 
     long bytesTaken() {
         return (long) pagesTaken.get() * PAGE;
+    }
+
+    /** Says that so many bytes more are about to be taken. Only those were reserved, so the last new slab ends with them. */
+    void expect(long bytes) {
+        pagesExpected = pagesTaken.get() + (bytes + PAGE - 1) / PAGE;
     }
 
     /** Returns at least one page, and at most so many. */
@@ -82,7 +88,9 @@ final class Slabs {
 
     /** A new slab adds at most a quarter, so that little is held in vain. */
     private void grow() {
-        int pages = Math.max(FIRST_SLAB_PAGES, Math.min(LARGEST_SLAB_PAGES, pagesHeld.get() / 4));
+        int usual = Math.min(LARGEST_SLAB_PAGES, pagesHeld.get() / 4);
+        long missing = pagesExpected - pagesHeld.get();
+        int pages = Math.max(FIRST_SLAB_PAGES, missing > 0 ? (int) Math.min(usual, missing) : usual);
         slabs.put(pagesHeld.get(), Buffer.allocate(pages * PAGE));
         pagesHeld.addAndGet(pages);
     }

@@ -32,21 +32,25 @@ class MemoryLimitIT {
 
     @ParameterizedTest
     @CsvSource({
-        "yao, compare:200000, 2",
-        "lindell-riva, compare:512, 24",
-        "dualex, compare:512, 24",
-        "lego, compare:512, 24",
-        "shelat-shen, compare:8000, 1",
-        "three-party, compare:40000, 1"
+        "yao, compare:200000, 2, false",
+        "lindell-riva, compare:512, 24, false",
+        "dualex, compare:512, 24, false",
+        "lego, compare:512, 24, false",
+        "shelat-shen, compare:8000, 1, false",
+        "three-party, compare:40000, 1, false",
+        "three-party, compare:2000, 400, true",
+        "authenticated, compare:100000, 1, false",
+        "authenticated, compare:2000, 400, true"
     })
-    void thePlansMemorySuffices(String protocol, String circuit, int executions) throws IOException {
-        Job job = JobConfig.job(
-                Settings.forParties(List.of()).withDefault("protocol", protocol).withDefault("circuit", circuit));
+    void thePlansMemorySuffices(String protocol, String circuit, int executions, boolean precomputes)
+            throws IOException {
+        List<String> keys = List.of("protocol=" + protocol, "circuit=" + circuit, "precompute=" + precomputes);
+        Job job = JobConfig.job(Settings.forParties(List.of()).withOverrides(keys));
         long planned = job.plan(executions).memoryBytes().stream()
                 .mapToLong(Long::longValue)
                 .sum();
-        String command = "local --protocol %s --circuit %s --executions %d --input a=5 b=3 --set transport=plaintext"
-                .formatted(protocol, circuit, executions);
+        String command = "local --executions " + executions + " --input a=5 b=3 --set transport=plaintext --set "
+                + String.join(" --set ", keys);
         assertThat(runIn(planned + SPARE, command).output()).endsWith("greater = 1");
         runIn(planned - 1, command).assertFailed(2, "MB of memory, and the JVM has");
     }

@@ -41,6 +41,18 @@ class MemoryStoreTest {
     }
 
     @Test
+    void itHoldsHardlyMoreThanWasReservedForABatch() {
+        int records = 101;
+        int length = 100 * RecordStore.PAGE;
+        MemoryStore reserved = new MemoryStore();
+        reserved.requireRoom((long) records * length, 0);
+        for (int record = 0; record < records; record++) {
+            reserved.create(length);
+        }
+        assertThat(reserved.bytesHeld() - (long) records * length).isBetween(0L, 64L * RecordStore.PAGE);
+    }
+
+    @Test
     void joinedRecordsReadAsOneAndCloseTogether() {
         Buffer bytes = coins.buffer(20_000);
         StoredRecord last = store.create(bytes.slice(9_000, 11_000));

@@ -46,7 +46,7 @@ final class AuthenticatedSession implements Session {
             return List.of();
         }
         Costs costs = new Costs(settings, computation, executions);
-        reserveOffline(costs, costs.sizes(environment.challenges().nextMargin()));
+        reserve(costs, costs.storage(environment.role()));
         return List.of(Preparation.ofBatch(
                 executions, () -> inRounds(Costs.FLIGHTS_BEFORE_PREPARING, () -> prepare(computation, executions))));
     }
@@ -59,8 +59,7 @@ final class AuthenticatedSession implements Session {
     @Override
     public Schedule schedule(Computation computation, int executions) {
         if (prepared(computation) < executions) {
-            Costs costs = new Costs(settings, computation, executions - prepared(computation));
-            reserveStreaming(costs, costs.sizes(environment.challenges().nextMargin()));
+            reserve(new Costs(settings, computation, executions - prepared(computation)), 0);
         }
         return new Schedule() {
             @Override
@@ -103,13 +102,10 @@ final class AuthenticatedSession implements Session {
         try (Arena arena = environment.toolkit().arena()) {
             Run run = newRun(party, computation, Pieces.lanesFor(computation, executions), 0, arena);
             Ends ends = new Ends(computation, run.role(), inputs, hidden, arena);
-            PieceRunner runner = new PieceRunner(environment, settings.security(), party, run, executions);
+            PieceRunner runner = new PieceRunner(environment, settings, party, run, executions);
             inRounds(
                     Costs.FLIGHTS_BEFORE_STREAMING,
-                    () -> runner.runAll(
-                            "garbling gates",
-                            sizes -> reserveStreaming(new Costs(settings, computation, executions), sizes),
-                            Streaming.scriptFor(run, party, ends)));
+                    () -> runner.runAll("garbling gates", Streaming.scriptFor(run, party, ends)));
             return ends.outputs();
         }
     }
@@ -130,11 +126,8 @@ final class AuthenticatedSession implements Session {
                             .writeTo(records.get(i), scratch);
                 }
             }
-            new PieceRunner(environment, settings.security(), own, run, executions)
-                    .runAll(
-                            "garbling gates",
-                            sizes -> reserveOffline(new Costs(settings, computation, executions), sizes),
-                            Offline.scriptFor(run, layout, records));
+            new PieceRunner(environment, settings, own, run, executions)
+                    .runAll("garbling gates", Offline.scriptFor(run, layout, records));
             environment.store().publish(computation.digest(), records);
         }
     }
@@ -175,12 +168,9 @@ final class AuthenticatedSession implements Session {
                 arena);
     }
 
-    private void reserveStreaming(Costs costs, LotSizes sizes) {
-        environment.store().requireRoom(0, costs.pipelineMemory(sizes));
-    }
-
-    private void reserveOffline(Costs costs, LotSizes sizes) {
-        environment.store().requireRoom(costs.storage(environment.role()), costs.pipelineMemory(sizes));
+    private void reserve(Costs costs, long recordBytes) {
+        LotSizes sizes = costs.sizes(environment.challenges().nextMargin());
+        environment.store().requireRoom(recordBytes, costs.pipelineMemory(sizes));
     }
 
     private int prepared(Computation computation) {

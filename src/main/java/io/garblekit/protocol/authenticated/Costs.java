@@ -79,15 +79,20 @@ record Costs(AuthenticatedSettings settings, Computation computation, int execut
         return executions * RecordStore.footprint(new RecordLayout(computation, role).length());
     }
 
-    /** Returns the buffers for making triples and garbling, which stop growing with the circuit. */
+    /** Returns the buffers for making triples and garbling. */
     long pipelineMemory(LotSizes sizes) {
+        long slots = 4L * computation.circuit().compiled().workingSlots() * Pieces.lanesFor(computation, executions);
+        long outputs = (count(Kind.GARBLERS_OUTPUT) + count(Kind.EVALUATORS_OUTPUT)) / Byte.SIZE + executions;
+        return WorkingMemory.inPool(slots * BLOCK + outputs) + lotMemory(sizes);
+    }
+
+    /** Returns the part of them that depends on the lots, and stops growing with the circuit. */
+    long lotMemory(LotSizes sizes) {
         long itemsUnderWay =
                 Math.min(items(), (Streaming.FLIGHTS + 1L) * (Production.loadPerRound(sizes) + Production.TASK_SIZE));
         long planes = (long) Plane.values().length + sizes.bucket();
-        long slots = 4L * computation.circuit().compiled().workingSlots() * Pieces.lanesFor(computation, executions);
-        long outputs = (count(Kind.GARBLERS_OUTPUT) + count(Kind.EVALUATORS_OUTPUT)) / Byte.SIZE + executions;
         return Production.mostLeaky(sizes) * BYTES_PER_LEAKY
-                + WorkingMemory.inPool((itemsUnderWay * planes + slots) * BLOCK + outputs)
+                + WorkingMemory.inPool(itemsUnderWay * planes * BLOCK)
                 + Math.min(Channel.OVERDRAFT_BYTES, offlineBytes(Authenticated.GARBLER, sizes));
     }
 

@@ -8,10 +8,10 @@ import io.garblekit.shares.Flight;
 import io.garblekit.shares.LotSizes;
 import io.garblekit.shares.Production;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Runs each piece of some executions as a conversation, while the triples for later pieces are being made. */
-record PieceRunner(Environment environment, int security, Authenticator party, Run run, int executions) {
+record PieceRunner(
+        Environment environment, AuthenticatedSettings settings, Authenticator party, Run run, int executions) {
     /** Returns all flights of a piece, given those that make its masks. */
     interface Script {
         List<Flight> flights(Planes planes, Masks.OfPiece masks, Arena arena);
@@ -20,15 +20,17 @@ record PieceRunner(Environment environment, int security, Authenticator party, R
     /**
      * Either party could guess at leaky triples, and hang up before it is caught. So both ask for a margin, and count the
      * whole run as a cut that the other has seen.
-     *
-     * @param reserve reserves the room for lots of these sizes, which the margin may have made larger than was planned
      */
-    void runAll(String stage, Consumer<LotSizes> reserve, Script script) {
+    void runAll(String stage, Script script) {
         long gates = executions * Kind.GATES.wiresIn(run.computation());
         try (Margin margin = Margin.ask(environment)) {
             margin.raiseToPeers();
-            LotSizes sizes = LotSizes.forGates(gates, security + margin.bits());
-            reserve.accept(sizes);
+            Costs costs = new Costs(settings, run.computation(), executions);
+            LotSizes sizes = costs.sizes(margin.bits());
+            if (margin.bits() > 0) {
+                // The margin may have made the lots larger than was reserved. The records and slots exist already.
+                environment.store().requireRoom(0, costs.lotMemory(sizes));
+            }
             Masks masks = new Masks(run, party);
             margin.openCut(() -> {
                 margin.awaitCut();
