@@ -47,10 +47,9 @@ public record HomeWork(String table, String port, int rows, List<Source> sources
             all.add(new Ranked(
                     prepared, index < given.size() && prepared.wires().get(0) == 1, random.nextInt()));
         }
-        // The first sort shuffles, so that the second cannot show whether the file was in order.
-        all.sort(Comparator.comparingInt(Ranked::tieBreak));
-        all.sort(Comparator.comparing((Ranked each) -> each.row().key())
-                .thenComparingInt(each -> Integer.reverse(each.tieBreak())));
+        // After a shuffle, the sort's time cannot show whether the file was in order.
+        Collections.shuffle(all, random);
+        all.sort(Comparator.comparing((Ranked each) -> each.row().key()).thenComparingInt(Ranked::tieBreak));
         List<Prepared> kept =
                 all.stream().filter(Ranked::isKept).map(Ranked::row).toList();
 
