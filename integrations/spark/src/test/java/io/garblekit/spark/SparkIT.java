@@ -259,6 +259,14 @@ class SparkIT {
     }
 
     @Test
+    void aDriverThatTheClusterWouldRestartIsRefusedBeforeAnyTask() throws Exception {
+        Organisation vault = splitAes("supervised", "");
+        spark.sparkContext().conf().set("spark.driver.supervise", "true");
+        closing(() -> spark.sparkContext().conf().remove("spark.driver.supervise"));
+        assertThatThrownBy(() -> tokens(vault, 8, 1, "127.0.0.1:1")).hasMessageContaining("without --supervise");
+    }
+
+    @Test
     void theDriverFindsAFileThatOnlyYarnWasGiven() throws Exception {
         Path job = Files.writeString(folder.resolve("only for yarn.toml"), "");
         SparkEnv.get().conf().set("spark.yarn.dist.files", job.toUri().toString());
