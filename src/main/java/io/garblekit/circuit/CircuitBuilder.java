@@ -134,6 +134,11 @@ public final class CircuitBuilder {
         return Wires.of(callee.outputBits(), i -> new Wire(this, Netlist.literal(first + i)));
     }
 
+    @Internal
+    public boolean isFull() {
+        return netlist.size() == MAX_WIRES;
+    }
+
     public Circuit build() {
         return compile(netlist);
     }

@@ -88,7 +88,7 @@ final class Logic {
                 .forEach(net -> wires[net] = builder.constant(true));
         Walk walk = new Walk(
                 cell -> {
-                    Wires results = resultsOf(cell, wiresOf(cell.inputs(), wires, cell.place()));
+                    Wires results = resultsOf(cell, wiresOf(cell.inputs(), wires, cell.place()), builder);
                     for (int i = 0; i < cell.outputs().length; i++) {
                         wires[cell.outputs()[i]] = results.get(i);
                     }
@@ -103,11 +103,14 @@ final class Logic {
         return circuit(from, to, new int[0], new int[0]);
     }
 
-    /** The builder can refuse only a circuit that grows too large, and a design cannot follow its advice to use subcircuits. */
-    private static Wires resultsOf(Design.Cell cell, Wires operands) {
+    /** A full builder advises subcircuits, which a design cannot use, since its modules are flattened. */
+    private static Wires resultsOf(Design.Cell cell, Wires operands, CircuitBuilder builder) {
         try {
             return cell.logic().apply(operands);
         } catch (InvalidInputException e) {
+            if (!builder.isFull()) {
+                throw e;
+            }
             throw cell.place()
                     .error(
                             "the design grows beyond " + CircuitBuilder.MAX_WIRES
