@@ -19,7 +19,7 @@ final class TrialSide {
     private TrialSide() {}
 
     public static void main(String[] arguments) throws IOException {
-        TrialOrder order = (TrialOrder) TrialOrder.read(Path.of(arguments[0]));
+        TrialOrder order = TrialOrder.read(Path.of(arguments[0]), TrialOrder.class);
         SparkSession spark = SparkSession.builder()
                 .master("local-cluster[" + order.workers() + ",1," + order.megabytes() + "]")
                 .config("spark.executor.memory", order.megabytes() + "m")
@@ -41,7 +41,7 @@ final class TrialSide {
                             port.name(), ValueText.formatBits(result.outputs().bits(port.name()))));
             order.write("result", new TrialOrder.Result(outputs, result.report(), result.bytesByWorker()));
         } catch (GarblekitException e) {
-            order.write("result", e);
+            order.write("failure", TrialFailure.of(e));
         } finally {
             spark.stop();
         }
