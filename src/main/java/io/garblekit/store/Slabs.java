@@ -47,7 +47,7 @@ final class Slabs {
 
     /** Says that so many bytes more are about to be taken. Only those were reserved, so the last new slab ends with them. */
     void expect(long bytes) {
-        pagesExpected = pagesTaken.get() + (bytes + PAGE - 1) / PAGE;
+        pagesExpected = pagesTaken.get() + RecordStore.footprint(bytes) / PAGE;
     }
 
     /** Returns at least one page, and at most so many. */

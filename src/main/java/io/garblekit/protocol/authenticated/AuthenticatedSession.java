@@ -103,9 +103,7 @@ final class AuthenticatedSession implements Session {
             Run run = newRun(party, computation, Pieces.lanesFor(computation, executions), 0, arena);
             Ends ends = new Ends(computation, run.role(), inputs, hidden, arena);
             PieceRunner runner = new PieceRunner(environment, settings, party, run, executions);
-            inRounds(
-                    Costs.FLIGHTS_BEFORE_STREAMING,
-                    () -> runner.runAll("garbling gates", Streaming.scriptFor(run, party, ends)));
+            inRounds(Costs.FLIGHTS_BEFORE_STREAMING, () -> runner.runAll(Streaming.scriptFor(run, party, ends)));
             return ends.outputs();
         }
     }
@@ -127,7 +125,7 @@ final class AuthenticatedSession implements Session {
                 }
             }
             new PieceRunner(environment, settings, own, run, executions)
-                    .runAll("garbling gates", Offline.scriptFor(run, layout, records));
+                    .runAll(Offline.scriptFor(run, layout, records));
             environment.store().publish(computation.digest(), records);
         }
     }

@@ -21,7 +21,7 @@ record PieceRunner(
      * Either party could guess at leaky triples, and hang up before it is caught. So both ask for a margin, and count the
      * whole run as a cut that the other has seen.
      */
-    void runAll(String stage, Script script) {
+    void runAll(Script script) {
         long gates = executions * Kind.GATES.wiresIn(run.computation());
         try (Margin margin = Margin.ask(environment)) {
             margin.raiseToPeers();
@@ -41,7 +41,9 @@ record PieceRunner(
                             Planes planes = new Planes(piece, arena, arena);
                             return script.flights(planes, masks.of(planes, buckets, arena), arena);
                         });
-                        environment.workers().report(stage, piece.gatesBefore() + piece.items(Kind.GATES), gates);
+                        environment
+                                .workers()
+                                .report("garbling gates", piece.gatesBefore() + piece.items(Kind.GATES), gates);
                     });
                     production.finish();
                 }

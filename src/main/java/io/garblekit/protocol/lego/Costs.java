@@ -96,24 +96,28 @@ final class Costs {
                 + Math.min(executions, Limits.onlineAtOnce(computation)) * eachExecution;
     }
 
+    /** Returns the memory for generating one slab of each of these kinds. */
+    long generatingBytes(List<LegoSettings.Slabs> slabs, int role) {
+        return slabs.stream().mapToLong(some -> slabBytes(some.each(), role)).sum();
+    }
+
     /** Returns the commitments and components of the one slab that is being generated. */
-    long slabBytes(SlabSizes sizes, int role) {
+    private long slabBytes(SlabSizes sizes, int role) {
         sizes.requireFeasible(code);
         long working =
                 (long) sizes.commitments() * code.itemBytes() + (role == Lego.EVALUATOR ? sizes.componentBytes() : 0);
         return WorkingMemory.inPool(working) + WorkingMemory.underWay(garblersBytes(sizes));
     }
 
-    long stockBytes(LegoSettings.Slabs slabs, int role) {
-        return (long) ((double) slabs.count() * stockBytes(slabs.each(), role));
+    long stockBytes(List<LegoSettings.Slabs> slabs, int role) {
+        return slabs.stream()
+                .mapToLong(some -> (long) ((double) some.count() * stockBytes(some.each(), role)))
+                .sum();
     }
 
     /** Returns the memory while the last of these slabs is generated, and while they are used. */
     private long peakBytes(Computation computation, int executions, List<LegoSettings.Slabs> held, int role) {
-        return held.stream()
-                        .mapToLong(slabs -> slabBytes(slabs.each(), role) + stockBytes(slabs, role))
-                        .sum()
-                + workingBytes(computation, executions, role);
+        return generatingBytes(held, role) + stockBytes(held, role) + workingBytes(computation, executions, role);
     }
 
     private Plan plan(Computation computation, int executions, List<LegoSettings.Slabs> slabs, boolean layered) {

@@ -147,12 +147,7 @@ final class LegoSession implements Session, Session.StockKeeper {
 
     private void requireRoom(List<LegoSettings.Slabs> slabs, long workingBytes) {
         int side = environment.role();
-        long stock =
-                slabs.stream().mapToLong(some -> costs.stockBytes(some, side)).sum();
-        long generating = slabs.stream()
-                .mapToLong(some -> costs.slabBytes(some.each(), side))
-                .sum();
-        party.store().requireRoom(stock, generating + workingBytes);
+        party.store().requireRoom(costs.stockBytes(slabs, side), costs.generatingBytes(slabs, side) + workingBytes);
     }
 
     /**

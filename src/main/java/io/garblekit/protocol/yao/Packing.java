@@ -3,10 +3,10 @@ package io.garblekit.protocol.yao;
 import io.garblekit.circuit.Circuit;
 import io.garblekit.circuit.CompiledCircuit;
 import io.garblekit.circuit.SideBySide;
+import io.garblekit.concurrent.Lazy;
 import io.garblekit.kernel.GateKernel;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Deals executions to garbled copies. Many executions of a small circuit share one copy, so that each costs no calls of its own. */
 final class Packing {
@@ -24,13 +24,14 @@ final class Packing {
 
     private final Circuit circuit;
     private final int perCopy;
-    private @Nullable CompiledCircuit shared;
+    private final Lazy<CompiledCircuit> shared;
 
     Packing(Circuit circuit) {
         CompiledCircuit single = circuit.compiled();
         long size = 1 + single.ands() + single.xors() + single.inputBits() + single.outputBits();
         this.circuit = circuit;
         this.perCopy = (int) Long.highestOneBit(Math.max(1, Math.min(MOST_IN_ONE_COPY, SHARED_COPY_SIZE / size)));
+        this.shared = new Lazy<>(() -> SideBySide.of(circuit, perCopy));
     }
 
     int mostInOneCopy() {
@@ -48,16 +49,9 @@ final class Packing {
         for (int first = 0; first < executions; ) {
             int each = first < packed ? perCopy : 1;
             int copies = Math.min(GateKernel.LANES, ((first < packed ? packed : executions) - first) / each);
-            tasks.add(new Lanes(each == 1 ? circuit.compiled() : shared(), first, copies, each));
+            tasks.add(new Lanes(each == 1 ? circuit.compiled() : shared.get(), first, copies, each));
             first += copies * each;
         }
         return tasks;
-    }
-
-    private CompiledCircuit shared() {
-        if (shared == null) {
-            shared = SideBySide.of(circuit, perCopy);
-        }
-        return shared;
     }
 }
