@@ -89,7 +89,9 @@ class HttpServerTest {
     @Test
     void aConnectionEndsAfterThirtyTwoUnansweredRequests() throws IOException {
         try (Socket socket = send("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(33))) {
-            assertThat(readAll(socket).split("quick 0", -1)).hasSize(32 + 1);
+            String replies = readAll(socket);
+            assertThat(replies.split("quick 0", -1)).hasSize(32 + 1);
+            assertThat(replies).contains("connection: close");
         }
     }
 
@@ -113,6 +115,8 @@ class HttpServerTest {
             assertThat(isAnswered(sockets.get(0))).isTrue();
             sockets.add(send(""));
             assertThat(readAll(sockets.get(0))).contains("quick 0");
+            sockets.add(send(""));
+            assertThat(readAll(sockets.get(1))).isEmpty();
             assertThat(Http.get(server.address().getPort(), "/").statusCode()).isEqualTo(200);
             caller.getOutputStream()
                     .write("POST / HTTP/1.0\r\nContent-Length: 2\r\n\r\nxx".getBytes(StandardCharsets.US_ASCII));
